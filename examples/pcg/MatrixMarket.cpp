@@ -132,7 +132,8 @@ static void findBanner(LineReader &In) {
     // A banner written through printf may have lost one percent sign.
     if (Word == "%%matrixmarket" || Word == "%matrixmarket")
       return;
-    if (!Word.empty() && Word.front() != '%')
+    bool IsComment = Word[0] == '%' && Word.find("%%matrixmarket") != 0;
+    if (!Word.empty() && !IsComment)
       In.fail("expected the %%MatrixMarket banner of an uncompressed Matrix "
               "Market file, found " +
               quote(Text));
