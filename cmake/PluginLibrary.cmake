@@ -1,0 +1,15 @@
+set(SPWAVE_LLVM_VERSION 22)
+find_package(LLVM ${SPWAVE_LLVM_VERSION}.1 REQUIRED CONFIG
+  HINTS /usr/lib/llvm-${SPWAVE_LLVM_VERSION})
+# The isl that Polly bundles is part of libLLVM. Any other would clash with it.
+find_path(SPWAVE_ISL_INCLUDE_DIR isl/isl-noexceptions.h REQUIRED
+  PATHS ${LLVM_INCLUDE_DIRS} PATH_SUFFIXES polly NO_DEFAULT_PATH)
+
+# Adds a part of the pass plugin. It links to nothing: the compiler that loads
+# the plugin provides LLVM.
+function(spwave_add_plugin_library name type)
+  add_library(${name} ${type} ${ARGN})
+  target_include_directories(${name} SYSTEM PRIVATE
+    ${LLVM_INCLUDE_DIRS} ${SPWAVE_ISL_INCLUDE_DIR})
+  target_compile_options(${name} PRIVATE -fno-exceptions -fno-rtti)
+endfunction()

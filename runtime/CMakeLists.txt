@@ -1,0 +1,46 @@
+find_library(SPWAVE_LIBOMP libomp.so.5 REQUIRED)
+find_library(SPWAVE_XXHASH xxhash REQUIRED)
+find_package(nlohmann_json REQUIRED)
+
+# Everything but the entry points, so that tests can link to it.
+add_library(SpWaveRuntimeCore OBJECT
+  Execution.cpp
+  Fingerprint.cpp
+  Footprint.cpp
+  Graph.cpp
+  LevelSets.cpp
+  LoopState.cpp
+  Pattern.cpp
+  PointToPoint.cpp
+  RangeSet.cpp
+  Readable.cpp
+  Report.cpp
+  RunGraph.cpp
+  ScheduleCache.cpp
+  Scheduler.cpp
+  Scramble.cpp
+  SerialReason.cpp
+  Settings.cpp
+  Survey.cpp
+  TaskGrowth.cpp
+  Team.cpp
+  Tracer.cpp
+  Tuner.cpp)
+target_link_libraries(SpWaveRuntimeCore
+  PUBLIC ${SPWAVE_LIBOMP} ${SPWAVE_XXHASH} nlohmann_json::nlohmann_json)
+
+add_library(spwave_rt SHARED Entry.cpp)
+target_link_libraries(spwave_rt PRIVATE SpWaveRuntimeCore)
+set_target_properties(spwave_rt PROPERTIES
+  SUFFIX .so.1
+  LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+# A private C++ library keeps the runtime's allocations away from a program's
+# own operator new. The runtime outlives dlclose, since it owes a report.
+target_link_options(spwave_rt PRIVATE
+  -static-libstdc++
+  LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map
+  LINKER:-z,nodelete)
+
+# Users' objects call libomp themselves, so -lspwave_rt must bring in both.
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/lib/libspwave_rt.so
+  CONTENT "INPUT(libspwave_rt.so.1 libomp.so.5)\n")

@@ -1,0 +1,33 @@
+//===- Call.h - A view of one execution of a loop -------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SPWAVE_RUNTIME_CALL_H
+#define SPWAVE_RUNTIME_CALL_H
+
+#include "runtime/abi.h"
+#include <span>
+
+namespace spwave::rt {
+
+/// A loop's description together with the arguments of one call.
+struct Call {
+  const spwave_loop_info &Info;
+  const spwave_call &Args;
+
+  std::span<const spwave_access> accesses() const {
+    return {Info.accesses, Info.num_accesses};
+  }
+  std::span<const uint64_t> scalars() const {
+    return {Args.scalars, Info.num_scalars};
+  }
+  uintptr_t base(uint32_t Array) const {
+    return Array == SPWAVE_NO_ARRAY ? 0 : Args.bases[Array];
+  }
+};
+
+} // namespace spwave::rt
+
+#endif // SPWAVE_RUNTIME_CALL_H

@@ -1,0 +1,190 @@
+//===- Entry.cpp - The entry points around a loop -------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// Keeps the runtime invisible to the program: no exception, errno value or
+/// floating-point flag of its own gets out. Its state is created on first use
+/// and never destroyed, so loops may run before and after main.
+///
+//===----------------------------------------------------------------------===//
+
+#include "runtime/Execution.h"
+#include "runtime/LoopState.h"
+#include "runtime/Readable.h"
+#include "runtime/Team.h"
+#include <cerrno>
+#include <cstdio>
+#include <deque>
+#include <pthread.h>
+#include <unistd.h>
+#include <utility>
+
+using namespace spwave::rt;
+
+namespace {
+struct Process : Context {
+  Process() : Context{Settings::fromEnvironment(), {}, {}} {}
+  std::deque<LoopState> Loops;
+};
+
+/// The contents of spwave_call::reserved.
+struct CallState {
+  LoopState *Loop = nullptr; ///< Null if the runtime takes no part in the call.
+  spwave_loop *Descriptor = nullptr;
+  Execution *Running = nullptr;
+  Ticket Receipt = {};
+  int Errno = 0;
+};
+static_assert(sizeof(CallState) <= sizeof(spwave_call::reserved));
+
+/// Marks the thread as inside the runtime, and restores the program's errno and
+/// floating-point environment on the way out.
+class Visit {
+public:
+  Visit() : Nested(std::exchange(Inside, true)) {
+    std::fegetenv(&Environment);
+    Traps = fegetexcept();
+    if (Traps)
+      fedisableexcept(FE_ALL_EXCEPT);
+  }
+  ~Visit() {
+    std::fesetenv(&Environment);
+    errno = Errno;
+    Inside = Nested;
+  }
+
+  int Errno = errno;
+  /// The runtime was interrupted, by a signal or by a hook in malloc.
+  bool Nested;
+  int Traps;
+  std::fenv_t Environment;
+
+private:
+  static inline thread_local bool Inside = false;
+};
+} // namespace
+
+static Process &process() {
+  static Process *const Instance = [] {
+    auto *New = new Process;
+    // A forked child must not inherit the lock from a thread that it lacks.
+    auto Unlock = [] { process().Lock.unlock(); };
+    pthread_atfork([] { process().Lock.lock(); }, Unlock, Unlock);
+    return New;
+  }();
+  return *Instance;
+}
+
+static CallState &stateOf(spwave_call *Call) {
+  return *std::launder(reinterpret_cast<CallState *>(Call->reserved));
+}
+
+/// Returns null for a loop that this runtime cannot serve.
+static LoopState *stateOf(spwave_loop *Loop) {
+  Process &P = process();
+  std::lock_guard Guard(P.Lock);
+  if (Loop->info->abi_version > SPWAVE_ABI_VERSION) {
+    if (std::atomic_ref(Loop->min_trips).exchange(UINT64_MAX) != UINT64_MAX)
+      std::fprintf(stderr,
+                   "spwave: warning: a loop in %s needs a newer libspwave_rt "
+                   "and runs serially\n",
+                   Loop->info->function);
+  } else if (!Loop->state) {
+    Loop->state = &P.Loops.emplace_back(P, *Loop->info);
+  }
+  return static_cast<LoopState *>(Loop->state);
+}
+
+int spwave_enter(spwave_loop *Loop, spwave_call *Args) {
+  CallState &State = *new (Args->reserved) CallState;
+  Visit Guest;
+  SerialReason Reason = SerialReason::OutOfMemory;
+  try {
+    if (Guest.Nested || !(State.Loop = stateOf(Loop)))
+      return 0;
+    State.Descriptor = Loop;
+    // A trap would be taken on the wrong thread, at the wrong iteration.
+    Decision D = Guest.Traps ? Decision{nullptr, SerialReason::TrapsEnabled}
+                             : State.Loop->decide({*Loop->info, *Args});
+    if (D.Plan)
+      State.Running = new Execution(std::move(D.Plan), Guest.Environment);
+    State.Receipt = D.Receipt;
+    State.Errno = Guest.Errno;
+    Reason = D.Reason;
+  } catch (const std::bad_alloc &) {
+    if (!State.Loop)
+      return 0;
+  }
+  State.Loop->count(Reason);
+  return State.Running != nullptr;
+}
+
+spwave_worker *spwave_join(spwave_call *Args, int32_t Thread) {
+  if (Thread != 0)
+    blockSignalsOnWorker();
+  return stateOf(Args).Running->join(Thread, currentTeamSize());
+}
+
+void spwave_leave(spwave_call *Args) {
+  CallState &State = stateOf(Args);
+  if (!State.Loop)
+    return;
+  unsigned TeamSize = 0;
+  if (State.Running) {
+    State.Running->restoreCaller();
+    errno = State.Errno;
+    TeamSize = State.Running->teamSize();
+  }
+  Visit Guest;
+  delete State.Running;
+  try {
+    uint64_t MinTrips =
+        State.Loop->finish(State.Receipt, Args->trips, TeamSize);
+    // A report counts every call, so none may bypass the runtime.
+    if (process().Options.ReportPath.empty())
+      std::atomic_ref(State.Descriptor->min_trips)
+          .store(MinTrips, std::memory_order_relaxed);
+  } catch (const std::bad_alloc &) { // NOLINT(bugprone-empty-catch)
+    // Only a measurement is lost.
+  }
+}
+
+int spwave_can_load(spwave_loop *Loop, const void *Address, uint64_t Bytes) {
+  Visit Guest;
+  auto Low = reinterpret_cast<uintptr_t>(Address);
+  if (isReadable(Low, Low + Bytes))
+    return 1;
+  try {
+    if (LoopState *State = Guest.Nested ? nullptr : stateOf(Loop))
+      State->count(SerialReason::Unreadable);
+  } catch (const std::bad_alloc &) { // NOLINT(bugprone-empty-catch)
+    // Only a count is lost.
+  }
+  return 0;
+}
+
+/// The process that loaded the runtime. Its children leave the report to it.
+static const pid_t Reporter = getpid();
+
+/// Runs after the exit handlers and destructors of everything that links to the
+/// runtime.
+[[gnu::destructor]] static void reportAtExit() {
+  Visit Guest;
+  if (getpid() != Reporter || Guest.Nested)
+    return;
+  try {
+    Process &P = process();
+    if (P.Options.ReportPath.empty())
+      return;
+    std::vector<LoopReport> Loops;
+    std::lock_guard Guard(P.Lock);
+    for (const LoopState &Loop : P.Loops)
+      Loops.push_back(Loop.report());
+    writeReport(P.Options.ReportPath, Loops);
+  } catch (const std::bad_alloc &) {
+    std::fputs("spwave: warning: no memory to write SPWAVE_REPORT\n", stderr);
+  }
+}

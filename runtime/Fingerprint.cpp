@@ -1,0 +1,136 @@
+//===- Fingerprint.cpp - Noticing changes to index data -------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "runtime/Fingerprint.h"
+#include "runtime/Readable.h"
+#include "runtime/Team.h"
+#include <algorithm>
+#include <atomic>
+#include <memory>
+#include <xxhash.h>
+#ifdef __x86_64__
+#include <xxh_x86dispatch.h> // Picks the widest vectors that the CPU has.
+#endif
+
+using namespace spwave::rt;
+
+static constexpr int64_t PieceBytes = int64_t{128} * 1024;
+
+Fingerprint::Fingerprint(const Call &C, const std::vector<RangeList> &Touched) {
+  // In each stage, what is certain comes first and may cover what is not.
+  using Group = std::pair<bool, Source>;
+  std::map<uint32_t, std::map<Group, RangeSet>> ByStage;
+  for (size_t A = 0; A < Touched.size(); ++A) {
+    const spwave_access &Access = C.accesses()[A];
+    if (Access.role != SPWAVE_INDEX)
+      continue;
+    for (Range R : Touched[A]) {
+      Source From = {Access.array, 0, 0, 0};
+      if (int64_t Stride = Access.stride)
+        From = {Access.array, Access.stride, Access.bytes,
+                (R.Low % Stride + Stride) % Stride};
+      ByStage[Access.stage][{Access.speculative != 0, From}].insert(R);
+    }
+  }
+
+  std::map<Source, RangeSet> Covered;
+  for (const auto &[Number, Groups] : ByStage) {
+    std::vector<Piece> Pieces;
+    for (const auto &[Key, Set] : Groups) {
+      auto [Speculative, From] = Key;
+      RangeList Fresh = subtract(Set.list(), Covered[From].list());
+      cut(From, Speculative, Fresh, Pieces);
+      Covered[From].insert(Fresh);
+    }
+    parallelFor(Pieces.size(),
+                [&](size_t P) { Pieces[P].Expected = Pieces[P].hash(C); });
+    Stages.push_back(std::move(Pieces));
+  }
+}
+
+void Fingerprint::cut(Source From, bool Speculative, const RangeList &Ranges,
+                      std::vector<Piece> &Pieces) {
+  int64_t Unit = std::max<int64_t>(From.Stride, 1);
+  auto RoundUp = [&](int64_t Bytes) { return (Bytes + Unit - 1) / Unit * Unit; };
+  int64_t Room = 0;
+  for (Range Rest : Ranges) {
+    // Start on an element: subtraction may have left the padding before one.
+    Rest.Low += ((From.Field - Rest.Low) % Unit + Unit) % Unit;
+    while (Rest.Low < Rest.High) {
+      if (Room <= 0) {
+        Pieces.push_back({From, Speculative, {}, {}});
+        Room = PieceBytes;
+      }
+      int64_t Step = RoundUp(std::min(Room, Rest.size()));
+      int64_t End = std::min(Rest.Low + Step, Rest.High);
+      Pieces.back().Ranges.push_back({Rest.Low, End});
+      Rest.Low += Step;
+      Room -= Step;
+    }
+  }
+}
+
+bool Fingerprint::Piece::isReadable(const Call &C) const {
+  uintptr_t Base = C.base(From.Array);
+  for (auto Next = Ranges.begin(); Next != Ranges.end();) {
+    // Ranges less than a page apart share a system call.
+    Range Joined = *Next++;
+    for (; Next != Ranges.end() &&
+           Next->Low - Joined.High < static_cast<int64_t>(MinPageBytes);
+         ++Next)
+      Joined.High = Next->High;
+    if (!spwave::rt::isReadable(Base + Joined.Low, Base + Joined.High))
+      return false;
+  }
+  return true;
+}
+
+Fingerprint::Digest Fingerprint::Piece::hash(const Call &C) const {
+  auto At = [Base = C.base(From.Array)](int64_t Offset) {
+    return reinterpret_cast<const char *>(Base + Offset);
+  };
+  auto Hash = [](const char *Data, size_t Bytes) {
+    XXH128_hash_t Value = XXH3_128bits(Data, Bytes);
+    return Digest{Value.low64, Value.high64};
+  };
+  if (Ranges.size() == 1 && !From.Stride)
+    return Hash(At(Ranges[0].Low), Ranges[0].size());
+
+  auto Gathered =
+      std::make_unique_for_overwrite<char[]>(PieceBytes + From.Stride);
+  char *End = Gathered.get();
+  for (Range R : Ranges) {
+    if (!From.Stride)
+      End = std::copy(At(R.Low), At(R.High), End);
+    else
+      for (; R.Low + From.Bytes <= R.High; R.Low += From.Stride)
+        End = std::copy_n(At(R.Low), From.Bytes, End);
+  }
+  return Hash(Gathered.get(), End - Gathered.get());
+}
+
+bool Fingerprint::matches(const Call &C) const {
+  std::atomic<bool> Same = true;
+  for (const std::vector<Piece> &Pieces : Stages) {
+    parallelFor(Pieces.size(), [&](size_t I) {
+      const Piece &P = Pieces[I];
+      if (Same && ((P.Speculative && !P.isReadable(C)) ||
+                   P.hash(C) != P.Expected))
+        Same = false;
+    });
+    if (!Same)
+      return false;
+  }
+  return true;
+}
+
+size_t Fingerprint::bytes() const {
+  size_t Total = 0;
+  for (const std::vector<Piece> &Pieces : Stages)
+    for (const Piece &P : Pieces)
+      Total += sizeof(Piece) + P.Ranges.size() * sizeof(Range);
+  return Total;
+}

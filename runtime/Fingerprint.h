@@ -1,0 +1,69 @@
+//===- Fingerprint.h - Noticing changes to index data ---------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// A schedule is valid only while everything that its inspector read is
+/// unchanged. The fingerprint is a 128-bit XXH3 hash of each piece of that
+/// data, located relative to the arrays' bases.
+///
+/// Memory that was read once may be gone by the next call. So pieces are
+/// checked in the stages that the compiler assigned: if the row pointers are
+/// the same, the loop itself is about to read the same columns. Where that does
+/// not follow, the access is marked speculative and its memory is probed.
+///
+//===----------------------------------------------------------------------===//
+
+#ifndef SPWAVE_RUNTIME_FINGERPRINT_H
+#define SPWAVE_RUNTIME_FINGERPRINT_H
+
+#include "runtime/Call.h"
+#include "runtime/RangeSet.h"
+#include <array>
+
+namespace spwave::rt {
+
+class Fingerprint {
+public:
+  /// Hashes the index data that a survey of \p C touched.
+  Fingerprint(const Call &C, const std::vector<RangeList> &Touched);
+
+  /// Whether \p C, which must have the same scalars, has the same index data.
+  bool matches(const Call &C) const;
+
+  size_t bytes() const;
+
+private:
+  /// How index data lies in an array. See spwave_access.
+  struct Source {
+    uint32_t Array, Stride, Bytes;
+    /// The offset of the elements modulo the stride, which tells fields apart.
+    int64_t Field;
+
+    auto operator<=>(const Source &) const = default;
+  };
+
+  using Digest = std::array<uint64_t, 2>;
+
+  /// As much data as one thread hashes at a time.
+  struct Piece {
+    Source From;
+    bool Speculative;
+    RangeList Ranges;
+    Digest Expected;
+
+    bool isReadable(const Call &C) const;
+    Digest hash(const Call &C) const;
+  };
+
+  static void cut(Source From, bool Speculative, const RangeList &Ranges,
+                  std::vector<Piece> &Pieces);
+
+  std::vector<std::vector<Piece>> Stages;
+};
+
+} // namespace spwave::rt
+
+#endif // SPWAVE_RUNTIME_FINGERPRINT_H

@@ -1,0 +1,67 @@
+//===- Footprint.cpp - The overlap checks made on every call --------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "runtime/Footprint.h"
+#include <algorithm>
+
+using namespace spwave::rt;
+
+Footprint::Footprint(const Call &C, const std::vector<RangeList> &Touched) {
+  struct Sets {
+    RangeSet Written, Data, Fixed;
+  };
+  std::map<uint32_t, Sets> ByArray;
+  for (size_t A = 0; A < Touched.size(); ++A) {
+    const spwave_access &Access = C.accesses()[A];
+    Sets &S = ByArray[Access.array];
+    bool IsData = Access.role == SPWAVE_READ || Access.role == SPWAVE_WRITE;
+    (IsData ? S.Data : S.Fixed).insert(Touched[A]);
+    if (Access.role == SPWAVE_WRITE)
+      S.Written.insert(Touched[A]);
+  }
+  for (const auto &[Id, S] : ByArray) {
+    Array New = {Id, S.Written.list(), S.Data.list(), S.Fixed.list(), false};
+    New.WritesFixed = intersects(New.Written, New.Fixed, 0);
+    Arrays.push_back(std::move(New));
+  }
+}
+
+static bool mayCoincide(const Call &C, uint32_t Written, uint32_t Read) {
+  return std::ranges::any_of(std::span(C.Info.in_place, C.Info.num_in_place),
+                             [&](spwave_array_pair Pair) {
+                               return Pair.written == Written &&
+                                      Pair.read == Read;
+                             });
+}
+
+std::optional<Layout> Footprint::layout(const Call &C) const {
+  Layout Result;
+  for (const Array &Target : Arrays) {
+    if (Target.WritesFixed)
+      return std::nullopt;
+    if (Target.Written.empty())
+      continue;
+    for (const Array &Other : Arrays) {
+      if (&Other == &Target)
+        continue;
+      auto Distance =
+          static_cast<int64_t>(C.base(Other.Id) - C.base(Target.Id));
+      if (intersects(Target.Written, Other.Fixed, Distance))
+        return std::nullopt;
+      if (intersects(Target.Written, Other.Data, Distance) &&
+          (Distance != 0 || !mayCoincide(C, Target.Id, Other.Id)))
+        Result.push_back({Target.Id, Other.Id, Distance});
+    }
+  }
+  return Result;
+}
+
+size_t Footprint::bytes() const {
+  size_t Ranges = 0;
+  for (const Array &A : Arrays)
+    Ranges += A.Written.size() + A.Data.size() + A.Fixed.size();
+  return Ranges * sizeof(Range);
+}

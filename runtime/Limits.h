@@ -1,0 +1,39 @@
+//===- Limits.h - What the runtime is prepared to spend -------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// Past any of these a loop runs serially. docs/reference.md lists them.
+///
+//===----------------------------------------------------------------------===//
+
+#ifndef SPWAVE_RUNTIME_LIMITS_H
+#define SPWAVE_RUNTIME_LIMITS_H
+
+#include <cstddef>
+#include <cstdint>
+
+namespace spwave::rt {
+
+/// Distances between iterations must fit in 32 bits.
+constexpr uint64_t MaxTrips = INT32_MAX;
+/// Accesses and inner iterations in one block of a LinkTable.
+constexpr uint64_t MaxBlockWork = uint64_t{1} << 30;
+/// Links in one block of a LinkTable.
+constexpr size_t MaxBlockLinks = size_t{1} << 26;
+/// Separate ranges that one access touches on one thread.
+constexpr size_t MaxRanges = size_t{1} << 24;
+/// No array reaches this far from its base, so sums of offsets cannot overflow.
+constexpr int64_t MaxOffset = int64_t{1} << 60;
+/// The table of last writers, for one direction of a trace.
+constexpr size_t MaxTraceBytes = size_t{1} << 29;
+
+/// Cached patterns. The least recently used make room for a new one.
+constexpr size_t MaxPatternsPerLoop = 64;
+constexpr size_t MaxCacheBytes = size_t{1} << 30;
+
+} // namespace spwave::rt
+
+#endif // SPWAVE_RUNTIME_LIMITS_H

@@ -1,0 +1,201 @@
+//===- LoopState.cpp - Deciding how each call runs ------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "runtime/LoopState.h"
+#include "runtime/Scheduler.h"
+#include <xxhash.h>
+
+using namespace spwave::rt;
+
+/// A call shorter than this cannot repay a fork, a join and a fingerprint.
+static constexpr Nanoseconds ShortCall = 20'000;
+/// How many patterns with a call's scalars `auto` compares it with.
+static constexpr size_t MaxFingerprintsPerCall = 4;
+/// A loop with ever new scalars forgets them all once it has seen this many.
+static constexpr size_t MaxShapes = 4096;
+/// Schedules are made anew once libomp has granted another team this often.
+static constexpr unsigned MaxCallsWithOtherTeam = 16;
+
+static uint64_t shapeOf(const Call &C) {
+  return XXH3_64bits_withSeed(C.Args.scalars, C.scalars().size_bytes(),
+                              C.Args.trips);
+}
+
+static uint64_t hintOf(const Call &C) {
+  uint64_t Hint = shapeOf(C);
+  for (const spwave_access &Access : C.accesses())
+    if (uintptr_t Base = C.base(Access.array); Access.role == SPWAVE_INDEX)
+      Hint = XXH3_64bits_withSeed(&Base, sizeof Base, Hint);
+  return Hint;
+}
+
+namespace {
+/// Releases a lock for the length of a scope.
+class Unlocked {
+public:
+  explicit Unlocked(std::unique_lock<std::mutex> &Held) : Held(Held) {
+    Held.unlock();
+  }
+  ~Unlocked() { Held.lock(); }
+
+private:
+  std::unique_lock<std::mutex> &Held;
+};
+} // namespace
+
+LoopState::LoopState(Context &Shared, const spwave_loop_info &Info)
+    : Shared(Shared), Report{Info.function, Info.file, Info.line} {}
+
+InspectionPolicy &LoopState::policy(uint64_t Shape) {
+  if (Policies.size() == MaxShapes && !Policies.contains(Shape))
+    Policies.clear();
+  return Policies[Shape];
+}
+
+LoopState::EntryPtr LoopState::lookUp(const Call &C, size_t MaxFingerprints,
+                                      Guard &Held) {
+  ScheduleCache::Entries Candidates;
+  for (const EntryPtr &Entry : Shared.Cache.of(this))
+    if (Entry->Key.mayMatch(C))
+      Candidates.push_back(Entry);
+  uint64_t Hint = hintOf(C);
+  std::ranges::stable_partition(
+      Candidates, [&](const EntryPtr &Entry) { return Entry->Hint == Hint; });
+  Candidates.resize(std::min(Candidates.size(), MaxFingerprints));
+
+  auto Found = [&] {
+    Unlocked Meanwhile(Held);
+    return std::ranges::find_if(Candidates, [&](const EntryPtr &Entry) {
+      return Entry->Key.IndexData.matches(C);
+    });
+  }();
+  if (Found == Candidates.end())
+    return nullptr;
+  (*Found)->Hint = Hint;
+  Shared.Cache.touch(**Found);
+  return *Found;
+}
+
+LoopState::EntryPtr LoopState::inspectAndCache(const Call &C, RecentTime Serial,
+                                               Guard &Held) {
+  uint64_t Id = Shared.NextEntryId++;
+  Nanoseconds Start = now();
+  EntryPtr Entry;
+  bool Traced = false;
+  {
+    Unlocked Meanwhile(Held);
+    Inspection Result = inspect(C);
+    std::vector<Schedule> Schedules = buildSchedules(
+        Result.Dependences, Shared.Options.Schedule, Result.TeamSize);
+    Tuner Choices(Schedules.size(), Serial);
+    Entry = std::make_shared<CacheEntry>(this, Id, std::move(Result.Key),
+                                         std::move(Schedules), Result.TeamSize,
+                                         std::move(Choices), hintOf(C));
+    Traced = Result.Traced;
+  }
+  ++Report.Inspections;
+  Report.InspectTime += now() - Start;
+  Report.Inspector = Traced ? "traced" : "direct";
+  Shared.Cache.insert(Entry);
+  return Entry;
+}
+
+Decision LoopState::decideForced(const Call &C, Guard &Held) {
+  EntryPtr Entry = lookUp(C, SIZE_MAX, Held);
+  if (!Entry)
+    Entry = inspectAndCache(C, {}, Held);
+  const Schedule &Only = Entry->Schedules.front();
+  Report.Levels = Only.Levels;
+  return {{Entry, &Only}, SerialReason::None, {.EntryId = Entry->Id}};
+}
+
+Decision LoopState::decideByMeasuring(const Call &C, Guard &Held) {
+  if (C.Args.trips < MinTrips)
+    return {nullptr, SerialReason::TooShort};
+  uint64_t Shape = shapeOf(C);
+  auto RunSerially = [&](SerialReason Reason, uint64_t EntryId) {
+    return Decision{nullptr, Reason, {now(), Shape, EntryId, std::nullopt}};
+  };
+
+  // The serial loop is right for any pattern, so a guess will do to choose it.
+  uint64_t Hint = hintOf(C);
+  for (const EntryPtr &Entry : Shared.Cache.of(this))
+    if (Entry->Hint == Hint && Entry->Choices.isResting())
+      return RunSerially(SerialReason::SerialFaster, Entry->Id);
+
+  Nanoseconds Start = now();
+  EntryPtr Entry = policy(Shape).shouldLookUp()
+                       ? lookUp(C, MaxFingerprintsPerCall, Held)
+                       : nullptr;
+  InspectionPolicy &Policy = policy(Shape);
+  if (Entry) {
+    Policy.noteHit(++Entry->Uses);
+  } else if (Policy.shouldInspect()) {
+    Policy.noteInspection();
+    Entry = inspectAndCache(C, Policy.serialTime(), Held);
+    Start = now();
+  } else {
+    return RunSerially(Policy.reasonToWait(), 0);
+  }
+
+  if (Tuner::Choice Choice = Entry->Choices.choose())
+    return {{Entry, &Entry->Schedules[*Choice]},
+            SerialReason::None,
+            {Start, Shape, Entry->Id, Choice}};
+  bool Loses = Entry->Schedules.empty() || Entry->Choices.isResting();
+  return RunSerially(Loses ? SerialReason::SerialFaster
+                           : SerialReason::Remeasuring,
+                     Entry->Id);
+}
+
+Decision LoopState::decide(const Call &C) {
+  Mode Kind = Shared.Options.Schedule.Kind;
+  if (Kind == Mode::Serial)
+    return {nullptr, SerialReason::Requested};
+  Guard Held(Shared.Lock);
+  try {
+    return Kind == Mode::Auto ? decideByMeasuring(C, Held)
+                              : decideForced(C, Held);
+  } catch (const GiveUp &Failure) {
+    policy(shapeOf(C)).noteFailure(Failure.Reason);
+    return {nullptr, Failure.Reason};
+  }
+}
+
+void LoopState::count(SerialReason Reason) {
+  Guard Held(Shared.Lock);
+  ++Report.Calls;
+  if (Reason == SerialReason::None)
+    ++Report.ScheduledCalls;
+  else
+    Report.Reason = Reason;
+}
+
+uint64_t LoopState::finish(const Ticket &Receipt, uint64_t Trips,
+                           unsigned TeamSize) {
+  if (Shared.Options.Schedule.Kind == Mode::Serial)
+    return UINT64_MAX;
+  Nanoseconds Time = now() - Receipt.Start;
+  Guard Held(Shared.Lock);
+  if (Receipt.Start && !Receipt.EntryId) {
+    policy(Receipt.Shape).noteMiss(Time);
+    if (Time < ShortCall)
+      MinTrips = std::max(MinTrips, (Time < ShortCall / 2 ? 2 : 1) * Trips + 1);
+  }
+
+  const ScheduleCache::Entries &Entries = Shared.Cache.of(this);
+  auto Place = std::ranges::find(Entries, Receipt.EntryId, &CacheEntry::Id);
+  if (Place == Entries.end())
+    return MinTrips;
+  CacheEntry &Entry = **Place;
+  if (Receipt.Start)
+    Entry.Choices.observe(Receipt.Choice, Time);
+  if (TeamSize == Entry.TeamSize)
+    Entry.CallsWithOtherTeam = 0;
+  else if (TeamSize && ++Entry.CallsWithOtherTeam == MaxCallsWithOtherTeam)
+    Shared.Cache.erase(Entry);
+  return MinTrips;
+}

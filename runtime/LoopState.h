@@ -1,0 +1,81 @@
+//===- LoopState.h - Deciding how each call runs --------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// Ties the runtime together: for each call of a loop, finds or makes a valid
+/// schedule and decides whether to use it.
+///
+//===----------------------------------------------------------------------===//
+
+#ifndef SPWAVE_RUNTIME_LOOPSTATE_H
+#define SPWAVE_RUNTIME_LOOPSTATE_H
+
+#include "runtime/Report.h"
+#include "runtime/ScheduleCache.h"
+#include "runtime/Settings.h"
+#include <mutex>
+#include <unordered_map>
+
+namespace spwave::rt {
+
+/// What all loops share.
+struct Context {
+  Settings Options;
+  /// Guards the cache and every LoopState. It is never held while a loop is
+  /// inspected, validated or run.
+  std::mutex Lock;
+  ScheduleCache Cache;
+  uint64_t NextEntryId = 1;
+};
+
+/// What LoopState::finish needs to know of a call. It owns nothing, since a
+/// serial loop may be left without notice.
+struct Ticket {
+  Nanoseconds Start = 0; ///< Zero if the call is not timed.
+  uint64_t Shape = 0;    ///< A hash of the trip count and the scalars.
+  uint64_t EntryId = 0;  ///< Zero if no cached pattern matched.
+  Tuner::Choice Choice = std::nullopt;
+};
+
+struct Decision {
+  std::shared_ptr<const Schedule> Plan; ///< Null for the original loop.
+  SerialReason Reason = SerialReason::None;
+  Ticket Receipt = {};
+};
+
+class LoopState {
+public:
+  LoopState(Context &Shared, const spwave_loop_info &Info);
+
+  /// Throws std::bad_alloc.
+  Decision decide(const Call &C);
+  /// Counts a call in the report. \p Reason is None if it is scheduled.
+  void count(SerialReason Reason);
+  /// Learns from a call that has ended. \p TeamSize is zero for a serial one.
+  /// Returns the trip count below which calls need not come to the runtime.
+  uint64_t finish(const Ticket &Receipt, uint64_t Trips, unsigned TeamSize);
+
+  const LoopReport &report() const { return Report; }
+
+private:
+  using Guard = std::unique_lock<std::mutex>;
+  using EntryPtr = std::shared_ptr<CacheEntry>;
+
+  Decision decideForced(const Call &C, Guard &Held);
+  Decision decideByMeasuring(const Call &C, Guard &Held);
+  EntryPtr lookUp(const Call &C, size_t MaxFingerprints, Guard &Held);
+  EntryPtr inspectAndCache(const Call &C, RecentTime Serial, Guard &Held);
+  InspectionPolicy &policy(uint64_t Shape);
+
+  Context &Shared;
+  LoopReport Report;
+  std::unordered_map<uint64_t, InspectionPolicy> Policies; ///< By shape.
+  uint64_t MinTrips = 0;
+};
+
+} // namespace spwave::rt
+
+#endif // SPWAVE_RUNTIME_LOOPSTATE_H

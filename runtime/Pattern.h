@@ -1,0 +1,43 @@
+//===- Pattern.h - What one inspection yields -----------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SPWAVE_RUNTIME_PATTERN_H
+#define SPWAVE_RUNTIME_PATTERN_H
+
+#include "runtime/Fingerprint.h"
+#include "runtime/Footprint.h"
+#include "runtime/Graph.h"
+
+namespace spwave::rt {
+
+/// Recognises the calls that have the dependences of an inspected one.
+struct Pattern {
+  uint64_t Trips;
+  std::vector<uint64_t> Scalars;
+  Footprint Ranges;
+  Layout Overlaps;
+  Fingerprint IndexData;
+
+  /// Whether \p C has the same scalars and overlaps. If IndexData matches too,
+  /// it has the same dependences.
+  bool mayMatch(const Call &C) const;
+  size_t bytes() const { return Ranges.bytes() + IndexData.bytes(); }
+};
+
+struct Inspection {
+  Pattern Key;
+  Graph Dependences;
+  unsigned TeamSize;
+  bool Traced;
+};
+
+/// Surveys the loop and, unless that found every dependence, traces it. Throws
+/// GiveUp if no schedule would be safe.
+Inspection inspect(const Call &C);
+
+} // namespace spwave::rt
+
+#endif // SPWAVE_RUNTIME_PATTERN_H

@@ -1,0 +1,55 @@
+//===- RangeSet.h - Sets of byte ranges -----------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SPWAVE_RUNTIME_RANGESET_H
+#define SPWAVE_RUNTIME_RANGESET_H
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <vector>
+
+namespace spwave::rt {
+
+/// The bytes at offsets [Low, High) from some base address.
+struct Range {
+  int64_t Low, High;
+
+  int64_t size() const { return High - Low; }
+  bool operator==(const Range &) const = default;
+};
+
+/// Disjoint ranges in ascending order.
+using RangeList = std::vector<Range>;
+
+/// Whether \p A shares a byte with \p B once \p B is moved up by \p Shift.
+bool intersects(const RangeList &A, const RangeList &B, int64_t Shift);
+
+/// The bytes of \p A that are not in \p B.
+RangeList subtract(const RangeList &A, const RangeList &B);
+
+/// Collects ranges, and joins those that are at most a given gap apart.
+class RangeSet {
+public:
+  explicit RangeSet(int64_t Gap = 0) : Gap(Gap) {}
+
+  /// Adds \p New, and returns the joined range that now contains it.
+  Range insert(Range New);
+  void insert(const RangeList &Ranges);
+
+  bool contains(Range Query) const;
+  size_t size() const { return HighByLow.size(); }
+  RangeList list() const;
+
+private:
+  std::map<int64_t, int64_t> HighByLow;
+  int64_t Gap;
+};
+
+} // namespace spwave::rt
+
+#endif // SPWAVE_RUNTIME_RANGESET_H

@@ -1,0 +1,15 @@
+//===- Readable.cpp - Asking the kernel about memory ----------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "runtime/Readable.h"
+#include <sys/mman.h>
+#include <unistd.h>
+
+bool spwave::rt::isReadable(uintptr_t Low, uintptr_t High) {
+  uintptr_t Start = Low & -static_cast<uintptr_t>(getpagesize());
+  return Low < High && madvise(reinterpret_cast<void *>(Start), High - Start,
+                               MADV_POPULATE_READ) == 0;
+}

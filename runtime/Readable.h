@@ -1,0 +1,23 @@
+//===- Readable.h - Asking the kernel about memory ------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SPWAVE_RUNTIME_READABLE_H
+#define SPWAVE_RUNTIME_READABLE_H
+
+#include <cstdint>
+
+namespace spwave::rt {
+
+/// No page is smaller, so a shorter gap between readable bytes is readable.
+constexpr uintptr_t MinPageBytes = 4096;
+
+/// Whether all of [Low, High) can be read without a fault. False if the kernel
+/// will not say. Costs about as much as reading the memory, and may set errno.
+bool isReadable(uintptr_t Low, uintptr_t High);
+
+} // namespace spwave::rt
+
+#endif // SPWAVE_RUNTIME_READABLE_H

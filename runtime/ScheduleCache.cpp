@@ -1,0 +1,53 @@
+//===- ScheduleCache.cpp - The patterns that have been inspected ----------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "runtime/ScheduleCache.h"
+#include "runtime/Limits.h"
+
+using namespace spwave::rt;
+
+static size_t bytesOf(const CacheEntry &Entry) {
+  size_t Total = Entry.Key.bytes();
+  for (const Schedule &S : Entry.Schedules)
+    Total += S.bytes();
+  return Total;
+}
+
+static auto locate(ScheduleCache::Entries &List, const CacheEntry &Entry) {
+  return std::ranges::find(List, &Entry, &std::shared_ptr<CacheEntry>::get);
+}
+
+void ScheduleCache::insert(std::shared_ptr<CacheEntry> Entry) {
+  Entries &Own = ByLoop[Entry->Owner];
+  if (Own.size() == MaxPatternsPerLoop)
+    erase(*Own.back());
+  size_t Needed = bytesOf(*Entry);
+  while (Bytes != 0 && Bytes + Needed > MaxCacheBytes) {
+    const CacheEntry *Oldest = nullptr;
+    for (const auto &[Owner, List] : ByLoop)
+      if (!List.empty() && (!Oldest || List.back()->LastUse < Oldest->LastUse))
+        Oldest = List.back().get();
+    erase(*Oldest);
+  }
+  Entry->LastUse = ++Time;
+  Own.insert(Own.begin(), std::move(Entry));
+  Bytes += Needed;
+}
+
+void ScheduleCache::touch(CacheEntry &Entry) {
+  Entry.LastUse = ++Time;
+  Entries &Own = ByLoop[Entry.Owner];
+  if (auto Place = locate(Own, Entry); Place != Own.end())
+    std::rotate(Own.begin(), Place, Place + 1);
+}
+
+void ScheduleCache::erase(const CacheEntry &Entry) {
+  Entries &Own = ByLoop[Entry.Owner];
+  if (auto Place = locate(Own, Entry); Place != Own.end()) {
+    Bytes -= bytesOf(Entry);
+    Own.erase(Place);
+  }
+}

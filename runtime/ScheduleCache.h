@@ -1,0 +1,57 @@
+//===- ScheduleCache.h - The patterns that have been inspected ------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SPWAVE_RUNTIME_SCHEDULECACHE_H
+#define SPWAVE_RUNTIME_SCHEDULECACHE_H
+
+#include "runtime/Pattern.h"
+#include "runtime/Schedule.h"
+#include "runtime/Tuner.h"
+
+namespace spwave::rt {
+
+class LoopState;
+
+/// A pattern and its schedules. Calls that are under way share ownership, so an
+/// entry may be evicted at any time.
+struct CacheEntry {
+  const LoopState *Owner;
+  const uint64_t Id;
+  const Pattern Key;
+  const std::vector<Schedule> Schedules;
+  const unsigned TeamSize; ///< What the schedules were made for.
+
+  // The rest changes, under the runtime's lock.
+  Tuner Choices;
+  /// A hash of the scalars and of where the index arrays last were. It guides
+  /// the search and proves nothing.
+  uint64_t Hint;
+  uint64_t Uses = 0;
+  unsigned CallsWithOtherTeam = 0;
+  uint64_t LastUse = 0;
+};
+
+/// The entries of all loops, within the limits of Limits.h. Not thread-safe.
+class ScheduleCache {
+public:
+  using Entries = std::vector<std::shared_ptr<CacheEntry>>;
+
+  /// One loop's entries, most recently used first.
+  const Entries &of(const LoopState *Owner) { return ByLoop[Owner]; }
+
+  void insert(std::shared_ptr<CacheEntry> Entry);
+  void touch(CacheEntry &Entry);
+  void erase(const CacheEntry &Entry);
+
+private:
+  std::map<const LoopState *, Entries> ByLoop;
+  size_t Bytes = 0;
+  uint64_t Time = 0;
+};
+
+} // namespace spwave::rt
+
+#endif // SPWAVE_RUNTIME_SCHEDULECACHE_H

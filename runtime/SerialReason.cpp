@@ -1,0 +1,39 @@
+//===- SerialReason.cpp - Why a call ran the original loop ----------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "runtime/SerialReason.h"
+
+const char *spwave::rt::describe(SerialReason Reason) {
+  switch (Reason) {
+  case SerialReason::None:
+    break;
+  case SerialReason::Requested:
+    return "SPWAVE_SCHEDULE is serial";
+  case SerialReason::TooShort:
+    return "the loop is too short to gain from threads";
+  case SerialReason::WarmingUp:
+    return "the loop has not yet run long enough to repay an inspection";
+  case SerialReason::NewPattern:
+    return "the pattern has changed, and it is too soon to inspect again";
+  case SerialReason::SerialFaster:
+    return "the serial loop is faster";
+  case SerialReason::Remeasuring:
+    return "the serial loop was being timed for comparison";
+  case SerialReason::IndexOverwritten:
+    return "the loop may overwrite its own indices, bounds or pointers";
+  case SerialReason::Unreadable:
+    return "inspection would read memory that is not readable";
+  case SerialReason::EarlyExit:
+    return "the loop leaves by an early exit";
+  case SerialReason::OverLimit:
+    return "the loop is too large or too scattered to inspect";
+  case SerialReason::OutOfMemory:
+    return "memory ran out";
+  case SerialReason::TrapsEnabled:
+    return "floating-point traps are enabled";
+  }
+  return "";
+}

@@ -1,0 +1,42 @@
+//===- SerialReason.h - Why a call ran the original loop ------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SPWAVE_RUNTIME_SERIALREASON_H
+#define SPWAVE_RUNTIME_SERIALREASON_H
+
+#include <cstdint>
+#include <exception>
+
+namespace spwave::rt {
+
+enum class SerialReason : uint8_t {
+  None,
+  Requested,
+  TooShort,
+  WarmingUp,
+  NewPattern,
+  SerialFaster,
+  Remeasuring,
+  IndexOverwritten,
+  Unreadable,
+  EarlyExit,
+  OverLimit,
+  OutOfMemory,
+  TrapsEnabled,
+};
+
+/// The sentence that stands for \p Reason in the run report.
+const char *describe(SerialReason Reason);
+
+/// Abandons an inspection. It never crosses the ABI or generated code.
+struct GiveUp : std::exception {
+  explicit GiveUp(SerialReason Reason) : Reason(Reason) {}
+  SerialReason Reason;
+};
+
+} // namespace spwave::rt
+
+#endif // SPWAVE_RUNTIME_SERIALREASON_H

@@ -1,0 +1,172 @@
+//===- Survey.cpp - The first pass of an inspection -----------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "runtime/Survey.h"
+#include "runtime/Callback.h"
+#include "runtime/Limits.h"
+#include "runtime/Readable.h"
+#include "runtime/SerialReason.h"
+#include "runtime/Team.h"
+#include <atomic>
+#include <mutex>
+
+using namespace spwave::rt;
+
+/// How far an access may stray from what it has touched and still extend the
+/// same range. Holes in a range are hashed with it, so they must be smaller
+/// than a page. Separately allocated rows have other objects between them.
+static int64_t gapFor(const spwave_access &Access) {
+  return Access.array == SPWAVE_NO_ARRAY ? 64 : MinPageBytes / 4;
+}
+
+static std::vector<RangeSet> emptyRangeSets(const Call &C) {
+  std::vector<RangeSet> Sets;
+  for (const spwave_access &Access : C.accesses())
+    Sets.emplace_back(gapFor(Access));
+  return Sets;
+}
+
+namespace {
+/// One thread's side of a survey.
+class Surveyor : public spwave_survey, public CallbackTarget {
+public:
+  explicit Surveyor(const Call &C)
+      : spwave_survey{}, C(C), Touched(emptyRangeSets(C)),
+        Windows(Touched.size()), Tallies(LinkTable::BlockSize) {
+    windows = Windows.data();
+    tallies = Tallies.data();
+    work_limit = MaxBlockWork;
+  }
+
+  void surveyBlock(LinkTable &Table, size_t Block);
+  RangeList touched(size_t Access) const { return Touched[Access].list(); }
+
+  Range record(uint32_t Access, spwave_range Addresses);
+  void admit(uint32_t Access, spwave_range Addresses);
+  void growLinks();
+
+private:
+  spwave_range readableAround(spwave_range Addresses);
+
+  const Call &C;
+  std::vector<RangeSet> Touched;
+  std::vector<spwave_range> Windows;
+  std::vector<spwave_tally> Tallies;
+  std::vector<int32_t> Links;
+  RangeSet KnownReadable;
+};
+} // namespace
+
+Range Surveyor::record(uint32_t Access, spwave_range Addresses) {
+  uintptr_t Base = C.base(C.accesses()[Access].array);
+  Range Offsets = {static_cast<int64_t>(Addresses.low - Base),
+                   static_cast<int64_t>(Addresses.high - Base)};
+  if (Offsets.Low < -MaxOffset || Offsets.High > MaxOffset ||
+      Offsets.Low > Offsets.High || Touched[Access].size() > MaxRanges)
+    throw GiveUp(SerialReason::OverLimit);
+  return Touched[Access].insert(Offsets);
+}
+
+/// Returns readable pages that contain \p Addresses.
+spwave_range Surveyor::readableAround(spwave_range Addresses) {
+  // One system call for many pages is cheaper, if they are all there.
+  constexpr uintptr_t Batch = 16 * MinPageBytes;
+  for (uintptr_t Unit : {Batch, MinPageBytes}) {
+    spwave_range Pages = {Addresses.low & -Unit,
+                          (Addresses.high + Unit - 1) & -Unit};
+    Range Key = {static_cast<int64_t>(Pages.low),
+                 static_cast<int64_t>(Pages.high)};
+    if (Pages.low >= Pages.high || Pages.high > MaxOffset)
+      break;
+    if (KnownReadable.contains(Key))
+      return Pages;
+    if (isReadable(Pages.low, Pages.high)) {
+      KnownReadable.insert(Key);
+      return Pages;
+    }
+  }
+  throw GiveUp(SerialReason::Unreadable);
+}
+
+void Surveyor::admit(uint32_t Access, spwave_range Addresses) {
+  const spwave_access &Info = C.accesses()[Access];
+  uintptr_t Base = C.base(Info.array);
+  uintptr_t Gap = gapFor(Info);
+  Range Known = record(Access, Addresses);
+  spwave_range Window = {std::max(Base + Known.Low, Gap) - Gap,
+                         Base + Known.High + Gap};
+  if (Info.speculative) {
+    // What has been admitted before is readable, and so are the holes in it.
+    spwave_range Pages = readableAround(Addresses);
+    Window = {std::max(Window.low, std::min(Pages.low, Base + Known.Low)),
+              std::min(Window.high, std::max(Pages.high, Base + Known.High))};
+  }
+  Windows[Access] = Window;
+}
+
+void Surveyor::growLinks() {
+  if (Links.size() >= MaxBlockLinks)
+    throw GiveUp(SerialReason::OverLimit);
+  Links.resize(std::max<size_t>(2 * Links.size(), LinkTable::BlockSize));
+  links = Links.data();
+  link_capacity = Links.size();
+}
+
+void Surveyor::surveyBlock(LinkTable &Table, size_t Block) {
+  uint32_t Verdict = C.Info.survey(
+      C.Args.env, this, LinkTable::blockBegin(Block), Table.blockEnd(Block));
+  rethrowFailure();
+  if (Verdict != SPWAVE_SURVEYED)
+    throw GiveUp(Verdict == SPWAVE_EXITS_EARLY ? SerialReason::EarlyExit
+                                               : SerialReason::OverLimit);
+  Table.setBlock(Block, links, tallies);
+}
+
+SurveyResult spwave::rt::survey(const Call &C) {
+  if (C.Args.trips > MaxTrips)
+    throw GiveUp(SerialReason::OverLimit);
+  LinkTable Table(C.Args.trips);
+  std::vector<RangeSet> Touched = emptyRangeSets(C);
+  std::mutex TouchedLock;
+  std::atomic<size_t> NextBlock = 0;
+
+  unsigned TeamSize = onEachThread([&] {
+    Surveyor Mine(C);
+    try {
+      for (size_t B = NextBlock++; B < Table.numBlocks(); B = NextBlock++)
+        Mine.surveyBlock(Table, B);
+    } catch (...) {
+      NextBlock = Table.numBlocks();
+      throw;
+    }
+    std::lock_guard Guard(TouchedLock);
+    for (size_t A = 0; A < Touched.size(); ++A)
+      Touched[A].insert(Mine.touched(A));
+  });
+
+  SurveyResult Result{{}, std::move(Table), TeamSize};
+  for (const RangeSet &Set : Touched)
+    Result.Touched.push_back(Set.list());
+  return Result;
+}
+
+void spwave_record(spwave_survey *Survey, uint32_t Access, uintptr_t Low,
+                   uintptr_t High) {
+  auto &S = static_cast<Surveyor &>(*Survey);
+  if (Low < High)
+    S.attempt([&] { S.record(Access, {Low, High}); });
+}
+
+int spwave_admit(spwave_survey *Survey, uint32_t Access, uintptr_t Low,
+                 uintptr_t High) {
+  auto &S = static_cast<Surveyor &>(*Survey);
+  return S.attempt([&] { S.admit(Access, {Low, High}); });
+}
+
+int spwave_grow_links(spwave_survey *Survey) {
+  auto &S = static_cast<Surveyor &>(*Survey);
+  return S.attempt([&] { S.growLinks(); });
+}

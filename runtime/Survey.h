@@ -1,0 +1,35 @@
+//===- Survey.h - The first pass of an inspection -------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// Runs a loop's survey function over all iterations, in parallel. The survey
+/// finds where each access falls and, in its direct form, the links too.
+///
+//===----------------------------------------------------------------------===//
+
+#ifndef SPWAVE_RUNTIME_SURVEY_H
+#define SPWAVE_RUNTIME_SURVEY_H
+
+#include "runtime/Call.h"
+#include "runtime/Graph.h"
+#include "runtime/RangeSet.h"
+
+namespace spwave::rt {
+
+struct SurveyResult {
+  /// For each access, ranges relative to its array's base that cover all it
+  /// touches. Each starts and ends with a byte that it does touch.
+  std::vector<RangeList> Touched;
+  LinkTable Links;
+  unsigned TeamSize; ///< How many threads libomp granted.
+};
+
+/// Throws GiveUp if the loop cannot be surveyed to its end.
+SurveyResult survey(const Call &C);
+
+} // namespace spwave::rt
+
+#endif // SPWAVE_RUNTIME_SURVEY_H

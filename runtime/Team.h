@@ -1,0 +1,37 @@
+//===- Team.h - Parallel regions on libomp --------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// The runtime's own parallel regions, and what it asks of libomp. It uses only
+/// __kmpc_* entry points: a host built by GCC may bind omp_* to libgomp.
+///
+//===----------------------------------------------------------------------===//
+
+#ifndef SPWAVE_RUNTIME_TEAM_H
+#define SPWAVE_RUNTIME_TEAM_H
+
+#include <cstddef>
+#include <functional>
+
+namespace spwave::rt {
+
+/// The number of threads in the parallel region that the caller is running.
+unsigned currentTeamSize();
+
+/// Blocks asynchronous signals for good on the calling worker thread. A serial
+/// program expects them to reach only the threads that it knows of.
+void blockSignalsOnWorker();
+
+/// Runs \p Body once on each thread that libomp grants, and returns how many
+/// those were. An exception from any thread is rethrown on the caller's.
+unsigned onEachThread(const std::function<void()> &Body);
+
+/// Runs \p Body for each index below \p Count, in any order and in parallel.
+void parallelFor(size_t Count, const std::function<void(size_t)> &Body);
+
+} // namespace spwave::rt
+
+#endif // SPWAVE_RUNTIME_TEAM_H

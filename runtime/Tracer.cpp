@@ -1,0 +1,138 @@
+//===- Tracer.cpp - Dependences from a trace of addresses -----------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "runtime/Tracer.h"
+#include "runtime/Callback.h"
+#include "runtime/Limits.h"
+#include "runtime/SerialReason.h"
+#include "runtime/Team.h"
+#include <array>
+#include <bit>
+#include <unordered_map>
+
+using namespace spwave::rt;
+
+namespace {
+/// A sparse map from cell numbers to an iteration plus one, initially zero.
+class WriterTable {
+public:
+  uint32_t &operator[](uintptr_t Cell) {
+    uintptr_t Number = Cell / PageCells;
+    Shortcut &Recent = Shortcuts[Number % Shortcuts.size()];
+    if (Recent.Number != Number)
+      Recent = {Number, &page(Number)};
+    return (*Recent.Target)[Cell % PageCells];
+  }
+
+private:
+  static constexpr size_t PageCells = 256;
+  using Page = std::array<uint32_t, PageCells>;
+  struct Shortcut {
+    uintptr_t Number = UINTPTR_MAX;
+    Page *Target = nullptr;
+  };
+
+  Page &page(uintptr_t Number) {
+    if (Pages.size() * sizeof(Page) > MaxTraceBytes)
+      throw GiveUp(SerialReason::OverLimit);
+    return Pages[Number];
+  }
+
+  std::unordered_map<uintptr_t, Page> Pages;
+  std::vector<Shortcut> Shortcuts = std::vector<Shortcut>(4096);
+};
+
+/// One pass over the loop.
+class Tracer : public spwave_tracer, public CallbackTarget {
+public:
+  Tracer(const Call &C, const std::vector<uint8_t> &Wanted, bool Reverse);
+
+  void fill(LinkTable &Table);
+  void touch(uint32_t Access, uintptr_t Low, uintptr_t High);
+
+private:
+  void traceBlock(LinkTable &Table, size_t Block);
+
+  const Call &C;
+  bool Reverse;
+  /// A cell is 2^CellShift bytes. Any size is sound: an access claims all the
+  /// cells that it touches.
+  int CellShift = 0;
+  WriterTable Writers;
+  uint32_t Iteration = 0;
+  std::vector<int32_t> Links;
+  size_t FirstOwnLink = 0;
+};
+} // namespace
+
+Tracer::Tracer(const Call &C, const std::vector<uint8_t> &Wanted, bool Reverse)
+    : spwave_tracer{Wanted.data()}, C(C), Reverse(Reverse) {
+  uint32_t Granules = 0;
+  for (size_t A = 0; A < Wanted.size(); ++A)
+    if (Wanted[A])
+      Granules |= C.accesses()[A].granule;
+  CellShift = std::countr_zero(Granules);
+}
+
+void Tracer::touch(uint32_t Access, uintptr_t Low, uintptr_t High) {
+  bool Writes = C.accesses()[Access].role == SPWAVE_WRITE;
+  uintptr_t Last = (High - 1) >> CellShift;
+  for (uintptr_t Cell = Low >> CellShift; Cell <= Last; ++Cell) {
+    uint32_t &Writer = Writers[Cell];
+    auto Distance = static_cast<int32_t>(Writer - 1 - Iteration);
+    bool Repeated = Links.size() > FirstOwnLink && Links.back() == Distance;
+    if (Writer && Distance && !Repeated && !(Writes && Reverse)) {
+      if (Links.size() >= MaxBlockLinks)
+        throw GiveUp(SerialReason::OverLimit);
+      Links.push_back(Distance);
+    }
+    if (Writes)
+      Writer = Iteration + 1;
+  }
+}
+
+void Tracer::traceBlock(LinkTable &Table, size_t Block) {
+  uint32_t Begin = LinkTable::blockBegin(Block);
+  uint32_t Count = Table.blockEnd(Block) - Begin;
+  std::array<spwave_tally, LinkTable::BlockSize> Tallies{};
+  Links.clear();
+  for (uint32_t Step = 0; Step < Count; ++Step) {
+    uint32_t I = Reverse ? Count - 1 - Step : Step;
+    Iteration = Begin + I;
+    FirstOwnLink = Links.size();
+    C.Info.trace(C.Args.env, this, Iteration);
+    rethrowFailure();
+    Tallies[I].links = Links.size() - FirstOwnLink;
+  }
+  if (Reverse)
+    std::ranges::reverse(Links);
+  for (uint32_t I = 1; I < Count; ++I)
+    Tallies[I].links += Tallies[I - 1].links;
+  Table.setBlock(Block, Links.data(), Tallies.data());
+}
+
+void Tracer::fill(LinkTable &Table) {
+  for (size_t Step = 0; Step < Table.numBlocks(); ++Step)
+    traceBlock(Table, Reverse ? Table.numBlocks() - 1 - Step : Step);
+}
+
+void spwave::rt::traceDependences(const Call &C,
+                                  const std::vector<uint8_t> &Wanted,
+                                  Graph &G) {
+  std::vector<LinkTable> Tables(2, LinkTable(G.size()));
+  parallelFor(Tables.size(), [&](size_t Pass) {
+    Tracer(C, Wanted, /*Reverse=*/Pass == 1).fill(Tables[Pass]);
+  });
+  for (LinkTable &Table : Tables)
+    G.add(std::move(Table));
+}
+
+void spwave_trace(spwave_tracer *Target, uint32_t Access, uintptr_t Low,
+                  uintptr_t High) {
+  auto &T = static_cast<Tracer &>(*Target);
+  if (Low < High)
+    T.attempt([&] { T.touch(Access, Low, High); });
+}

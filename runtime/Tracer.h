@@ -1,0 +1,31 @@
+//===- Tracer.h - Dependences from a trace of addresses -------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// The traced inspector's half in the runtime. It keeps the nearest writer of
+/// each address. A pass in serial order links every access to the previous
+/// writer, which gives the flow and output dependences. A pass in reverse order
+/// links every read to the next writer, which gives the anti dependences. The
+/// two passes are independent, and neither needs lists of readers.
+///
+//===----------------------------------------------------------------------===//
+
+#ifndef SPWAVE_RUNTIME_TRACER_H
+#define SPWAVE_RUNTIME_TRACER_H
+
+#include "runtime/Call.h"
+#include "runtime/Graph.h"
+
+namespace spwave::rt {
+
+/// Adds to \p G the dependences among the accesses marked in \p Wanted. The
+/// loop must have been surveyed. Throws GiveUp if the tables grow too large.
+void traceDependences(const Call &C, const std::vector<uint8_t> &Wanted,
+                      Graph &G);
+
+} // namespace spwave::rt
+
+#endif // SPWAVE_RUNTIME_TRACER_H

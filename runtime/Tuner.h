@@ -1,0 +1,98 @@
+//===- Tuner.h - Choosing by measurement ----------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// The two decisions of SPWAVE_SCHEDULE=auto: when a loop is worth inspecting,
+/// and how to run it afterwards. Both are functions of the times they are told,
+/// and read no clock themselves.
+///
+//===----------------------------------------------------------------------===//
+
+#ifndef SPWAVE_RUNTIME_TUNER_H
+#define SPWAVE_RUNTIME_TUNER_H
+
+#include "runtime/Clock.h"
+#include "runtime/SerialReason.h"
+#include <array>
+#include <optional>
+#include <vector>
+
+namespace spwave::rt {
+
+/// The median of the last few times.
+class RecentTime {
+public:
+  void add(Nanoseconds Time);
+  Nanoseconds get() const;
+
+private:
+  std::array<Nanoseconds, 3> Times = {};
+  uint64_t Count = 0;
+};
+
+/// Follows the calls of one loop that have the same trip count and scalars.
+///
+/// Nobody knows how many more calls will come. So the loop is inspected only
+/// after it has cost a few inspections' worth of serial time, and the wait
+/// grows with each inspection that is not repaid.
+class InspectionPolicy {
+public:
+  /// Whether to look for a cached schedule, which costs a fingerprint.
+  bool shouldLookUp() const;
+  bool shouldInspect() const;
+  /// Why the loop runs serially until the next inspection.
+  SerialReason reasonToWait() const { return Reason; }
+  const RecentTime &serialTime() const { return Serial; }
+
+  /// Notes a call that had no schedule and ran serially.
+  void noteMiss(Nanoseconds Time);
+  /// Notes the \p Uses-th call to find one particular schedule.
+  void noteHit(uint64_t Uses);
+  void noteInspection();
+  void noteFailure(SerialReason Cause) { Reason = Cause; }
+
+private:
+  static constexpr uint64_t BasePatience = 12;
+
+  uint64_t Patience = BasePatience;
+  uint64_t Misses = 0; ///< Since the last inspection.
+  uint64_t MissesInARow = 0;
+  Nanoseconds Spent = 0;
+  RecentTime Serial;
+  SerialReason Reason = SerialReason::WarmingUp;
+};
+
+/// Picks among one pattern's schedules and the serial loop.
+///
+/// Each schedule is tried a few times and the fastest is kept, until the next
+/// round of trials. What scheduled calls gain or lose against the serial loop
+/// goes into a balance. When that runs out the loop rests: it runs serially for
+/// long enough that the loss is small in comparison.
+class Tuner {
+public:
+  /// The index of a schedule, or none for the serial loop.
+  using Choice = std::optional<unsigned>;
+
+  Tuner(unsigned Schedules, RecentTime Serial);
+
+  bool isResting() const { return RestLeft != 0; }
+  Choice choose() const;
+  void observe(Choice Taken, Nanoseconds Time);
+
+private:
+  void rest(Nanoseconds Loss);
+
+  std::vector<Nanoseconds> Fastest; ///< In this round, for each schedule.
+  RecentTime Serial;
+  uint64_t CallsInRound = 0;
+  Nanoseconds Balance;
+  uint64_t RestLeft = 0;
+  uint64_t NextRest;
+};
+
+} // namespace spwave::rt
+
+#endif // SPWAVE_RUNTIME_TUNER_H
