@@ -4,6 +4,7 @@ find_package(nlohmann_json REQUIRED)
 
 # Everything but the entry points, so that tests can link to it.
 add_library(SpWaveRuntimeCore OBJECT
+  Ascending.cpp
   Execution.cpp
   Fingerprint.cpp
   Footprint.cpp
@@ -16,6 +17,7 @@ add_library(SpWaveRuntimeCore OBJECT
   Readable.cpp
   Report.cpp
   RunGraph.cpp
+  Schedule.cpp
   ScheduleCache.cpp
   Scheduler.cpp
   Scramble.cpp
@@ -25,7 +27,9 @@ add_library(SpWaveRuntimeCore OBJECT
   TaskGrowth.cpp
   Team.cpp
   Tracer.cpp
-  Tuner.cpp)
+  Tuner.cpp
+  UndoLog.cpp
+  Workspace.cpp)
 target_link_libraries(SpWaveRuntimeCore
   PUBLIC ${SPWAVE_LIBOMP} ${SPWAVE_XXHASH} nlohmann_json::nlohmann_json)
 

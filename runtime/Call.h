@@ -15,7 +15,7 @@ namespace spwave::rt {
 /// A loop's description together with the arguments of one call.
 struct Call {
   const spwave_loop_info &Info;
-  const spwave_call &Args;
+  spwave_call &Args;
 
   std::span<const spwave_access> accesses() const {
     return {Info.accesses, Info.num_accesses};
@@ -23,6 +23,7 @@ struct Call {
   std::span<const uint64_t> scalars() const {
     return {Args.scalars, Info.num_scalars};
   }
+  bool has(spwave_loop_flag Flag) const { return Info.flags & Flag; }
   uintptr_t base(uint32_t Array) const {
     return Array == SPWAVE_NO_ARRAY ? 0 : Args.bases[Array];
   }

@@ -26,7 +26,7 @@ using namespace spwave::rt;
 
 namespace {
 struct Process : Context {
-  Process() : Context{Settings::fromEnvironment(), {}, {}} {}
+  Process() : Context{Settings::fromEnvironment(), {}, {}, {}} {}
   std::deque<LoopState> Loops;
 };
 
@@ -36,7 +36,7 @@ struct CallState {
   spwave_loop *Descriptor = nullptr;
   Execution *Running = nullptr;
   Ticket Receipt = {};
-  int Errno = 0;
+  unsigned TeamSize = 0; ///< Zero unless the executor has run.
 };
 static_assert(sizeof(CallState) <= sizeof(spwave_call::reserved));
 
@@ -98,6 +98,11 @@ static LoopState *stateOf(spwave_loop *Loop) {
   return static_cast<LoopState *>(Loop->state);
 }
 
+static Workspace borrowWorkspace() {
+  std::lock_guard Guard(process().Lock);
+  return process().Workspaces.borrow();
+}
+
 int spwave_enter(spwave_loop *Loop, spwave_call *Args) {
   CallState &State = *new (Args->reserved) CallState;
   Visit Guest;
@@ -106,20 +111,25 @@ int spwave_enter(spwave_loop *Loop, spwave_call *Args) {
     if (Guest.Nested || !(State.Loop = stateOf(Loop)))
       return 0;
     State.Descriptor = Loop;
+    Call C = {*Loop->info, *Args};
     // A trap would be taken on the wrong thread, at the wrong iteration.
-    Decision D = Guest.Traps ? Decision{nullptr, SerialReason::TrapsEnabled}
-                             : State.Loop->decide({*Loop->info, *Args});
-    if (D.Plan)
-      State.Running = new Execution(std::move(D.Plan), Guest.Environment);
+    Decision D = Guest.Traps ? Decision{.Reason = SerialReason::TrapsEnabled}
+                             : State.Loop->decide(C);
     State.Receipt = D.Receipt;
-    State.Errno = Guest.Errno;
+    if (D.Plan) {
+      State.Running = new Execution(C, {D.Entry, &D.Entry->Key}, *D.Plan, borrowWorkspace(),
+                                    Guest.Environment, Guest.Errno);
+      return 1;
+    }
     Reason = D.Reason;
+  } catch (const GiveUp &Failure) {
+    Reason = Failure.Reason;
   } catch (const std::bad_alloc &) {
     if (!State.Loop)
       return 0;
   }
   State.Loop->count(Reason);
-  return State.Running != nullptr;
+  return 0;
 }
 
 spwave_worker *spwave_join(spwave_call *Args, int32_t Thread) {
@@ -128,21 +138,27 @@ spwave_worker *spwave_join(spwave_call *Args, int32_t Thread) {
   return stateOf(Args).Running->join(Thread, currentTeamSize());
 }
 
+void spwave_commit(spwave_call *Args) {
+  CallState &State = stateOf(Args);
+  std::unique_ptr<Execution> Done(std::exchange(State.Running, nullptr));
+  bool Kept = Done->finish();
+  Visit Guest;
+  State.TeamSize = Done->teamSize();
+  State.Loop->count(Kept ? SerialReason::None : SerialReason::Abandoned);
+  Workspace Memory = Done->takeWorkspace();
+  Done.reset();
+  std::lock_guard Guard(process().Lock);
+  process().Workspaces.giveBack(std::move(Memory));
+}
+
 void spwave_leave(spwave_call *Args) {
   CallState &State = stateOf(Args);
   if (!State.Loop)
     return;
-  unsigned TeamSize = 0;
-  if (State.Running) {
-    State.Running->restoreCaller();
-    errno = State.Errno;
-    TeamSize = State.Running->teamSize();
-  }
   Visit Guest;
-  delete State.Running;
   try {
     uint64_t MinTrips =
-        State.Loop->finish(State.Receipt, Args->trips, TeamSize);
+        State.Loop->finish(State.Receipt, Args->trips, State.TeamSize);
     // A report counts every call, so none may bypass the runtime.
     if (process().Options.ReportPath.empty())
       std::atomic_ref(State.Descriptor->min_trips)

@@ -5,6 +5,11 @@
 //===----------------------------------------------------------------------===//
 
 #include "runtime/Execution.h"
+#include "runtime/Limits.h"
+#include "runtime/Readable.h"
+#include "runtime/SerialReason.h"
+#include <cerrno>
+#include <cstring>
 #include <thread>
 
 using namespace spwave::rt;
@@ -14,33 +19,92 @@ using namespace spwave::rt;
 static constexpr unsigned SpinsBeforeYielding = 512;
 
 static void relaxProcessor() {
-#if defined(__x86_64__)
+#ifdef __x86_64__
   __builtin_ia32_pause();
 #elif defined(__aarch64__)
   asm volatile("yield");
 #endif
 }
 
-Execution::Execution(std::shared_ptr<const Schedule> ThePlan,
-                     const std::fenv_t &Environment)
-    : Plan(std::move(ThePlan)), Environment(Environment),
-      Everything{0, Plan->Size, 0, 0, 0}, Counters(Plan->threads()),
-      Workers(Plan->threads()) {}
+/// Finds the scratch arrays of \p C, and checks that they are clean.
+static std::vector<spwave_scratch> findScratch(const Call &C, const Footprint &Ranges) {
+  std::map<size_t, spwave_scratch> ByAccess;
+  for (const Footprint::Array &A : Ranges.arrays()) {
+    if (!A.Scratch)
+      continue;
+    spwave_scratch &S = ByAccess[*A.Scratch];
+    if (A.Written.empty())
+      continue;
+    S = {nullptr, C.base(A.Id) + A.Written[0].Low, static_cast<uint64_t>(A.Written[0].size())};
+    if (S.bytes > MaxWorkspaceBytes || !isReadable(S.original, S.original + S.bytes))
+      throw GiveUp(SerialReason::Unreadable);
+    const spwave_access &Info = C.accesses()[*A.Scratch];
+    const auto *Bytes = reinterpret_cast<const char *>(S.original);
+    // The first element is clean, and each of the others equals the one before.
+    if (S.bytes % Info.granule || std::memcmp(Bytes, &Info.clean, Info.granule) != 0 ||
+        std::memcmp(Bytes, Bytes + Info.granule, S.bytes - Info.granule) != 0)
+      throw GiveUp(SerialReason::ScratchInUse);
+  }
+  std::vector<spwave_scratch> Result;
+  Result.reserve(ByAccess.size());
+  for (const auto &[Access, S] : ByAccess)
+    Result.push_back(S);
+  return Result;
+}
+
+Execution::Execution(const Call &C, std::shared_ptr<const Pattern> TheKey,
+                     const Schedule &Plan, Workspace Memory,
+                     const std::fenv_t &Environment, int Errno)
+    : C(C), Key(std::move(TheKey)), Plan(Plan), Memory(std::move(Memory)), Environment(Environment),
+      Errno(Errno), Everything{0, Plan.Size, 0, 0, 0}, Counters(Plan.threads()),
+      Workers(Plan.threads()) {
+  if (C.has(SPWAVE_SETS_ERRNO) && Key->Ranges.touches(C, &errno, sizeof errno))
+    throw GiveUp(SerialReason::TouchesErrno);
+  // Only a survey writes the table.
+  C.Args.recurrences = const_cast<uint64_t *>(Key->Recurrences.data());
+  if (C.has(SPWAVE_MAY_ABANDON))
+    Undo.emplace(C, Key->Ranges);
+  if (Undo || C.Info.record_bytes)
+    allocate();
+}
+
+void Execution::allocate() {
+  auto Padded = [](size_t Bytes) { return (Bytes + FalseSharingBytes) & -FalseSharingBytes; };
+  std::vector<spwave_scratch> Scratch = findScratch(C, Key->Ranges);
+  size_t RecordBytes = Padded(C.Info.record_bytes * C.Args.trips);
+  size_t Total = FalseSharingBytes + RecordBytes + (Undo ? Undo->bytes() : 0);
+  for (const spwave_scratch &S : Scratch)
+    Total += Workers.size() * Padded(S.bytes);
+
+  std::byte *Next = Memory.reserve(Total);
+  Next += -reinterpret_cast<uintptr_t>(Next) % FalseSharingBytes;
+  C.Args.records = std::exchange(Next, Next + RecordBytes);
+  for (spwave_worker &Worker : Workers) {
+    Worker.Scratch = Scratch;
+    for (spwave_scratch &S : Worker.Scratch)
+      S.copy = std::exchange(Next, Next + Padded(S.bytes));
+  }
+  if (Undo)
+    Undo->save(Next);
+}
 
 spwave_worker *Execution::join(unsigned Thread, unsigned TeamSize) {
   if (Thread == 0)
     GrantedThreads = TeamSize;
-  bool Alone = TeamSize < Plan->threads();
-  if (Thread >= (Alone ? 1 : Plan->threads()))
+  bool Alone = TeamSize < Plan.threads();
+  if (Thread >= (Alone ? 1 : Plan.threads()))
     return nullptr;
 
   spwave_worker &Worker = Workers[Thread];
-  const std::vector<Schedule::Task> &Tasks = Plan->TasksByThread[Thread];
+  const std::vector<Schedule::Task> &Tasks = Plan.TasksByThread[Thread];
   Worker.Parent = this;
   Worker.Next = Alone ? &Everything : Tasks.data();
   Worker.End = Worker.Next + (Alone ? 1 : Tasks.size());
+  for (const spwave_scratch &S : Worker.Scratch)
+    std::copy_n(reinterpret_cast<const char *>(S.original), S.bytes, static_cast<char *>(S.copy));
   std::fegetenv(&Worker.OwnEnvironment);
   std::fesetenv(&Environment);
+  errno = 0;
   return &Worker;
 }
 
@@ -49,7 +113,7 @@ void Execution::await(spwave_worker &Worker, Schedule::Wait Wait) const {
     return;
   const std::atomic<uint32_t> &Progress = Counters[Wait.Counter].Value;
   uint32_t Value = Progress.load(std::memory_order_acquire);
-  for (uint64_t Spins = 0; Value < Wait.Value; ++Spins) {
+  for (uint64_t Spins = 0; Value < Wait.Value && !Abandoned; ++Spins) {
     if (Spins < SpinsBeforeYielding)
       relaxProcessor();
     else
@@ -59,29 +123,58 @@ void Execution::await(spwave_worker &Worker, Schedule::Wait Wait) const {
   Worker.Seen = {Wait.Counter, Value};
 }
 
-const spwave_task *Execution::nextTask(spwave_worker &Worker) {
-  if (Worker.Running)
-    Counters[Worker.Running->Counter].Value.fetch_add(
-        1, std::memory_order_release);
-  if (Worker.Next == Worker.End) {
-    Raised |= std::fetestexcept(FE_ALL_EXCEPT);
-    std::fesetenv(&Worker.OwnEnvironment);
-    return nullptr;
-  }
-  const Schedule::Task &Task = *(Worker.Running = Worker.Next++);
-  for (uint32_t W = Task.WaitBegin; W < Task.WaitEnd; ++W)
-    await(Worker, Plan->Waits[W]);
-  Worker.Current = {Plan->Order.get() + Task.Begin,
-                    Plan->Order.get() + Task.End};
-  return &Worker.Current;
+void Execution::leave(spwave_worker &Worker) {
+  Raised |= std::fetestexcept(FE_ALL_EXCEPT);
+  std::fesetenv(&Worker.OwnEnvironment);
 }
 
-void Execution::restoreCaller() const {
+const spwave_task *Execution::nextTask(spwave_worker &Worker) {
+  if (Worker.Running)
+    Counters[Worker.Running->Counter].Value.fetch_add(1, std::memory_order_release);
+  if (Worker.Next != Worker.End) {
+    const Schedule::Task &Task = *(Worker.Running = Worker.Next++);
+    for (uint32_t W = Task.WaitBegin; W < Task.WaitEnd; ++W)
+      await(Worker, Plan.Waits[W]);
+    Worker.Current = {Plan.Order.get() + Task.Begin, Plan.Order.get() + Task.End};
+    if (!Abandoned)
+      return &Worker.Current;
+  }
+  leave(Worker);
+  return nullptr;
+}
+
+void Execution::abandon(spwave_worker &Worker) {
+  Abandoned = true;
+  leave(Worker);
+}
+
+bool Execution::finish() {
+  if (Abandoned && Undo)
+    Undo->restore();
   std::fesetenv(&Environment);
+  errno = Errno;
+  if (Abandoned)
+    return false;
+
   if (int New = Raised & ~std::fetestexcept(FE_ALL_EXCEPT))
     std::feraiseexcept(New);
+  auto [Setter, Value] = std::ranges::max_element(Workers, {}, &spwave_worker::LastErrno)->LastErrno;
+  if (Setter)
+    errno = Value;
+  C.Info.resume(&C.Args);
+  return true;
 }
 
 const spwave_task *spwave_next_task(spwave_worker *Worker) {
-  return Worker ? Worker->Parent->nextTask(*Worker) : nullptr;
+  return Worker->Parent->nextTask(*Worker);
 }
+
+const spwave_scratch *spwave_get_scratch(spwave_worker *Worker) {
+  return Worker->Scratch.data();
+}
+
+void spwave_note_errno(spwave_worker *Worker, uint64_t Iteration) {
+  Worker->LastErrno = std::max(Worker->LastErrno, {Iteration + 1, std::exchange(errno, 0)});
+}
+
+void spwave_abandon(spwave_worker *Worker) { Worker->Parent->abandon(*Worker); }

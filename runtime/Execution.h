@@ -6,16 +6,18 @@
 ///
 /// \file
 /// Hands out tasks to the executor's threads and makes them wait for each
-/// other. It also gives every thread the caller's floating-point environment,
-/// and collects the exception flags that the threads raise.
+/// other. It gives every thread the caller's floating-point environment and its
+/// own scratch arrays, and collects the flags and errno that the threads leave.
 ///
 //===----------------------------------------------------------------------===//
 
 #ifndef SPWAVE_RUNTIME_EXECUTION_H
 #define SPWAVE_RUNTIME_EXECUTION_H
 
+#include "runtime/Pattern.h"
 #include "runtime/Schedule.h"
-#include "runtime/abi.h"
+#include "runtime/UndoLog.h"
+#include "runtime/Workspace.h"
 #include <atomic>
 #include <cfenv>
 
@@ -38,39 +40,57 @@ struct alignas(spwave::rt::FalseSharingBytes) spwave_worker {
   /// The latest value read from another thread's counter.
   Schedule::Wait Seen = {};
   std::fenv_t OwnEnvironment = {};
+  std::vector<spwave_scratch> Scratch;
+  /// The highest iteration that set errno, plus one, and what it set.
+  std::pair<uint64_t, int> LastErrno = {};
 };
 
 namespace spwave::rt {
 
 class Execution {
 public:
-  Execution(std::shared_ptr<const Schedule> Plan,
-            const std::fenv_t &Environment);
+  /// Makes \p C ready for its executor. \p Plan must live as long as \p Key.
+  /// Throws GiveUp if the call cannot be run in parallel after all.
+  Execution(const Call &C, std::shared_ptr<const Pattern> Key, const Schedule &Plan,
+            Workspace Memory, const std::fenv_t &Environment, int Errno);
 
   /// Returns null if \p Thread has nothing to do. If the team is smaller than
   /// the schedule needs, the first thread does everything.
   spwave_worker *join(unsigned Thread, unsigned TeamSize);
   const spwave_task *nextTask(spwave_worker &Worker);
+  void abandon(spwave_worker &Worker);
 
   // The rest is for the calling thread, once the team has finished.
+
+  /// Leaves memory, errno and the floating-point environment as the serial loop
+  /// would have them at its last iteration. If the run was abandoned, leaves
+  /// them as they were before it and returns false.
+  bool finish();
   unsigned teamSize() const { return GrantedThreads; }
-  /// Leaves the floating-point environment as the serial loop would have.
-  void restoreCaller() const;
+  Workspace takeWorkspace() { return std::move(Memory); }
 
 private:
   struct alignas(FalseSharingBytes) Counter {
     std::atomic<uint32_t> Value = 0;
   };
 
+  void allocate();
   void await(spwave_worker &Worker, Schedule::Wait Wait) const;
+  void leave(spwave_worker &Worker);
 
-  std::shared_ptr<const Schedule> Plan;
+  Call C;
+  std::shared_ptr<const Pattern> Key;
+  const Schedule &Plan;
+  Workspace Memory;
   std::fenv_t Environment;
+  int Errno;
   Schedule::Task Everything;
   std::vector<Counter> Counters;
   std::vector<spwave_worker> Workers;
+  std::optional<UndoLog> Undo;
   unsigned GrantedThreads = 0;
   std::atomic<int> Raised = 0;
+  std::atomic<bool> Abandoned = false;
 };
 
 } // namespace spwave::rt

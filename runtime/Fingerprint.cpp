@@ -30,9 +30,9 @@ Fingerprint::Fingerprint(const Call &C, const std::vector<RangeList> &Touched) {
     for (Range R : Touched[A]) {
       Source From = {Access.array, 0, 0, 0};
       if (int64_t Stride = Access.stride)
-        From = {Access.array, Access.stride, Access.bytes,
+        From = {Access.array, Access.stride, Access.granule,
                 (R.Low % Stride + Stride) % Stride};
-      ByStage[Access.stage][{Access.speculative != 0, From}].insert(R);
+      ByStage[Access.stage][{(Access.flags & SPWAVE_SPECULATIVE) != 0, From}].insert(R);
     }
   }
 

@@ -12,19 +12,30 @@ using namespace spwave::rt;
 Footprint::Footprint(const Call &C, const std::vector<RangeList> &Touched) {
   struct Sets {
     RangeSet Written, Data, Fixed;
+    std::optional<size_t> Scratch;
   };
   std::map<uint32_t, Sets> ByArray;
   for (size_t A = 0; A < Touched.size(); ++A) {
     const spwave_access &Access = C.accesses()[A];
+    const RangeList &Ranges = Touched[A];
     Sets &S = ByArray[Access.array];
+    if (Access.role == SPWAVE_SCRATCH) {
+      S.Scratch = A;
+      if (!Ranges.empty())
+        S.Written.insert(Range{Ranges.front().Low, Ranges.back().High});
+      continue;
+    }
     bool IsData = Access.role == SPWAVE_READ || Access.role == SPWAVE_WRITE;
-    (IsData ? S.Data : S.Fixed).insert(Touched[A]);
+    (IsData ? S.Data : S.Fixed).insert(Ranges);
     if (Access.role == SPWAVE_WRITE)
-      S.Written.insert(Touched[A]);
+      S.Written.insert(Ranges);
   }
   for (const auto &[Id, S] : ByArray) {
-    Array New = {Id, S.Written.list(), S.Data.list(), S.Fixed.list(), false};
+    Array New = {Id, S.Written.list(), S.Data.list(), S.Fixed.list(), false, S.Scratch};
     New.WritesFixed = intersects(New.Written, New.Fixed, 0);
+    // No other array may write to scratch, and none may read it either.
+    if (S.Scratch)
+      New.Fixed = New.Written;
     Arrays.push_back(std::move(New));
   }
 }
@@ -51,12 +62,23 @@ std::optional<Layout> Footprint::layout(const Call &C) const {
           static_cast<int64_t>(C.base(Other.Id) - C.base(Target.Id));
       if (intersects(Target.Written, Other.Fixed, Distance))
         return std::nullopt;
-      if (intersects(Target.Written, Other.Data, Distance) &&
-          (Distance != 0 || !mayCoincide(C, Target.Id, Other.Id)))
+      if (!intersects(Target.Written, Other.Data, Distance))
+        continue;
+      if (Target.Scratch)
+        return std::nullopt;
+      if (Distance != 0 || !mayCoincide(C, Target.Id, Other.Id))
         Result.push_back({Target.Id, Other.Id, Distance});
     }
   }
   return Result;
+}
+
+bool Footprint::touches(const Call &C, const void *Address, size_t Bytes) const {
+  RangeList Query = {{0, static_cast<int64_t>(Bytes)}};
+  return std::ranges::any_of(Arrays, [&](const Array &A) {
+    auto Offset = static_cast<int64_t>(reinterpret_cast<uintptr_t>(Address) - C.base(A.Id));
+    return intersects(A.Data, Query, Offset) || intersects(A.Fixed, Query, Offset);
+  });
 }
 
 size_t Footprint::bytes() const {

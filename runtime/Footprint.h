@@ -39,16 +39,23 @@ public:
   /// hit memory that must stay fixed, so that no schedule is valid.
   std::optional<Layout> layout(const Call &C) const;
 
-  size_t bytes() const;
+  /// Whether any access of \p C may touch the \p Bytes bytes at \p Address.
+  bool touches(const Call &C, const void *Address, size_t Bytes) const;
 
-private:
   struct Array {
     uint32_t Id;
     RangeList Written;
     RangeList Data;  ///< Written or read.
     RangeList Fixed; ///< Index data and other inputs.
     bool WritesFixed;
+    /// For a scratch array, the index of its access.
+    std::optional<size_t> Scratch;
   };
+  const std::vector<Array> &arrays() const { return Arrays; }
+
+  size_t bytes() const;
+
+private:
   std::vector<Array> Arrays;
 };
 

@@ -18,7 +18,7 @@ void LinkTable::setBlock(size_t Block, const int32_t *Links,
   size_t Record = 0;
   for (uint32_t I = 0; I < Count; Before = Tallies[I++]) {
     std::span Own(Links + Before.links, Links + Tallies[I].links);
-    auto Work = static_cast<int32_t>(Tallies[I].work - Before.work);
+    auto Work = static_cast<int32_t>(Tallies[I].work);
     if (I == 0 || Data[Record] != Work ||
         !std::ranges::equal(Own, std::span(Data).subspan(Record + 2))) {
       Record = Data.size();

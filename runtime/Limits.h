@@ -19,8 +19,8 @@ namespace spwave::rt {
 
 /// Distances between iterations must fit in 32 bits.
 constexpr uint64_t MaxTrips = INT32_MAX;
-/// Accesses and inner iterations in one block of a LinkTable.
-constexpr uint64_t MaxBlockWork = uint64_t{1} << 30;
+/// Inner iterations in the survey of one block of a LinkTable.
+constexpr uint64_t MaxBlockSteps = uint64_t{1} << 30;
 /// Links in one block of a LinkTable.
 constexpr size_t MaxBlockLinks = size_t{1} << 26;
 /// Separate ranges that one access touches on one thread.
@@ -29,6 +29,9 @@ constexpr size_t MaxRanges = size_t{1} << 24;
 constexpr int64_t MaxOffset = int64_t{1} << 60;
 /// The table of last writers, for one direction of a trace.
 constexpr size_t MaxTraceBytes = size_t{1} << 29;
+
+/// Snapshots, scratch copies and records, for one call.
+constexpr size_t MaxWorkspaceBytes = size_t{1} << 32;
 
 /// Cached patterns. The least recently used make room for a new one.
 constexpr size_t MaxPatternsPerLoop = 64;

@@ -6,6 +6,7 @@
 
 #include "runtime/LoopState.h"
 #include "runtime/Scheduler.h"
+#include "runtime/Survey.h"
 #include <xxhash.h>
 
 using namespace spwave::rt;
@@ -18,6 +19,10 @@ static constexpr size_t MaxFingerprintsPerCall = 4;
 static constexpr size_t MaxShapes = 4096;
 /// Schedules are made anew once libomp has granted another team this often.
 static constexpr unsigned MaxCallsWithOtherTeam = 16;
+
+/// A first call is inspected if it makes this many accesses, and this many for
+/// each step of the survey.
+static constexpr uint64_t MinWorkAtOnce = 5'000'000, MinWorkPerStep = 16;
 
 static uint64_t shapeOf(const Call &C) {
   return XXH3_64bits_withSeed(C.Args.scalars, C.scalars().size_bytes(),
@@ -47,7 +52,7 @@ private:
 } // namespace
 
 LoopState::LoopState(Context &Shared, const spwave_loop_info &Info)
-    : Shared(Shared), Report{Info.function, Info.file, Info.line} {}
+    : Shared(Shared), Report{Info.function, Info.file, Info.line, Info.copy} {}
 
 InspectionPolicy &LoopState::policy(uint64_t Shape) {
   if (Policies.size() == MaxShapes && !Policies.contains(Shape))
@@ -62,8 +67,9 @@ LoopState::EntryPtr LoopState::lookUp(const Call &C, size_t MaxFingerprints,
     if (Entry->Key.mayMatch(C))
       Candidates.push_back(Entry);
   uint64_t Hint = hintOf(C);
-  std::ranges::stable_partition(
-      Candidates, [&](const EntryPtr &Entry) { return Entry->Hint == Hint; });
+  std::ranges::sort(Candidates, std::greater(), [&](const EntryPtr &Entry) {
+    return std::pair(Entry->Hint == Hint, Entry->LastUse);
+  });
   Candidates.resize(std::min(Candidates.size(), MaxFingerprints));
 
   auto Found = [&] {
@@ -84,23 +90,42 @@ LoopState::EntryPtr LoopState::inspectAndCache(const Call &C, RecentTime Serial,
   uint64_t Id = Shared.NextEntryId++;
   Nanoseconds Start = now();
   EntryPtr Entry;
-  bool Traced = false;
+  const char *Form = nullptr, *Refuted = nullptr;
   {
     Unlocked Meanwhile(Held);
     Inspection Result = inspect(C);
     std::vector<Schedule> Schedules = buildSchedules(
         Result.Dependences, Shared.Options.Schedule, Result.TeamSize);
-    Tuner Choices(Schedules.size(), Serial);
+    for (Schedule &S : Schedules)
+ S.dropLastIteration();
+ Tuner Choices(Schedules.size(), Serial);
     Entry = std::make_shared<CacheEntry>(this, Id, std::move(Result.Key),
                                          std::move(Schedules), Result.TeamSize,
                                          std::move(Choices), hintOf(C));
-    Traced = Result.Traced;
+    Form = Result.Form;
+ Refuted = Result.Refuted;
   }
   ++Report.Inspections;
   Report.InspectTime += now() - Start;
-  Report.Inspector = Traced ? "traced" : "direct";
+  Report.Inspector = Form;
+ Report.Refuted = Refuted ? Refuted : "";
   Shared.Cache.insert(Entry);
   return Entry;
+}
+
+/// Whether inspection is so much cheaper than the loop that this very call will
+/// repay it. If so, gives a guess at the serial time.
+static bool paysAtOnce(const Call &C, RecentTime &Serial, std::unique_lock<std::mutex> &Held) {
+  if (!C.has(SPWAVE_SUMMARISED))
+    return false;
+  Unlocked Meanwhile(Held);
+  SurveySample Sample = sampleSurvey(C);
+  if (Sample.Work < MinWorkAtOnce || Sample.Work < MinWorkPerStep * Sample.Steps)
+    return false;
+  // A nanosecond for each access errs on the long side, so the schedule is kept
+  // until the serial loop has been timed.
+  Serial.guess(static_cast<Nanoseconds>(Sample.Work));
+  return true;
 }
 
 Decision LoopState::decideForced(const Call &C, Guard &Held) {
@@ -109,15 +134,15 @@ Decision LoopState::decideForced(const Call &C, Guard &Held) {
     Entry = inspectAndCache(C, {}, Held);
   const Schedule &Only = Entry->Schedules.front();
   Report.Levels = Only.Levels;
-  return {{Entry, &Only}, SerialReason::None, {.EntryId = Entry->Id}};
+  return {Entry, &Only, SerialReason::None, {.EntryId = Entry->Id}};
 }
 
 Decision LoopState::decideByMeasuring(const Call &C, Guard &Held) {
   if (C.Args.trips < MinTrips)
-    return {nullptr, SerialReason::TooShort};
+    return {.Reason = SerialReason::TooShort};
   uint64_t Shape = shapeOf(C);
   auto RunSerially = [&](SerialReason Reason, uint64_t EntryId) {
-    return Decision{nullptr, Reason, {now(), Shape, EntryId, std::nullopt}};
+    return Decision{nullptr, nullptr, Reason, {now(), Shape, EntryId, std::nullopt}};
   };
 
   // The serial loop is right for any pattern, so a guess will do to choose it.
@@ -137,12 +162,16 @@ Decision LoopState::decideByMeasuring(const Call &C, Guard &Held) {
     Policy.noteInspection();
     Entry = inspectAndCache(C, Policy.serialTime(), Held);
     Start = now();
+  } else if (RecentTime Estimate; Policy.isFresh() && paysAtOnce(C, Estimate, Held)) {
+    policy(Shape).noteInspection();
+    Entry = inspectAndCache(C, Estimate, Held);
+    Start = now();
   } else {
-    return RunSerially(Policy.reasonToWait(), 0);
+    return RunSerially(policy(Shape).reasonToWait(), 0);
   }
 
   if (Tuner::Choice Choice = Entry->Choices.choose())
-    return {{Entry, &Entry->Schedules[*Choice]},
+    return {Entry, &Entry->Schedules[*Choice],
             SerialReason::None,
             {Start, Shape, Entry->Id, Choice}};
   bool Loses = Entry->Schedules.empty() || Entry->Choices.isResting();
@@ -154,14 +183,14 @@ Decision LoopState::decideByMeasuring(const Call &C, Guard &Held) {
 Decision LoopState::decide(const Call &C) {
   Mode Kind = Shared.Options.Schedule.Kind;
   if (Kind == Mode::Serial)
-    return {nullptr, SerialReason::Requested};
+    return {.Reason = SerialReason::Requested};
   Guard Held(Shared.Lock);
   try {
     return Kind == Mode::Auto ? decideByMeasuring(C, Held)
                               : decideForced(C, Held);
   } catch (const GiveUp &Failure) {
     policy(shapeOf(C)).noteFailure(Failure.Reason);
-    return {nullptr, Failure.Reason};
+    return {.Reason = Failure.Reason};
   }
 }
 

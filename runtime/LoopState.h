@@ -16,6 +16,7 @@
 #include "runtime/Report.h"
 #include "runtime/ScheduleCache.h"
 #include "runtime/Settings.h"
+#include "runtime/Workspace.h"
 #include <mutex>
 #include <unordered_map>
 
@@ -28,6 +29,7 @@ struct Context {
   /// inspected, validated or run.
   std::mutex Lock;
   ScheduleCache Cache;
+ WorkspacePool Workspaces;
   uint64_t NextEntryId = 1;
 };
 
@@ -41,7 +43,8 @@ struct Ticket {
 };
 
 struct Decision {
-  std::shared_ptr<const Schedule> Plan; ///< Null for the original loop.
+  std::shared_ptr<const CacheEntry> Entry = nullptr;
+ const Schedule *Plan = nullptr; ///< The entry's, or null for the original loop.
   SerialReason Reason = SerialReason::None;
   Ticket Receipt = {};
 };
@@ -73,7 +76,7 @@ private:
   Context &Shared;
   LoopReport Report;
   std::unordered_map<uint64_t, InspectionPolicy> Policies; ///< By shape.
-  uint64_t MinTrips = 0;
+  uint64_t MinTrips = 1;
 };
 
 } // namespace spwave::rt

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "runtime/Pattern.h"
+#include "runtime/Ascending.h"
 #include "runtime/SerialReason.h"
 #include "runtime/Survey.h"
 #include "runtime/Tracer.h"
@@ -17,42 +18,58 @@ bool Pattern::mayMatch(const Call &C) const {
          Ranges.layout(C) == Overlaps;
 }
 
-/// Marks the data accesses to arrays that are written, or overlap one that is.
-static std::vector<uint8_t> findConflicting(const Call &C,
-                                            const Layout &Overlaps) {
-  std::set<uint32_t> Arrays;
+/// Chooses how to trace each access. What the compiler derived for an array is
+/// void if the array overlaps another, or if a property has been refuted.
+static std::vector<uint8_t> chooseTraceModes(const Call &C,
+                                             const Layout &Overlaps, bool Refuted) {
+  std::set<uint32_t> Written, Overlapping;
   for (const spwave_access &Access : C.accesses())
     if (Access.role == SPWAVE_WRITE)
-      Arrays.insert(Access.array);
+      Written.insert(Access.array);
   for (const Overlap &O : Overlaps)
-    Arrays.insert(O.Other);
+    Overlapping.insert({O.Written, O.Other});
 
-  std::vector<uint8_t> Wanted;
-  for (const spwave_access &Access : C.accesses())
-    Wanted.push_back(
-        (Access.role == SPWAVE_READ || Access.role == SPWAVE_WRITE) &&
-        Arrays.contains(Access.array));
-  return Wanted;
+  auto Choose = [&](const spwave_access &Access) {
+    if (Access.role != SPWAVE_READ && Access.role != SPWAVE_WRITE)
+      return TraceNothing;
+    if (Overlapping.contains(Access.array))
+      return TraceAddresses;
+    if (!Written.contains(Access.array) ||
+        (!Refuted && (Access.flags & SPWAVE_LINKED)))
+      return TraceNothing;
+    return !Refuted && (Access.flags & SPWAVE_SEGMENTED) ? TraceSegments
+                                                       : TraceAddresses;
+  };
+  std::vector<uint8_t> Modes(C.accesses().size());
+  std::ranges::transform(C.accesses(), Modes.begin(), Choose);
+  return Modes;
 }
 
 Inspection spwave::rt::inspect(const Call &C) {
   SurveyResult Found = survey(C);
+  if (!Found.Refuted)
+    Found.Refuted = verifyAscending(C, Found.Touched);
   Footprint Ranges(C, Found.Touched);
   std::optional<Layout> Overlaps = Ranges.layout(C);
   if (!Overlaps)
     throw GiveUp(SerialReason::IndexOverwritten);
 
   Graph Dependences(std::move(Found.Links));
-  bool Traced = !C.Info.direct || !Overlaps->empty();
-  if (Traced)
-    traceDependences(C, findConflicting(C, *Overlaps), Dependences);
+  std::vector<uint8_t> Modes = chooseTraceModes(C, *Overlaps, Found.Refuted);
+  auto Uses = [&](TraceMode Mode) { return std::ranges::count(Modes, Mode); };
+  const char *Form = "direct";
+  if (Uses(TraceAddresses) || Uses(TraceSegments)) {
+    traceDependences(C, Modes, Dependences);
+    Form = Uses(TraceAddresses) ? "traced" : "segments";
+  }
 
   return {{C.Args.trips,
            {C.scalars().begin(), C.scalars().end()},
            std::move(Ranges),
            std::move(*Overlaps),
-           Fingerprint(C, Found.Touched)},
+           Fingerprint(C, Found.Touched),
+           std::move(Found.Recurrences)},
           std::move(Dependences),
           Found.TeamSize,
-          Traced};
+          Form, Found.Refuted};
 }

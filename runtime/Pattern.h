@@ -20,18 +20,20 @@ struct Pattern {
   Footprint Ranges;
   Layout Overlaps;
   Fingerprint IndexData;
+  std::vector<uint64_t> Recurrences;
 
   /// Whether \p C has the same scalars and overlaps. If IndexData matches too,
   /// it has the same dependences.
   bool mayMatch(const Call &C) const;
-  size_t bytes() const { return Ranges.bytes() + IndexData.bytes(); }
+  size_t bytes() const { return Ranges.bytes() + IndexData.bytes() + Recurrences.size() * sizeof(uint64_t); }
 };
 
 struct Inspection {
   Pattern Key;
   Graph Dependences;
   unsigned TeamSize;
-  bool Traced;
+  const char *Form;    ///< "direct", "segments" or "traced".
+  const char *Refuted; ///< A property that does not hold, if any.
 };
 
 /// Surveys the loop and, unless that found every dependence, traces it. Throws

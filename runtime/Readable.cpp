@@ -8,8 +8,16 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-bool spwave::rt::isReadable(uintptr_t Low, uintptr_t High) {
+static bool populate(uintptr_t Low, uintptr_t High, int Advice) {
   uintptr_t Start = Low & -static_cast<uintptr_t>(getpagesize());
-  return Low < High && madvise(reinterpret_cast<void *>(Start), High - Start,
-                               MADV_POPULATE_READ) == 0;
+  return Low < High &&
+         madvise(reinterpret_cast<void *>(Start), High - Start, Advice) == 0;
+}
+
+bool spwave::rt::isReadable(uintptr_t Low, uintptr_t High) {
+  return populate(Low, High, MADV_POPULATE_READ);
+}
+
+bool spwave::rt::isWritable(uintptr_t Low, uintptr_t High) {
+  return populate(Low, High, MADV_POPULATE_WRITE);
 }

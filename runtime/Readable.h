@@ -18,6 +18,9 @@ constexpr uintptr_t MinPageBytes = 4096;
 /// will not say. Costs about as much as reading the memory, and may set errno.
 bool isReadable(uintptr_t Low, uintptr_t High);
 
+/// The same for writing. It changes no byte.
+bool isWritable(uintptr_t Low, uintptr_t High);
+
 } // namespace spwave::rt
 
 #endif // SPWAVE_RUNTIME_READABLE_H

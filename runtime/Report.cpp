@@ -19,12 +19,14 @@ std::string spwave::rt::formatReport(const std::vector<LoopReport> &Loops) {
     Entries.push_back({{"function", L.Function},
                        {"file", L.File},
                        {"line", L.Line},
-                       {"calls", L.Calls},
+                       {"copy", L.Copy},
+{"calls", L.Calls},
                        {"scheduled_calls", L.ScheduledCalls},
                        {"inspections", L.Inspections},
                        {"inspect_seconds", double(L.InspectTime) / 1e9},
                        {"inspector", L.Inspector},
-                       {"levels", L.Levels},
+                       {"failed_property", L.Refuted},
+{"levels", L.Levels},
                        {"serial_reason", describe(L.Reason)}});
   return Json{{"version", 1}, {"loops", Entries}}.dump(
              2, ' ', /*ensure_ascii=*/false, Json::error_handler_t::replace) +

@@ -18,11 +18,12 @@ namespace spwave::rt {
 /// because the library that holds a loop may be unloaded before the end.
 struct LoopReport {
   std::string Function, File;
-  uint32_t Line = 0;
+  uint32_t Line = 0, Copy = 0;
   uint64_t Calls = 0, ScheduledCalls = 0, Inspections = 0;
   Nanoseconds InspectTime = 0;
   uint32_t Levels = 0;
   const char *Inspector = "";
+  std::string Refuted = {};
   SerialReason Reason = SerialReason::None;
 };
 

@@ -28,7 +28,7 @@ struct Schedule {
   };
 
   struct Task {
-    uint32_t Begin, End;         ///< Positions in Order. Never empty.
+    uint32_t Begin, End;         ///< Positions in Order.
     uint32_t WaitBegin, WaitEnd; ///< Positions in Waits.
     uint32_t Counter;
   };
@@ -38,6 +38,9 @@ struct Schedule {
         TasksByThread(Threads) {}
 
   unsigned threads() const { return TasksByThread.size(); }
+
+  /// Takes out the last iteration, which the original loop runs.
+  void dropLastIteration();
 
   size_t bytes() const {
     size_t Total = Size * sizeof(uint32_t) + Waits.size() * sizeof(Wait);

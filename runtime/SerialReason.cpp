@@ -34,6 +34,14 @@ const char *spwave::rt::describe(SerialReason Reason) {
     return "memory ran out";
   case SerialReason::TrapsEnabled:
     return "floating-point traps are enabled";
+  case SerialReason::Overflow:
+    return "an index wraps around, or starts from an unexpected value";
+  case SerialReason::ScratchInUse:
+    return "a work array is not clean on entry";
+  case SerialReason::TouchesErrno:
+    return "the loop uses errno, and also calls functions that set it";
+  case SerialReason::Abandoned:
+    return "an iteration left the loop early or left a work array dirty, so the parallel run was undone";
   }
   return "";
 }

@@ -38,10 +38,11 @@ public:
         Windows(Touched.size()), Tallies(LinkTable::BlockSize) {
     windows = Windows.data();
     tallies = Tallies.data();
-    work_limit = MaxBlockWork;
+    
   }
 
-  void surveyBlock(LinkTable &Table, size_t Block);
+  /// Fills in the tallies of a block, and returns the steps that it took.
+uint64_t surveyBlock(uint32_t Begin, uint32_t End);
   RangeList touched(size_t Access) const { return Touched[Access].list(); }
 
   Range record(uint32_t Access, spwave_range Addresses);
@@ -64,7 +65,7 @@ Range Surveyor::record(uint32_t Access, spwave_range Addresses) {
   uintptr_t Base = C.base(C.accesses()[Access].array);
   Range Offsets = {static_cast<int64_t>(Addresses.low - Base),
                    static_cast<int64_t>(Addresses.high - Base)};
-  if (Offsets.Low < -MaxOffset || Offsets.High > MaxOffset ||
+  if (Addresses.low > MaxOffset || Offsets.Low < -MaxOffset || Offsets.High > MaxOffset ||
       Offsets.Low > Offsets.High || Touched[Access].size() > MaxRanges)
     throw GiveUp(SerialReason::OverLimit);
   return Touched[Access].insert(Offsets);
@@ -98,7 +99,9 @@ void Surveyor::admit(uint32_t Access, spwave_range Addresses) {
   Range Known = record(Access, Addresses);
   spwave_range Window = {std::max(Base + Known.Low, Gap) - Gap,
                          Base + Known.High + Gap};
-  if (Info.speculative) {
+  // An earlier iteration may leave the loop or change the indices, so even a
+  // load that looks certain is probed.
+  if (Info.role == SPWAVE_INDEX) {
     // What has been admitted before is readable, and so are the holes in it.
     spwave_range Pages = readableAround(Addresses);
     Window = {std::max(Window.low, std::min(Pages.low, Base + Known.Low)),
@@ -115,49 +118,80 @@ void Surveyor::growLinks() {
   link_capacity = Links.size();
 }
 
-void Surveyor::surveyBlock(LinkTable &Table, size_t Block) {
-  uint32_t Verdict = C.Info.survey(
-      C.Args.env, this, LinkTable::blockBegin(Block), Table.blockEnd(Block));
+uint64_t Surveyor::surveyBlock(uint32_t Begin, uint32_t End) {
+  steps_left = MaxBlockSteps;
+  uint32_t Verdict = C.Info.survey(&C.Args, this, Begin, End);
   rethrowFailure();
-  if (Verdict != SPWAVE_SURVEYED)
-    throw GiveUp(Verdict == SPWAVE_EXITS_EARLY ? SerialReason::EarlyExit
-                                               : SerialReason::OverLimit);
-  Table.setBlock(Block, links, tallies);
+  switch (Verdict) {
+  case SPWAVE_SURVEYED:
+    return MaxBlockSteps - steps_left + (End - Begin);
+  case SPWAVE_EXITS_EARLY:
+    throw GiveUp(SerialReason::EarlyExit);
+  case SPWAVE_OVERFLOWS:
+    throw GiveUp(SerialReason::Overflow);
+  default:
+    throw GiveUp(SerialReason::OverLimit);
+  }
 }
 
 SurveyResult spwave::rt::survey(const Call &C) {
   if (C.Args.trips > MaxTrips)
     throw GiveUp(SerialReason::OverLimit);
-  LinkTable Table(C.Args.trips);
-  std::vector<RangeSet> Touched = emptyRangeSets(C);
-  std::mutex TouchedLock;
-  std::atomic<size_t> NextBlock = 0;
+  SurveyResult Result{LinkTable(C.Args.trips)};
+  LinkTable &Table = Result.Links;
+  Result.Recurrences.resize((C.Args.trips + 1) * C.Info.num_recurrences);
+  C.Args.recurrences = Result.Recurrences.data();
 
-  unsigned TeamSize = onEachThread([&] {
+  std::vector<RangeSet> Touched = emptyRangeSets(C);
+  std::mutex ResultLock;
+  std::atomic<size_t> NextBlock = 0;
+  std::atomic<bool> Started = false;
+  Result.TeamSize = onEachThread([&] {
+    // With recurrences, each iteration needs the one before.
+    if (Started.exchange(true) && C.Info.num_recurrences)
+      return;
     Surveyor Mine(C);
     try {
-      for (size_t B = NextBlock++; B < Table.numBlocks(); B = NextBlock++)
-        Mine.surveyBlock(Table, B);
+      for (size_t B = NextBlock++; B < Table.numBlocks(); B = NextBlock++) {
+        Mine.surveyBlock(LinkTable::blockBegin(B), Table.blockEnd(B));
+        Table.setBlock(B, Mine.links, Mine.tallies);
+      }
     } catch (...) {
       NextBlock = Table.numBlocks();
       throw;
     }
-    std::lock_guard Guard(TouchedLock);
+    std::lock_guard Guard(ResultLock);
     for (size_t A = 0; A < Touched.size(); ++A)
       Touched[A].insert(Mine.touched(A));
+    if (Mine.refuted)
+      Result.Refuted = C.Info.properties[Mine.refuted - 1];
   });
 
-  SurveyResult Result{{}, std::move(Table), TeamSize};
   for (const RangeSet &Set : Touched)
     Result.Touched.push_back(Set.list());
   return Result;
 }
 
+SurveySample spwave::rt::sampleSurvey(const Call &C) {
+  constexpr uint64_t Places = 8, Length = 16;
+  uint64_t Spacing = C.Args.trips / Places;
+  if (C.Info.num_recurrences || Spacing < Length || C.Args.trips > MaxTrips)
+    return {};
+  Surveyor Sampler(C);
+  SurveySample Total;
+  for (uint64_t Place = 1; Place <= Places; ++Place) {
+    uint64_t Begin = Place * Spacing - (Spacing + Length) / 2;
+    Total.Steps += Sampler.surveyBlock(Begin, Begin + Length);
+    for (spwave_tally Tally : std::span(Sampler.tallies, Length))
+      Total.Work += Tally.work;
+  }
+  return {Total.Work * Spacing / Length, Total.Steps * Spacing / Length};
+}
+
 void spwave_record(spwave_survey *Survey, uint32_t Access, uintptr_t Low,
                    uintptr_t High) {
   auto &S = static_cast<Surveyor &>(*Survey);
-  if (Low < High)
-    S.attempt([&] { S.record(Access, {Low, High}); });
+  if (static_cast<intptr_t>(Low) < static_cast<intptr_t>(High)) S.attempt([&] { S.record(Access, {Low, High}); });
 }
 
 int spwave_admit(spwave_survey *Survey, uint32_t Access, uintptr_t Low,

@@ -20,15 +20,25 @@
 namespace spwave::rt {
 
 struct SurveyResult {
+  LinkTable Links;
   /// For each access, ranges relative to its array's base that cover all it
   /// touches. Each starts and ends with a byte that it does touch.
-  std::vector<RangeList> Touched;
-  LinkTable Links;
-  unsigned TeamSize; ///< How many threads libomp granted.
+  std::vector<RangeList> Touched = {};
+  std::vector<uint64_t> Recurrences = {};
+  const char *Refuted = nullptr; ///< A property that does not hold, if any.
+  unsigned TeamSize = 0;         ///< How many threads libomp granted.
 };
 
 /// Throws GiveUp if the loop cannot be surveyed to its end.
 SurveyResult survey(const Call &C);
+
+/// Estimates of the loop's memory accesses, and of the survey's own iterations.
+struct SurveySample {
+  uint64_t Work = 0, Steps = 0;
+};
+
+/// Surveys a few iterations. Returns zeros if it cannot tell. Throws GiveUp.
+SurveySample sampleSurvey(const Call &C);
 
 } // namespace spwave::rt
 

@@ -51,9 +51,11 @@ public:
   Tracer(const Call &C, const std::vector<uint8_t> &Wanted, bool Reverse);
 
   void fill(LinkTable &Table);
-  void touch(uint32_t Access, uintptr_t Low, uintptr_t High);
 
 private:
+  static void receive(spwave_tracer *Self, uint32_t Access, uintptr_t Low,
+                      uintptr_t High, int64_t Segment);
+  void touch(uintptr_t Cell, bool Writes);
   void traceBlock(LinkTable &Table, size_t Block);
 
   const Call &C;
@@ -69,7 +71,7 @@ private:
 } // namespace
 
 Tracer::Tracer(const Call &C, const std::vector<uint8_t> &Wanted, bool Reverse)
-    : spwave_tracer{Wanted.data()}, C(C), Reverse(Reverse) {
+    : spwave_tracer{Wanted.data(), receive}, C(C), Reverse(Reverse) {
   uint32_t Granules = 0;
   for (size_t A = 0; A < Wanted.size(); ++A)
     if (Wanted[A])
@@ -77,21 +79,32 @@ Tracer::Tracer(const Call &C, const std::vector<uint8_t> &Wanted, bool Reverse)
   CellShift = std::countr_zero(Granules);
 }
 
-void Tracer::touch(uint32_t Access, uintptr_t Low, uintptr_t High) {
-  bool Writes = C.accesses()[Access].role == SPWAVE_WRITE;
-  uintptr_t Last = (High - 1) >> CellShift;
-  for (uintptr_t Cell = Low >> CellShift; Cell <= Last; ++Cell) {
-    uint32_t &Writer = Writers[Cell];
-    auto Distance = static_cast<int32_t>(Writer - 1 - Iteration);
-    bool Repeated = Links.size() > FirstOwnLink && Links.back() == Distance;
-    if (Writer && Distance && !Repeated && !(Writes && Reverse)) {
-      if (Links.size() >= MaxBlockLinks)
-        throw GiveUp(SerialReason::OverLimit);
-      Links.push_back(Distance);
-    }
-    if (Writes)
-      Writer = Iteration + 1;
+inline void Tracer::touch(uintptr_t Cell, bool Writes) {
+  uint32_t &Writer = Writers[Cell];
+  auto Distance = static_cast<int32_t>(Writer - 1 - Iteration);
+  bool Repeated = Links.size() > FirstOwnLink && Links.back() == Distance;
+  if (Writer && Distance && !Repeated && !(Writes && Reverse)) {
+    if (Links.size() >= MaxBlockLinks)
+      throw GiveUp(SerialReason::OverLimit);
+    Links.push_back(Distance);
   }
+  if (Writes)
+    Writer = Iteration + 1;
+}
+
+void Tracer::receive(spwave_tracer *Self, uint32_t Access, uintptr_t Low,
+                     uintptr_t High, int64_t Segment) {
+  auto &T = static_cast<Tracer &>(*Self);
+  const spwave_access &Info = T.C.accesses()[Access];
+  bool Writes = Info.role == SPWAVE_WRITE;
+  T.attempt([&] {
+    // Each array's segments have cells of their own, far above any address.
+    if (T.wanted[Access] == TraceSegments)
+      return T.touch(Segment - (uintptr_t{Info.array + 1} << 44), Writes);
+    uintptr_t Last = (High - 1) >> T.CellShift;
+    for (uintptr_t Cell = Low >> T.CellShift; Cell <= Last; ++Cell)
+      T.touch(Cell, Writes);
+  });
 }
 
 void Tracer::traceBlock(LinkTable &Table, size_t Block) {
@@ -103,7 +116,7 @@ void Tracer::traceBlock(LinkTable &Table, size_t Block) {
     uint32_t I = Reverse ? Count - 1 - Step : Step;
     Iteration = Begin + I;
     FirstOwnLink = Links.size();
-    C.Info.trace(C.Args.env, this, Iteration);
+    C.Info.trace(&C.Args, this, Iteration);
     rethrowFailure();
     Tallies[I].links = Links.size() - FirstOwnLink;
   }
@@ -130,9 +143,3 @@ void spwave::rt::traceDependences(const Call &C,
     G.add(std::move(Table));
 }
 
-void spwave_trace(spwave_tracer *Target, uint32_t Access, uintptr_t Low,
-                  uintptr_t High) {
-  auto &T = static_cast<Tracer &>(*Target);
-  if (Low < High)
-    T.attempt([&] { T.touch(Access, Low, High); });
-}

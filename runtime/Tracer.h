@@ -21,7 +21,9 @@
 
 namespace spwave::rt {
 
-/// Adds to \p G the dependences among the accesses marked in \p Wanted. The
+enum TraceMode : uint8_t { TraceNothing, TraceAddresses, TraceSegments };
+
+/// Adds to \p G the dependences among accesses, given a TraceMode for each. The
 /// loop must have been surveyed. Throws GiveUp if the tables grow too large.
 void traceDependences(const Call &C, const std::vector<uint8_t> &Wanted,
                       Graph &G);

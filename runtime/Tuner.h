@@ -26,6 +26,8 @@ namespace spwave::rt {
 class RecentTime {
 public:
   void add(Nanoseconds Time);
+/// Stands until the first real time is added.
+void guess(Nanoseconds Time) { Times.fill(Time); }
   Nanoseconds get() const;
 
 private:
@@ -43,6 +45,8 @@ public:
   /// Whether to look for a cached schedule, which costs a fingerprint.
   bool shouldLookUp() const;
   bool shouldInspect() const;
+  /// Whether this is the first call, or the first since a schedule was repaid.
+  bool isFresh() const { return Patience == BasePatience && Misses == 0; }
   /// Why the loop runs serially until the next inspection.
   SerialReason reasonToWait() const { return Reason; }
   const RecentTime &serialTime() const { return Serial; }

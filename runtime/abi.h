@@ -9,16 +9,21 @@
 /// transformed loop runs this protocol, with iterations numbered from zero in
 /// their serial order:
 ///
-///     if (trips < loop.min_trips) { original loop; }
-///     else {
+///     if (trips >= loop.min_trips) {
 ///       spwave_call call = {env, trips, bases, scalars};
-///       if (spwave_enter(&loop, &call)) __kmpc_fork_call(executor, &call);
-///       else original loop;
-///       spwave_leave(&call);
+///       if (spwave_enter(&loop, &call)) {
+///         __kmpc_fork_call(executor, &call);
+///         spwave_commit(&call);
+///       }
 ///     }
+///     original loop, from the state in env;
+///     spwave_leave(&call), if it was entered;
 ///
-///     executor: worker = spwave_join(call, thread);
-///               while ((task = spwave_next_task(worker))) run *task;
+///     executor: if ((worker = spwave_join(call, thread)))
+///                 while ((task = spwave_next_task(worker))) run *task;
+///
+/// The executor runs every iteration but the last. The original loop resumes at
+/// that one, and so computes whatever the code after the loop needs.
 ///
 /// Objects compiled against one version keep working: a later version may
 /// append fields and functions, and may not change any. No function here
@@ -43,33 +48,44 @@ enum { SPWAVE_ABI_VERSION = 1 };
 
 /// What an access means to the runtime.
 enum spwave_role {
-  SPWAVE_READ,  ///< Reads data, which the loop may also write.
-  SPWAVE_WRITE, ///< Writes data.
-  SPWAVE_FIXED, ///< Was moved by the compiler, so the loop must not write it.
-  SPWAVE_INDEX, ///< Decides addresses: must not be written, and is hashed.
+  SPWAVE_READ,    ///< Reads data, which the loop may also write.
+  SPWAVE_WRITE,   ///< Writes data.
+  SPWAVE_FIXED,   ///< Was moved by the compiler, so the loop must not write it.
+  SPWAVE_INDEX,   ///< Decides addresses: must not be written, and is hashed.
+  SPWAVE_SCRATCH, ///< Spans a work array, of which each thread gets a copy.
+};
+
+enum spwave_access_flag {
+  /// Index data that the loop might not read, even if all lower stages are as
+  /// they were. It is probed before it is hashed.
+  SPWAVE_SPECULATIVE = 1,
+  /// The survey links all iterations that conflict through this array.
+  SPWAVE_LINKED = 2,
+  /// Accesses to this array conflict only if they report the same segment.
+  SPWAVE_SEGMENTED = 4,
+  /// Signed integers that must not decrease, from the lowest address that any
+  /// access with the same `property` reads to the highest.
+  SPWAVE_ASCENDING = 8,
 };
 
 /// The array of accesses that have no base pointer of their own, such as those
 /// through a table of row pointers. Its base is address zero.
 #define SPWAVE_NO_ARRAY UINT32_MAX
 
-/// One load or store in the loop.
+/// One load or store in the loop, or all that it touches in an inner loop.
 typedef struct spwave_access {
   uint32_t role;    ///< A spwave_role.
   uint32_t array;   ///< An index into spwave_call::bases, or SPWAVE_NO_ARRAY.
   uint32_t granule; ///< A power of two that should divide address and size.
-
-  // The remaining fields describe the fingerprint of a SPWAVE_INDEX access.
-
-  /// What the access reads is decided by accesses of lower stages alone, unless
-  /// it is speculative.
+  uint32_t flags;   ///< A set of spwave_access_flag.
+  /// Which index data this access reads is decided by lower stages alone.
   uint32_t stage;
-  /// Nonzero if the serial loop might not read what the survey reads, or what
-  /// an earlier survey read. Such memory is probed first.
-  uint32_t speculative;
-  /// Nonzero if only `bytes` out of every `stride` bytes are index data.
+  /// Nonzero if only `granule` out of every `stride` bytes are index data.
   uint32_t stride;
-  uint32_t bytes;
+  uint32_t property; ///< An index into spwave_loop_info::properties.
+  uint32_t padding;
+  /// What each granule of a scratch array holds between iterations.
+  uint64_t clean;
 } spwave_access;
 
 /// Two arrays that have no dependences between them if their bases are equal.
@@ -82,9 +98,26 @@ typedef struct spwave_range {
   uintptr_t low, high;
 } spwave_range;
 
-/// Totals from the first iteration of a survey to the end of another.
+/// One execution of a loop. It lives on the caller's stack.
+typedef struct spwave_call {
+  void *env;      ///< The loop's inputs and state, opaque to the runtime.
+  uint64_t trips; ///< At least one.
+  const uintptr_t *bases;
+  /// The inputs, other than bases, that decide addresses.
+  const uint64_t *scalars;
+
+  // The runtime sets the rest.
+
+  /// A row of num_recurrences values for each iteration and one more. The first
+  /// is zero, and the survey of an iteration fills in the next.
+  uint64_t *recurrences;
+  void *records; ///< record_bytes for each iteration.
+  uint64_t reserved[16];
+} spwave_call;
+
 typedef struct spwave_tally {
-  uint32_t links, work;
+  uint32_t links; ///< From the first iteration surveyed to the end of this one.
+  uint32_t work;  ///< An estimate of this iteration's memory accesses.
 } spwave_tally;
 
 /// Where one thread's survey puts its findings.
@@ -97,71 +130,88 @@ typedef struct spwave_survey {
   int32_t *links;
   uint64_t link_capacity;
   spwave_tally *tallies; ///< One for each iteration surveyed.
-  uint64_t work_limit;   ///< Work counts accesses and inner iterations.
+  uint64_t steps_left;   ///< Counts down once for each inner iteration.
+  /// Set to one more than the index of a property that does not hold. Links and
+  /// segments then mean nothing.
+  uint64_t refuted;
 } spwave_survey;
 
 /// How a survey ended.
 enum spwave_verdict {
   SPWAVE_SURVEYED,
-  SPWAVE_EXITS_EARLY, ///< An iteration leaves the loop by a side exit.
-  SPWAVE_UNREADABLE,  ///< spwave_admit refused.
-  SPWAVE_OVER_LIMIT,  ///< Too much work, or spwave_grow_links refused.
+  SPWAVE_EXITS_EARLY, ///< An iteration leaves the loop, or would trap.
+  SPWAVE_STOPPED,     ///< It ran out of steps, or the runtime refused.
+  SPWAVE_OVERFLOWS,   ///< Indices are not as every inspector assumes.
 };
 
 typedef struct spwave_tracer {
   const uint8_t *wanted; ///< For each access, whether to report it.
+  /// Told that the iteration being traced touches [low, high), if not empty.
+  void (*report)(struct spwave_tracer *tracer, uint32_t access, uintptr_t low,
+                 uintptr_t high, int64_t segment);
 } spwave_tracer;
+
+enum spwave_loop_flag {
+  SPWAVE_MAY_ABANDON = 1, ///< The executor may call spwave_abandon.
+  SPWAVE_SETS_ERRNO = 2,  ///< The executor may call spwave_note_errno.
+  SPWAVE_SUMMARISED = 4,  ///< Inspection need not visit every address.
+};
 
 /// What is known of a loop at compile time.
 typedef struct spwave_loop_info {
   uint32_t abi_version;
+  uint32_t flags; ///< A set of spwave_loop_flag.
   uint32_t line;
+  uint32_t copy; ///< Tells apart the loops of one function that share a line.
+  uint32_t num_accesses;
+  uint32_t num_in_place;
+  uint32_t num_scalars;
+  uint32_t num_recurrences;
+  uint64_t record_bytes;
   const char *function;
   const char *file;
   const spwave_access *accesses;
   const spwave_array_pair *in_place;
-  uint32_t num_accesses;
-  uint32_t num_in_place;
-  uint32_t num_arrays;
-  uint32_t num_scalars;
-  /// Nonzero if the survey links all conflicting iterations, provided that
-  /// different arrays do not overlap.
-  uint64_t direct;
+  const char *const *properties; ///< What the survey verifies, in words.
   /// Records where the accesses of iterations [begin, end) fall, and returns a
   /// spwave_verdict. Writes no program memory and never faults.
-  uint32_t (*survey)(const void *env, spwave_survey *survey, uint64_t begin,
-                     uint64_t end);
-  /// Reports each wanted access of one iteration to spwave_trace. May be called
-  /// only after the whole loop has been surveyed.
-  void (*trace)(const void *env, spwave_tracer *tracer, uint64_t iteration);
+  uint32_t (*survey)(const spwave_call *call, spwave_survey *survey,
+                     uint64_t begin, uint64_t end);
+  /// Reports each wanted access of one iteration. May be called only after the
+  /// whole loop has been surveyed.
+  void (*trace)(const spwave_call *call, spwave_tracer *tracer,
+                uint64_t iteration);
+  /// Advances the state in `env` to the last iteration, once the executor has
+  /// run the others.
+  void (*resume)(const spwave_call *call);
 } spwave_loop_info;
 
 /// A loop's static, writable descriptor.
 typedef struct spwave_loop {
-  uint64_t min_trips; ///< Initially zero. Read with a relaxed atomic load.
+  uint64_t min_trips; ///< Initially one. Read with a relaxed atomic load.
   void *state;        ///< Initially null. The runtime's own.
   const spwave_loop_info *info;
 } spwave_loop;
 
-/// One execution of a loop. It lives on the caller's stack.
-typedef struct spwave_call {
-  const void *env; ///< The loop's inputs, opaque to the runtime.
-  uint64_t trips;
-  const uintptr_t *bases;
-  /// The inputs, other than bases, that decide addresses.
-  const uint64_t *scalars;
-  uint64_t reserved[16]; ///< The runtime's own.
-} spwave_call;
-
-/// Iterations for one thread to run in the order given. Never empty.
+/// Iterations for one thread to run in the order given. There may be none.
 typedef struct spwave_task {
   const uint32_t *begin, *end;
 } spwave_task;
 
+/// One thread's stand-in for the `bytes` bytes at address `original`.
+typedef struct spwave_scratch {
+  void *copy;
+  uintptr_t original;
+  uint64_t bytes;
+} spwave_scratch;
+
 typedef struct spwave_worker spwave_worker;
 
-/// Returns nonzero if the executor is to run in place of the original loop.
+/// Returns nonzero if the executor is to run.
 SPWAVE_EXPORT int spwave_enter(spwave_loop *loop, spwave_call *call);
+/// Follows the executor. Calls `resume` or, if the executor gave up, puts
+/// memory back as it was.
+SPWAVE_EXPORT void spwave_commit(spwave_call *call);
 /// Ends a call. May be skipped when the original loop leaves by a side exit.
 SPWAVE_EXPORT void spwave_leave(spwave_call *call);
 /// Returns nonzero if an input can be loaded ahead of the loop. Otherwise the
@@ -169,11 +219,18 @@ SPWAVE_EXPORT void spwave_leave(spwave_call *call);
 SPWAVE_EXPORT int spwave_can_load(spwave_loop *loop, const void *address,
                                   uint64_t bytes);
 
-/// Called once by each thread of the executor's team.
+/// Called once by each thread of the executor's team. Returns null if the
+/// thread has nothing to do.
 SPWAVE_EXPORT spwave_worker *spwave_join(spwave_call *call, int32_t thread);
 /// Marks the previous task done and waits until the next may start. Returns
 /// null when the thread has no more to do.
 SPWAVE_EXPORT const spwave_task *spwave_next_task(spwave_worker *worker);
+/// One for each SPWAVE_SCRATCH access, in order.
+SPWAVE_EXPORT const spwave_scratch *spwave_get_scratch(spwave_worker *worker);
+/// Takes the nonzero errno that an iteration left, and clears it.
+SPWAVE_EXPORT void spwave_note_errno(spwave_worker *worker, uint64_t iteration);
+/// Gives up the call. The thread then returns from the executor.
+SPWAVE_EXPORT void spwave_abandon(spwave_worker *worker);
 
 /// Notes that an access touched addresses in [low, high), if there are any.
 SPWAVE_EXPORT void spwave_record(spwave_survey *survey, uint32_t access,
@@ -183,9 +240,6 @@ SPWAVE_EXPORT int spwave_admit(spwave_survey *survey, uint32_t access,
                                uintptr_t low, uintptr_t high);
 /// Enlarges spwave_survey::links. Returns zero if it cannot.
 SPWAVE_EXPORT int spwave_grow_links(spwave_survey *survey);
-/// Reports that the iteration being traced touches [low, high).
-SPWAVE_EXPORT void spwave_trace(spwave_tracer *tracer, uint32_t access,
-                                uintptr_t low, uintptr_t high);
 
 #ifdef __cplusplus
 }

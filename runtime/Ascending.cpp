@@ -1,0 +1,49 @@
+//===- Ascending.cpp - Verifies that an index array is monotonic ----------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "runtime/Ascending.h"
+#include "runtime/Readable.h"
+#include <algorithm>
+
+using namespace spwave::rt;
+
+template <typename Element> static bool isSorted(uintptr_t Low, uintptr_t High) {
+  return Low % sizeof(Element) == 0 &&
+         std::is_sorted(reinterpret_cast<const Element *>(Low),
+                        reinterpret_cast<const Element *>(High));
+}
+
+static bool ascends(uintptr_t Low, uintptr_t High, uint32_t ElementBytes) {
+  if ((High - Low) % ElementBytes != 0 || !isReadable(Low, High))
+    return false;
+  return ElementBytes == sizeof(int64_t) ? isSorted<int64_t>(Low, High)
+                                         : isSorted<int32_t>(Low, High);
+}
+
+const char *spwave::rt::verifyAscending(const Call &C, std::vector<RangeList> &Touched) {
+  struct Hull {
+    size_t Access;
+    Range Offsets;
+  };
+  std::map<uint32_t, Hull> ByProperty;
+  for (size_t A = 0; A < Touched.size(); ++A) {
+    const spwave_access &Access = C.accesses()[A];
+    if (!(Access.flags & SPWAVE_ASCENDING) || Touched[A].empty())
+      continue;
+    Range Own = {Touched[A].front().Low, Touched[A].back().High};
+    Range &All = ByProperty.try_emplace(Access.property, A, Own).first->second.Offsets;
+    All = {std::min(All.Low, Own.Low), std::max(All.High, Own.High)};
+  }
+
+  for (const auto &[Property, H] : ByProperty) {
+    const spwave_access &Access = C.accesses()[H.Access];
+    uintptr_t Base = C.base(Access.array);
+    if (!ascends(Base + H.Offsets.Low, Base + H.Offsets.High, Access.granule))
+      return C.Info.properties[Property];
+    Touched[H.Access] = {H.Offsets};
+  }
+  return nullptr;
+}

@@ -1,0 +1,21 @@
+//===- Ascending.h - Verifies that an index array is monotonic ------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SPWAVE_RUNTIME_ASCENDING_H
+#define SPWAVE_RUNTIME_ASCENDING_H
+
+#include "runtime/Call.h"
+#include "runtime/RangeSet.h"
+
+namespace spwave::rt {
+
+/// Returns the name of a SPWAVE_ASCENDING property that does not hold, or null.
+/// Adds what it reads to \p Touched, so that the fingerprint covers that too.
+const char *verifyAscending(const Call &C, std::vector<RangeList> &Touched);
+
+} // namespace spwave::rt
+
+#endif // SPWAVE_RUNTIME_ASCENDING_H

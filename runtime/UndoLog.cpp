@@ -1,0 +1,79 @@
+//===- UndoLog.cpp - Takes back what an executor wrote --------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "runtime/UndoLog.h"
+#include "runtime/Limits.h"
+#include "runtime/Readable.h"
+#include "runtime/SerialReason.h"
+#include "runtime/Team.h"
+#include <algorithm>
+#include <cstring>
+
+using namespace spwave::rt;
+
+/// As much as one thread probes and copies at a time.
+static constexpr int64_t PieceBytes = int64_t{256} * 1024;
+
+UndoLog::UndoLog(const Call &C, const Footprint &Ranges)
+    : spwave_tracer{nullptr, restoreRange}, C(C) {
+  for (const spwave_access &Access : C.accesses())
+    Writes.push_back(Access.role == SPWAVE_WRITE);
+
+  // A gap of less than a page is as accessible as what surrounds it.
+  RangeSet Written(MinPageBytes - 1), Touched(MinPageBytes - 1);
+  for (const Footprint::Array &A : Ranges.arrays()) {
+    if (A.Scratch)
+      continue;
+    auto Base = static_cast<int64_t>(C.base(A.Id));
+    for (Range R : A.Written)
+      Written.insert(Range{Base + R.Low, Base + R.High});
+    for (const RangeList *List : {&A.Data, &A.Fixed})
+      for (Range R : *List)
+        Touched.insert(Range{Base + R.Low, Base + R.High});
+  }
+  addPieces(Written.list(), /*Written=*/true);
+  WrittenPieces = Pieces.size();
+  addPieces(subtract(Touched.list(), Written.list()), /*Written=*/false);
+}
+
+void UndoLog::addPieces(const RangeList &Addresses, bool Written) {
+  for (Range R : Addresses) {
+    if (static_cast<size_t>(R.size()) > MaxWorkspaceBytes)
+      throw GiveUp(SerialReason::OverLimit);
+    for (; R.Low < R.High; R.Low += PieceBytes) {
+      uintptr_t Low = R.Low, Size = std::min(R.size(), PieceBytes);
+      Pieces.push_back({Low, Low + Size, Written ? std::optional(Bytes) : std::nullopt});
+      Bytes += Written ? Size : 0;
+    }
+  }
+}
+
+void UndoLog::save(std::byte *Memory) {
+  Saved = Memory;
+  parallelFor(Pieces.size(), [&](size_t Index) {
+    const Piece &P = Pieces[Index];
+    if (!(P.SavedAt ? isWritable : isReadable)(P.Low, P.High))
+      throw GiveUp(SerialReason::Unreadable);
+    if (P.SavedAt)
+      std::memcpy(Saved + *P.SavedAt, reinterpret_cast<void *>(P.Low), P.High - P.Low);
+  });
+}
+
+void UndoLog::restoreRange(spwave_tracer *Self, uint32_t /*Access*/, uintptr_t Low,
+                           uintptr_t High, int64_t /*Segment*/) {
+  auto &Log = static_cast<UndoLog &>(*Self);
+  // The pieces of one range are saved next to each other.
+  std::span Written(Log.Pieces.data(), Log.WrittenPieces);
+  const Piece &First = *std::ranges::upper_bound(Written, Low, {}, &Piece::High);
+  std::memcpy(reinterpret_cast<void *>(Low),
+              Log.Saved + First.SavedAt.value_or(0) + (Low - First.Low), High - Low);
+}
+
+void UndoLog::restore() noexcept {
+  wanted = Writes.data();
+  for (uint64_t Iteration = 0; Iteration + 1 < C.Args.trips; ++Iteration)
+    C.Info.trace(&C.Args, this, Iteration);
+}
