@@ -22,26 +22,86 @@ using namespace pcg;
 
 static constexpr int DefaultGridSide = 90;
 
-static void printHelp() {
-  std::printf(R"(usage: pcg [FILE.mtx | --grid N]
+static constexpr const char *Usage =
+    "usage: pcg [FILE.mtx | --grid N] [--preconditioner sgs|ilu0]";
 
-Solves a symmetric positive definite system by conjugate gradients with a
-symmetric Gauss-Seidel preconditioner, to a relative residual of %g in at
-most %d iterations.
+namespace {
+struct Options {
+  /// The Matrix Market file, or empty for a generated grid.
+  std::string File;
+  int Side = DefaultGridSide;
+  Preconditioner Kind = Preconditioner::SGS;
+};
+
+struct UsageError : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+} // namespace
+
+static void printHelp() {
+  std::printf(R"(%s
+
+Solves a symmetric positive definite system by preconditioned conjugate
+gradients, to a relative residual of %g in at most %d iterations.
 
   FILE.mtx  an uncompressed Matrix Market file of at most %d rows
   --grid N  the 7-point Laplacian on an N x N x N grid, for N from 1 to %d
+  --preconditioner sgs|ilu0
+            symmetric Gauss-Seidel (the default), or incomplete LU without fill
   --help    print this text
 
-With no argument, solves --grid %d.
+With no matrix given, solves --grid %d.
 )",
-              Tolerance, MaxIterations, MaxRows, MaxGridSide, DefaultGridSide);
+              Usage, Tolerance, MaxIterations, MaxRows, MaxGridSide,
+              DefaultGridSide);
 }
 
-static int usageError(const std::string &Cause) {
-  std::fprintf(stderr, "pcg: %s\nusage: pcg [FILE.mtx | --grid N]\n",
-               Cause.c_str());
-  return 2;
+static UsageError badValue(const std::string &Need, const std::string &Text) {
+  return UsageError(Text.empty() ? Need : Need + ", not " + quote(Text));
+}
+
+static int parseSide(const std::string &Text) {
+  int Side = 0;
+  const char *End = Text.data() + Text.size();
+  auto [Stop, Error] = std::from_chars(Text.data(), End, Side);
+  if (Error != std::errc() || Stop != End || Side < 1 || Side > MaxGridSide)
+    throw badValue("--grid needs an integer from 1 to " +
+                       std::to_string(MaxGridSide),
+                   Text);
+  return Side;
+}
+
+static Preconditioner parsePreconditioner(const std::string &Text) {
+  if (Text == "sgs")
+    return Preconditioner::SGS;
+  if (Text == "ilu0")
+    return Preconditioner::ILU0;
+  throw badValue("--preconditioner needs sgs or ilu0", Text);
+}
+
+static Options parseOptions(const std::vector<std::string> &Args) {
+  Options Opts;
+  bool HasMatrix = false;
+  for (size_t I = 0; I < Args.size(); ++I) {
+    const std::string &Arg = Args[I];
+    auto TakeValue = [&] { return ++I < Args.size() ? Args[I] : ""; };
+    if (Arg == "--preconditioner") {
+      Opts.Kind = parsePreconditioner(TakeValue());
+      continue;
+    }
+    if (Arg != "--grid" && !Arg.empty() && Arg.front() == '-')
+      throw UsageError("unknown option " + quote(Arg));
+    if (HasMatrix)
+      throw UsageError("unexpected argument " + quote(Arg));
+    if (Arg.empty())
+      throw UsageError("the file name is empty");
+    HasMatrix = true;
+    if (Arg == "--grid")
+      Opts.Side = parseSide(TakeValue());
+    else
+      Opts.File = Arg;
+  }
+  return Opts;
 }
 
 static int inputError(std::string Name, long long Line,
@@ -71,14 +131,14 @@ static Vector makeRightHandSide(const Matrix &A) {
   return B;
 }
 
-static void solveAndReport(const Matrix &A) {
+static void solveAndReport(const Matrix &A, Preconditioner Kind) {
   std::printf("rows %d\nnonzeros %d\n", A.Rows, A.nonzeros());
   std::fflush(stdout);
   checkSolvable(A);
   Vector B = makeRightHandSide(A);
 
   auto Start = std::chrono::steady_clock::now();
-  Solution S = solve(A, B);
+  Solution S = solve(A, B, Kind);
   std::chrono::duration<double> Time = std::chrono::steady_clock::now() - Start;
 
   std::printf("iterations %d\n", S.Iterations);
@@ -99,30 +159,22 @@ int main(int Argc, char **Argv) {
     }
   }
 
-  const bool UseGrid = Args.empty() || Args[0] == "--grid";
-  if (!UseGrid && Args[0].empty())
-    return usageError("the file name is empty");
-  if (!UseGrid && Args[0].front() == '-')
-    return usageError("unknown option " + quote(Args[0]));
-  if (size_t Used = UseGrid ? 2 : 1; Args.size() > Used)
-    return usageError("unexpected argument " + quote(Args[Used]));
-
-  int Side = DefaultGridSide;
-  if (UseGrid && !Args.empty()) {
-    const std::string Text = Args.size() > 1 ? Args[1] : "";
-    const char *End = Text.data() + Text.size();
-    auto [Stop, Error] = std::from_chars(Text.data(), End, Side);
-    if (Error != std::errc() || Stop != End || Side < 1 || Side > MaxGridSide)
-      return usageError("--grid needs an integer from 1 to " +
-                        std::to_string(MaxGridSide) +
-                        (Text.empty() ? "" : ", not " + quote(Text)));
+  Options Opts;
+  try {
+    Opts = parseOptions(Args);
+  } catch (const UsageError &E) {
+    std::fprintf(stderr, "pcg: %s\n%s\n", E.what(), Usage);
+    return 2;
   }
 
-  const std::string Name = UseGrid ? "--grid " + std::to_string(Side) : Args[0];
+  const bool UseGrid = Opts.File.empty();
+  const std::string Name =
+      UseGrid ? "--grid " + std::to_string(Opts.Side) : Opts.File;
   MatrixFile Input;
   try {
-    Input = UseGrid ? MatrixFile{makeGrid(Side), {}} : readMatrixMarket(Name);
-    solveAndReport(Input.A);
+    Input =
+        UseGrid ? MatrixFile{makeGrid(Opts.Side), {}} : readMatrixMarket(Name);
+    solveAndReport(Input.A, Opts.Kind);
   } catch (const ReadError &E) {
     return inputError(Name, E.Line, E.what());
   } catch (const SolverError &E) {

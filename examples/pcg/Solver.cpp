@@ -9,6 +9,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Solver.h"
+#include "IncompleteLU.h"
 #include "Kernels.h"
 
 #include <cmath>
@@ -73,18 +74,42 @@ static SolverError breakdown(double Curvature, const Vector &P, const Vector &Q,
                             ", whose lowest term is in row ", Worst + 1));
 }
 
-Solution pcg::solve(const Matrix &A, const Vector &B) {
+/// Returns the ILU(0) factors of A, or explains why there are no usable ones.
+static Vector factorOrThrow(const Matrix &A) {
+  Vector LU = A.Value;
+  int Row = factorILU0(A, LU);
+  if (Row < 0)
+    return LU;
+  int K = A.Diagonal[Row];
+  if (!std::isfinite(LU[K]))
+    throw SolverError(
+        concat("overflow in row ", Row + 1,
+               " of ILU(0): not positive definite, or badly scaled"),
+        K);
+  throw SolverError(concat("the ILU(0) pivot of row ", Row + 1, " is ", LU[K],
+                           ", but must be positive: if the matrix is positive "
+                           "definite, use --preconditioner sgs"),
+                    K);
+}
+
+Solution pcg::solve(const Matrix &A, const Vector &B, Preconditioner Kind) {
   const int N = A.Rows;
   const double Target = Tolerance * Tolerance * dot(B, B);
   if (!std::isnormal(Target))
     throw SolverError("the right-hand side's norm is zero or out of range: "
                       "the matrix is singular or badly scaled");
 
+  const Vector LU = Kind == Preconditioner::ILU0 ? factorOrThrow(A) : Vector();
   Vector X(N), R = B, Y(N), Z(N), P(N), Q(N);
   double PreviousRho = 0;
   for (int Iteration = 1; Iteration <= MaxIterations; ++Iteration) {
-    forwardSweep(A, R, Y);
-    backwardSweep(A, Y, Z);
+    if (Kind == Preconditioner::ILU0) {
+      solveLower(A, LU, R, Y);
+      solveUpper(A, LU, Y, Z);
+    } else {
+      forwardSweep(A, R, Y);
+      backwardSweep(A, Y, Z);
+    }
 
     double Rho = dot(R, Z);
     double Beta = Iteration == 1 ? 0 : Rho / PreviousRho;

@@ -4,7 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// Conjugate gradients, preconditioned by symmetric Gauss-Seidel.
+// Conjugate gradients, preconditioned by symmetric Gauss-Seidel or ILU(0).
 //
 //===----------------------------------------------------------------------===//
 
@@ -20,6 +20,8 @@ namespace pcg {
 
 constexpr double Tolerance = 1e-10;
 constexpr int MaxIterations = 5000;
+
+enum class Preconditioner { SGS, ILU0 };
 
 /// Why the solver cannot use a matrix. Messages count rows from one.
 struct SolverError : std::runtime_error {
@@ -40,8 +42,9 @@ struct Solution {
 void checkSolvable(const Matrix &A);
 
 /// Solves A X = B from X = 0, for an A that passes checkSolvable. Throws
-/// SolverError if A proves not to be positive definite or is too badly scaled.
-Solution solve(const Matrix &A, const Vector &B);
+/// SolverError if A proves not to be positive definite or is too badly scaled,
+/// or if ILU(0) meets a pivot that is not positive.
+Solution solve(const Matrix &A, const Vector &B, Preconditioner Kind);
 
 /// Returns |B - A X| / |B| in the Euclidean norm.
 double relativeResidual(const Matrix &A, const Vector &X, const Vector &B);
