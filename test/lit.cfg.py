@@ -1,0 +1,45 @@
+"""Configures lit. Name tests by their place in the build tree:
+
+    /usr/lib/llvm-22/bin/lit -v build/test/examples/pcg-solve.test
+"""
+
+import os
+import shlex
+
+import lit.formats
+
+config = globals()["config"]  # Provided by lit.
+
+config.name = "SpWave"
+config.test_format = lit.formats.ShTest(execute_external=True)
+config.suffixes = [".c", ".cpp", ".ll", ".f90", ".test"]
+config.excludes = ["Inputs"]
+config.test_source_root = os.path.join(config.source_root, "test")
+config.test_exec_root = os.path.join(config.build_root, "test")
+
+# FileCheck, not, count and split-file come from the same LLVM as the compilers.
+config.environment["PATH"] = os.pathsep.join(
+    [config.llvm_tools, config.environment["PATH"]]
+)
+
+
+def tool(name):
+    return shlex.quote(os.path.join(config.llvm_tools, name))
+
+
+def built(path):
+    return shlex.quote(os.path.join(config.build_root, path))
+
+
+plugin = built("lib/libSpWave.so")
+config.substitutions += [
+    ("%clangxx", tool("clang++")),
+    ("%clang", tool("clang")),
+    ("%flang", tool("flang")),
+    ("%opt", f"{tool('opt')} -load-pass-plugin={plugin}"),
+    ("%plugin", plugin),
+    ("%spwave", "--config=" + built("share/spwave/spwave.cfg")),
+    ("%pcg", built("test/pcg")),
+    ("%python", shlex.quote(config.python)),
+    ("%root", shlex.quote(config.source_root)),
+]
