@@ -10,7 +10,8 @@
 
 using namespace spwave::rt;
 
-template <typename Element> static bool isSorted(uintptr_t Low, uintptr_t High) {
+template <typename Element>
+static bool isSorted(uintptr_t Low, uintptr_t High) {
   return Low % sizeof(Element) == 0 &&
          std::is_sorted(reinterpret_cast<const Element *>(Low),
                         reinterpret_cast<const Element *>(High));
@@ -23,7 +24,8 @@ static bool ascends(uintptr_t Low, uintptr_t High, uint32_t ElementBytes) {
                                          : isSorted<int32_t>(Low, High);
 }
 
-const char *spwave::rt::verifyAscending(const Call &C, std::vector<RangeList> &Touched) {
+const char *spwave::rt::verifyAscending(const Call &C,
+                                        std::vector<RangeList> &Touched) {
   struct Hull {
     size_t Access;
     Range Offsets;
@@ -34,7 +36,8 @@ const char *spwave::rt::verifyAscending(const Call &C, std::vector<RangeList> &T
     if (!(Access.flags & SPWAVE_ASCENDING) || Touched[A].empty())
       continue;
     Range Own = {Touched[A].front().Low, Touched[A].back().High};
-    Range &All = ByProperty.try_emplace(Access.property, A, Own).first->second.Offsets;
+    Range &All =
+        ByProperty.try_emplace(Access.property, A, Own).first->second.Offsets;
     All = {std::min(All.Low, Own.Low), std::max(All.High, Own.High)};
   }
 

@@ -117,8 +117,9 @@ int spwave_enter(spwave_loop *Loop, spwave_call *Args) {
                              : State.Loop->decide(C);
     State.Receipt = D.Receipt;
     if (D.Plan) {
-      State.Running = new Execution(C, {D.Entry, &D.Entry->Key}, *D.Plan, borrowWorkspace(),
-                                    Guest.Environment, Guest.Errno);
+      State.Running =
+          new Execution(C, {D.Entry, &D.Entry->Key}, *D.Plan, borrowWorkspace(),
+                        Guest.Environment, Guest.Errno);
       return 1;
     }
     Reason = D.Reason;

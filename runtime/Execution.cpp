@@ -27,7 +27,8 @@ static void relaxProcessor() {
 }
 
 /// Finds the scratch arrays of \p C, and checks that they are clean.
-static std::vector<spwave_scratch> findScratch(const Call &C, const Footprint &Ranges) {
+static std::vector<spwave_scratch> findScratch(const Call &C,
+                                               const Footprint &Ranges) {
   std::map<size_t, spwave_scratch> ByAccess;
   for (const Footprint::Array &A : Ranges.arrays()) {
     if (!A.Scratch)
@@ -35,13 +36,16 @@ static std::vector<spwave_scratch> findScratch(const Call &C, const Footprint &R
     spwave_scratch &S = ByAccess[*A.Scratch];
     if (A.Written.empty())
       continue;
-    S = {nullptr, C.base(A.Id) + A.Written[0].Low, static_cast<uint64_t>(A.Written[0].size())};
-    if (S.bytes > MaxWorkspaceBytes || !isReadable(S.original, S.original + S.bytes))
+    S = {nullptr, C.base(A.Id) + A.Written[0].Low,
+         static_cast<uint64_t>(A.Written[0].size())};
+    if (S.bytes > MaxWorkspaceBytes ||
+        !isReadable(S.original, S.original + S.bytes))
       throw GiveUp(SerialReason::Unreadable);
     const spwave_access &Info = C.accesses()[*A.Scratch];
     const auto *Bytes = reinterpret_cast<const char *>(S.original);
     // The first element is clean, and each of the others equals the one before.
-    if (S.bytes % Info.granule || std::memcmp(Bytes, &Info.clean, Info.granule) != 0 ||
+    if (S.bytes % Info.granule ||
+        std::memcmp(Bytes, &Info.clean, Info.granule) != 0 ||
         std::memcmp(Bytes, Bytes + Info.granule, S.bytes - Info.granule) != 0)
       throw GiveUp(SerialReason::ScratchInUse);
   }
@@ -55,9 +59,9 @@ static std::vector<spwave_scratch> findScratch(const Call &C, const Footprint &R
 Execution::Execution(const Call &C, std::shared_ptr<const Pattern> TheKey,
                      const Schedule &Plan, Workspace Memory,
                      const std::fenv_t &Environment, int Errno)
-    : C(C), Key(std::move(TheKey)), Plan(Plan), Memory(std::move(Memory)), Environment(Environment),
-      Errno(Errno), Everything{0, Plan.Size, 0, 0, 0}, Counters(Plan.threads()),
-      Workers(Plan.threads()) {
+    : C(C), Key(std::move(TheKey)), Plan(Plan), Memory(std::move(Memory)),
+      Environment(Environment), Errno(Errno), Everything{0, Plan.Size, 0, 0, 0},
+      Counters(Plan.threads()), Workers(Plan.threads()) {
   if (C.has(SPWAVE_SETS_ERRNO) && Key->Ranges.touches(C, &errno, sizeof errno))
     throw GiveUp(SerialReason::TouchesErrno);
   // Only a survey writes the table.
@@ -69,7 +73,9 @@ Execution::Execution(const Call &C, std::shared_ptr<const Pattern> TheKey,
 }
 
 void Execution::allocate() {
-  auto Padded = [](size_t Bytes) { return (Bytes + FalseSharingBytes) & -FalseSharingBytes; };
+  auto Padded = [](size_t Bytes) {
+    return (Bytes + FalseSharingBytes) & -FalseSharingBytes;
+  };
   std::vector<spwave_scratch> Scratch = findScratch(C, Key->Ranges);
   size_t RecordBytes = Padded(C.Info.record_bytes * C.Args.trips);
   size_t Total = FalseSharingBytes + RecordBytes + (Undo ? Undo->bytes() : 0);
@@ -101,7 +107,8 @@ spwave_worker *Execution::join(unsigned Thread, unsigned TeamSize) {
   Worker.Next = Alone ? &Everything : Tasks.data();
   Worker.End = Worker.Next + (Alone ? 1 : Tasks.size());
   for (const spwave_scratch &S : Worker.Scratch)
-    std::copy_n(reinterpret_cast<const char *>(S.original), S.bytes, static_cast<char *>(S.copy));
+    std::copy_n(reinterpret_cast<const char *>(S.original), S.bytes,
+                static_cast<char *>(S.copy));
   std::fegetenv(&Worker.OwnEnvironment);
   std::fesetenv(&Environment);
   errno = 0;
@@ -130,12 +137,14 @@ void Execution::leave(spwave_worker &Worker) {
 
 const spwave_task *Execution::nextTask(spwave_worker &Worker) {
   if (Worker.Running)
-    Counters[Worker.Running->Counter].Value.fetch_add(1, std::memory_order_release);
+    Counters[Worker.Running->Counter].Value.fetch_add(
+        1, std::memory_order_release);
   if (Worker.Next != Worker.End) {
     const Schedule::Task &Task = *(Worker.Running = Worker.Next++);
     for (uint32_t W = Task.WaitBegin; W < Task.WaitEnd; ++W)
       await(Worker, Plan.Waits[W]);
-    Worker.Current = {Plan.Order.get() + Task.Begin, Plan.Order.get() + Task.End};
+    Worker.Current = {Plan.Order.get() + Task.Begin,
+                      Plan.Order.get() + Task.End};
     if (!Abandoned)
       return &Worker.Current;
   }
@@ -158,7 +167,9 @@ bool Execution::finish() {
 
   if (int New = Raised & ~std::fetestexcept(FE_ALL_EXCEPT))
     std::feraiseexcept(New);
-  auto [Setter, Value] = std::ranges::max_element(Workers, {}, &spwave_worker::LastErrno)->LastErrno;
+  auto [Setter, Value] =
+      std::ranges::max_element(Workers, {}, &spwave_worker::LastErrno)
+          ->LastErrno;
   if (Setter)
     errno = Value;
   C.Info.resume(&C.Args);
@@ -174,7 +185,8 @@ const spwave_scratch *spwave_get_scratch(spwave_worker *Worker) {
 }
 
 void spwave_note_errno(spwave_worker *Worker, uint64_t Iteration) {
-  Worker->LastErrno = std::max(Worker->LastErrno, {Iteration + 1, std::exchange(errno, 0)});
+  Worker->LastErrno =
+      std::max(Worker->LastErrno, {Iteration + 1, std::exchange(errno, 0)});
 }
 
 void spwave_abandon(spwave_worker *Worker) { Worker->Parent->abandon(*Worker); }

@@ -51,8 +51,9 @@ class Execution {
 public:
   /// Makes \p C ready for its executor. \p Plan must live as long as \p Key.
   /// Throws GiveUp if the call cannot be run in parallel after all.
-  Execution(const Call &C, std::shared_ptr<const Pattern> Key, const Schedule &Plan,
-            Workspace Memory, const std::fenv_t &Environment, int Errno);
+  Execution(const Call &C, std::shared_ptr<const Pattern> Key,
+            const Schedule &Plan, Workspace Memory,
+            const std::fenv_t &Environment, int Errno);
 
   /// Returns null if \p Thread has nothing to do. If the team is smaller than
   /// the schedule needs, the first thread does everything.

@@ -32,7 +32,8 @@ Fingerprint::Fingerprint(const Call &C, const std::vector<RangeList> &Touched) {
       if (int64_t Stride = Access.stride)
         From = {Access.array, Access.stride, Access.granule,
                 (R.Low % Stride + Stride) % Stride};
-      ByStage[Access.stage][{(Access.flags & SPWAVE_SPECULATIVE) != 0, From}].insert(R);
+      ByStage[Access.stage][{(Access.flags & SPWAVE_SPECULATIVE) != 0, From}]
+          .insert(R);
     }
   }
 
@@ -54,7 +55,9 @@ Fingerprint::Fingerprint(const Call &C, const std::vector<RangeList> &Touched) {
 void Fingerprint::cut(Source From, bool Speculative, const RangeList &Ranges,
                       std::vector<Piece> &Pieces) {
   int64_t Unit = std::max<int64_t>(From.Stride, 1);
-  auto RoundUp = [&](int64_t Bytes) { return (Bytes + Unit - 1) / Unit * Unit; };
+  auto RoundUp = [&](int64_t Bytes) {
+    return (Bytes + Unit - 1) / Unit * Unit;
+  };
   int64_t Room = 0;
   for (Range Rest : Ranges) {
     // Start on an element: subtraction may have left the padding before one.
@@ -117,8 +120,8 @@ bool Fingerprint::matches(const Call &C) const {
   for (const std::vector<Piece> &Pieces : Stages) {
     parallelFor(Pieces.size(), [&](size_t I) {
       const Piece &P = Pieces[I];
-      if (Same && ((P.Speculative && !P.isReadable(C)) ||
-                   P.hash(C) != P.Expected))
+      if (Same &&
+          ((P.Speculative && !P.isReadable(C)) || P.hash(C) != P.Expected))
         Same = false;
     });
     if (!Same)

@@ -31,7 +31,8 @@ Footprint::Footprint(const Call &C, const std::vector<RangeList> &Touched) {
       S.Written.insert(Ranges);
   }
   for (const auto &[Id, S] : ByArray) {
-    Array New = {Id, S.Written.list(), S.Data.list(), S.Fixed.list(), false, S.Scratch};
+    Array New = {Id,    S.Written.list(), S.Data.list(), S.Fixed.list(),
+                 false, S.Scratch};
     New.WritesFixed = intersects(New.Written, New.Fixed, 0);
     // No other array may write to scratch, and none may read it either.
     if (S.Scratch)
@@ -73,11 +74,14 @@ std::optional<Layout> Footprint::layout(const Call &C) const {
   return Result;
 }
 
-bool Footprint::touches(const Call &C, const void *Address, size_t Bytes) const {
+bool Footprint::touches(const Call &C, const void *Address,
+                        size_t Bytes) const {
   RangeList Query = {{0, static_cast<int64_t>(Bytes)}};
   return std::ranges::any_of(Arrays, [&](const Array &A) {
-    auto Offset = static_cast<int64_t>(reinterpret_cast<uintptr_t>(Address) - C.base(A.Id));
-    return intersects(A.Data, Query, Offset) || intersects(A.Fixed, Query, Offset);
+    auto Offset = static_cast<int64_t>(reinterpret_cast<uintptr_t>(Address) -
+                                       C.base(A.Id));
+    return intersects(A.Data, Query, Offset) ||
+           intersects(A.Fixed, Query, Offset);
   });
 }
 

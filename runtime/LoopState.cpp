@@ -97,30 +97,32 @@ LoopState::EntryPtr LoopState::inspectAndCache(const Call &C, RecentTime Serial,
     std::vector<Schedule> Schedules = buildSchedules(
         Result.Dependences, Shared.Options.Schedule, Result.TeamSize);
     for (Schedule &S : Schedules)
- S.dropLastIteration();
- Tuner Choices(Schedules.size(), Serial);
+      S.dropLastIteration();
+    Tuner Choices(Schedules.size(), Serial);
     Entry = std::make_shared<CacheEntry>(this, Id, std::move(Result.Key),
                                          std::move(Schedules), Result.TeamSize,
                                          std::move(Choices), hintOf(C));
     Form = Result.Form;
- Refuted = Result.Refuted;
+    Refuted = Result.Refuted;
   }
   ++Report.Inspections;
   Report.InspectTime += now() - Start;
   Report.Inspector = Form;
- Report.Refuted = Refuted ? Refuted : "";
+  Report.Refuted = Refuted ? Refuted : "";
   Shared.Cache.insert(Entry);
   return Entry;
 }
 
 /// Whether inspection is so much cheaper than the loop that this very call will
 /// repay it. If so, gives a guess at the serial time.
-static bool paysAtOnce(const Call &C, RecentTime &Serial, std::unique_lock<std::mutex> &Held) {
+static bool paysAtOnce(const Call &C, RecentTime &Serial,
+                       std::unique_lock<std::mutex> &Held) {
   if (!C.has(SPWAVE_SUMMARISED))
     return false;
   Unlocked Meanwhile(Held);
   SurveySample Sample = sampleSurvey(C);
-  if (Sample.Work < MinWorkAtOnce || Sample.Work < MinWorkPerStep * Sample.Steps)
+  if (Sample.Work < MinWorkAtOnce ||
+      Sample.Work < MinWorkPerStep * Sample.Steps)
     return false;
   // A nanosecond for each access errs on the long side, so the schedule is kept
   // until the serial loop has been timed.
@@ -142,7 +144,8 @@ Decision LoopState::decideByMeasuring(const Call &C, Guard &Held) {
     return {.Reason = SerialReason::TooShort};
   uint64_t Shape = shapeOf(C);
   auto RunSerially = [&](SerialReason Reason, uint64_t EntryId) {
-    return Decision{nullptr, nullptr, Reason, {now(), Shape, EntryId, std::nullopt}};
+    return Decision{
+        nullptr, nullptr, Reason, {now(), Shape, EntryId, std::nullopt}};
   };
 
   // The serial loop is right for any pattern, so a guess will do to choose it.
@@ -162,7 +165,8 @@ Decision LoopState::decideByMeasuring(const Call &C, Guard &Held) {
     Policy.noteInspection();
     Entry = inspectAndCache(C, Policy.serialTime(), Held);
     Start = now();
-  } else if (RecentTime Estimate; Policy.isFresh() && paysAtOnce(C, Estimate, Held)) {
+  } else if (RecentTime Estimate;
+             Policy.isFresh() && paysAtOnce(C, Estimate, Held)) {
     policy(Shape).noteInspection();
     Entry = inspectAndCache(C, Estimate, Held);
     Start = now();
@@ -171,7 +175,8 @@ Decision LoopState::decideByMeasuring(const Call &C, Guard &Held) {
   }
 
   if (Tuner::Choice Choice = Entry->Choices.choose())
-    return {Entry, &Entry->Schedules[*Choice],
+    return {Entry,
+            &Entry->Schedules[*Choice],
             SerialReason::None,
             {Start, Shape, Entry->Id, Choice}};
   bool Loses = Entry->Schedules.empty() || Entry->Choices.isResting();

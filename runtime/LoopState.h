@@ -29,7 +29,7 @@ struct Context {
   /// inspected, validated or run.
   std::mutex Lock;
   ScheduleCache Cache;
- WorkspacePool Workspaces;
+  WorkspacePool Workspaces;
   uint64_t NextEntryId = 1;
 };
 
@@ -44,7 +44,8 @@ struct Ticket {
 
 struct Decision {
   std::shared_ptr<const CacheEntry> Entry = nullptr;
- const Schedule *Plan = nullptr; ///< The entry's, or null for the original loop.
+  const Schedule *Plan =
+      nullptr; ///< The entry's, or null for the original loop.
   SerialReason Reason = SerialReason::None;
   Ticket Receipt = {};
 };

@@ -20,8 +20,8 @@ bool Pattern::mayMatch(const Call &C) const {
 
 /// Chooses how to trace each access. What the compiler derived for an array is
 /// void if the array overlaps another, or if a property has been refuted.
-static std::vector<uint8_t> chooseTraceModes(const Call &C,
-                                             const Layout &Overlaps, bool Refuted) {
+static std::vector<uint8_t>
+chooseTraceModes(const Call &C, const Layout &Overlaps, bool Refuted) {
   std::set<uint32_t> Written, Overlapping;
   for (const spwave_access &Access : C.accesses())
     if (Access.role == SPWAVE_WRITE)
@@ -38,7 +38,7 @@ static std::vector<uint8_t> chooseTraceModes(const Call &C,
         (!Refuted && (Access.flags & SPWAVE_LINKED)))
       return TraceNothing;
     return !Refuted && (Access.flags & SPWAVE_SEGMENTED) ? TraceSegments
-                                                       : TraceAddresses;
+                                                         : TraceAddresses;
   };
   std::vector<uint8_t> Modes(C.accesses().size());
   std::ranges::transform(C.accesses(), Modes.begin(), Choose);
@@ -71,5 +71,6 @@ Inspection spwave::rt::inspect(const Call &C) {
            std::move(Found.Recurrences)},
           std::move(Dependences),
           Found.TeamSize,
-          Form, Found.Refuted};
+          Form,
+          Found.Refuted};
 }

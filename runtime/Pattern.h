@@ -25,7 +25,10 @@ struct Pattern {
   /// Whether \p C has the same scalars and overlaps. If IndexData matches too,
   /// it has the same dependences.
   bool mayMatch(const Call &C) const;
-  size_t bytes() const { return Ranges.bytes() + IndexData.bytes() + Recurrences.size() * sizeof(uint64_t); }
+  size_t bytes() const {
+    return Ranges.bytes() + IndexData.bytes() +
+           Recurrences.size() * sizeof(uint64_t);
+  }
 };
 
 struct Inspection {

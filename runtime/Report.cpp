@@ -20,13 +20,13 @@ std::string spwave::rt::formatReport(const std::vector<LoopReport> &Loops) {
                        {"file", L.File},
                        {"line", L.Line},
                        {"copy", L.Copy},
-{"calls", L.Calls},
+                       {"calls", L.Calls},
                        {"scheduled_calls", L.ScheduledCalls},
                        {"inspections", L.Inspections},
                        {"inspect_seconds", double(L.InspectTime) / 1e9},
                        {"inspector", L.Inspector},
                        {"failed_property", L.Refuted},
-{"levels", L.Levels},
+                       {"levels", L.Levels},
                        {"serial_reason", describe(L.Reason)}});
   return Json{{"version", 1}, {"loops", Entries}}.dump(
              2, ' ', /*ensure_ascii=*/false, Json::error_handler_t::replace) +
@@ -39,6 +39,7 @@ void spwave::rt::writeReport(const std::string &Path,
   std::FILE *File = std::fopen(Path.c_str(), "w");
   bool Written = File && std::fputs(Text.c_str(), File) >= 0;
   if ((File && std::fclose(File) != 0) || !Written)
-    std::fprintf(stderr, "spwave: warning: cannot write SPWAVE_REPORT '%s': %s\n",
+    std::fprintf(stderr,
+                 "spwave: warning: cannot write SPWAVE_REPORT '%s': %s\n",
                  Path.c_str(), std::strerror(errno));
 }

@@ -13,7 +13,8 @@ void Schedule::dropLastIteration() {
   uint32_t Position = --Size;
   while (Order[Position] != Size)
     --Position;
-  std::copy(Order.get() + Position + 1, Order.get() + Size + 1, Order.get() + Position);
+  std::copy(Order.get() + Position + 1, Order.get() + Size + 1,
+            Order.get() + Position);
   for (std::vector<Task> &Tasks : TasksByThread)
     for (Task &T : Tasks) {
       T.Begin -= T.Begin > Position;

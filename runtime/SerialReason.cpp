@@ -41,7 +41,8 @@ const char *spwave::rt::describe(SerialReason Reason) {
   case SerialReason::TouchesErrno:
     return "the loop uses errno, and also calls functions that set it";
   case SerialReason::Abandoned:
-    return "an iteration left the loop early or left a work array dirty, so the parallel run was undone";
+    return "an iteration left the loop early or left a work array dirty, so "
+           "the parallel run was undone";
   }
   return "";
 }

@@ -26,10 +26,10 @@ enum class SerialReason : uint8_t {
   OverLimit,
   OutOfMemory,
   TrapsEnabled,
-Overflow,
-ScratchInUse,
-TouchesErrno,
-Abandoned,
+  Overflow,
+  ScratchInUse,
+  TouchesErrno,
+  Abandoned,
 };
 
 /// The sentence that stands for \p Reason in the run report.

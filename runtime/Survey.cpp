@@ -38,11 +38,10 @@ public:
         Windows(Touched.size()), Tallies(LinkTable::BlockSize) {
     windows = Windows.data();
     tallies = Tallies.data();
-    
   }
 
   /// Fills in the tallies of a block, and returns the steps that it took.
-uint64_t surveyBlock(uint32_t Begin, uint32_t End);
+  uint64_t surveyBlock(uint32_t Begin, uint32_t End);
   RangeList touched(size_t Access) const { return Touched[Access].list(); }
 
   Range record(uint32_t Access, spwave_range Addresses);
@@ -65,8 +64,9 @@ Range Surveyor::record(uint32_t Access, spwave_range Addresses) {
   uintptr_t Base = C.base(C.accesses()[Access].array);
   Range Offsets = {static_cast<int64_t>(Addresses.low - Base),
                    static_cast<int64_t>(Addresses.high - Base)};
-  if (Addresses.low > MaxOffset || Offsets.Low < -MaxOffset || Offsets.High > MaxOffset ||
-      Offsets.Low > Offsets.High || Touched[Access].size() > MaxRanges)
+  if (Addresses.low > MaxOffset || Offsets.Low < -MaxOffset ||
+      Offsets.High > MaxOffset || Offsets.Low > Offsets.High ||
+      Touched[Access].size() > MaxRanges)
     throw GiveUp(SerialReason::OverLimit);
   return Touched[Access].insert(Offsets);
 }
@@ -191,7 +191,8 @@ SurveySample spwave::rt::sampleSurvey(const Call &C) {
 void spwave_record(spwave_survey *Survey, uint32_t Access, uintptr_t Low,
                    uintptr_t High) {
   auto &S = static_cast<Surveyor &>(*Survey);
-  if (static_cast<intptr_t>(Low) < static_cast<intptr_t>(High)) S.attempt([&] { S.record(Access, {Low, High}); });
+  if (static_cast<intptr_t>(Low) < static_cast<intptr_t>(High))
+    S.attempt([&] { S.record(Access, {Low, High}); });
 }
 
 int spwave_admit(spwave_survey *Survey, uint32_t Access, uintptr_t Low,

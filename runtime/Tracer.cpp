@@ -142,4 +142,3 @@ void spwave::rt::traceDependences(const Call &C,
   for (LinkTable &Table : Tables)
     G.add(std::move(Table));
 }
-

@@ -45,7 +45,8 @@ void UndoLog::addPieces(const RangeList &Addresses, bool Written) {
       throw GiveUp(SerialReason::OverLimit);
     for (; R.Low < R.High; R.Low += PieceBytes) {
       uintptr_t Low = R.Low, Size = std::min(R.size(), PieceBytes);
-      Pieces.push_back({Low, Low + Size, Written ? std::optional(Bytes) : std::nullopt});
+      Pieces.push_back(
+          {Low, Low + Size, Written ? std::optional(Bytes) : std::nullopt});
       Bytes += Written ? Size : 0;
     }
   }
@@ -58,18 +59,21 @@ void UndoLog::save(std::byte *Memory) {
     if (!(P.SavedAt ? isWritable : isReadable)(P.Low, P.High))
       throw GiveUp(SerialReason::Unreadable);
     if (P.SavedAt)
-      std::memcpy(Saved + *P.SavedAt, reinterpret_cast<void *>(P.Low), P.High - P.Low);
+      std::memcpy(Saved + *P.SavedAt, reinterpret_cast<void *>(P.Low),
+                  P.High - P.Low);
   });
 }
 
-void UndoLog::restoreRange(spwave_tracer *Self, uint32_t /*Access*/, uintptr_t Low,
-                           uintptr_t High, int64_t /*Segment*/) {
+void UndoLog::restoreRange(spwave_tracer *Self, uint32_t /*Access*/,
+                           uintptr_t Low, uintptr_t High, int64_t /*Segment*/) {
   auto &Log = static_cast<UndoLog &>(*Self);
   // The pieces of one range are saved next to each other.
   std::span Written(Log.Pieces.data(), Log.WrittenPieces);
-  const Piece &First = *std::ranges::upper_bound(Written, Low, {}, &Piece::High);
+  const Piece &First =
+      *std::ranges::upper_bound(Written, Low, {}, &Piece::High);
   std::memcpy(reinterpret_cast<void *>(Low),
-              Log.Saved + First.SavedAt.value_or(0) + (Low - First.Low), High - Low);
+              Log.Saved + First.SavedAt.value_or(0) + (Low - First.Low),
+              High - Low);
 }
 
 void UndoLog::restore() noexcept {
