@@ -20,12 +20,22 @@ static bool isSorted(uintptr_t Low, uintptr_t High) {
 static bool ascends(uintptr_t Low, uintptr_t High, uint32_t ElementBytes) {
   if ((High - Low) % ElementBytes != 0 || !isReadable(Low, High))
     return false;
-  return ElementBytes == sizeof(int64_t) ? isSorted<int64_t>(Low, High)
-                                         : isSorted<int32_t>(Low, High);
+  switch (ElementBytes) {
+  case sizeof(int8_t):
+    return isSorted<int8_t>(Low, High);
+  case sizeof(int16_t):
+    return isSorted<int16_t>(Low, High);
+  case sizeof(int32_t):
+    return isSorted<int32_t>(Low, High);
+  case sizeof(int64_t):
+    return isSorted<int64_t>(Low, High);
+  default:
+    return false;
+  }
 }
 
 const char *spwave::rt::verifyAscending(const Call &C,
-                                        std::vector<RangeList> &Touched) {
+                                        const std::vector<RangeList> &Touched) {
   struct Hull {
     size_t Access;
     Range Offsets;
@@ -46,7 +56,6 @@ const char *spwave::rt::verifyAscending(const Call &C,
     uintptr_t Base = C.base(Access.array);
     if (!ascends(Base + H.Offsets.Low, Base + H.Offsets.High, Access.granule))
       return C.Info.properties[Property];
-    Touched[H.Access] = {H.Offsets};
   }
   return nullptr;
 }

@@ -13,8 +13,10 @@
 namespace spwave::rt {
 
 /// Returns the name of a SPWAVE_ASCENDING property that does not hold, or null.
-/// Adds what it reads to \p Touched, so that the fingerprint covers that too.
-const char *verifyAscending(const Call &C, std::vector<RangeList> &Touched);
+/// What only this check reads needs no fingerprint: dependences that were found
+/// once stay the same for as long as the loop's own index data does.
+const char *verifyAscending(const Call &C,
+                            const std::vector<RangeList> &Touched);
 
 } // namespace spwave::rt
 

@@ -29,7 +29,8 @@ Fingerprint::Fingerprint(const Call &C, const std::vector<RangeList> &Touched) {
       continue;
     for (Range R : Touched[A]) {
       Source From = {Access.array, 0, 0, 0};
-      if (int64_t Stride = Access.stride)
+      // Rows with no common base may share a range and yet be out of step.
+      if (int64_t Stride = Access.array == SPWAVE_NO_ARRAY ? 0 : Access.stride)
         From = {Access.array, Access.stride, Access.granule,
                 (R.Low % Stride + Stride) % Stride};
       ByStage[Access.stage][{(Access.flags & SPWAVE_SPECULATIVE) != 0, From}]
