@@ -30,3 +30,10 @@ void LinkTable::setBlock(size_t Block, const int32_t *Links,
   }
   Blocks[Block].assign(Data.begin(), Data.end());
 }
+
+void LinkTable::clearLinks() {
+  for (uint32_t I = 0; I < Size; ++I) {
+    std::vector<int32_t> &Block = Blocks[I / BlockSize];
+    Block[Block[I % BlockSize] + 1] = 0;
+  }
+}

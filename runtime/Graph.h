@@ -44,6 +44,9 @@ public:
   void setBlock(size_t Block, const int32_t *Links,
                 const spwave_tally *Tallies);
 
+  /// Forgets every link, and keeps the work.
+  void clearLinks();
+
   uint32_t work(uint32_t Iteration) const { return record(Iteration)[0]; }
   std::span<const int32_t> links(uint32_t Iteration) const {
     const int32_t *Record = record(Iteration);

@@ -49,6 +49,8 @@ Inspection spwave::rt::inspect(const Call &C) {
   SurveyResult Found = survey(C);
   if (!Found.Refuted)
     Found.Refuted = verifyAscending(C, Found.Touched);
+  if (Found.Refuted)
+    Found.Links.clearLinks();
   Footprint Ranges(C, Found.Touched);
   std::optional<Layout> Overlaps = Ranges.layout(C);
   if (!Overlaps)

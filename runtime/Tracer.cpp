@@ -94,6 +94,8 @@ inline void Tracer::touch(uintptr_t Cell, bool Writes) {
 
 void Tracer::receive(spwave_tracer *Self, uint32_t Access, uintptr_t Low,
                      uintptr_t High, int64_t Segment) {
+  if (Low >= High)
+    return;
   auto &T = static_cast<Tracer &>(*Self);
   const spwave_access &Info = T.C.accesses()[Access];
   bool Writes = Info.role == SPWAVE_WRITE;

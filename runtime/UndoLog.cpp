@@ -66,6 +66,8 @@ void UndoLog::save(std::byte *Memory) {
 
 void UndoLog::restoreRange(spwave_tracer *Self, uint32_t /*Access*/,
                            uintptr_t Low, uintptr_t High, int64_t /*Segment*/) {
+  if (Low >= High)
+    return;
   auto &Log = static_cast<UndoLog &>(*Self);
   // The pieces of one range are saved next to each other.
   std::span Written(Log.Pieces.data(), Log.WrittenPieces);
