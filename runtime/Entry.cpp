@@ -21,8 +21,20 @@
 #include <pthread.h>
 #include <unistd.h>
 #include <utility>
+#ifdef __x86_64__
+#include <xmmintrin.h>
+#endif
 
 using namespace spwave::rt;
+
+static bool trapsAreEnabled() {
+#ifdef __x86_64__
+  // fegetexcept asks only the x87 unit.
+  if (_MM_GET_EXCEPTION_MASK() != _MM_MASK_MASK)
+    return true;
+#endif
+  return fegetexcept() > 0;
+}
 
 namespace {
 struct Process : Context {
@@ -45,10 +57,7 @@ static_assert(sizeof(CallState) <= sizeof(spwave_call::reserved));
 class Visit {
 public:
   Visit() : Nested(std::exchange(Inside, true)) {
-    std::fegetenv(&Environment);
-    Traps = fegetexcept();
-    if (Traps)
-      fedisableexcept(FE_ALL_EXCEPT);
+    std::feholdexcept(&Environment);
   }
   ~Visit() {
     std::fesetenv(&Environment);
@@ -59,7 +68,7 @@ public:
   int Errno = errno;
   /// The runtime was interrupted, by a signal or by a hook in malloc.
   bool Nested;
-  int Traps;
+  bool Traps = trapsAreEnabled();
   std::fenv_t Environment;
 
 private:
@@ -108,7 +117,8 @@ int spwave_enter(spwave_loop *Loop, spwave_call *Args) {
   Visit Guest;
   SerialReason Reason = SerialReason::OutOfMemory;
   try {
-    if (Guest.Nested || !(State.Loop = stateOf(Loop)))
+    State.Loop = Guest.Nested ? nullptr : stateOf(Loop);
+    if (!State.Loop)
       return 0;
     State.Descriptor = Loop;
     Call C = {*Loop->info, *Args};
@@ -198,6 +208,7 @@ static const pid_t Reporter = getpid();
       return;
     std::vector<LoopReport> Loops;
     std::lock_guard Guard(P.Lock);
+    Loops.reserve(P.Loops.size());
     for (const LoopState &Loop : P.Loops)
       Loops.push_back(Loop.report());
     writeReport(P.Options.ReportPath, Loops);

@@ -62,14 +62,14 @@ Execution::Execution(const Call &C, std::shared_ptr<const Pattern> TheKey,
     : C(C), Key(std::move(TheKey)), Plan(Plan), Memory(std::move(Memory)),
       Environment(Environment), Errno(Errno), Everything{0, Plan.Size, 0, 0, 0},
       Counters(Plan.threads()), Workers(Plan.threads()) {
-  if (C.has(SPWAVE_SETS_ERRNO) && Key->Ranges.touches(C, &errno, sizeof errno))
+  // Each thread has its own errno, and the runtime clears and restores it.
+  if (Key->Ranges.touches(C, &errno, sizeof errno))
     throw GiveUp(SerialReason::TouchesErrno);
   // Only a survey writes the table.
   C.Args.recurrences = const_cast<uint64_t *>(Key->Recurrences.data());
   if (C.has(SPWAVE_MAY_ABANDON))
     Undo.emplace(C, Key->Ranges);
-  if (Undo || C.Info.record_bytes)
-    allocate();
+  allocate();
 }
 
 void Execution::allocate() {
@@ -77,10 +77,16 @@ void Execution::allocate() {
     return (Bytes + FalseSharingBytes) & -FalseSharingBytes;
   };
   std::vector<spwave_scratch> Scratch = findScratch(C, Key->Ranges);
+  if (Scratch.empty() && !Undo && !C.Info.record_bytes)
+    return;
+  // A copy is aligned like its original, since the executor may rely on that.
+  auto Skew = [](const spwave_scratch &S) {
+    return S.original % FalseSharingBytes;
+  };
   size_t RecordBytes = Padded(C.Info.record_bytes * C.Args.trips);
   size_t Total = FalseSharingBytes + RecordBytes + (Undo ? Undo->bytes() : 0);
   for (const spwave_scratch &S : Scratch)
-    Total += Workers.size() * Padded(S.bytes);
+    Total += Workers.size() * Padded(Skew(S) + S.bytes);
 
   std::byte *Next = Memory.reserve(Total);
   Next += -reinterpret_cast<uintptr_t>(Next) % FalseSharingBytes;
@@ -88,7 +94,7 @@ void Execution::allocate() {
   for (spwave_worker &Worker : Workers) {
     Worker.Scratch = Scratch;
     for (spwave_scratch &S : Worker.Scratch)
-      S.copy = std::exchange(Next, Next + Padded(S.bytes));
+      S.copy = std::exchange(Next, Next + Padded(Skew(S) + S.bytes)) + Skew(S);
   }
   if (Undo)
     Undo->save(Next);

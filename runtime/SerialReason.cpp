@@ -39,7 +39,7 @@ const char *spwave::rt::describe(SerialReason Reason) {
   case SerialReason::ScratchInUse:
     return "a work array is not clean on entry";
   case SerialReason::TouchesErrno:
-    return "the loop uses errno, and also calls functions that set it";
+    return "the loop reads or writes errno through a pointer";
   case SerialReason::Abandoned:
     return "an iteration left the loop early or left a work array dirty, so "
            "the parallel run was undone";
