@@ -194,8 +194,12 @@ Decision LoopState::decide(const Call &C) {
     return Kind == Mode::Auto ? decideByMeasuring(C, Held)
                               : decideForced(C, Held);
   } catch (const GiveUp &Failure) {
-    policy(shapeOf(C)).noteFailure(Failure.Reason);
-    return {.Reason = Failure.Reason};
+    if (Kind != Mode::Auto)
+      return {.Reason = Failure.Reason};
+    // Timed as a miss, so that the next call does not try again at once.
+    uint64_t Shape = shapeOf(C);
+    policy(Shape).noteFailure(Failure.Reason);
+    return {.Reason = Failure.Reason, .Receipt = {now(), Shape}};
   }
 }
 
