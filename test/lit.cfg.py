@@ -40,6 +40,7 @@ config.substitutions += [
     ("%plugin", plugin),
     ("%spwave", "--config=" + built("share/spwave/spwave.cfg")),
     ("%pcg", built("test/pcg")),
+    ("%abi-tests", built("test/runtime/RuntimeAbiTests")),
     ("%python", shlex.quote(config.python)),
     ("%root", shlex.quote(config.source_root)),
 ]

@@ -1,0 +1,32 @@
+find_package(GTest REQUIRED)
+
+# Assertions are slow to optimize and gain nothing from it.
+add_compile_options(-O1)
+
+add_library(RuntimeCallers OBJECT callers/HandLoop.cpp callers/System.cpp)
+
+# Tests of the runtime's parts, which lit runs as a suite of their own.
+add_executable(RuntimeUnitTests
+  unit/FingerprintTest.cpp
+  unit/InspectionTest.cpp
+  unit/RangeSetTest.cpp
+  unit/ReportTest.cpp
+  unit/SchedulerTest.cpp
+  unit/SettingsTest.cpp
+  ${PROJECT_SOURCE_DIR}/runtime/Entry.cpp)
+target_link_libraries(RuntimeUnitTests
+  PRIVATE RuntimeCallers SpWaveRuntimeCore GTest::gtest_main)
+set_target_properties(RuntimeUnitTests PROPERTIES RUNTIME_OUTPUT_DIRECTORY unit)
+configure_file(unit/lit.site.cfg.py.in unit/lit.site.cfg.py @ONLY)
+
+# Tests of the shared library. It reads its settings once, so the .test files
+# here start these anew for each.
+add_executable(RuntimeAbiTests
+  abi/CacheTest.cpp
+  abi/HostTest.cpp
+  abi/ScratchTest.cpp
+  abi/SweepTest.cpp
+  abi/ThreadStateTest.cpp
+  abi/UndoTest.cpp)
+target_link_libraries(RuntimeAbiTests
+  PRIVATE RuntimeCallers spwave_rt ${SPWAVE_LIBOMP} GTest::gtest_main)

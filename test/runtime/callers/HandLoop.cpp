@@ -1,0 +1,185 @@
+//===- HandLoop.cpp - The ABI's protocol, written by hand -----------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "test/runtime/callers/HandLoop.h"
+#include <algorithm>
+
+using namespace spwave::test;
+
+namespace {
+/// libomp's ident_t.
+struct SourceLocation {
+  int32_t Fields[4] = {0, 2, 0, 0};
+  const char *Text = ";unknown;test;0;0;;";
+};
+
+struct Stop {
+  spwave_verdict Verdict;
+};
+
+/// Keeps the hull of each access, and hands it over when the access leaves its
+/// window or the survey ends.
+class SurveyInspector : public Inspector {
+public:
+  SurveyInspector(const std::vector<spwave_access> &Accesses,
+                  spwave_survey &Survey)
+      : Accesses(Accesses), Survey(Survey), Hulls(Accesses.size(), NoHull) {}
+
+  bool isSurvey() const override { return true; }
+
+  void link(uint64_t Other) override {
+    if (Tally.links == Survey.link_capacity && !spwave_grow_links(&Survey))
+      stop(SPWAVE_STOPPED);
+    Survey.links[Tally.links++] = static_cast<int32_t>(Other - Iteration);
+  }
+
+  void refute(uint32_t Property) override { Survey.refuted = Property + 1; }
+
+  void flush(uint32_t Access) {
+    spwave_record(&Survey, Access, Hulls[Access].low, Hulls[Access].high);
+    Hulls[Access] = NoHull;
+  }
+
+  uint64_t Iteration = 0;
+  spwave_tally Tally = {};
+
+private:
+  static constexpr spwave_range NoHull = {INTPTR_MAX, 0};
+
+  void note(uint32_t Access, spwave_range Bytes, int64_t) override {
+    if (Bytes.low >= Bytes.high)
+      return;
+    if (Survey.steps_left-- == 0)
+      stop(SPWAVE_STOPPED);
+    ++Tally.work;
+    const spwave_access &Info = Accesses[Access];
+    spwave_range Window = Survey.windows[Access];
+    if ((Info.role == SPWAVE_INDEX || Info.array == SPWAVE_NO_ARRAY) &&
+        (Bytes.low < Window.low || Bytes.high > Window.high)) {
+      flush(Access);
+      if (!spwave_admit(&Survey, Access, Bytes.low, Bytes.high))
+        stop(SPWAVE_STOPPED);
+    }
+    spwave_range &Hull = Hulls[Access];
+    Hull = {std::min(Hull.low, Bytes.low), std::max(Hull.high, Bytes.high)};
+  }
+
+  const std::vector<spwave_access> &Accesses;
+  spwave_survey &Survey;
+  std::vector<spwave_range> Hulls;
+};
+
+class TraceInspector : public Inspector {
+public:
+  explicit TraceInspector(spwave_tracer &Tracer) : Tracer(Tracer) {}
+
+private:
+  void note(uint32_t Access, spwave_range Bytes, int64_t Segment) override {
+    if (Tracer.wanted[Access])
+      Tracer.report(&Tracer, Access, Bytes.low, Bytes.high, Segment);
+  }
+
+  spwave_tracer &Tracer;
+};
+} // namespace
+
+// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming)
+extern "C" void __kmpc_fork_call(SourceLocation *, int32_t NumArgs,
+                                 void (*)(int32_t *, int32_t *, spwave_call *),
+                                 ...);
+// NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
+
+void Inspector::stop(spwave_verdict Verdict) { throw Stop{Verdict}; }
+
+static HandLoop &loopOf(const spwave_call *Call) {
+  return *static_cast<HandLoop *>(Call->env);
+}
+
+HandLoop::HandLoop(const char *Name, std::vector<spwave_access> TheAccesses,
+                   uint32_t Flags)
+    : Accesses(std::move(TheAccesses)) {
+  Info.abi_version = SPWAVE_ABI_VERSION;
+  Info.flags = Flags;
+  Info.function = Name;
+  Info.file = "";
+  Info.num_accesses = Accesses.size();
+  Info.accesses = Accesses.data();
+  Info.survey = survey;
+  Info.trace = trace;
+  Info.resume = commit;
+}
+
+uint32_t HandLoop::survey(const spwave_call *Call, spwave_survey *Survey,
+                          uint64_t Begin, uint64_t End) {
+  HandLoop &Loop = loopOf(Call);
+  Loop.Inspections += Begin == 0;
+  SurveyInspector In(Loop.Accesses, *Survey);
+  try {
+    for (In.Iteration = Begin; In.Iteration < End; ++In.Iteration) {
+      In.Tally.work = 0;
+      Loop.slice(In, In.Iteration);
+      Survey->tallies[In.Iteration - Begin] = In.Tally;
+    }
+  } catch (const Stop &Early) {
+    return Early.Verdict;
+  }
+  for (uint32_t Access = 0; Access < Loop.Accesses.size(); ++Access)
+    In.flush(Access);
+  return SPWAVE_SURVEYED;
+}
+
+void HandLoop::trace(const spwave_call *Call, spwave_tracer *Tracer,
+                     uint64_t I) {
+  TraceInspector In(*Tracer);
+  loopOf(Call).slice(In, I);
+}
+
+void HandLoop::commit(const spwave_call *Call) {
+  HandLoop &Loop = loopOf(Call);
+  ++Loop.Completed;
+  Loop.ResumeAt = Call->trips - 1;
+  Loop.resume();
+}
+
+void HandLoop::executor(int32_t *, int32_t *Thread, spwave_call *Call) {
+  spwave_worker *Worker = spwave_join(Call, *Thread);
+  if (!Worker)
+    return;
+  while (const spwave_task *Task = spwave_next_task(Worker))
+    for (const uint32_t *I = Task->begin; I != Task->end; ++I)
+      if (!loopOf(Call).execute(Worker, *I))
+        return spwave_abandon(Worker);
+}
+
+void HandLoop::original(uint64_t First) {
+  for (uint64_t I = First; I < Trips; ++I)
+    if (!body(I))
+      break;
+}
+
+spwave_call HandLoop::arguments() {
+  Bases.clear();
+  for (const void *Base : bases())
+    Bases.push_back(reinterpret_cast<uintptr_t>(Base));
+  Info.num_scalars = Scalars.size();
+  return {this, Trips, Bases.data(), Scalars.data(), nullptr, nullptr, {}};
+}
+
+void HandLoop::run() {
+  if (Trips <
+      std::atomic_ref(Descriptor->min_trips).load(std::memory_order_relaxed))
+    return runOriginal();
+  Call = arguments();
+  ResumeAt = 0;
+  if (spwave_enter(Descriptor, &Call)) {
+    static constinit SourceLocation Here;
+    ++Started;
+    __kmpc_fork_call(&Here, 1, executor, &Call);
+    spwave_commit(&Call);
+  }
+  original(ResumeAt);
+  spwave_leave(&Call);
+}

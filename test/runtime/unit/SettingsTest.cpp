@@ -1,0 +1,63 @@
+//===- SettingsTest.cpp - The environment variables -----------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "runtime/Settings.h"
+#include <cstdlib>
+#include <filesystem>
+#include <gtest/gtest.h>
+
+using namespace spwave::rt;
+
+/// Returns the settings with one variable set, and what went to stderr.
+static std::pair<Settings, std::string> readWith(const char *Name,
+                                                 const char *Value) {
+  unsetenv("SPWAVE_SCHEDULE");
+  unsetenv("SPWAVE_REPORT");
+  setenv(Name, Value, /*overwrite=*/1);
+  testing::internal::CaptureStderr();
+  Settings Result = Settings::fromEnvironment();
+  unsetenv(Name);
+  return {Result, testing::internal::GetCapturedStderr()};
+}
+
+TEST(Settings, ReadsEverySchedule) {
+  const std::tuple<const char *, Mode, uint64_t> Cases[] = {
+      {"", Mode::Auto, 0},
+      {"auto", Mode::Auto, 0},
+      {"serial", Mode::Serial, 0},
+      {"levelset", Mode::LevelSet, 0},
+      {"p2p", Mode::PointToPoint, 0},
+      {"scramble", Mode::Scramble, 0},
+      {"scramble:17", Mode::Scramble, 17},
+      {"scramble:18446744073709551615", Mode::Scramble, UINT64_MAX}};
+  for (auto [Text, Kind, Seed] : Cases) {
+    auto [Read, Warning] = readWith("SPWAVE_SCHEDULE", Text);
+    EXPECT_EQ(Read.Schedule.Kind, Kind) << Text;
+    EXPECT_EQ(Read.Schedule.Seed, Seed) << Text;
+    EXPECT_EQ(Warning, "");
+  }
+}
+
+TEST(Settings, WarnsOfABadScheduleAndUsesAuto) {
+  for (std::string Text :
+       {"fast", "P2P", " p2p", "p2p:1", "scramble:", "scramble:-1",
+        "scramble:1x", "scramble1", "scramble:18446744073709551616", "%s%n"}) {
+    auto [Read, Warning] = readWith("SPWAVE_SCHEDULE", Text.c_str());
+    EXPECT_EQ(Read.Schedule.Kind, Mode::Auto) << Text;
+    EXPECT_EQ(Warning, "spwave: warning: SPWAVE_SCHEDULE='" + Text +
+                           "' is not auto, serial, levelset, p2p or "
+                           "scramble[:SEED]; using auto\n");
+  }
+}
+
+TEST(Settings, MakesTheReportPathAbsolute) {
+  auto PathFor = [](const char *Value) {
+    return readWith("SPWAVE_REPORT", Value).first.ReportPath;
+  };
+  EXPECT_EQ(PathFor(""), "");
+  EXPECT_EQ(PathFor("/a/b.json"), "/a/b.json");
+  EXPECT_EQ(PathFor("b.json"), std::filesystem::current_path() / "b.json");
+}
