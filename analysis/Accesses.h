@@ -1,0 +1,32 @@
+//===- Accesses.h - The memory that a kernel touches ----------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SPWAVE_ANALYSIS_ACCESSES_H
+#define SPWAVE_ANALYSIS_ACCESSES_H
+
+#include "analysis/Kernel.h"
+#include "llvm/ADT/SmallPtrSet.h"
+#include "llvm/Support/Error.h"
+
+namespace spwave {
+
+/// A load, a store, or one side of a memory intrinsic.
+struct Access {
+  llvm::Instruction *At;
+  llvm::Value *Pointer;
+  llvm::Value *Bytes;
+  /// The array: an input or a global. Null if there is no single one, as with a
+  /// pointer for each row. All such accesses count as one array.
+  llvm::Value *Base;
+  bool Writes;
+};
+
+/// The accesses of \p K, leaving out those to its own local variables.
+llvm::Expected<llvm::SmallVector<Access>> collectAccesses(const Kernel &K);
+
+} // namespace spwave
+
+#endif // SPWAVE_ANALYSIS_ACCESSES_H

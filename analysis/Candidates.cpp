@@ -1,0 +1,160 @@
+//===- Candidates.cpp - Finds the loops that are worth a look -------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "analysis/Candidates.h"
+#include "analysis/Effects.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/ScalarEvolutionExpressions.h"
+#include "llvm/IR/IntrinsicInst.h"
+
+using namespace llvm;
+using namespace spwave;
+
+namespace {
+/// How the values in a loop depend on its iteration.
+class Variation {
+public:
+  Variation(const Loop &L, ScalarEvolution &SE);
+
+  bool varies(const Value *V) const { return Varying.contains(V); }
+  /// Whether \p V depends on an index that is loaded anew in each iteration.
+  bool isIndirect(Value *V) const { return involves(V, Loaded); }
+  /// Whether the address of such an index is itself indirect.
+  bool isDoublyIndirect(Value *V) const { return involves(V, LoadedTwice); }
+
+private:
+  using ValueSet = SmallPtrSet<const Value *, 32>;
+
+  void spread(const Instruction &From, ValueSet &Set) const;
+  void spreadFromLoads(const ValueSet &Addresses, ValueSet &Set) const;
+  bool involves(Value *V, const ValueSet &Set) const;
+
+  const Loop &L;
+  ScalarEvolution &SE;
+  ValueSet Varying, Loaded, LoadedTwice;
+};
+} // namespace
+
+Variation::Variation(const Loop &L, ScalarEvolution &SE) : L(L), SE(SE) {
+  for (const PHINode &Phi : L.getHeader()->phis())
+    spread(Phi, Varying);
+  spreadFromLoads(Varying, Loaded);
+  spreadFromLoads(Loaded, LoadedTwice);
+}
+
+void Variation::spread(const Instruction &From, ValueSet &Set) const {
+  SmallVector<const Instruction *> Pending = {&From};
+  while (!Pending.empty())
+    if (const Instruction *I = Pending.pop_back_val();
+        L.contains(I) && Set.insert(I).second)
+      for (const User *U : I->users())
+        Pending.push_back(cast<Instruction>(U));
+}
+
+void Variation::spreadFromLoads(const ValueSet &Addresses,
+                                ValueSet &Set) const {
+  for (const BasicBlock *Block : L.blocks())
+    for (const Instruction &I : *Block)
+      if (isa<LoadInst>(I) && I.getType()->isIntOrPtrTy() &&
+          Addresses.contains(I.getOperand(0)))
+        spread(I, Set);
+}
+
+bool Variation::involves(Value *V, const ValueSet &Set) const {
+  return Set.contains(V) && SE.isSCEVable(V->getType()) &&
+         SCEVExprContains(SE.getSCEV(V), [&](const SCEV *Part) {
+           const auto *Unknown = dyn_cast<SCEVUnknown>(Part);
+           return Unknown && Set.contains(Unknown->getValue());
+         });
+}
+
+/// What the integer and pointer variables of \p L start from.
+static SmallVector<Value *> startsOf(const Loop &L) {
+  SmallVector<Value *> Starts;
+  for (const PHINode &Phi : L.getHeader()->phis())
+    for (const Use &Incoming : Phi.incoming_values())
+      if (Phi.getType()->isIntOrPtrTy() &&
+          !L.contains(Phi.getIncomingBlock(Incoming)))
+        Starts.push_back(Incoming);
+  return Starts;
+}
+
+/// The starts of \p L, and what it compares to find its end.
+static SmallVector<Value *> boundsOf(const Loop &L) {
+  SmallVector<Value *> Bounds = startsOf(L);
+  SmallVector<BasicBlock *> Exiting;
+  L.getExitingBlocks(Exiting);
+  for (BasicBlock *Block : Exiting)
+    if (auto *Branch = dyn_cast<BranchInst>(Block->getTerminator()))
+      if (auto *Compare = dyn_cast<ICmpInst>(Branch->getCondition()))
+        append_range(Bounds, Compare->operands());
+  return Bounds;
+}
+
+static bool contains(const Loop &L, function_ref<bool(Instruction &)> Matches) {
+  return any_of(L.blocks(),
+                [&](BasicBlock *Block) { return any_of(*Block, Matches); });
+}
+
+/// Whether each iteration of \p L looks up a row by its own number and walks
+/// it.
+static bool walksRows(const Loop &L, ScalarEvolution &SE) {
+  if (L.isInnermost())
+    return false;
+  Variation Values(L, SE);
+  return any_of(L, [&](const Loop *Inner) {
+    SmallVector<Value *> Bounds = boundsOf(*Inner);
+    return any_of(Bounds, [&](Value *V) { return Values.isIndirect(V); }) &&
+           none_of(startsOf(*Inner),
+                   [&](Value *V) { return Values.isDoublyIndirect(V); });
+  });
+}
+
+static bool isRowOfParent(const Loop &L, ScalarEvolution &SE) {
+  const Loop *Parent = L.getParentLoop();
+  if (!Parent)
+    return false;
+  Variation Outer(*Parent, SE);
+  auto IsIndirect = [&](Value *V) { return Outer.isIndirect(V); };
+  // A loop from zero to a loaded bound may as well cover one level of a
+  // hierarchy, but then the loop around it tends to make calls.
+  auto MakesCall = [](Instruction &I) {
+    return isa<CallBase>(I) && effectOf(I) == Effect::Opaque;
+  };
+  return (any_of(startsOf(L), IsIndirect) ||
+          (any_of(boundsOf(L), IsIndirect) && !contains(*Parent, MakesCall))) &&
+         !walksRows(L, SE);
+}
+
+LoopKind spwave::classifyLoop(const Loop &L, ScalarEvolution &SE) {
+  if (!contains(L, [](Instruction &I) {
+        return isa<StoreInst, CallBase>(I) && I.mayWriteToMemory();
+      }))
+    return LoopKind::Other;
+
+  Variation Values(L, SE);
+  auto Varies = [&](Value *V) { return Values.varies(V); };
+  auto IsIndirect = [&](Value *V) { return Values.isIndirect(V); };
+  bool Sparse = contains(L, [&](Instruction &I) {
+    if (auto *Call = dyn_cast<MemIntrinsic>(&I))
+      return any_of(Call->args(), IsIndirect);
+    Value *Address = getLoadStorePointerOperand(&I);
+    return Address && IsIndirect(Address);
+  });
+  for (const Loop *Inner : drop_begin(L.getLoopsInPreorder())) {
+    if (none_of(startsOf(*Inner), Varies) && walksRows(*Inner, SE))
+      return LoopKind::AroundSweep;
+    Sparse |= any_of(boundsOf(*Inner), IsIndirect);
+  }
+  if (!Sparse && !contains(L, [&](Instruction &I) {
+        return isa<CallBase>(I) && any_of(I.operands(), Varies) &&
+               effectOf(I) == Effect::Helper;
+      }))
+    return LoopKind::Other;
+  if (isRowOfParent(L, SE))
+    return LoopKind::Row;
+  return Sparse ? LoopKind::Sparse : LoopKind::CallsHelper;
+}

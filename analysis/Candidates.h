@@ -1,0 +1,44 @@
+//===- Candidates.h - Finds the loops that are worth a look ---------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// A loop is *sparse* if ScalarEvolution cannot make one of its addresses or
+/// inner bounds affine, because that comes from a load which differs from one
+/// iteration to the next. Of the three loops here, only the second is both
+/// sparse and the right level to parallelize:
+///
+///     for (t = 0; t < steps; t++)                      // repeats a sweep
+///       for (i = 0; i < n; i++)                        // the sweep
+///         for (j = rowptr[i]; j < rowptr[i + 1]; j++)  // walks one row
+///           x[col[j]] -= val[j] * x[i];
+///
+//===----------------------------------------------------------------------===//
+
+#ifndef SPWAVE_ANALYSIS_CANDIDATES_H
+#define SPWAVE_ANALYSIS_CANDIDATES_H
+
+#include <cstdint>
+
+namespace llvm {
+class Loop;
+class ScalarEvolution;
+} // namespace llvm
+
+namespace spwave {
+
+enum class LoopKind : uint8_t {
+  Other,       ///< Affine, or writes nothing.
+  AroundSweep, ///< Contains a better candidate.
+  Row,         ///< Covers one row of the loop around it.
+  Sparse,
+  CallsHelper, ///< May turn out to be sparse once its calls are inlined.
+};
+
+LoopKind classifyLoop(const llvm::Loop &L, llvm::ScalarEvolution &SE);
+
+} // namespace spwave
+
+#endif // SPWAVE_ANALYSIS_CANDIDATES_H

@@ -1,0 +1,85 @@
+//===- Carried.cpp - Scalars that pass from one iteration to the next -----===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "analysis/Carried.h"
+#include "analysis/Effects.h"
+
+using namespace llvm;
+using namespace spwave;
+
+using ValueSet = SmallSetVector<Value *, 16>;
+
+/// Returns all that depends on \p Carried, unless some of it cannot wait.
+static std::optional<ValueSet> dependents(const Kernel &K, Argument *Carried) {
+  ValueSet Found;
+  Found.insert(Carried);
+  for (size_t Done = 0; Done < Found.size(); ++Done)
+    for (Use &U : Found[Done]->uses()) {
+      auto *I = cast<Instruction>(U.getUser());
+      auto *M = dyn_cast<Marker>(U.getUser());
+      if (M && M->kind() == Marker::Next)
+        Found.insert(K.carried(U.getOperandNo() - Marker::FirstValue));
+      else if (M && M->kind() == Marker::State)
+        continue;
+      else if (M || I->getType()->isVoidTy() || isa<LoadInst>(I) ||
+               effectOf(*I) != Effect::Understood)
+        return std::nullopt;
+      else
+        Found.insert(I);
+    }
+  return Found;
+}
+
+/// Whether the back end may fuse the product \p Operand into its user, so that
+/// it is never rounded.
+static bool mayFuse(const Use &Operand) {
+  auto *Product = dyn_cast<BinaryOperator>(Operand);
+  auto *Sum = dyn_cast<BinaryOperator>(Operand.getUser());
+  return Product && Sum && Product->getOpcode() == Instruction::FMul &&
+         Product->hasAllowContract() && Sum->getOpcode() != Instruction::FMul &&
+         Product->getParent() == Sum->getParent();
+}
+
+/// Finds what a replay of \p Values needs. Fails if it would need an inner
+/// loop.
+static std::optional<CarriedScalars>
+defer(const Kernel &K, const ValueSet &Values, ControlFlow &Flow) {
+  CarriedScalars Result;
+  for (Value *V : Values)
+    if (auto *I = dyn_cast<Instruction>(V))
+      Result.Tail.insert(I);
+  auto Follow = [&](Use &Operand) {
+    if (!isa<Instruction>(Operand) || Values.contains(Operand))
+      return false;
+    if (mayFuse(Operand))
+      return true;
+    Result.Recorded.push_back(&Operand);
+    return false;
+  };
+  for (Instruction *I :
+       backwardSlice(Result.Tail.getArrayRef(), Flow.PostDominators, Follow))
+    if (Flow.Loops.getLoopFor(I->getParent()))
+      return std::nullopt;
+
+  for (unsigned Index = 0; Index < K.numCarried(); ++Index) {
+    bool Deferred = Values.contains(K.carried(Index));
+    (Deferred ? Result.Deferred : Result.Recurrences).push_back(Index);
+    if (Deferred)
+      Follow(
+          K.marker(Marker::Next).getArgOperandUse(Marker::FirstValue + Index));
+  }
+  return Result;
+}
+
+CarriedScalars spwave::classifyCarried(const Kernel &K, ControlFlow &Flow) {
+  ValueSet Deferred;
+  for (unsigned Index = 0; Index < K.numCarried(); ++Index)
+    if (std::optional<ValueSet> Own = dependents(K, K.carried(Index));
+        Own && defer(K, *Own, Flow))
+      Deferred.insert_range(*Own);
+  // The slice of a union is the union of the slices, so this cannot fail.
+  return defer(K, Deferred, Flow).value_or(CarriedScalars());
+}

@@ -1,0 +1,39 @@
+//===- Carried.h - Scalars that pass from one iteration to the next -------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// A carried scalar is *deferred* if it feeds nothing but carried scalars, as
+/// sums, maxima and last values do. The executor leaves out the instructions
+/// that update it, the *tail*, and records their other operands. One thread
+/// then replays the tail in serial order. It runs the very same instructions,
+/// so `s += r * r` stays one fused operation.
+///
+/// Any other carried scalar is a *recurrence*, which the inspector tabulates.
+///
+//===----------------------------------------------------------------------===//
+
+#ifndef SPWAVE_ANALYSIS_CARRIED_H
+#define SPWAVE_ANALYSIS_CARRIED_H
+
+#include "analysis/ControlFlow.h"
+#include "analysis/Kernel.h"
+#include "analysis/Slice.h"
+
+namespace spwave {
+
+struct CarriedScalars {
+  /// Positions among the kernel's carried arguments.
+  llvm::SmallVector<unsigned> Deferred, Recurrences;
+  Slice Tail;
+  /// What the tail, and the branches that lead to it, need from the executor.
+  llvm::SmallVector<llvm::Use *> Recorded;
+};
+
+CarriedScalars classifyCarried(const Kernel &K, ControlFlow &Flow);
+
+} // namespace spwave
+
+#endif // SPWAVE_ANALYSIS_CARRIED_H

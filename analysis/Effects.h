@@ -1,0 +1,42 @@
+//===- Effects.h - What an instruction does besides its result ------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SPWAVE_ANALYSIS_EFFECTS_H
+#define SPWAVE_ANALYSIS_EFFECTS_H
+
+#include "llvm/Support/Error.h"
+
+namespace llvm {
+class DominatorTree;
+class Instruction;
+class Loop;
+class LoopInfo;
+} // namespace llvm
+
+namespace spwave {
+
+enum class Effect : uint8_t {
+  Understood, ///< Nothing, or a plain access to memory.
+  Hint,       ///< Only informs the optimizer, and may be dropped.
+  SetsErrno,  ///< A function of its arguments that may also set errno.
+  Helper,     ///< A call whose body can be inlined and looked at.
+  Opaque,     ///< Anything else. It must run on the original thread, in order.
+};
+
+Effect effectOf(const llvm::Instruction &I);
+
+/// Says why the opaque instruction \p I keeps its loop serial.
+llvm::Error refuseOpaque(const llvm::Instruction &I);
+
+/// Refuses \p L unless all that is opaque in it is likely to be rare: calls
+/// behind a condition in numerical code, such as warnings. Reaching one of
+/// those counts as leaving the loop.
+llvm::Error checkEffects(const llvm::Loop &L, const llvm::LoopInfo &Loops,
+                         const llvm::DominatorTree &Dominators);
+
+} // namespace spwave
+
+#endif // SPWAVE_ANALYSIS_EFFECTS_H

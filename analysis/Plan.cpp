@@ -1,0 +1,296 @@
+//===- Plan.cpp - How one loop is to be inspected and run -----------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "analysis/Plan.h"
+#include "analysis/Effects.h"
+#include "analysis/Notation.h"
+#include "analysis/Refusal.h"
+#include "analysis/Segments.h"
+#include "llvm/IR/InstIterator.h"
+
+using namespace llvm;
+using namespace spwave;
+
+/// An array with more regions than this is traced without trying its relations.
+static constexpr size_t MaxRelatedRegions = 48;
+
+Plan::Plan(const Kernel &K, SmallVector<Access> TheAccesses)
+    : K(K), Accesses(std::move(TheAccesses)), Flow(*K.Body),
+      Carried(classifyCarried(K, Flow)), Origins(K, Accesses, Carried, Flow),
+      Model(K, Origins, Flow), Dom(Model), Verified(Dom) {}
+
+bool Plan::isComputedExit(const Marker &Exit) const {
+  return Origins.isComputed(&Exit);
+}
+
+ArrayPlan::Treatment Plan::inspection() const {
+  ArrayPlan::Treatment Dearest = ArrayPlan::Linked;
+  for (const ArrayPlan &A : Arrays)
+    Dearest = std::max(Dearest, A.How);
+  return Dearest;
+}
+
+static Error checkScalars(const Plan &P) {
+  for (unsigned Index : P.Carried.Recurrences)
+    if (Value *Next = P.K.marker(Marker::Next).value(Index);
+        P.Origins.isComputed(Next))
+      return refuse(Reason::CarriedValue, dyn_cast<Instruction>(Next));
+  // Such a check says that a carried value can be loaded again.
+  for (const Marker *Check : findMarkers(*P.K.Body, Marker::Check))
+    if (P.Origins.isComputed(Check))
+      return refuse(Reason::CarriedValue, Check);
+  return Error::success();
+}
+
+static Error groupArrays(Plan &P) {
+  for (const Access &A : P.Accesses) {
+    auto Place = find_if(
+        P.Arrays, [&](const ArrayPlan &Array) { return Array.Base == A.Base; });
+    ArrayPlan &Array =
+        Place == P.Arrays.end() ? P.Arrays.emplace_back(A.Base) : *Place;
+    Array.Accesses.push_back(&A);
+    if (!A.Writes)
+      continue;
+    Array.How = ArrayPlan::Traced;
+    Affine Address = P.Model.affine(A.Pointer);
+    if (P.Flow.alwaysRuns(A.At->getParent()) &&
+        all_of(Address.parts(),
+               [](Affine::Part Part) { return Part.T->What == Term::Input; }))
+      return refuse(Reason::SameLocation, A.At);
+  }
+  for (ArrayPlan &Array : P.Arrays)
+    if ((Array.Scratch = findScratch(Array.Accesses, P.Model)))
+      Array.How = ArrayPlan::Private;
+  return Error::success();
+}
+
+/// Adds \p New to \p Regions, unless one of them covers it.
+static void addRegion(std::vector<Region> &Regions, const Region &New,
+                      const Plan &P) {
+  auto Covers = [&](const Region &A, const Region &B) {
+    bool Same = A.Exact || B.Exact
+                    ? A.Exact == B.Exact && A.Of->Pointer == B.Of->Pointer &&
+                          A.Of->Bytes == B.Of->Bytes
+                    : A.Low == B.Low && A.High == B.High &&
+                          equal(A.Low.assumptions(), B.Low.assumptions()) &&
+                          equal(A.High.assumptions(), B.High.assumptions());
+    return Same && A.Of->Writes >= B.Of->Writes &&
+           !P.Fixed.contains(A.Of->At) && !P.Fixed.contains(B.Of->At) &&
+           P.Flow.Dominators.dominates(A.Site, B.Site);
+  };
+  if (any_of(Regions, [&](const Region &Old) { return Covers(Old, New); }))
+    return;
+  erase_if(Regions, [&](const Region &Old) { return Covers(New, Old); });
+  Regions.push_back(New);
+}
+
+static Expected<std::vector<Region>>
+findRegions(ArrayRef<const Access *> Accesses, Extent Wanted, Plan &P) {
+  std::vector<Region> Regions;
+  for (const Access *A : Accesses) {
+    std::vector<Region> Starts;
+    for (const ArrayPlan &Other : P.Arrays)
+      if (Other.Scratch && Starts.empty())
+        Starts = regionsThrough(*Other.Scratch, *A, P.Dom);
+    if (Starts.empty())
+      Starts.push_back(exactRegion(*A, P.Model));
+
+    for (const Region &Start : Starts) {
+      std::optional<Region> R = widen(Start, Wanted, P.Dom);
+      if (!R)
+        return refuse(P.Origins.isInComputedLoop(Start.Site)
+                          ? Reason::ComputedInnerExit
+                          : Reason::ComputedAddress,
+                      A->At);
+      addRegion(Regions, *R, P);
+    }
+  }
+  return Regions;
+}
+
+static bool isSolved(const ArrayPlan &A) {
+  return none_of(A.Relations, [](const Relation &R) {
+    return R.Result == Relation::Unknown;
+  });
+}
+
+static bool isIndependent(const ArrayPlan &A) {
+  return A.How == ArrayPlan::ReadOnly ||
+         (A.How == ArrayPlan::Linked &&
+          all_of(A.Relations, [](const Relation &R) {
+            return R.Result == Relation::Empty;
+          }));
+}
+
+/// A link names the iteration that would write an address. If many iterations
+/// write nothing, as in a red-black sweep, most links would be false.
+static bool mostIterationsWrite(const ArrayPlan &A, const Plan &P) {
+  return any_of(A.Accesses, [&](const Access *Own) {
+    const BasicBlock *Block = Own->At->getParent();
+    return Own->Writes &&
+           (P.Flow.alwaysRuns(Block) || P.Flow.Loops.getLoopFor(Block));
+  });
+}
+
+/// Simplifies the relations of a written array: without properties if that is
+/// enough, and otherwise with those that can be guessed.
+static void chooseTreatment(ArrayPlan &A, Plan &P, const Solver &Isl) {
+  if (!A.Base || A.Related.size() > MaxRelatedRegions)
+    return;
+  A.Relations = relate(A.Related, P.Dom, Isl);
+  if (!isSolved(A) && guessSegments(A.Related, P.Dom)) {
+    A.Relations = relate(A.Related, P.Dom, Isl);
+    A.How = ArrayPlan::Segmented;
+  }
+  if (!isSolved(A))
+    return;
+  ArrayPlan::Treatment Otherwise = std::exchange(A.How, ArrayPlan::Linked);
+  if (!isIndependent(A) && !mostIterationsWrite(A, P))
+    A.How = Otherwise;
+}
+
+static Error planArray(ArrayPlan &A, Plan &P, const Solver &Isl) {
+  if (Error E = findRegions(A.Scratch ? A.Scratch->Resets : A.Accesses,
+                            Extent::Widest, P)
+                    .moveInto(A.Regions))
+    return E;
+  if (A.How != ArrayPlan::Traced)
+    return Error::success();
+  A.Related = A.Regions;
+  chooseTreatment(A, P, Isl);
+  if (A.How == ArrayPlan::Traced)
+    return findRegions(A.Accesses, Extent::Tightest, P).moveInto(A.Regions);
+  A.Regions = A.Related;
+  return Error::success();
+}
+
+static void findFixedLoads(Plan &P) {
+  SmallVector<Instruction *> Roots;
+  for (BasicBlock &Block : *P.K.Body)
+    Roots.push_back(Block.getTerminator());
+  for (const Access &A : P.Accesses)
+    for (Value *V : {A.Pointer, A.Bytes})
+      if (auto *I = dyn_cast<Instruction>(V))
+        Roots.push_back(I);
+  Slice Deciding = backwardSlice(Roots, P.Flow.PostDominators, [&](Use &U) {
+    return !P.Origins.isComputed(U);
+  });
+  for (const Access &A : P.Accesses)
+    if (A.At->hasMetadata(HoistedTag) ||
+        (Deciding.contains(A.At) && !P.Origins.isComputed(A.At)))
+      P.Fixed.insert(A.At);
+}
+
+/// Finds arrays that each iteration reads only where it writes another. If the
+/// two are one, as in solve(L, x, x), the writes already give the dependences.
+static void findInPlace(Plan &P) {
+  auto OffsetOf = [&](const Access *A) {
+    return P.Model.affine(A->Pointer) - P.Model.affine(A->Base);
+  };
+  for (const ArrayPlan &Written : P.Arrays)
+    for (const ArrayPlan &Read : P.Arrays) {
+      if (Written.How < ArrayPlan::Linked || Read.How != ArrayPlan::ReadOnly ||
+          !Written.Base || !Read.Base)
+        continue;
+      Affine Proof;
+      auto IsOverwritten = [&](const Access *Load) {
+        return any_of(Written.Accesses, [&](const Access *Store) {
+          Affine Distance = OffsetOf(Store) - OffsetOf(Load);
+          if (!Store->Writes || !P.Flow.alwaysRuns(Store->At->getParent()) ||
+              P.Flow.Loops.getLoopFor(Store->At->getParent()) ||
+              Store->Bytes != Load->Bytes || Distance != 0)
+            return false;
+          Proof.assume(Distance.assumptions());
+          return true;
+        });
+      };
+      if (!all_of(Read.Accesses, IsOverwritten))
+        continue;
+      P.InPlace.emplace_back(Written.Base, Read.Base);
+      P.Verified.requireAssumptions(Proof, Marker::Essential);
+    }
+}
+
+static void requireProperties(ArrayPlan &A, Plan &P) {
+  for (const Region &R : A.Regions) {
+    if (Affine Size = R.High - R.Low; !Size.assumptions().empty())
+      P.Verified.requireAssumptions(
+          Size, P.Verified.property(
+                    "indices neither wrap around nor use an unsigned top bit"));
+    if (!R.Within)
+      continue;
+    const Term &Entry = *R.Within->First.parts()[0].T;
+    std::string Table = describe(Affine(*pointerIn(Entry.Address)), P.K);
+    A.Ascending = P.Verified.property(Table + " never decreases");
+    for (const Affine &Room :
+         {R.Low - R.Within->Low, R.Within->High - R.High}) {
+      bool Trivial = Room.minimum() >= 0;
+      P.Verified.require({R.Site, Room, 0},
+                         Trivial ? A.Ascending
+                                 : P.Verified.property(describeClaim(
+                                       Room, 0, /*Exactly=*/false, P.K)));
+    }
+  }
+}
+
+static void collectChecks(Plan &P) {
+  findInPlace(P);
+  for (const ArrayPlan &A : P.Arrays)
+    for (const Region &R : A.Regions)
+      if (!R.Exact)
+        P.Verified.requireAssumptions(R.High - R.Low, Marker::Essential);
+  for (ArrayPlan &A : P.Arrays)
+    if (A.How == ArrayPlan::Linked || A.How == ArrayPlan::Segmented)
+      requireProperties(A, P);
+}
+
+/// An executor that may be undone can run iterations that the serial loop never
+/// would, on values that it would never see. They must end, and not fault.
+static Error checkSpeculation(const Plan &P) {
+  for (Instruction &I : instructions(*P.K.Body)) {
+    if (P.Origins.isInComputedLoop(I.getParent()))
+      return refuse(Reason::ComputedInnerExit, &I);
+    auto *Element = dyn_cast<GetElementPtrInst>(&I);
+    if (Element && !Element->hasAllConstantIndices() &&
+        any_of(P.K.rootsOf(Element), IsaPred<AllocaInst>))
+      return refuse(Reason::LocalArray, &I);
+  }
+  return Error::success();
+}
+
+Expected<std::unique_ptr<Plan>> spwave::makePlan(const Kernel &K,
+                                                 const PlanOptions &Options) {
+  Expected<SmallVector<Access>> Accesses = collectAccesses(K);
+  if (!Accesses)
+    return Accesses.takeError();
+  auto P = std::make_unique<Plan>(K, std::move(*Accesses));
+  if (Error E = checkScalars(*P))
+    return E;
+  if (Error E = groupArrays(*P))
+    return E;
+
+  findFixedLoads(*P);
+  Solver Isl(Options.IslBudget);
+  for (ArrayPlan &A : P->Arrays)
+    if (Error E = planArray(A, *P, Isl))
+      return E;
+  if (all_of(P->Arrays, isIndependent))
+    return refuse(Reason::Independent);
+  collectChecks(*P);
+
+  P->SetsErrno = any_of(instructions(*K.Body), [](const Instruction &I) {
+    return effectOf(I) == Effect::SetsErrno;
+  });
+  P->MayAbandon =
+      any_of(P->Arrays,
+             [](const ArrayPlan &A) { return A.Scratch.has_value(); }) ||
+      any_of(findMarkers(*K.Body, Marker::ExitIf),
+             [&](Marker *Exit) { return P->isComputedExit(*Exit); });
+  if (P->MayAbandon)
+    if (Error E = checkSpeculation(*P))
+      return E;
+  return P;
+}

@@ -1,0 +1,20 @@
+//===- PlanPrinter.h - The output of print<spwave-dependences> ------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SPWAVE_ANALYSIS_PLANPRINTER_H
+#define SPWAVE_ANALYSIS_PLANPRINTER_H
+
+#include "analysis/Plan.h"
+
+namespace spwave {
+
+/// Prints each written array's relations before and after simplification, and
+/// the properties that the inspector verifies.
+void printDependences(Plan &P, llvm::raw_ostream &OS);
+
+} // namespace spwave
+
+#endif // SPWAVE_ANALYSIS_PLANPRINTER_H

@@ -1,0 +1,88 @@
+//===- Refusal.cpp - Why a loop stays serial ------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "analysis/Refusal.h"
+#include "llvm/IR/Instruction.h"
+
+using namespace llvm;
+using namespace spwave;
+
+char Refusal::ID;
+
+namespace {
+struct Wording {
+  StringRef Tag, Sentence;
+};
+} // namespace
+
+static Wording wordingOf(Reason Why) {
+  switch (Why) {
+  case Reason::UnknownCall:
+    return {"UnknownCall",
+            "it calls a function whose effects are unknown; define the "
+            "function in this file, or move the call out of the loop"};
+  case Reason::VolatileOrAtomic:
+    return {"VolatileOrAtomic",
+            "it has a volatile or atomic access, which must keep its order"};
+  case Reason::Unsupported:
+    return {"Unsupported",
+            "it uses a construct that cannot run on another thread"};
+  case Reason::LocalArray:
+    return {"LocalArray",
+            "it declares an array that cannot be given to each thread; make it "
+            "smaller, or allocate it outside the loop"};
+  case Reason::NoTripCount:
+    return {"NoTripCount",
+            "the number of iterations is not known when the loop starts; count "
+            "from a start to a bound that the loop does not change"};
+  case Reason::FewIterations:
+    return {"FewIterations",
+            "it has too few iterations to share among threads"};
+  case Reason::Irreducible:
+    return {"Irreducible", "a goto jumps into the middle of an inner loop"};
+  case Reason::TooLarge:
+    return {"TooLarge", "its body is too large to analyse; split the loop"};
+  case Reason::CarriedValue:
+    return {"CarriedValue",
+            "each iteration uses a variable that the one before it computed"};
+  case Reason::ComputedAddress:
+    return {"ComputedAddress", "an address depends on values that the loop "
+                               "computes, so it cannot be known beforehand"};
+  case Reason::ComputedInnerExit:
+    return {"ComputedInnerExit",
+            "an inner loop ends on values that the loop computes, so its "
+            "accesses cannot be known beforehand"};
+  case Reason::SameLocation:
+    return {"SameLocation", "every iteration writes the same location; keep "
+                            "that value in a local variable"};
+  case Reason::Independent:
+    return {"Independent",
+            "its iterations do not depend on each other, so it needs no "
+            "wavefronts; an OpenMP parallel for would do"};
+  case Reason::Sanitizer:
+    return {"Sanitizer", "the thread, memory, type and numerical sanitizers "
+                         "cannot follow it onto other threads"};
+  case Reason::Target:
+    return {"Target",
+            "the runtime library exists only for 64-bit, little-endian Linux"};
+  case Reason::NotSparse:
+    return {"NotSparse", "it is not a sweep over sparse data"};
+  }
+  llvm_unreachable("unknown reason");
+}
+
+StringRef Refusal::tag() const { return wordingOf(Why).Tag; }
+
+void Refusal::log(raw_ostream &OS) const {
+  OS << wordingOf(Why).Sentence;
+  if (!Detail.empty())
+    OS << " (" << Detail << ')';
+}
+
+Error spwave::refuse(Reason Why, const Instruction *Cause, std::string Detail) {
+  return make_error<Refusal>(Why, Cause ? Cause->getDebugLoc() : DebugLoc(),
+                             std::move(Detail));
+}
