@@ -1,0 +1,54 @@
+//===- Candidate.h - A loop that has been accepted ------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SPWAVE_PASS_CANDIDATE_H
+#define SPWAVE_PASS_CANDIDATE_H
+
+#include "analysis/Plan.h"
+#include "transforms/Outline.h"
+#include "transforms/Sketch.h"
+
+#include "llvm/IR/PassManager.h"
+
+namespace spwave {
+
+/// All that is needed to transform a loop. Its function is still untouched.
+struct Candidate {
+  /// On the heap, since the plan refers to it.
+  std::unique_ptr<OutlinedLoop> Outlined;
+  std::unique_ptr<Plan> ThePlan;
+  Sketch Inspector;
+};
+
+/// Is given each sparse loop with its analysis, or with why it must stay
+/// serial. Returns whether it has changed the function.
+using LoopVisitor =
+    llvm::function_ref<bool(llvm::Loop &, llvm::Expected<Candidate>)>;
+
+/// Visits outer loops before inner ones, and none inside one that was accepted.
+/// Returns whether any visit has changed \p F.
+bool forEachCandidate(llvm::Function &F,
+                      llvm::FunctionAnalysisManager &Analyses,
+                      const PlanOptions &Options, LoopVisitor Visit);
+
+/// The loop metadata of a loop that has an executor.
+constexpr llvm::StringLiteral TransformedTag = "spwave.transformed";
+
+/// Erases, on the way out, the declarations that temporary functions have added
+/// to a module and no longer use.
+class DeclarationSweeper {
+public:
+  explicit DeclarationSweeper(llvm::Module &M);
+  ~DeclarationSweeper();
+
+private:
+  llvm::Module &M;
+  llvm::Function *LastBefore;
+};
+
+} // namespace spwave
+
+#endif // SPWAVE_PASS_CANDIDATE_H

@@ -1,0 +1,103 @@
+//===- SpWavePass.cpp - The passes that the plugin registers --------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "pass/SpWavePass.h"
+
+#include "analysis/PlanPrinter.h"
+#include "pass/Candidate.h"
+#include "pass/Remarks.h"
+#include "transforms/Attributes.h"
+#include "transforms/Descriptor.h"
+#include "transforms/Dispatch.h"
+#include "transforms/Executor.h"
+
+#include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/Analysis/CallGraph.h"
+#include "llvm/Analysis/GlobalsModRef.h"
+#include "llvm/Demangle/Demangle.h"
+#include "llvm/IR/DebugInfoMetadata.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Transforms/Utils/LoopUtils.h"
+
+using namespace llvm;
+using namespace spwave;
+
+static LoopName nameOf(const Loop &L) {
+  DebugLoc Start = L.getStartLoc();
+  return {demangle(L.getHeader()->getParent()->getName()),
+          Start ? Start->getFilename().str() : "", Start ? Start.getLine() : 0};
+}
+
+static void transform(Loop &L, const Candidate &C, const LoopName &Name,
+                      FunctionAnalysisManager &Analyses) {
+  Function &F = *L.getHeader()->getParent();
+  DispatchTargets Targets = {emitDescriptor(F, Name, *C.ThePlan, C.Inspector),
+                             emitExecutor(F, *C.ThePlan, L.getStartLoc())};
+  addStringMetadataToLoop(&L, TransformedTag.data(), 1);
+  emitDispatch(L, Analyses.getResult<LoopAnalysis>(F),
+               Analyses.getResult<DominatorTreeAnalysis>(F), *C.Outlined,
+               C.Inspector, Targets);
+  dropInferredAttributes(F);
+}
+
+/// A loop can inline the helper that walks a row only while that is untouched.
+static SmallVector<Function *> callersFirst(Module &M) {
+  CallGraph Calls(M);
+  SmallVector<Function *> Order;
+  for (CallGraphNode *Node : ReversePostOrderTraversal(&Calls))
+    if (Function *F = Node->getFunction())
+      Order.push_back(F);
+  return Order;
+}
+
+PreservedAnalyses SpWavePass::run(Module &M,
+                                  ModuleAnalysisManager &ModuleAnalyses) {
+  auto &Analyses =
+      ModuleAnalyses.getResult<FunctionAnalysisManagerModuleProxy>(M)
+          .getManager();
+  DeclarationSweeper Sweeper(M);
+  std::map<std::tuple<std::string, std::string, unsigned>, unsigned> Copies;
+  auto Visit = [&](Loop &L, Expected<Candidate> C) {
+    if (!C) {
+      remarkRefused(L, C.takeError());
+      return false;
+    }
+    LoopName Name = nameOf(L);
+    Name.Copy = Copies[{Name.Function, Name.File, Name.Line}]++;
+    remarkTransformed(L, *C->ThePlan, Name.Copy);
+    transform(L, *C, Name, Analyses);
+    return true;
+  };
+  bool Changed = false;
+  for (Function *F : callersFirst(M))
+    Changed |= forEachCandidate(*F, Analyses, Options, Visit);
+  // GlobalsAA survives anything short of being named.
+  return Changed ? PreservedAnalyses::none().abandon<GlobalsAA>()
+                 : PreservedAnalyses::all();
+}
+
+PreservedAnalyses
+DependencePrinterPass::run(Module &M, ModuleAnalysisManager &ModuleAnalyses) {
+  auto &Analyses =
+      ModuleAnalyses.getResult<FunctionAnalysisManagerModuleProxy>(M)
+          .getManager();
+  DeclarationSweeper Sweeper(M);
+  auto Visit = [&](Loop &L, Expected<Candidate> C) {
+    LoopName Name = nameOf(L);
+    OS << "loop in " << Name.Function;
+    if (Name.Line)
+      OS << " at " << Name.File << ':' << Name.Line;
+    OS << '\n';
+    if (C)
+      printDependences(*C->ThePlan, OS);
+    else
+      OS << "  serial: " << toString(C.takeError()) << '\n';
+    return false;
+  };
+  for (Function &F : M)
+    forEachCandidate(F, Analyses, {}, Visit);
+  return PreservedAnalyses::all();
+}

@@ -1,0 +1,48 @@
+//===- Dispatch.h - Chooses between executor and original loop ------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// Emits the protocol of runtime/abi.h around a loop:
+///
+///     preheader -- too few trips, or an input cannot be loaded --+
+///         |                                                      |
+///     spwave_enter -- no schedule, or serial is faster ----------+
+///         |                                                      |
+///     __kmpc_fork_call(executor), spwave_commit                  |
+///         |                                                      |
+///     original loop, from its last iteration or from its first <-+
+///         |
+///     spwave_leave
+///
+//===----------------------------------------------------------------------===//
+
+#ifndef SPWAVE_TRANSFORMS_DISPATCH_H
+#define SPWAVE_TRANSFORMS_DISPATCH_H
+
+#include "transforms/Outline.h"
+#include "transforms/Sketch.h"
+
+namespace llvm {
+class DominatorTree;
+class Loop;
+class LoopInfo;
+} // namespace llvm
+
+namespace spwave {
+
+struct DispatchTargets {
+  llvm::GlobalVariable *Descriptor;
+  llvm::Function *Executor;
+};
+
+/// Leaves \p Loops and \p Dominators out of date.
+void emitDispatch(llvm::Loop &L, llvm::LoopInfo &Loops,
+                  llvm::DominatorTree &Dominators, const OutlinedLoop &Outlined,
+                  const Sketch &S, DispatchTargets Targets);
+
+} // namespace spwave
+
+#endif // SPWAVE_TRANSFORMS_DISPATCH_H

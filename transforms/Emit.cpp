@@ -1,0 +1,96 @@
+//===- Emit.cpp - Small shapes of control flow ----------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "transforms/Emit.h"
+
+#include "llvm/IR/MDBuilder.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+#include "llvm/Transforms/Utils/Cloning.h"
+
+using namespace llvm;
+
+/// Moves \p B and keeps its debug location.
+static void moveBefore(IRBuilderBase &B, Instruction *I) {
+  DebugLoc Location = B.getCurrentDebugLocation();
+  B.SetInsertPoint(I);
+  B.SetCurrentDebugLocation(Location);
+}
+
+void spwave::emitIf(IRBuilderBase &B, Value *Condition,
+                    function_ref<void()> Then) {
+  Instruction *Rest = &*B.GetInsertPoint();
+  moveBefore(B, SplitBlockAndInsertIfThen(Condition, Rest->getIterator(),
+                                          /*Unreachable=*/false));
+  Then();
+  moveBefore(B, Rest);
+}
+
+void spwave::emitRarely(IRBuilderBase &B, Value *Condition,
+                        function_ref<void()> Then) {
+  BasicBlock *From = B.GetInsertBlock();
+  emitIf(B, Condition, Then);
+  From->getTerminator()->setMetadata(
+      LLVMContext::MD_prof,
+      MDBuilder(B.getContext()).createUnlikelyBranchWeights());
+}
+
+BasicBlock *spwave::emitLabel(IRBuilderBase &B, const Twine &Name) {
+  BasicBlock *Block =
+      B.GetInsertBlock()->splitBasicBlock(B.GetInsertPoint(), Name);
+  moveBefore(B, &Block->front());
+  return Block;
+}
+
+void spwave::emitEscape(IRBuilderBase &B, Value *Condition,
+                        BasicBlock *Target) {
+  Instruction *Rest = &*B.GetInsertPoint();
+  SplitBlockAndInsertIfThen(
+      Condition, Rest->getIterator(), /*Unreachable=*/false,
+      MDBuilder(B.getContext()).createUnlikelyBranchWeights(), nullptr, nullptr,
+      Target);
+  moveBefore(B, Rest);
+}
+
+void spwave::emitLoop(IRBuilderBase &B, Value *Begin, Value *End,
+                      const Twine &Name, function_ref<void(Value *)> Body) {
+  emitIf(B, B.CreateICmpULT(Begin, End), [&] {
+    auto [First, Count] = SplitBlockAndInsertSimpleForLoop(
+        B.CreateNUWSub(End, Begin), B.GetInsertPoint());
+    First->getParent()->setName(Name + ".loop");
+    moveBefore(B, &*First);
+    Body(B.CreateNUWAdd(Begin, Count, Name));
+  });
+}
+
+void spwave::emitInline(IRBuilderBase &B, Function &Callee,
+                        ArrayRef<Value *> Arguments) {
+  Instruction *Rest = &*B.GetInsertPoint();
+  InlineFunctionInfo Info;
+  if (!InlineFunction(*B.CreateCall(&Callee, Arguments), Info).isSuccess())
+    reportFatalInternalError("spwave: a kernel cannot be inlined");
+  moveBefore(B, Rest);
+}
+
+AllocaInst *spwave::emitVariable(IRBuilderBase &B, Type *Ty,
+                                 const Twine &Name) {
+  BasicBlock &Entry = B.GetInsertBlock()->getParent()->getEntryBlock();
+  return IRBuilder<>(&Entry, Entry.begin()).CreateAlloca(Ty, nullptr, Name);
+}
+
+Value *spwave::emitTrapTest(IRBuilderBase &B, Instruction &Division) {
+  Type *Ty = Division.getType();
+  Value *Traps = B.CreateIsNull(Division.getOperand(1));
+  if (is_contained({Instruction::SDiv, Instruction::SRem},
+                   Division.getOpcode())) {
+    Constant *Least = ConstantInt::get(
+        Ty, APInt::getSignedMinValue(Ty->getScalarSizeInBits()));
+    Value *IsLeast = B.CreateICmpEQ(Division.getOperand(0), Least);
+    Value *Negates =
+        B.CreateICmpEQ(Division.getOperand(1), Constant::getAllOnesValue(Ty));
+    Traps = B.CreateOr(Traps, B.CreateAnd(IsLeast, Negates));
+  }
+  return Ty->isVectorTy() ? B.CreateOrReduce(Traps) : Traps;
+}

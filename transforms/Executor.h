@@ -1,0 +1,26 @@
+//===- Executor.h - The function that each thread runs --------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// Emits the body of the parallel region. The runtime decides which iterations
+/// a thread runs and when, so one executor serves every kind of schedule.
+///
+//===----------------------------------------------------------------------===//
+
+#ifndef SPWAVE_TRANSFORMS_EXECUTOR_H
+#define SPWAVE_TRANSFORMS_EXECUTOR_H
+
+#include "analysis/Plan.h"
+
+namespace spwave {
+
+/// \p Location is that of the loop.
+llvm::Function *emitExecutor(llvm::Function &Parent, const Plan &P,
+                             const llvm::DebugLoc &Location);
+
+} // namespace spwave
+
+#endif // SPWAVE_TRANSFORMS_EXECUTOR_H

@@ -1,0 +1,91 @@
+//===- Frame.cpp - What generated functions know of a call ----------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "transforms/Frame.h"
+
+#include "transforms/Abi.h"
+#include "transforms/Generated.h"
+
+using namespace llvm;
+using namespace spwave;
+
+StructType *spwave::environmentType(const Kernel &K) {
+  SmallVector<Type *> Members(
+      K.Body->getFunctionType()->params().take_front(K.NumInputs));
+  for (Value *V : K.marker(Marker::State).values())
+    Members.push_back(V->getType());
+  return StructType::get(K.Body->getContext(), Members);
+}
+
+Instruction *spwave::beginFunction(Function &Parent, StringRef Role,
+                                   FunctionType *Type,
+                                   ArrayRef<StringRef> Parameters) {
+  Function *F =
+      createFunction(Parent, Type,
+                     GlobalValue::dropLLVMManglingEscape(Parent.getName()) +
+                         ".spwave." + Role);
+  for (auto [Arg, Name] : zip_equal(F->args(), Parameters))
+    Arg.setName(Name);
+  IRBuilder<> B(BasicBlock::Create(F->getContext(), "entry", F));
+  return F->getReturnType()->isVoidTy()
+             ? B.CreateRetVoid()
+             : B.CreateRet(Constant::getNullValue(F->getReturnType()));
+}
+
+Frame::Frame(const Plan &P, IRBuilderBase &B, Value *Call)
+    : P(P), Environment(SPWAVE_FIELD(spwave_call, env).load(B, Call)),
+      Trips(SPWAVE_FIELD(spwave_call, trips).load(B, Call)),
+      Recurrences(SPWAVE_FIELD(spwave_call, recurrences).load(B, Call)) {
+  StructType *Layout = environmentType(P.K);
+  for (unsigned Index = 0; Index < P.K.NumInputs; ++Index)
+    Inputs.push_back(B.CreateLoad(Layout->getElementType(Index),
+                                  B.CreateStructGEP(Layout, Environment, Index),
+                                  P.K.Names[Index]));
+}
+
+// A cell holds a recurrence's distance from its start, so the table serves
+// wherever the arrays lie.
+Value *Frame::cell(IRBuilderBase &B, Value *Iteration, size_t Column) const {
+  Type *Row = ArrayType::get(B.getInt64Ty(), P.Carried.Recurrences.size());
+  return B.CreateInBoundsGEP(Row, Recurrences, {Iteration, B.getInt64(Column)});
+}
+
+SmallVector<Value *> Frame::arguments(IRBuilderBase &B,
+                                      Value *Iteration) const {
+  SmallVector<Value *> Arguments = Inputs;
+  Arguments.push_back(Iteration);
+  for (unsigned Start : P.K.Starts)
+    Arguments.push_back(PoisonValue::get(Inputs[Start]->getType()));
+  for (auto [Column, Index] : enumerate(P.Carried.Recurrences)) {
+    Value *Start = Inputs[P.K.Starts[Index]];
+    Value *Distance = B.CreateLoad(B.getInt64Ty(), cell(B, Iteration, Column));
+    Arguments[P.K.carried(Index)->getArgNo()] =
+        Start->getType()->isPointerTy()
+            ? B.CreatePtrAdd(Start, Distance)
+            : B.CreateAdd(Start, B.CreateTrunc(Distance, Start->getType()));
+  }
+  return Arguments;
+}
+
+void Frame::tabulate(IRBuilderBase &B, Value *Iteration,
+                     const Marker &Next) const {
+  auto Widen = [&](Value *V) {
+    return V->getType()->isPointerTy() ? B.CreatePtrToInt(V, B.getInt64Ty())
+                                       : B.CreateZExt(V, B.getInt64Ty());
+  };
+  for (auto [Column, Index] : enumerate(P.Carried.Recurrences)) {
+    Value *Start = Widen(Inputs[P.K.Starts[Index]]);
+    Value *Distance = B.CreateSub(Widen(Next.value(Index)), Start);
+    B.CreateStore(Distance,
+                  cell(B, B.CreateAdd(Iteration, B.getInt64(1)), Column));
+  }
+}
+
+void Frame::storeState(IRBuilderBase &B, const Marker &State) const {
+  for (auto [Index, V] : enumerate(State.values()))
+    B.CreateStore(V, B.CreateStructGEP(environmentType(P.K), Environment,
+                                       P.K.NumInputs + Index));
+}

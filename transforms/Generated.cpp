@@ -1,0 +1,114 @@
+//===- Generated.cpp - Functions that SpWave creates ----------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "transforms/Generated.h"
+
+#include "llvm/IR/Module.h"
+#include "llvm/Passes/PassBuilder.h"
+#include "llvm/Transforms/Utils/Cloning.h"
+
+using namespace llvm;
+using namespace spwave;
+
+/// Whether \p A says how to compile a function, and not what the function does.
+static bool isInherited(Attribute A) {
+  if (!A.isStringAttribute())
+    return is_contained({Attribute::MinSize, Attribute::NoImplicitFloat,
+                         Attribute::NoRedZone, Attribute::NullPointerIsValid,
+                         Attribute::OptimizeForSize, Attribute::StackProtect,
+                         Attribute::StackProtectReq,
+                         Attribute::StackProtectStrong, Attribute::StrictFP,
+                         Attribute::UWTable, Attribute::VScaleRange},
+                        A.getKindAsEnum());
+  StringRef Kind = A.getKindAsString();
+  return Kind.starts_with("target-") || Kind.starts_with("no-builtin") ||
+         Kind.contains("fp-math") || Kind.ends_with("vector-width") ||
+         is_contained({"branch-target-enforcement", "frame-pointer",
+                       "no-trapping-math", "probe-stack",
+                       "reciprocal-estimates", "sign-return-address",
+                       "sign-return-address-key", "tune-cpu", "use-soft-float"},
+                      Kind);
+}
+
+Function *spwave::createFunction(Function &Parent, FunctionType *Type,
+                                 const Twine &Name) {
+  Function *F = Function::Create(Type, GlobalValue::InternalLinkage, Name,
+                                 Parent.getParent());
+  for (Attribute A :
+       make_filter_range(Parent.getAttributes().getFnAttrs(), isInherited))
+    F->addFnAttr(A);
+  F->addFnAttr(GeneratedTag);
+  F->setDoesNotThrow();
+  return F;
+}
+
+Kernel spwave::cloneKernel(const Kernel &K, ValueToValueMapTy &Map,
+                           ArrayRef<Type *> Extra) {
+  SmallVector<Type *> Parameters(K.Body->getFunctionType()->params());
+  append_range(Parameters, Extra);
+  Function *Copy = createFunction(
+      *K.Body, FunctionType::get(K.Body->getReturnType(), Parameters, false),
+      K.Body->getName());
+  for (auto [Old, New] : zip(K.Body->args(), Copy->args()))
+    Map[&Old] = &New;
+  SmallVector<BasicBlock *> Blocks;
+  for (BasicBlock &Block : *K.Body)
+    Map[&Block] = Blocks.emplace_back(CloneBasicBlock(&Block, Map, "", Copy));
+  remapInstructionsInBlocks(Blocks, Map);
+  return {TemporaryFunction(Copy), K.NumInputs, K.Starts, K.Names};
+}
+
+Marker *spwave::createMarker(IRBuilderBase &B, Marker::Kind Kind,
+                             ArrayRef<Value *> Values, unsigned Id) {
+  AttrBuilder Attributes(B.getContext());
+  Attributes.addAttribute(Attribute::NoUnwind)
+      .addAttribute(Attribute::WillReturn)
+      .addMemoryAttr(MemoryEffects::inaccessibleMemOnly());
+  FunctionCallee Callee = B.GetInsertBlock()->getModule()->getOrInsertFunction(
+      Marker::CalleeName, FunctionType::get(B.getVoidTy(), /*isVarArg=*/true),
+      AttributeList::get(B.getContext(), AttributeList::FunctionIndex,
+                         Attributes));
+  SmallVector<Value *> Arguments = {B.getInt32(Kind), B.getInt32(Id)};
+  append_range(Arguments, Values);
+  return cast<Marker>(B.CreateCall(Callee, Arguments));
+}
+
+void spwave::lowerMarkers(Function &F, Marker::Kind Kind,
+                          function_ref<void(IRBuilderBase &, Marker &)> Emit) {
+  for (Marker *M : findMarkers(F, Kind)) {
+    IRBuilder<> B(M);
+    Emit(B, *M);
+    M->eraseFromParent();
+  }
+}
+
+void spwave::eraseMarkers(Function &F, Marker::Kind Kind) {
+  for (Marker *M : findMarkers(F, Kind))
+    M->eraseFromParent();
+}
+
+// The pass managers are our own. The compiler's may skip a pass, and would keep
+// results for functions that are about to go.
+void spwave::runPasses(Function &F, StringRef Pipeline) {
+  LoopAnalysisManager ForLoops;
+  FunctionAnalysisManager ForFunctions;
+  CGSCCAnalysisManager ForCycles;
+  ModuleAnalysisManager ForModules;
+  PassBuilder Builder;
+  Builder.registerModuleAnalyses(ForModules);
+  Builder.registerFunctionAnalyses(ForFunctions);
+  Builder.registerLoopAnalyses(ForLoops);
+  Builder.crossRegisterProxies(ForLoops, ForFunctions, ForCycles, ForModules);
+  FunctionPassManager Passes;
+  cantFail(Builder.parsePassPipeline(Passes, Pipeline));
+  Passes.run(F, ForFunctions);
+}
+
+void spwave::simplify(Function &F) {
+  runPasses(
+      F, "sroa,early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg,"
+         "loop-mssa(licm<allowspeculation>),adce,simplifycfg");
+}

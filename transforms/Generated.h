@@ -1,0 +1,47 @@
+//===- Generated.h - Functions that SpWave creates ------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SPWAVE_TRANSFORMS_GENERATED_H
+#define SPWAVE_TRANSFORMS_GENERATED_H
+
+#include "analysis/Kernel.h"
+
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/Transforms/Utils/ValueMapper.h"
+
+namespace spwave {
+
+/// The attribute of every function that SpWave creates.
+constexpr llvm::StringLiteral GeneratedTag = "spwave-generated";
+
+/// Adds an empty internal function that is compiled for the same target and
+/// floating-point mode as \p Parent.
+llvm::Function *createFunction(llvm::Function &Parent, llvm::FunctionType *Type,
+                               const llvm::Twine &Name);
+
+/// Copies \p K, with \p Extra parameters after its own.
+Kernel cloneKernel(const Kernel &K, llvm::ValueToValueMapTy &Map,
+                   llvm::ArrayRef<llvm::Type *> Extra = {});
+
+Marker *createMarker(llvm::IRBuilderBase &B, Marker::Kind Kind,
+                     llvm::ArrayRef<llvm::Value *> Values, unsigned Id = 0);
+
+/// Replaces each marker of a kind in \p F by what \p Emit inserts in its place.
+void lowerMarkers(
+    llvm::Function &F, Marker::Kind Kind,
+    llvm::function_ref<void(llvm::IRBuilderBase &, Marker &)> Emit);
+void eraseMarkers(llvm::Function &F, Marker::Kind Kind);
+
+/// Runs a pipeline of function passes, given as for `opt -passes`.
+void runPasses(llvm::Function &F, llvm::StringRef Pipeline);
+
+/// Brings a finished function to the state that the optimizer expects of those
+/// that have been through its simplification passes.
+void simplify(llvm::Function &F);
+
+} // namespace spwave
+
+#endif // SPWAVE_TRANSFORMS_GENERATED_H

@@ -1,0 +1,237 @@
+//===- Outline.cpp - Turns a loop into a kernel ---------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "transforms/Outline.h"
+
+#include "analysis/Candidates.h"
+#include "analysis/Refusal.h"
+#include "transforms/Generated.h"
+#include "transforms/Hoist.h"
+#include "transforms/Inductions.h"
+#include "transforms/TripCount.h"
+
+#include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/Analysis/AssumptionCache.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+#include "llvm/Transforms/Utils/Local.h"
+#include "llvm/Transforms/Utils/ScalarEvolutionExpander.h"
+
+using namespace llvm;
+using namespace spwave;
+
+namespace {
+
+struct Evolution {
+  Evolution(Function &F, DominatorTree &Dominators, LoopInfo &Loops)
+      : Known(F.getParent()->getTargetTriple()), Library(Known, &F),
+        Assumptions(F), SE(F, Library, Assumptions, Dominators, Loops) {}
+
+  TargetLibraryInfoImpl Known;
+  TargetLibraryInfo Library;
+  AssumptionCache Assumptions;
+  ScalarEvolution SE;
+};
+
+/// Moves the blocks of a loop that no longer has exits into a new function.
+class Extractor {
+public:
+  Extractor(LoopCopy &Copy, const Loop &L, PHINode &Iteration)
+      : Copy(Copy), L(L), Iteration(Iteration),
+        Preheader(&Copy.Body->getEntryBlock()) {}
+
+  /// Also returns the inputs, as values of the prologue.
+  std::pair<Kernel, SmallVector<Value *>> run();
+
+private:
+  void import(Value *V);
+  void endIteration(ArrayRef<PHINode *> Carried);
+  void moveInto(Function &F);
+
+  LoopCopy &Copy;
+  const Loop &L;
+  PHINode &Iteration;
+  BasicBlock *Preheader;
+  SetVector<Value *> Inputs;
+  SetVector<Instruction *> Repeated; ///< Each comes after its operands.
+};
+
+} // namespace
+
+/// Replaces the exits of \p L by markers, or by nothing if they are \p Counted.
+static void closeExits(const Loop &L, ArrayRef<BasicBlock *> Counted) {
+  SmallVector<BasicBlock *> Exits;
+  L.getExitingBlocks(Exits);
+  for (BasicBlock *Exiting : Exits) {
+    auto *Branch = cast<BranchInst>(Exiting->getTerminator());
+    bool StaysIfTrue = L.contains(Branch->getSuccessor(0));
+    IRBuilder<> B(Branch);
+    if (Value *Condition = Branch->getCondition();
+        !is_contained(Counted, Exiting))
+      createMarker(B, Marker::ExitIf,
+                   StaysIfTrue ? B.CreateNot(Condition) : Condition);
+    Branch->getSuccessor(StaysIfTrue)->removePredecessor(Exiting);
+    B.CreateBr(Branch->getSuccessor(!StaysIfTrue))
+        ->copyMetadata(*Branch, {LLVMContext::MD_loop});
+    Branch->eraseFromParent();
+  }
+  EliminateUnreachableBlocks(*L.getHeader()->getParent());
+}
+
+static void eraseDeadCode(const Loop &L) {
+  for (BasicBlock *Block : to_vector(post_order(L.getHeader())))
+    for (Instruction &I : make_early_inc_range(reverse(*Block)))
+      if (!isa<PHINode>(I) && !I.hasMetadata(HoistedTag) &&
+          isInstructionTriviallyDead(&I))
+        I.eraseFromParent();
+}
+
+void Extractor::import(Value *V) {
+  if (!isa<Argument, Instruction>(V) || !L.isLoopInvariant(V))
+    return;
+  if (isFieldAddress(V))
+    import(cast<Instruction>(V)->getOperand(0));
+  if (isFieldAddress(V) || isa<AllocaInst>(V))
+    Repeated.insert(cast<Instruction>(V));
+  else
+    Inputs.insert(V);
+}
+
+void Extractor::endIteration(ArrayRef<PHINode *> Carried) {
+  BasicBlock *Latch = L.getLoopLatch();
+  Instruction *Back = Latch->getTerminator();
+  IRBuilder<> B(Back);
+  createMarker(B, Marker::Next, map_to_vector(Carried, [&](PHINode *Phi) {
+                 return Phi->getIncomingValueForBlock(Latch);
+               }));
+  B.CreateRetVoid();
+  Back->eraseFromParent();
+}
+
+void Extractor::moveInto(Function &F) {
+  IRBuilder<> B(BasicBlock::Create(F.getContext(), "iteration", &F));
+  ValueToValueMapTy Map;
+  for (auto [Input, Arg] : zip(Inputs, F.args()))
+    if (!isa<Constant>(Input))
+      Map[Input] = &Arg;
+  for (Instruction *I : Repeated)
+    Map[I] = B.Insert(I->clone(), I->getName());
+  B.CreateBr(L.getHeader());
+  for (auto [Phi, Arg] :
+       zip(to_vector(make_pointer_range(L.getHeader()->phis())),
+           drop_begin(F.args(), Inputs.size()))) {
+    Arg.takeName(Phi);
+    Phi->replaceAllUsesWith(&Arg);
+    Phi->eraseFromParent();
+  }
+  F.splice(F.end(), Copy.Body.get(), std::next(Preheader->getIterator()),
+           Copy.Body->end());
+  for (Instruction &I : instructions(F))
+    RemapInstruction(&I, Map, RF_NoModuleLevelChanges | RF_IgnoreMissingLocals);
+}
+
+std::pair<Kernel, SmallVector<Value *>> Extractor::run() {
+  auto Carried =
+      to_vector(make_pointer_range(drop_begin(L.getHeader()->phis())));
+  Kernel K;
+  for (PHINode *Phi : Carried) {
+    Value *Start = Phi->getIncomingValueForBlock(Preheader);
+    Inputs.insert(Start);
+    K.Starts.push_back(find(Inputs, Start) - Inputs.begin());
+  }
+  endIteration(Carried);
+  for (BasicBlock *Block : L.blocks())
+    for (Instruction &I : *Block)
+      if (Block != L.getHeader() || !isa<PHINode>(I))
+        for_each(I.operand_values(), [&](Value *V) { import(V); });
+
+  SmallVector<Type *> Parameters;
+  for (Value *V : Inputs) {
+    auto *Arg = dyn_cast<Argument>(V);
+    K.Names.push_back(sourceName(Arg ? Copy.LiveIns[Arg->getArgNo()] : V));
+    Parameters.push_back(V->getType());
+  }
+  Parameters.push_back(Iteration.getType());
+  for (PHINode *Phi : Carried)
+    Parameters.push_back(Phi->getType());
+  K.NumInputs = Inputs.size();
+  K.Body.reset(createFunction(
+      *Copy.Body,
+      FunctionType::get(Copy.Body->getReturnType(), Parameters, false),
+      "spwave.kernel"));
+  moveInto(*K.Body);
+  return {std::move(K), Inputs.takeVector()};
+}
+
+/// The source name of the variable of \p L that equals the iteration's number.
+static std::string iterationName(const Loop &L, const Kernel &K) {
+  for (auto [Phi, Value] :
+       zip(L.getHeader()->phis(), K.marker(Marker::State).values())) {
+    auto *Narrowed = dyn_cast<TruncInst>(Value);
+    if ((Narrowed ? Narrowed->getOperand(0) : Value.get()) != K.iteration())
+      continue;
+    if (std::string Name = sourceName(&Phi); !Name.empty())
+      return Name;
+  }
+  return "t";
+}
+
+/// Refuses what would mean something else in another function or thread.
+static Error checkPortable(const Kernel &K) {
+  for (Instruction &I : instructions(*K.Body))
+    for (Value *Operand : I.operand_values())
+      if (auto *C = dyn_cast<Constant>(Operand);
+          C && (C->isThreadDependent() || isa<BlockAddress>(C)))
+        return refuse(Reason::Unsupported, &I,
+                      "the address of a thread-local variable or a label");
+  return Error::success();
+}
+
+Expected<OutlinedLoop>
+spwave::outlineLoop(const Loop &Original,
+                    const DominatorTree &OriginalDominators) {
+  Expected<LoopCopy> Copy = copyLoop(Original, OriginalDominators);
+  if (!Copy)
+    return Copy.takeError();
+  DominatorTree Dominators(*Copy->Body);
+  LoopInfo Loops(Dominators);
+  Loop *L = Loops.getLoopFor(Copy->header());
+  if (!L || !L->getLoopLatch() || !L->getLoopPreheader())
+    return refuse(Reason::NotSparse);
+  Value *Valid = hoistInvariants(*Copy, *L, Dominators);
+
+  TripCount Count;
+  PHINode *Iteration = nullptr;
+  {
+    Evolution Analysis(*Copy->Body, Dominators, Loops);
+    if (classifyLoop(*L, Analysis.SE) != LoopKind::Sparse)
+      return refuse(Reason::NotSparse);
+    SCEVExpander Expander(Analysis.SE, "spwave", /*PreserveLCSSA=*/false);
+    if (Error E = emitTripCount(*L, Expander).moveInto(Count))
+      return E;
+    Iteration = numberIterations(*Copy, *L, Expander);
+  }
+  closeExits(*L, Count.Counted);
+  eraseDeadCode(*L);
+  auto [K, Inputs] = Extractor(*Copy, *L, *Iteration).run();
+  K.Names.push_back(iterationName(Original, K));
+
+  Instruction *End = Copy->Body->getEntryBlock().getTerminator();
+  IRBuilder<> B(End);
+  createMarker(
+      B, Marker::Inputs,
+      to_vector(concat<Value *>(SmallVector{Count.Trips, Valid}, Inputs)));
+  B.CreateRetVoid();
+  End->eraseFromParent();
+  if (Error E = checkPortable(K))
+    return E;
+  return OutlinedLoop{std::move(*Copy), std::move(K)};
+}

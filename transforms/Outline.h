@@ -1,0 +1,38 @@
+//===- Outline.h - Turns a loop into a kernel -----------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// Splits a copy of a loop into a kernel (see analysis/Kernel.h) and a
+/// prologue. The prologue is one block that computes the kernel's inputs from
+/// the values that the loop uses, and ends with the marker
+///
+///     Inputs(i64 trips, i1 valid, inputs...)
+///
+/// The kernel may stand in for the loop only if `valid` is true.
+///
+//===----------------------------------------------------------------------===//
+
+#ifndef SPWAVE_TRANSFORMS_OUTLINE_H
+#define SPWAVE_TRANSFORMS_OUTLINE_H
+
+#include "transforms/LoopCopy.h"
+
+namespace spwave {
+
+struct OutlinedLoop {
+  static constexpr unsigned Trips = 0, Valid = 1, FirstInput = 2;
+
+  LoopCopy Prologue;
+  Kernel K;
+};
+
+/// Leaves the function that \p L is in as it is.
+llvm::Expected<OutlinedLoop> outlineLoop(const llvm::Loop &L,
+                                         const llvm::DominatorTree &Dominators);
+
+} // namespace spwave
+
+#endif // SPWAVE_TRANSFORMS_OUTLINE_H

@@ -1,0 +1,285 @@
+//===- Sketch.cpp - What an inspector does for one iteration --------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "transforms/Sketch.h"
+
+#include "analysis/Inventory.h"
+#include "transforms/Emit.h"
+#include "transforms/Expander.h"
+#include "transforms/Generated.h"
+#include "transforms/Pruning.h"
+
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/DebugInfo.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+
+#include <numeric>
+
+using namespace llvm;
+using namespace spwave;
+
+/// The most elements that one region counts as work.
+static constexpr uint64_t MaxElements = 4096;
+
+namespace {
+
+class Sketcher {
+public:
+  explicit Sketcher(Plan &P)
+      : P(P), S{cloneKernel(P.K, Map), {}, {}, {}}, Values(P, Map) {}
+
+  Expected<Sketch> run() &&;
+
+private:
+  /// A Touch marker that has no id yet.
+  struct Pending {
+    Marker *Touch;
+    const ArrayPlan *Array;
+    const Access *Of;
+  };
+
+  void markRegion(const Region &R, const ArrayPlan &A);
+  void markLinks(const ArrayPlan &A);
+  void dropComputed();
+  void numberRegions();
+  void markIndexLoad(const IndexLoad &L);
+  uint32_t strideOf(const Affine &Address, Value *Base, uint64_t Bytes) const;
+  /// Whether the sketch makes this access itself.
+  bool loads(const Access &A) const {
+    return isa_and_present<LoadInst>(Map.lookup(A.At));
+  }
+
+  Plan &P;
+  ValueToValueMapTy Map;
+  Sketch S;
+  Expander Values;
+  std::vector<Pending> Regions;
+  /// The loads of segment bounds, with the property that they ascend.
+  DenseMap<Value *, unsigned> Ascending;
+};
+
+} // namespace
+
+uint32_t Sketch::arrayOf(Value *Base) const {
+  return Base ? find(Bases, Base) - Bases.begin() : SPWAVE_NO_ARRAY;
+}
+
+static uint32_t granuleOf(const Access &A) {
+  auto *Fill = dyn_cast<MemIntrinsic>(A.At);
+  Align Start =
+      Fill ? Fill->getDestAlign().valueOrOne() : getLoadStoreAlignment(A.At);
+  auto *Bytes = dyn_cast<ConstantInt>(A.Bytes);
+  return commonAlignment(Start, Bytes ? Bytes->getZExtValue() : 0).value();
+}
+
+/// Estimates how often the access behind \p R runs.
+static Value *emitWork(IRBuilderBase &B, const Region &R, Expander &Values,
+                       IndexModel &Model) {
+  if (R.LoopsCovered == 0)
+    return B.getInt64(1);
+  uint64_t Pitch = granuleOf(*R.Of);
+  Affine Address = Model.affine(R.Of->Pointer);
+  for (auto [T, Factor] : Address.parts())
+    if (T->What == Term::Local)
+      Pitch = std::max<uint64_t>(Pitch, std::abs(Factor));
+  Value *Bytes = B.CreateBinaryIntrinsic(
+      Intrinsic::smax, Values.integer(R.High - R.Low), B.getInt64(0));
+  Value *Elements = B.CreateBinaryIntrinsic(
+      Intrinsic::umin, B.CreateUDiv(Bytes, B.getInt64(Pitch)),
+      B.getInt64(MaxElements));
+  // Nothing says how often the outer ones of the covered loops go round.
+  return B.CreateShl(Elements, 2 * std::min(R.LoopsCovered - 1, 3U));
+}
+
+void Sketcher::markRegion(const Region &R, const ArrayPlan &A) {
+  IRBuilderBase &B = Values.at(R.Site);
+  Value *Low = R.Exact ? Values.copyOf(R.Of->Pointer) : Values.pointer(R.Low);
+  Value *High =
+      R.Exact ? B.CreatePtrAdd(Low, B.CreateZExt(Values.copyOf(R.Of->Bytes),
+                                                 B.getInt64Ty()))
+              : Values.pointer(R.High);
+  SmallVector<Value *> Operands = {Low, High, emitWork(B, R, Values, P.Model),
+                                   R.Within ? Values.integer(R.Within->Number)
+                                            : B.getInt64(0)};
+  // As further operands, the bounds are loaded even where no check needs them.
+  if (R.Within)
+    for (const Affine *Bound : {&R.Within->First, &R.Within->Next})
+      Ascending[Operands.emplace_back(
+          Values.term(*Bound->parts()[0].T, *Bound))] = A.Ascending;
+  Regions.push_back({createMarker(B, Marker::Touch, Operands), &A, R.Of});
+}
+
+void Sketcher::markLinks(const ArrayPlan &A) {
+  SmallVector<std::pair<BasicBlock *, Affine>> Links;
+  for (const Relation &R : A.Relations)
+    if (std::pair Link(R.region(R.Finder).Site, R.Other);
+        R.Result == Relation::Linked && !is_contained(Links, Link))
+      Links.push_back(Link);
+  for (const auto &[Site, Other] : Links) {
+    IRBuilderBase &B = Values.at(Site);
+    createMarker(B, Marker::Link, Values.integer(Other));
+  }
+}
+
+void Sketcher::dropComputed() {
+  Marker &Next = S.K.marker(Marker::Next);
+  for (unsigned Index : P.Carried.Deferred)
+    Next.setArgOperand(Marker::FirstValue + Index,
+                       PoisonValue::get(Next.value(Index)->getType()));
+  for (Instruction &Original : instructions(*P.K.Body)) {
+    auto *I = cast<Instruction>(Map[&Original]);
+    if (I == &Next || !P.Origins.isComputed(&Original))
+      continue;
+    if (auto *Branch = dyn_cast<BranchInst>(I);
+        Branch && Branch->isConditional())
+      Branch->setCondition(PoisonValue::get(Branch->getCondition()->getType()));
+    if (I->isTerminator())
+      continue;
+    I->replaceAllUsesWith(PoisonValue::get(I->getType()));
+    I->eraseFromParent();
+  }
+  eraseMarkers(*S.K.Body, Marker::State);
+}
+
+/// A sketch may meet values that the loop never would, so it promises nothing.
+static void dropPromises(Function &F) {
+  stripDebugInfo(F);
+  for (Instruction &I : instructions(F)) {
+    I.dropPoisonGeneratingAnnotations();
+    I.dropUBImplyingAttrsAndMetadata(
+        {F.getContext().getMDKindID(SpeculativeTag)});
+    I.setMetadata(LLVMContext::MD_loop, nullptr);
+    if (!I.isIntDivRem() || isSafeToSpeculativelyExecute(&I))
+      continue;
+    IRBuilder<> B(&I);
+    I.setOperand(1, B.CreateSelect(emitTrapTest(B, I),
+                                   ConstantInt::get(I.getType(), 1),
+                                   I.getOperand(1)));
+  }
+}
+
+static void setId(Marker &Touch, size_t Id) {
+  Touch.setArgOperand(1,
+                      ConstantInt::get(Touch.getArgOperand(1)->getType(), Id));
+}
+
+void Sketcher::numberRegions() {
+  const ArrayPlan *Latest = nullptr;
+  for (auto [Touch, Array, Of] : Regions) {
+    bool Fixed = P.Fixed.contains(Of->At);
+    // Such a load gets a marker of its own.
+    if (Fixed && loads(*Of) &&
+        Touch->arg_size() == Marker::FirstValue + Sketch::Segment + 1) {
+      Touch->eraseFromParent();
+      continue;
+    }
+    spwave_access Entry = {};
+    Entry.role = Of->Writes ? SPWAVE_WRITE : Fixed ? SPWAVE_FIXED : SPWAVE_READ;
+    Entry.array = S.arrayOf(Array->Base);
+    Entry.granule = granuleOf(*Of);
+    Entry.flags = (Array->How == ArrayPlan::Linked ? SPWAVE_LINKED : 0) |
+                  (Array->How == ArrayPlan::Segmented ? SPWAVE_SEGMENTED : 0);
+    if (const std::optional<ScratchArray> &Scratch = Array->Scratch) {
+      Entry.role = SPWAVE_SCRATCH;
+      Entry.granule = Scratch->Clean.getBitWidth() / 8;
+      Entry.clean = Scratch->Clean.getZExtValue();
+    }
+    // All the resets of a scratch array share one entry.
+    if (std::exchange(Latest, Array) != Array || !Array->Scratch)
+      S.Accesses.push_back(Entry);
+    setId(*Touch, S.Accesses.size() - 1);
+  }
+}
+
+/// Where indices alternate with data in one array, the data must not be hashed.
+uint32_t Sketcher::strideOf(const Affine &Address, Value *Base,
+                            uint64_t Bytes) const {
+  const Term *Start = pointerIn(Address);
+  if (!Start || !Base || Start->Value != Base ||
+      !Address.assumptions().empty() || !isPowerOf2_64(Bytes) ||
+      none_of(P.Accesses, [&](const Access &A) {
+        return A.Base == Base && !P.Fixed.contains(A.At);
+      }))
+    return 0;
+  uint64_t Stride = 0;
+  for (auto [T, Factor] : Address.parts())
+    if (T != Start)
+      Stride = std::gcd(Stride, std::abs(Factor));
+  return Stride > Bytes ? Stride : 0;
+}
+
+void Sketcher::markIndexLoad(const IndexLoad &L) {
+  const Access *Original = find_if(
+      P.Accesses, [&](const Access &A) { return Map.lookup(A.At) == L.Load; });
+  const Term *Added = Values.termOf(L.Load);
+  Value *Base = S.K.baseOf(L.Load->getPointerOperand());
+  if (auto *Input = dyn_cast_if_present<Argument>(Base))
+    Base = P.K.Body->getArg(Input->getArgNo());
+  if (Base && !is_contained(S.Bases, Base))
+    S.Bases.push_back(Base);
+
+  spwave_access Entry = {};
+  Entry.role = SPWAVE_INDEX;
+  Entry.array = S.arrayOf(Base);
+  Entry.granule = L.Load->getDataLayout().getTypeStoreSize(L.Load->getType());
+  Entry.stage = L.Stage;
+  Entry.stride =
+      strideOf(Added ? Added->Address : P.Model.affine(Original->Pointer), Base,
+               Entry.granule);
+  Entry.flags = (L.Speculative ? SPWAVE_SPECULATIVE : 0) |
+                (Ascending.contains(L.Load) ? SPWAVE_ASCENDING : 0);
+  Entry.property = Ascending.lookup(L.Load);
+
+  IRBuilder<> B(L.Load);
+  Value *Low = L.Load->getPointerOperand();
+  createMarker(B, Marker::Touch,
+               {Low, B.CreatePtrAdd(Low, B.getInt64(Entry.granule)),
+                B.getInt64(1), B.getInt64(0)},
+               S.Accesses.size());
+  S.Accesses.push_back(Entry);
+}
+
+Expected<Sketch> Sketcher::run() && {
+  Function &F = *S.K.Body;
+  for (const Check &C : P.Verified.list()) {
+    IRBuilderBase &B = Values.at(C.Site);
+    createMarker(B, Marker::Check, Values.atLeast(C.Value, C.Min), C.Property);
+  }
+  for (const ArrayPlan &A : P.Arrays) {
+    if (A.Base)
+      S.Bases.push_back(A.Base);
+    for (const Region &R : A.Regions)
+      markRegion(R, A);
+    if (A.How == ArrayPlan::Linked)
+      markLinks(A);
+  }
+  dropComputed();
+  pruneToMarkers(F);
+  dropPromises(F);
+
+  numberRegions();
+  bool MayStop = any_of(findMarkers(*P.K.Body, Marker::ExitIf),
+                        [&](Marker *Exit) { return P.isComputedExit(*Exit); });
+  for (const IndexLoad &L : findIndexLoads(S.K, MayStop))
+    markIndexLoad(L);
+  SmallVector<Value *> BaseOfAccess;
+  for (const spwave_access &A : S.Accesses)
+    BaseOfAccess.push_back(
+        A.array == SPWAVE_NO_ARRAY ? nullptr : Values.copyOf(S.Bases[A.array]));
+  S.Scalars = findPinnedInputs(S.K, BaseOfAccess);
+
+  ControlFlow Flow(F);
+  for (Loop *Inner : Flow.Loops.getLoopsInPreorder()) {
+    IRBuilder<> B(Inner->getHeader()->getTerminator());
+    createMarker(B, Marker::Step, {});
+  }
+  if (Error E = takeBothWays(F))
+    return E;
+  return std::move(S);
+}
+
+Expected<Sketch> spwave::makeSketch(Plan &P) { return Sketcher(P).run(); }

@@ -1,0 +1,238 @@
+//===- Survey.cpp - The inspector that every loop runs first --------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "transforms/Survey.h"
+
+#include "transforms/Abi.h"
+#include "transforms/Emit.h"
+#include "transforms/Frame.h"
+#include "transforms/Generated.h"
+
+#include "llvm/IR/PatternMatch.h"
+
+using namespace llvm;
+using namespace spwave;
+
+/// Keeps the sum of the work of many iterations within 32 bits.
+static constexpr uint64_t MaxWork = uint64_t{1} << 24;
+
+namespace {
+
+/// An i64 that will live in a register.
+class Variable {
+public:
+  Variable(IRBuilderBase &B, Value *First, const Twine &Name)
+      : Slot(emitVariable(B, B.getInt64Ty(), Name)) {
+    set(B, First);
+  }
+  Value *get(IRBuilderBase &B) const {
+    return B.CreateLoad(B.getInt64Ty(), Slot);
+  }
+  void set(IRBuilderBase &B, Value *New) const { B.CreateStore(New, Slot); }
+  void add(IRBuilderBase &B, Value *More) const {
+    set(B, B.CreateAdd(get(B), More));
+  }
+
+private:
+  AllocaInst *Slot;
+};
+
+///     for (iteration = begin; iteration < end; iteration++) {
+///       sketch(iteration);
+///     tally:
+///       tallies[iteration - begin] = {links, work};
+///     }
+///     for each access: spwave_record(its hull);
+class SurveyEmitter {
+public:
+  SurveyEmitter(IRBuilderBase &B, const Plan &P, const Sketch &S);
+  void run(IRBuilderBase &B);
+
+private:
+  /// What an access has touched since that was last recorded.
+  struct Hull {
+    Variable Low, High;
+  };
+
+  BasicBlock *verdict(spwave_verdict Verdict, const Twine &Name);
+  void record(IRBuilderBase &B, unsigned Id);
+  void admit(IRBuilderBase &B, unsigned Id, Value *Low, Value *High);
+  void lowerTouch(IRBuilderBase &B, Marker &Touch);
+  void lowerLink(IRBuilderBase &B, Marker &Link);
+  void lowerCheck(IRBuilderBase &B, Marker &Check);
+  void lowerAll(BasicBlock *Tally);
+
+  const Sketch &S;
+  Function &F;
+  Value *Survey, *Windows, *Iteration = nullptr;
+  Frame Call;
+  Variable Links, Work, Steps;
+  std::vector<Hull> Hulls;
+  BasicBlock *ExitsEarly, *Stopped, *Overflows;
+};
+
+} // namespace
+
+SurveyEmitter::SurveyEmitter(IRBuilderBase &B, const Plan &P, const Sketch &S)
+    : S(S), F(*B.GetInsertBlock()->getParent()), Survey(F.getArg(1)),
+      Windows(SPWAVE_FIELD(spwave_survey, windows).load(B, Survey)),
+      Call(P, B, F.getArg(0)), Links(B, B.getInt64(0), "links"),
+      Work(B, B.getInt64(0), "work"),
+      Steps(B, SPWAVE_FIELD(spwave_survey, steps_left).load(B, Survey),
+            "steps"),
+      ExitsEarly(verdict(SPWAVE_EXITS_EARLY, "exits.early")),
+      Stopped(verdict(SPWAVE_STOPPED, "stopped")),
+      Overflows(verdict(SPWAVE_OVERFLOWS, "overflows")) {
+  for (size_t Id = 0; Id < S.Accesses.size(); ++Id)
+    Hulls.push_back({{B, B.getInt64(INT64_MAX), "low"},
+                     {B, B.getInt64(INT64_MIN), "high"}});
+}
+
+BasicBlock *SurveyEmitter::verdict(spwave_verdict Verdict, const Twine &Name) {
+  IRBuilder<> B(BasicBlock::Create(F.getContext(), Name, &F));
+  return B.CreateRet(B.getInt32(Verdict))->getParent();
+}
+
+void SurveyEmitter::record(IRBuilderBase &B, unsigned Id) {
+  SPWAVE_CALL(B, spwave_record, Survey, B.getInt32(Id), Hulls[Id].Low.get(B),
+              Hulls[Id].High.get(B));
+}
+
+/// Asks the runtime first if [Low, High) is not within the access's window.
+void SurveyEmitter::admit(IRBuilderBase &B, unsigned Id, Value *Low,
+                          Value *High) {
+  Value *Window = elementOf<spwave_range>(B, Windows, B.getInt64(Id));
+  Value *First = SPWAVE_FIELD(spwave_range, low).load(B, Window);
+  Value *End = SPWAVE_FIELD(spwave_range, high).load(B, Window);
+  Value *StartsOutside =
+      B.CreateICmpUGE(B.CreateSub(Low, First), B.CreateSub(End, First));
+  emitRarely(B, B.CreateOr(StartsOutside, B.CreateICmpUGT(High, End)), [&] {
+    record(B, Id);
+    emitEscape(B,
+               B.CreateIsNull(SPWAVE_CALL(B, spwave_admit, Survey,
+                                          B.getInt32(Id), Low, High)),
+               Stopped);
+    Hulls[Id].Low.set(B, Low);
+    Hulls[Id].High.set(B, High);
+  });
+}
+
+void SurveyEmitter::lowerTouch(IRBuilderBase &B, Marker &Touch) {
+  const spwave_access &Info = S.Accesses[Touch.id()];
+  Value *Low = B.CreatePtrToInt(Touch.value(Sketch::Low), B.getInt64Ty());
+  Value *High = B.CreatePtrToInt(Touch.value(Sketch::High), B.getInt64Ty());
+  int64_t Size =
+      Touch.value(Sketch::High)
+          ->getPointerOffsetFrom(Touch.value(Sketch::Low), F.getDataLayout())
+          .value_or(0);
+  Work.add(B, Touch.value(Sketch::Work));
+  emitIf(B,
+         Size > 0 || Info.role == SPWAVE_INDEX ? B.getTrue()
+                                               : B.CreateICmpSLT(Low, High),
+         [&] {
+           if (Info.role == SPWAVE_INDEX || Info.array == SPWAVE_NO_ARRAY)
+             admit(B, Touch.id(), Low, High);
+           const Hull &H = Hulls[Touch.id()];
+           H.Low.set(
+               B, B.CreateBinaryIntrinsic(Intrinsic::smin, H.Low.get(B), Low));
+           H.High.set(B, B.CreateBinaryIntrinsic(Intrinsic::smax, H.High.get(B),
+                                                 High));
+         });
+}
+
+/// The link is always stored, and counted only if it leads to another
+/// iteration.
+void SurveyEmitter::lowerLink(IRBuilderBase &B, Marker &Link) {
+  Value *Count = Links.get(B);
+  emitRarely(
+      B,
+      B.CreateICmpEQ(
+          Count, SPWAVE_FIELD(spwave_survey, link_capacity).load(B, Survey)),
+      [&] {
+        emitEscape(B, B.CreateIsNull(SPWAVE_CALL(B, spwave_grow_links, Survey)),
+                   Stopped);
+      });
+  Value *Other = Link.value(0);
+  Value *Distance =
+      B.CreateTrunc(B.CreateSub(Other, Iteration), B.getInt32Ty(), "distance");
+  B.CreateStore(
+      Distance,
+      elementOf<int32_t>(B, SPWAVE_FIELD(spwave_survey, links).load(B, Survey),
+                         Count));
+  Value *Exists = B.CreateICmpULT(Other, Call.trips());
+  Links.add(B, B.CreateZExt(B.CreateAnd(Exists, B.CreateIsNotNull(Distance)),
+                            B.getInt64Ty()));
+}
+
+void SurveyEmitter::lowerCheck(IRBuilderBase &B, Marker &Check) {
+  Value *Fails = B.CreateNot(Check.value(0));
+  if (Check.id() == Marker::Essential)
+    return emitEscape(B, Fails, Overflows);
+  emitRarely(B, Fails, [&] {
+    SPWAVE_FIELD(spwave_survey, refuted)
+        .store(B, Survey, B.getInt64(Check.id() + 1));
+  });
+}
+
+void SurveyEmitter::lowerAll(BasicBlock *Tally) {
+  lowerMarkers(F, Marker::Touch,
+               [&](IRBuilderBase &B, Marker &M) { lowerTouch(B, M); });
+  lowerMarkers(F, Marker::Link,
+               [&](IRBuilderBase &B, Marker &M) { lowerLink(B, M); });
+  lowerMarkers(F, Marker::Check,
+               [&](IRBuilderBase &B, Marker &M) { lowerCheck(B, M); });
+  lowerMarkers(F, Marker::Next, [&](IRBuilderBase &B, Marker &M) {
+    Call.tabulate(B, Iteration, M);
+  });
+  lowerMarkers(F, Marker::Step, [&](IRBuilderBase &B, Marker &) {
+    Steps.add(B, B.getInt64(-1));
+    emitEscape(B, B.CreateIsNull(Steps.get(B)), Stopped);
+  });
+  // The last iteration is the original loop's, and may leave as it likes.
+  IRBuilder<> Leaving(BasicBlock::Create(F.getContext(), "leaves", &F));
+  Value *IsLast = Leaving.CreateICmpEQ(
+      Leaving.CreateAdd(Iteration, Leaving.getInt64(1)), Call.trips());
+  Leaving.CreateCondBr(IsLast, Tally, ExitsEarly);
+  lowerMarkers(F, Marker::ExitIf, [&](IRBuilderBase &B, Marker &M) {
+    emitEscape(B, M.value(0), Leaving.GetInsertBlock());
+  });
+}
+
+void SurveyEmitter::run(IRBuilderBase &B) {
+  Value *Begin = F.getArg(2),
+        *Tallies = SPWAVE_FIELD(spwave_survey, tallies).load(B, Survey);
+  BasicBlock *Tally = nullptr;
+  emitLoop(B, Begin, F.getArg(3), "iteration", [&](Value *Number) {
+    Iteration = Number;
+    Work.set(B, B.getInt64(0));
+    emitInline(B, *S.K.Body, Call.arguments(B, Iteration));
+    Tally = emitLabel(B, "tally");
+    Value *Entry =
+        elementOf<spwave_tally>(B, Tallies, B.CreateSub(Iteration, Begin));
+    Value *Total = B.CreateBinaryIntrinsic(Intrinsic::umin, Work.get(B),
+                                           B.getInt64(MaxWork));
+    SPWAVE_FIELD(spwave_tally, links)
+        .store(B, Entry, B.CreateTrunc(Links.get(B), B.getInt32Ty()));
+    SPWAVE_FIELD(spwave_tally, work)
+        .store(B, Entry, B.CreateTrunc(Total, B.getInt32Ty()));
+  });
+  for (size_t Id = 0; Id < Hulls.size(); ++Id)
+    record(B, Id);
+  SPWAVE_FIELD(spwave_survey, steps_left).store(B, Survey, Steps.get(B));
+  lowerAll(Tally);
+  simplify(F);
+}
+
+Function *spwave::emitSurvey(Function &Parent, const Plan &P, const Sketch &S) {
+  static_assert(SPWAVE_SURVEYED == 0, "a new function returns zero");
+  IRBuilder<> B(beginFunction(
+      Parent, "survey",
+      Signature<decltype(spwave_loop_info::survey)>::get(Parent.getContext()),
+      {"call", "survey", "begin", "end"}));
+  Function *F = B.GetInsertBlock()->getParent();
+  SurveyEmitter(B, P, S).run(B);
+  return F;
+}

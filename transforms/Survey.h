@@ -1,0 +1,27 @@
+//===- Survey.h - The inspector that every loop runs first ----------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// Emits spwave_loop_info::survey. It finds the range of each access, verifies
+/// the properties that proofs used, and reports the links of the simplified
+/// relations. For a loop whose relations are all solved, this is the whole
+/// inspector: the *direct* form of Venkat et al., section II-C.
+///
+//===----------------------------------------------------------------------===//
+
+#ifndef SPWAVE_TRANSFORMS_SURVEY_H
+#define SPWAVE_TRANSFORMS_SURVEY_H
+
+#include "transforms/Sketch.h"
+
+namespace spwave {
+
+llvm::Function *emitSurvey(llvm::Function &Parent, const Plan &P,
+                           const Sketch &S);
+
+} // namespace spwave
+
+#endif // SPWAVE_TRANSFORMS_SURVEY_H

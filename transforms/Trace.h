@@ -1,0 +1,26 @@
+//===- Trace.h - The inspector that reports every access ------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// Emits spwave_loop_info::trace, from which the runtime derives the
+/// dependences that the survey has not linked. Every loop has one, since its
+/// arrays may turn out to overlap.
+///
+//===----------------------------------------------------------------------===//
+
+#ifndef SPWAVE_TRANSFORMS_TRACE_H
+#define SPWAVE_TRANSFORMS_TRACE_H
+
+#include "transforms/Sketch.h"
+
+namespace spwave {
+
+llvm::Function *emitTrace(llvm::Function &Parent, const Plan &P,
+                          const Sketch &S);
+
+} // namespace spwave
+
+#endif // SPWAVE_TRANSFORMS_TRACE_H
