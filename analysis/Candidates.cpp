@@ -144,7 +144,8 @@ LoopKind spwave::classifyLoop(const Loop &L, ScalarEvolution &SE) {
     Value *Address = getLoadStorePointerOperand(&I);
     return Address && IsIndirect(Address);
   });
-  for (const Loop *Inner : drop_begin(L.getLoopsInPreorder())) {
+  SmallVector<const Loop *, 4> Nest = L.getLoopsInPreorder();
+  for (const Loop *Inner : drop_begin(Nest)) {
     if (none_of(startsOf(*Inner), Varies) && walksRows(*Inner, SE))
       return LoopKind::AroundSweep;
     Sparse |= any_of(boundsOf(*Inner), IsIndirect);
