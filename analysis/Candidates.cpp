@@ -129,8 +129,19 @@ static bool isRowOfParent(const Loop &L, ScalarEvolution &SE) {
          !walksRows(L, SE);
 }
 
+/// Whether \p L only follows pointers, as along a list or down a tree.
+static bool chasesPointers(const Loop &L) {
+  auto Phis = L.getHeader()->phis();
+  return !Phis.empty() && all_of(Phis, [&](const PHINode &Phi) {
+    return Phi.getType()->isPointerTy() &&
+           all_of(Phi.incoming_values(), [&](const Value *V) {
+             return L.isLoopInvariant(V) || isa<LoadInst, CallBase>(V);
+           });
+  });
+}
+
 LoopKind spwave::classifyLoop(const Loop &L, ScalarEvolution &SE) {
-  if (!contains(L, [](Instruction &I) {
+  if (chasesPointers(L) || !contains(L, [](Instruction &I) {
         return isa<StoreInst, CallBase>(I) && I.mayWriteToMemory();
       }))
     return LoopKind::Other;

@@ -41,8 +41,7 @@ public:
   llvm::ArrayRef<Affine> factsAt(llvm::BasicBlock *Block);
   llvm::SmallVector<Comparison> comparisonsAt(llvm::BasicBlock *Block) const;
 
-  /// Returns a lower bound on \p E at \p Block that is constant throughout \p
-  /// L.
+  /// Returns a lower bound on \p E at \p Block that \p L does not change.
   std::optional<Affine> minimize(Affine E, llvm::BasicBlock *Block,
                                  const llvm::Loop &L);
   std::optional<Affine> maximize(const Affine &E, llvm::BasicBlock *Block,

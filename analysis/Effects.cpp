@@ -24,6 +24,7 @@ static Effect effectOfIntrinsic(const IntrinsicInst &Call) {
   case Intrinsic::sideeffect:
     return Effect::Hint;
   case Intrinsic::experimental_noalias_scope_decl:
+  case Intrinsic::is_constant:
   case Intrinsic::lifetime_end:
   case Intrinsic::lifetime_start:
   case Intrinsic::prefetch:

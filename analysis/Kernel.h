@@ -96,10 +96,9 @@ struct Kernel {
   llvm::Value *baseOf(llvm::Value *Pointer) const;
 };
 
-/// Metadata on a load that has been moved ahead of the loop. The load that
-/// stays in the kernel only stands for the memory, which the loop must not
-/// write.
-constexpr llvm::StringLiteral HoistedTag = "spwave.hoisted";
+/// Metadata on a load whose memory the loop must not write, because other loads
+/// of it have been moved or merged. It stays even if it has no uses.
+constexpr llvm::StringLiteral FixedTag = "spwave.fixed";
 /// Metadata on a load that the original loop might not execute.
 constexpr llvm::StringLiteral SpeculativeTag = "spwave.speculative";
 

@@ -11,8 +11,7 @@
 
 namespace spwave {
 
-/// Writes \p E with source names where they are known, as in `rowptr(i + 1) -
-/// 1`.
+/// Writes \p E with source names where they are known: `rowptr(i + 1) - 1`.
 /// \p Suffix follows each variable that belongs to one iteration.
 std::string describe(const Affine &E, const Kernel &K,
                      llvm::StringRef Suffix = "");

@@ -179,7 +179,7 @@ static void findFixedLoads(Plan &P) {
     return !P.Origins.isComputed(U);
   });
   for (const Access &A : P.Accesses)
-    if (A.At->hasMetadata(HoistedTag) ||
+    if (A.At->hasMetadata(FixedTag) ||
         (Deciding.contains(A.At) && !P.Origins.isComputed(A.At)))
       P.Fixed.insert(A.At);
 }

@@ -10,8 +10,7 @@
 /// that an inspector need not run that loop:
 ///
 ///     for (j = rowptr[i]; j < rowptr[i + 1]; j++)
-///       ... val[j] ...      // val[rowptr[i] .. rowptr[i + 1]), before the
-///       loop
+///       ... val[j] ...      // val[rowptr[i] .. rowptr[i + 1])
 ///
 /// This is projection with approximation (Venkat et al., section III-B). The
 /// constraints that it drops are those on which elements of the range are used.

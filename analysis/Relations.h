@@ -11,8 +11,7 @@
 /// empty, it gives one iteration as a function of the other, or nothing useful
 /// is known. For Gauss-Seidel's write of `x[i]` and later read of `x[col[j]]`:
 ///
-///     { i -> i' : i < i' and i = col(j') and rowptr(i') <= j' < rowptr(i' + 1)
-///     }
+///     { i -> i' : i = col(j') < i' and rowptr(i') <= j' < rowptr(i' + 1) }
 ///
 /// An inspector scans that by visiting each j', which is called a *link*.
 ///

@@ -28,17 +28,18 @@ static Expected<PlanOptions> parseOptions(StringRef Text) {
 
 static bool parsePass(StringRef Name, ModulePassManager &Passes,
                       ArrayRef<PassBuilder::PipelineElement>) {
-  if (Name == "print<spwave-dependences>") {
-    Passes.addPass(DependencePrinterPass(errs()));
-    return true;
-  }
-  if (!PassBuilder::checkParametrizedPassName(Name, "spwave"))
+  if (Name == "spwave")
+    Name = "spwave<>";
+  bool Prints = Name.consume_front("print<spwave-dependences");
+  if (!(Prints || Name.consume_front("spwave<")) || !Name.consume_back(">"))
     return false;
-  Expected<PlanOptions> Options =
-      PassBuilder::parsePassParameters(parseOptions, Name, "spwave");
+  Expected<PlanOptions> Options = parseOptions(Name);
   if (!Options)
     reportFatalUsageError(Options.takeError());
-  Passes.addPass(SpWavePass(*Options));
+  if (Prints)
+    Passes.addPass(DependencePrinterPass(errs(), *Options));
+  else
+    Passes.addPass(SpWavePass(*Options));
   return true;
 }
 

@@ -46,10 +46,13 @@ static void transform(Loop &L, const Candidate &C, const LoopName &Name,
 /// A loop can inline the helper that walks a row only while that is untouched.
 static SmallVector<Function *> callersFirst(Module &M) {
   CallGraph Calls(M);
+  SmallPtrSet<CallGraphNode *, 32> Seen;
   SmallVector<Function *> Order;
-  for (CallGraphNode *Node : ReversePostOrderTraversal(&Calls))
-    if (Function *F = Node->getFunction())
-      Order.push_back(F);
+  for (Function &Root : reverse(M))
+    for (CallGraphNode *Node : post_order_ext(Calls[&Root], Seen))
+      if (Function *F = Node->getFunction())
+        Order.push_back(F);
+  std::ranges::reverse(Order);
   return Order;
 }
 
@@ -98,6 +101,6 @@ DependencePrinterPass::run(Module &M, ModuleAnalysisManager &ModuleAnalyses) {
     return false;
   };
   for (Function &F : M)
-    forEachCandidate(F, Analyses, {}, Visit);
+    forEachCandidate(F, Analyses, Options, Visit);
   return PreservedAnalyses::all();
 }

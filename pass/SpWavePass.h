@@ -28,13 +28,15 @@ private:
 class DependencePrinterPass
     : public llvm::PassInfoMixin<DependencePrinterPass> {
 public:
-  explicit DependencePrinterPass(llvm::raw_ostream &OS) : OS(OS) {}
+  DependencePrinterPass(llvm::raw_ostream &OS, PlanOptions Options)
+      : OS(OS), Options(Options) {}
   llvm::PreservedAnalyses run(llvm::Module &M,
                               llvm::ModuleAnalysisManager &Analyses);
   static bool isRequired() { return true; }
 
 private:
   llvm::raw_ostream &OS;
+  PlanOptions Options;
 };
 
 } // namespace spwave

@@ -7,8 +7,6 @@
 #ifndef SPWAVE_TRANSFORMS_ATTRIBUTES_H
 #define SPWAVE_TRANSFORMS_ATTRIBUTES_H
 
-#include <cstdint>
-
 namespace llvm {
 class Function;
 } // namespace llvm

@@ -19,8 +19,6 @@
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/InstIterator.h"
 
-#include <cerrno>
-
 using namespace llvm;
 using namespace spwave;
 
@@ -54,7 +52,7 @@ static Kernel makeIteration(const Plan &P, const Record &Saved,
   for (Marker::Kind Kind : {Marker::State, Marker::Next, Marker::Check})
     eraseMarkers(*K.Body, Kind);
   for (Instruction &I : instructions(*K.Body)) {
-    I.setMetadata(HoistedTag, nullptr);
+    I.setMetadata(FixedTag, nullptr);
     I.setMetadata(SpeculativeTag, nullptr);
     if (IRBuilder<> B(&I);
         P.MayAbandon && I.isIntDivRem() && !isSafeToSpeculativelyExecute(&I))

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "transforms/Hoist.h"
+#include "analysis/PhiWeb.h"
 
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/ADT/SetVector.h"
@@ -31,6 +32,7 @@ private:
   bool hoist(Instruction &I);
   bool hoistLoad(LoadInst &Load);
   bool mergeReloads(PHINode &Phi);
+  void mergeVaryingReloads(PHINode &Phi);
   Instruction *copyAhead(Instruction &I);
   bool seemsWritten(LoadInst &Load) const;
   bool isCertain(LoadInst &Load) const;
@@ -101,7 +103,7 @@ bool Hoister::isCertain(LoadInst &Load) const {
 }
 
 bool Hoister::hoistLoad(LoadInst &Load) {
-  if (Load.hasMetadata(HoistedTag) ||
+  if (Load.hasMetadata(FixedTag) ||
       Load.getType()->getPrimitiveSizeInBits() > 64 || seemsWritten(Load))
     return false;
   Instruction *Early = copyAhead(Load);
@@ -114,7 +116,7 @@ bool Hoister::hoistLoad(LoadInst &Load) {
     Load.eraseFromParent();
     return true;
   }
-  Load.setMetadata(HoistedTag, MDNode::get(B.getContext(), {}));
+  Load.setMetadata(FixedTag, MDNode::get(B.getContext(), {}));
   Witnesses.emplace_back(&Load, Early);
   return true;
 }
@@ -122,15 +124,7 @@ bool Hoister::hoistLoad(LoadInst &Load) {
 /// Where LLVM has loaded a field before the loop and again after each store, a
 /// web of PHIs joins the loads. They are all one value.
 bool Hoister::mergeReloads(PHINode &Phi) {
-  SmallSetVector<PHINode *, 4> Web;
-  SmallSetVector<Value *, 2> Sources;
-  Web.insert(&Phi);
-  for (size_t Done = 0; Done < Web.size(); ++Done)
-    for (Value *Incoming : Web[Done]->incoming_values())
-      if (auto *Other = dyn_cast<PHINode>(Incoming))
-        Web.insert(Other);
-      else
-        Sources.insert(Incoming);
+  SmallSetVector<Value *, 2> Sources = PhiWeb(Phi).Sources;
   if (Sources.empty() ||
       !all_of(Sources, [&](Value *V) { return L.isLoopInvariant(V); }))
     return false;
@@ -148,6 +142,28 @@ bool Hoister::mergeReloads(PHINode &Phi) {
   Phi.replaceAllUsesWith(Sources.front());
   Phi.eraseFromParent();
   return true;
+}
+
+/// The same for an element such as `rowptr[i + 1]`, which is one value within
+/// an iteration.
+void Hoister::mergeVaryingReloads(PHINode &Phi) {
+  PhiWeb Web(Phi);
+  if (!Phi.getType()->isIntOrPtrTy() || !Web.choosesAmongReloads())
+    return;
+  for (Value *Source : Web.Sources) {
+    auto *First = cast<LoadInst>(Source);
+    // No member can then hold on to a value from before the first load.
+    auto Follows = [&](Value *V) {
+      return V == First || Dominators.dominates(First, cast<Instruction>(V));
+    };
+    if (!L.contains(First) || seemsWritten(*First) ||
+        !all_of(Web.Sources, Follows) || !all_of(Web.Phis, Follows))
+      continue;
+    First->setMetadata(FixedTag, MDNode::get(B.getContext(), {}));
+    Phi.replaceAllUsesWith(First);
+    Phi.eraseFromParent();
+    return;
+  }
 }
 
 bool Hoister::hoist(Instruction &I) {
@@ -179,6 +195,9 @@ Value *Hoister::run() {
       if (L.contains(Block))
         for (Instruction &I : make_early_inc_range(*Block))
           Changed |= hoist(I);
+  for (BasicBlock *Block : L.blocks())
+    for (PHINode &Phi : make_early_inc_range(Block->phis()))
+      mergeVaryingReloads(Phi);
   return Valid;
 }
 

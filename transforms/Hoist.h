@@ -7,7 +7,7 @@
 /// \file
 /// LLVM leaves `matrix->rowptr` in a loop when a store might change it. Here it
 /// is loaded once, and the runtime checks that no store does. The load that
-/// stays behind has no uses and carries HoistedTag. A load that has moved
+/// stays behind has no uses and carries FixedTag. A load that has moved
 /// carries SpeculativeTag unless the loop was sure to read the same address.
 ///
 //===----------------------------------------------------------------------===//

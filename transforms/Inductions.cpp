@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "transforms/Inductions.h"
+#include "analysis/PhiWeb.h"
 
 #include "transforms/Generated.h"
 
@@ -84,19 +85,11 @@ static Value *emitCounter(const Counter &C, Value *Iteration,
 
 /// If \p V only chooses among equal loads, returns one of them, and else \p V.
 static Value *throughReloads(Value *V) {
-  SmallSetVector<Value *, 4> Web;
-  Web.insert(V);
-  Instruction *Load = nullptr;
-  for (size_t Done = 0; Done < Web.size(); ++Done) {
-    auto *I = dyn_cast<Instruction>(Web[Done]);
-    if (auto *Phi = dyn_cast_if_present<PHINode>(I))
-      Web.insert_range(Phi->incoming_values());
-    else if (isa_and_present<LoadInst>(I) && (!Load || Load->isIdenticalTo(I)))
-      Load = I;
-    else
-      return V;
-  }
-  return Load ? Load : V;
+  auto *Phi = dyn_cast<PHINode>(V);
+  if (!Phi)
+    return V;
+  PhiWeb Web(*Phi);
+  return Web.choosesAmongReloads() ? Web.Sources.front() : V;
 }
 
 bool Lookback::collect(Value *V) {

@@ -276,6 +276,7 @@ Expected<LoopCopy> spwave::copyLoop(const Loop &L,
   dropHints(*Copy.Body);
   EliminateUnreachableBlocks(*Copy.Body);
   runPasses(*Copy.Body,
-            "sroa<preserve-cfg>,lower-switch,early-cse,loop-simplify");
+            "lower-constant-intrinsics,sroa<preserve-cfg>,lower-switch,"
+            "early-cse,loop-simplify");
   return Copy;
 }

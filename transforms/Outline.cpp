@@ -89,7 +89,7 @@ static void closeExits(const Loop &L, ArrayRef<BasicBlock *> Counted) {
 static void eraseDeadCode(const Loop &L) {
   for (BasicBlock *Block : to_vector(post_order(L.getHeader())))
     for (Instruction &I : make_early_inc_range(reverse(*Block)))
-      if (!isa<PHINode>(I) && !I.hasMetadata(HoistedTag) &&
+      if (!isa<PHINode>(I) && !I.hasMetadata(FixedTag) &&
           isInstructionTriviallyDead(&I))
         I.eraseFromParent();
 }

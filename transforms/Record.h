@@ -25,7 +25,7 @@ public:
   explicit Record(const Plan &P);
 
   llvm::StructType *type() const { return Layout; }
-  /// The record of \p Iteration, among those of the spwave_call at \p Call.
+  /// The record of \p Iteration, among \p Records.
   llvm::Value *address(llvm::IRBuilderBase &B, llvm::Value *Records,
                        llvm::Value *Iteration) const {
     return B.CreateInBoundsGEP(Layout, Records, Iteration, "record");

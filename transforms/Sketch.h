@@ -8,8 +8,8 @@
 /// A sketch is a kernel with all computed values taken out. What is left finds
 /// the addresses, and states its findings with markers:
 ///
-///     Touch(low, high, work, segment)    for each region, and each load it
-///     makes Link(other)                        for each simplified relation
+///     Touch(low, high, work, segment)    for each region and index load
+///     Link(other)                        for each simplified relation
 ///     Check(holds)                       for each property that a proof used
 ///     ExitIf(leaves), Step(), Next(recurrences...)
 ///
