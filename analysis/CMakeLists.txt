@@ -19,4 +19,5 @@ spwave_add_plugin_library(SpWaveAnalysis OBJECT
   Relations.cpp
   Scratch.cpp
   Segments.cpp
-  Slice.cpp)
+  Slice.cpp
+  Streams.cpp)

@@ -128,7 +128,8 @@ std::optional<Affine> IndexModel::interpret(Instruction &I) {
   case Instruction::GetElementPtr:
     return interpretAddress(cast<GEPOperator>(I), Site);
   case Instruction::PHI:
-    return interpretInduction(cast<PHINode>(I));
+    return Flow.Loops.isLoopHeader(Site) ? interpretInduction(cast<PHINode>(I))
+                                         : interpretJoin(cast<PHINode>(I));
   case Instruction::Load: {
     if (Origins.isComputed(&I))
       return std::nullopt;
@@ -189,6 +190,20 @@ std::optional<Affine> IndexModel::interpretAddress(GEPOperator &Address,
                 : std::nullopt;
 }
 
+/// LLVM often computes one index on each of the paths that meet at \p Phi.
+std::optional<Affine> IndexModel::interpretJoin(PHINode &Phi) {
+  if (Origins.isComputed(&Phi))
+    return std::nullopt;
+  Affine Common = affine(Phi.getIncomingValue(0));
+  for (Value *Incoming : drop_begin(Phi.incoming_values())) {
+    Affine Other = affine(Incoming);
+    if (Other != Common)
+      return std::nullopt;
+    Common.assume(Other.assumptions());
+  }
+  return Common;
+}
+
 /// The constant that each iteration of \p L adds to \p Phi, or zero.
 static int64_t stepOf(PHINode &Phi, const Loop &L) {
   Value *Next = Phi.getIncomingValueForBlock(L.getLoopLatch());
@@ -207,7 +222,7 @@ static int64_t stepOf(PHINode &Phi, const Loop &L) {
 /// bound on any is a bound on all.
 std::optional<Affine> IndexModel::interpretInduction(PHINode &Phi) {
   const Loop *L = Flow.Loops.getLoopFor(Phi.getParent());
-  if (!L || L->getHeader() != Phi.getParent() || !stepOf(Phi, *L))
+  if (!stepOf(Phi, *L))
     return std::nullopt;
   auto Phis = L->getHeader()->phis();
   auto Leader = find_if(Phis, [&](PHINode &Other) {

@@ -63,6 +63,7 @@ private:
   std::optional<Affine> interpretArithmetic(llvm::BinaryOperator &I);
   std::optional<Affine> interpretAddress(llvm::GEPOperator &Address,
                                          llvm::BasicBlock *Site);
+  std::optional<Affine> interpretJoin(llvm::PHINode &Phi);
   std::optional<Affine> interpretInduction(llvm::PHINode &Phi);
   std::optional<Affine> assumeFits(const Affine &Value, unsigned Bits,
                                    llvm::BasicBlock *Site);

@@ -42,7 +42,7 @@ public:
     Check,  ///< The operand should be true. The id is a property, or Essential.
     Touch,  ///< Access number id covers [low, high) and lies in a segment.
     Link,   ///< The operand is an iteration that conflicts with this one.
-    Step,   ///< An inner loop goes round.
+    Step,   ///< An inner loop goes round as often as the operand says.
     Inputs, ///< Ends a prologue. See Outline.h.
   };
   /// The id of a check without which no inspector is valid.

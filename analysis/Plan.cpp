@@ -280,6 +280,10 @@ Expected<std::unique_ptr<Plan>> spwave::makePlan(const Kernel &K,
   if (all_of(P->Arrays, isIndependent))
     return refuse(Reason::Independent);
   collectChecks(*P);
+  for (const ArrayPlan &A : P->Arrays)
+    if (!A.Scratch)
+      for (const Region &R : A.Regions)
+        addStream(R, P->Model, P->Streams);
 
   P->SetsErrno = any_of(instructions(*K.Body), [](const Instruction &I) {
     return effectOf(I) == Effect::SetsErrno;

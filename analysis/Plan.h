@@ -16,6 +16,7 @@
 #include "analysis/Checks.h"
 #include "analysis/Relations.h"
 #include "analysis/Scratch.h"
+#include "analysis/Streams.h"
 
 namespace spwave {
 
@@ -67,6 +68,7 @@ struct Plan {
   llvm::SmallPtrSet<const llvm::Instruction *, 8> Fixed;
   /// Written and read arrays that may be the same with no new dependences.
   llvm::SmallVector<std::pair<llvm::Value *, llvm::Value *>> InPlace;
+  llvm::SmallVector<Stream> Streams;
   /// The executor may find that it has to be undone.
   bool MayAbandon = false;
   bool SetsErrno = false;

@@ -12,7 +12,7 @@ function(spwave_add_plugin_library name type)
   target_include_directories(${name} SYSTEM PRIVATE
     ${LLVM_INCLUDE_DIRS} ${SPWAVE_ISL_INCLUDE_DIR})
   # The plugin spends its time inside LLVM, so it is optimized only lightly. That
-  # and the precompiled headers cut the build to a third.
+  # and the precompiled headers shorten the build.
   target_compile_options(${name} PRIVATE -fno-exceptions -fno-rtti -O1)
   target_precompile_headers(${name} PRIVATE
     <llvm/Analysis/LoopInfo.h>

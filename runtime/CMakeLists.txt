@@ -5,12 +5,15 @@ find_package(nlohmann_json REQUIRED)
 # Everything but the entry points, so that tests can link to it.
 add_library(SpWaveRuntimeCore OBJECT
   Ascending.cpp
+  Contest.cpp
+  Cores.cpp
   Execution.cpp
   Fingerprint.cpp
   Footprint.cpp
   Graph.cpp
   LevelSets.cpp
   LoopState.cpp
+  PageTracker.cpp
   Pattern.cpp
   PointToPoint.cpp
   RangeSet.cpp
@@ -29,7 +32,9 @@ add_library(SpWaveRuntimeCore OBJECT
   Tracer.cpp
   Tuner.cpp
   UndoLog.cpp
-  Workspace.cpp)
+  Validator.cpp
+  Workspace.cpp
+  WriteProtection.cpp)
 target_link_libraries(SpWaveRuntimeCore
   PUBLIC ${SPWAVE_LIBOMP} ${SPWAVE_XXHASH} nlohmann_json::nlohmann_json)
 

@@ -38,7 +38,10 @@ static bool trapsAreEnabled() {
 
 namespace {
 struct Process : Context {
-  Process() : Context{Settings::fromEnvironment(), {}, {}, {}} {}
+  Process() : Context{Settings::fromEnvironment(), {}, {}, {}} {
+    if (Options.Schedule.Kind == Mode::Auto)
+      limitTeamsToCores();
+  }
   std::deque<LoopState> Loops;
 };
 
@@ -128,8 +131,9 @@ int spwave_enter(spwave_loop *Loop, spwave_call *Args) {
     State.Receipt = D.Receipt;
     if (D.Plan) {
       State.Running =
-          new Execution(C, {D.Entry, &D.Entry->Key}, *D.Plan, borrowWorkspace(),
+          new Execution(C, {D.Entry, &D.Entry->Key}, D.Plan, borrowWorkspace(),
                         Guest.Environment, Guest.Errno);
+      requestTeam(D.Receipt.Threads);
       return 1;
     }
     Reason = D.Reason;

@@ -57,11 +57,12 @@ static std::vector<spwave_scratch> findScratch(const Call &C,
 }
 
 Execution::Execution(const Call &C, std::shared_ptr<const Pattern> TheKey,
-                     const Schedule &Plan, Workspace Memory,
+                     std::shared_ptr<const Schedule> ThePlan, Workspace Memory,
                      const std::fenv_t &Environment, int Errno)
-    : C(C), Key(std::move(TheKey)), Plan(Plan), Memory(std::move(Memory)),
-      Environment(Environment), Errno(Errno), Everything{0, Plan.Size, 0, 0, 0},
-      Counters(Plan.threads()), Workers(Plan.threads()) {
+    : C(C), Key(std::move(TheKey)), Plan(std::move(ThePlan)),
+      Memory(std::move(Memory)), Environment(Environment), Errno(Errno),
+      Everything{0, Plan->Size, 0, 0, 0}, Counters(Plan->threads()),
+      Workers(Plan->threads()) {
   // Each thread has its own errno, and the runtime clears and restores it.
   if (Key->Ranges.touches(C, &errno, sizeof errno))
     throw GiveUp(SerialReason::TouchesErrno);
@@ -103,12 +104,12 @@ void Execution::allocate() {
 spwave_worker *Execution::join(unsigned Thread, unsigned TeamSize) {
   if (Thread == 0)
     GrantedThreads = TeamSize;
-  bool Alone = TeamSize < Plan.threads();
-  if (Thread >= (Alone ? 1 : Plan.threads()))
+  bool Alone = TeamSize < Plan->threads();
+  if (Thread >= (Alone ? 1 : Plan->threads()))
     return nullptr;
 
   spwave_worker &Worker = Workers[Thread];
-  const std::vector<Schedule::Task> &Tasks = Plan.TasksByThread[Thread];
+  const std::vector<Schedule::Task> &Tasks = Plan->TasksByThread[Thread];
   Worker.Parent = this;
   Worker.Next = Alone ? &Everything : Tasks.data();
   Worker.End = Worker.Next + (Alone ? 1 : Tasks.size());
@@ -142,15 +143,20 @@ void Execution::leave(spwave_worker &Worker) {
 }
 
 const spwave_task *Execution::nextTask(spwave_worker &Worker) {
-  if (Worker.Running)
-    Counters[Worker.Running->Counter].Value.fetch_add(
-        1, std::memory_order_release);
+  if (Worker.Running) {
+    std::atomic<uint32_t> &Progress = Counters[Worker.Running->Counter].Value;
+    // A plain store lets the thread go on while others hold the cache line.
+    if (Plan->Levels)
+      Progress.fetch_add(1, std::memory_order_release);
+    else
+      Progress.store(++Worker.Done, std::memory_order_release);
+  }
   if (Worker.Next != Worker.End) {
     const Schedule::Task &Task = *(Worker.Running = Worker.Next++);
     for (uint32_t W = Task.WaitBegin; W < Task.WaitEnd; ++W)
-      await(Worker, Plan.Waits[W]);
-    Worker.Current = {Plan.Order.get() + Task.Begin,
-                      Plan.Order.get() + Task.End};
+      await(Worker, Plan->Waits[W]);
+    Worker.Current = {Plan->Order.get() + Task.Begin,
+                      Plan->Order.get() + Task.End};
     if (!Abandoned)
       return &Worker.Current;
   }

@@ -37,6 +37,7 @@ struct alignas(spwave::rt::FalseSharingBytes) spwave_worker {
   spwave::rt::Execution *Parent = nullptr;
   const Schedule::Task *Running = nullptr, *Next = nullptr, *End = nullptr;
   spwave_task Current = {};
+  uint32_t Done = 0; ///< Counts tasks, for a counter that is this thread's own.
   /// The latest value read from another thread's counter.
   Schedule::Wait Seen = {};
   std::fenv_t OwnEnvironment = {};
@@ -49,10 +50,10 @@ namespace spwave::rt {
 
 class Execution {
 public:
-  /// Makes \p C ready for its executor. \p Plan must live as long as \p Key.
-  /// Throws GiveUp if the call cannot be run in parallel after all.
+  /// Makes \p C ready for its executor. Throws GiveUp if the call cannot be run
+  /// in parallel after all.
   Execution(const Call &C, std::shared_ptr<const Pattern> Key,
-            const Schedule &Plan, Workspace Memory,
+            std::shared_ptr<const Schedule> Plan, Workspace Memory,
             const std::fenv_t &Environment, int Errno);
 
   /// Returns null if \p Thread has nothing to do. If the team is smaller than
@@ -81,7 +82,7 @@ private:
 
   Call C;
   std::shared_ptr<const Pattern> Key;
-  const Schedule &Plan;
+  std::shared_ptr<const Schedule> Plan;
   Workspace Memory;
   std::fenv_t Environment;
   int Errno;

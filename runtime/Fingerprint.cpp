@@ -11,13 +11,21 @@
 #include <atomic>
 #include <memory>
 #include <xxhash.h>
-#ifdef __x86_64__
-#include <xxh_x86dispatch.h> // Picks the widest vectors that the CPU has.
-#endif
 
 using namespace spwave::rt;
 
-static constexpr int64_t PieceBytes = int64_t{128} * 1024;
+static constexpr int64_t PieceBytes = int64_t{32} * 1024;
+
+/// Runs \p Body for each piece below \p Count. A few are not worth a thread.
+template <typename Callable>
+static void forEachPiece(size_t Count, Callable Body) {
+  constexpr size_t Batch = 4;
+  parallelFor((Count + Batch - 1) / Batch, [&](size_t Index) {
+    for (size_t P = Index * Batch; P < std::min(Count, (Index + 1) * Batch);
+         ++P)
+      Body(P);
+  });
+}
 
 Fingerprint::Fingerprint(const Call &C, const std::vector<RangeList> &Touched) {
   // In each stage, what is certain comes first and may cover what is not.
@@ -47,8 +55,10 @@ Fingerprint::Fingerprint(const Call &C, const std::vector<RangeList> &Touched) {
       cut(From, Speculative, Fresh, Pieces);
       Covered[From].insert(Fresh);
     }
-    parallelFor(Pieces.size(),
-                [&](size_t P) { Pieces[P].Expected = Pieces[P].hash(C); });
+    forEachPiece(Pieces.size(),
+                 [&](size_t P) { Pieces[P].Expected = Pieces[P].hash(C); });
+    for (const Piece &P : Pieces)
+      DataBytes += P.Bytes;
     Stages.push_back(std::move(Pieces));
   }
 }
@@ -65,12 +75,13 @@ void Fingerprint::cut(Source From, bool Speculative, const RangeList &Ranges,
     Rest.Low += ((From.Field - Rest.Low) % Unit + Unit) % Unit;
     while (Rest.Low < Rest.High) {
       if (Room <= 0) {
-        Pieces.push_back({From, Speculative, {}, {}});
+        Pieces.push_back({From, Speculative, {}});
         Room = PieceBytes;
       }
       int64_t Step = RoundUp(std::min(Room, Rest.size()));
       int64_t End = std::min(Rest.Low + Step, Rest.High);
       Pieces.back().Ranges.push_back({Rest.Low, End});
+      Pieces.back().Bytes += End - Rest.Low;
       Rest.Low += Step;
       Room -= Step;
     }
@@ -96,6 +107,8 @@ Fingerprint::Digest Fingerprint::Piece::hash(const Call &C) const {
   auto At = [Base = C.base(From.Array)](int64_t Offset) {
     return reinterpret_cast<const char *>(Base + Offset);
   };
+  // The library's run-time dispatch is faster, but leaves the upper halves of
+  // the vector registers dirty, which slows the program's own SSE code.
   auto Hash = [](const char *Data, size_t Bytes) {
     XXH128_hash_t Value = XXH3_128bits(Data, Bytes);
     return Digest{Value.low64, Value.high64};
@@ -116,11 +129,29 @@ Fingerprint::Digest Fingerprint::Piece::hash(const Call &C) const {
   return Hash(Gathered.get(), End - Gathered.get());
 }
 
-bool Fingerprint::matches(const Call &C) const {
-  std::atomic<bool> Same = true;
+Fingerprint::Selection Fingerprint::select(const Call &C,
+                                           const RangeList &Addresses) const {
+  Selection Part;
+  RangeList Hull(1);
   for (const std::vector<Piece> &Pieces : Stages) {
-    parallelFor(Pieces.size(), [&](size_t I) {
-      const Piece &P = Pieces[I];
+    std::vector<const Piece *> &Chosen = Part.Stages.emplace_back();
+    for (const Piece &P : Pieces) {
+      Hull[0] = {P.Ranges.front().Low, P.Ranges.back().High};
+      if (!intersects(Addresses, Hull,
+                      static_cast<int64_t>(C.base(P.From.Array))))
+        continue;
+      Chosen.push_back(&P);
+      Part.Bytes += P.Bytes;
+    }
+  }
+  return Part;
+}
+
+bool Fingerprint::matches(const Call &C, const Selection &Part) {
+  std::atomic<bool> Same = true;
+  for (const std::vector<const Piece *> &Pieces : Part.Stages) {
+    forEachPiece(Pieces.size(), [&](size_t I) {
+      const Piece &P = *Pieces[I];
       if (Same &&
           ((P.Speculative && !P.isReadable(C)) || P.hash(C) != P.Expected))
         Same = false;
@@ -129,6 +160,26 @@ bool Fingerprint::matches(const Call &C) const {
       return false;
   }
   return true;
+}
+
+bool Fingerprint::matches(const Call &C) const {
+  Selection All;
+  for (const std::vector<Piece> &Pieces : Stages) {
+    std::vector<const Piece *> &Chosen = All.Stages.emplace_back();
+    for (const Piece &P : Pieces)
+      Chosen.push_back(&P);
+  }
+  return matches(C, All);
+}
+
+RangeList Fingerprint::addresses(const Call &C) const {
+  RangeSet All(MinPageBytes - 1);
+  for (const std::vector<Piece> &Pieces : Stages)
+    for (const Piece &P : Pieces)
+      for (auto Base = static_cast<int64_t>(C.base(P.From.Array));
+           Range R : P.Ranges)
+        All.insert(Range{Base + R.Low, Base + R.High});
+  return All.list();
 }
 
 size_t Fingerprint::bytes() const {

@@ -26,6 +26,8 @@
 namespace spwave::rt {
 
 class Fingerprint {
+  struct Piece;
+
 public:
   /// Hashes the index data that a survey of \p C touched.
   Fingerprint(const Call &C, const std::vector<RangeList> &Touched);
@@ -33,6 +35,22 @@ public:
   /// Whether \p C, which must have the same scalars, has the same index data.
   bool matches(const Call &C) const;
 
+  /// Some of the index data, stage by stage.
+  struct Selection {
+    std::vector<std::vector<const Piece *>> Stages;
+    size_t Bytes = 0;
+  };
+
+  /// Selects at least the index data of \p C that lies at \p Addresses.
+  Selection select(const Call &C, const RangeList &Addresses) const;
+
+  /// As above, given that the data outside \p Part is known to be the same.
+  static bool matches(const Call &C, const Selection &Part);
+
+  /// Where the index data of \p C lies, if it is the same.
+  RangeList addresses(const Call &C) const;
+
+  size_t dataBytes() const { return DataBytes; }
   size_t bytes() const;
 
 private:
@@ -52,7 +70,8 @@ private:
     Source From;
     bool Speculative;
     RangeList Ranges;
-    Digest Expected;
+    size_t Bytes = 0;
+    Digest Expected = {};
 
     bool isReadable(const Call &C) const;
     Digest hash(const Call &C) const;
@@ -62,6 +81,7 @@ private:
                   std::vector<Piece> &Pieces);
 
   std::vector<std::vector<Piece>> Stages;
+  size_t DataBytes = 0;
 };
 
 } // namespace spwave::rt

@@ -1,4 +1,4 @@
-//===- Graph.h - Dependences between iterations ---------------------------===//
+//===- Graph.h - The dependences among a loop's iterations ----------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -10,26 +10,52 @@
 /// first. So the serial order is a topological order, and threads can fill in
 /// different iterations with no locks (Venkat et al., section II-C).
 ///
+/// Links are held as distances. Neighbouring iterations with equal ones form a
+/// *stretch*, which is stored and processed once. That leaves little to do for
+/// the stencil of a grid. Consecutive distances are stored as one, which does
+/// as much for a mesh with several unknowns at each point.
+///
 //===----------------------------------------------------------------------===//
 
 #ifndef SPWAVE_RUNTIME_GRAPH_H
 #define SPWAVE_RUNTIME_GRAPH_H
 
 #include "runtime/abi.h"
+
 #include <algorithm>
 #include <span>
 #include <vector>
 
 namespace spwave::rt {
 
-/// The links and the work of each iteration. Links are held as distances, and
-/// neighbouring iterations with equal ones share storage, which leaves little
-/// to store for the stencil of a grid.
-class LinkTable {
+/// Iterations [Begin, End), which have the same work and links.
+struct Stretch {
+  uint32_t Begin, End;
+  /// An estimate of each iteration's cost, in memory accesses.
+  uint32_t Work;
+  /// Each distance stands for itself, but zero is followed by the lowest and
+  /// the highest of several consecutive ones.
+  std::span<const int32_t> Links;
+
+  /// Calls \p Visit with the lowest and the highest distance of each group.
+  /// The two have the same sign.
+  template <typename Visitor> void forEachLink(Visitor Visit) const {
+    for (size_t K = 0; K < Links.size(); ++K) {
+      int32_t Low = Links[K], High = Low;
+      if (Low == 0) {
+        Low = Links[++K];
+        High = Links[++K];
+      }
+      Visit(Low, High);
+    }
+  }
+};
+
+class Graph {
 public:
   static constexpr uint32_t BlockSize = 1024;
 
-  explicit LinkTable(uint32_t Size)
+  explicit Graph(uint32_t Size)
       : Size(Size), Blocks((size_t{Size} + BlockSize - 1) / BlockSize) {}
 
   uint32_t size() const { return Size; }
@@ -44,72 +70,52 @@ public:
   void setBlock(size_t Block, const int32_t *Links,
                 const spwave_tally *Tallies);
 
+  /// Adds the links and the work of a graph of the same size.
+  void add(const Graph &Other);
+
   /// Forgets every link, and keeps the work.
   void clearLinks();
 
-  uint32_t work(uint32_t Iteration) const { return record(Iteration)[0]; }
-  std::span<const int32_t> links(uint32_t Iteration) const {
-    const int32_t *Record = record(Iteration);
-    return {Record + 2, static_cast<size_t>(Record[1])};
+  template <typename Visitor>
+  void forEachStretch(size_t Block, Visitor Visit) const {
+    for (Reader Next(*this, Block); !Next.atEnd();)
+      Visit(Next.read());
+  }
+
+  template <typename Visitor> void forEachStretch(Visitor Visit) const {
+    for (size_t Block = 0; Block < numBlocks(); ++Block)
+      forEachStretch(Block, Visit);
   }
 
 private:
-  const int32_t *record(uint32_t Iteration) const {
-    const int32_t *Block = Blocks[Iteration / BlockSize].data();
-    return Block + Block[Iteration % BlockSize];
-  }
+  /// A stretch is stored as these fields, followed by its links.
+  enum Field : uint8_t { Length, Work, NumLinks, NumFields };
+
+  class Reader {
+  public:
+    Reader(const Graph &G, size_t Block)
+        : Rest(G.Blocks[Block]), Begin(blockBegin(Block)) {}
+
+    bool atEnd() const { return Rest.empty(); }
+    Stretch read() {
+      Stretch S = {Begin, Begin + Rest[Length],
+                   static_cast<uint32_t>(Rest[Work]),
+                   Rest.subspan(NumFields, Rest[NumLinks])};
+      Rest = Rest.subspan(NumFields + S.Links.size());
+      Begin = S.End;
+      return S;
+    }
+
+  private:
+    std::span<const int32_t> Rest;
+    uint32_t Begin;
+  };
+
+  static void append(std::vector<int32_t> &Block, const Stretch &S,
+                     std::span<const int32_t> MoreLinks = {});
 
   uint32_t Size;
-  /// A block starts with the position of each iteration's record. A record is
-  /// the work, the number of links, and the links.
   std::vector<std::vector<int32_t>> Blocks;
-};
-
-/// The union of the link tables that a loop's inspectors filled in.
-class Graph {
-public:
-  explicit Graph(LinkTable Surveyed) { add(std::move(Surveyed)); }
-  void add(LinkTable Table) { Tables.push_back(std::move(Table)); }
-
-  uint32_t size() const { return Tables.front().size(); }
-
-  /// An estimate of an iteration's cost, in memory accesses. At least one.
-  uint32_t work(uint32_t Iteration) const {
-    return Tables.front().work(Iteration) + 1;
-  }
-
-  /// Calls \p Visit with the other end of each link kept at \p Iteration.
-  template <typename Visitor>
-  void forEachLink(uint32_t Iteration, Visitor Visit) const {
-    for (const LinkTable &Table : Tables)
-      for (int32_t Distance : Table.links(Iteration))
-        Visit(Iteration + Distance);
-  }
-
-  /// One step of numbering iterations so that each has a higher number than its
-  /// predecessors. Take the steps in serial order, with all numbers zero.
-  ///
-  /// \p Find returns a pointer to an iteration's number, or null to ignore the
-  /// iteration. \p Choose is given the lowest legal number and returns the one
-  /// to use.
-  template <typename Finder, typename Chooser>
-  void numberAfterPredecessors(uint32_t Iteration, Finder Find,
-                               Chooser Choose) const {
-    uint32_t &Own = *Find(Iteration);
-    uint32_t Lowest = Own;
-    forEachLink(Iteration, [&](uint32_t Other) {
-      if (const uint32_t *Number = Other < Iteration ? Find(Other) : nullptr)
-        Lowest = std::max(Lowest, *Number + 1);
-    });
-    uint32_t Chosen = Own = Choose(Lowest);
-    forEachLink(Iteration, [&](uint32_t Other) {
-      if (uint32_t *Number = Other > Iteration ? Find(Other) : nullptr)
-        *Number = std::max(*Number, Chosen + 1);
-    });
-  }
-
-private:
-  std::vector<LinkTable> Tables;
 };
 
 } // namespace spwave::rt

@@ -5,22 +5,13 @@
 //===----------------------------------------------------------------------===//
 
 #include "runtime/LevelSets.h"
+#include "runtime/RunGraph.h"
 #include <numeric>
 
 using namespace spwave::rt;
 
-/// The length of the longest chain of dependences that leads to each iteration.
-static std::vector<uint32_t> computeLevels(const Graph &G) {
-  std::vector<uint32_t> Level(G.size());
-  for (uint32_t I = 0; I < G.size(); ++I)
-    G.numberAfterPredecessors(
-        I, [&](uint32_t Other) { return &Level[Other]; },
-        [](uint32_t Earliest) { return Earliest; });
-  return Level;
-}
-
 Schedule spwave::rt::scheduleLevelSets(const Graph &G, unsigned Threads) {
-  std::vector<uint32_t> Level = computeLevels(G);
+  std::vector<uint32_t> Level = RunGraph(G, /*MaxWork=*/0).levels();
   Schedule Result(G.size(), Threads);
   Result.Levels = std::ranges::max(Level) + 1;
 

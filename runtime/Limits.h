@@ -19,9 +19,9 @@ namespace spwave::rt {
 
 /// Distances between iterations must fit in 32 bits.
 constexpr uint64_t MaxTrips = INT32_MAX;
-/// Inner iterations in the survey of one block of a LinkTable.
+/// Inner iterations in the survey of one block of a Graph.
 constexpr uint64_t MaxBlockSteps = uint64_t{1} << 30;
-/// Links in one block of a LinkTable.
+/// Links in one block of a Graph.
 constexpr size_t MaxBlockLinks = size_t{1} << 26;
 /// Separate ranges that one access touches on one thread.
 constexpr size_t MaxRanges = size_t{1} << 24;

@@ -75,7 +75,9 @@ LoopState::EntryPtr LoopState::lookUp(const Call &C, size_t MaxFingerprints,
   auto Found = [&] {
     Unlocked Meanwhile(Held);
     return std::ranges::find_if(Candidates, [&](const EntryPtr &Entry) {
-      return Entry->Key.IndexData.matches(C);
+      const Fingerprint &Expected = Entry->Key.IndexData;
+      return Shared.Options.TrackPages ? Entry->Guard.matches(Expected, C)
+                                       : Expected.matches(C);
     });
   }();
   if (Found == Candidates.end())
@@ -83,6 +85,30 @@ LoopState::EntryPtr LoopState::lookUp(const Call &C, size_t MaxFingerprints,
   (*Found)->Hint = Hint;
   Shared.Cache.touch(**Found);
   return *Found;
+}
+
+static Contest::Plan toPlan(std::optional<Schedule> S) {
+  if (!S)
+    return nullptr;
+  S->dropLastIteration();
+  return std::make_shared<Schedule>(std::move(*S));
+}
+
+/// \p Start is when the inspection began.
+static Contest openContest(const Inspection &Found, ScheduleSetting Setting,
+                           Nanoseconds Start) {
+  if (Setting.Kind != Mode::Auto)
+    return {toPlan(buildSchedule(Found.Dependences, Setting, Found.TeamSize)),
+            nullptr, 0};
+  auto Search =
+      std::make_unique<ScheduleSearch>(Found.Dependences, Found.TeamSize);
+  Nanoseconds Cut = now();
+  Contest::Plan First = toPlan(Search->propose());
+  if (!First)
+    return {nullptr, nullptr, 0};
+  Search->shrink();
+  Nanoseconds Cost = now() - (Search->needsGraph() ? Start : Cut);
+  return {std::move(First), std::move(Search), Cost};
 }
 
 LoopState::EntryPtr LoopState::inspectAndCache(const Call &C, RecentTime Serial,
@@ -94,14 +120,11 @@ LoopState::EntryPtr LoopState::inspectAndCache(const Call &C, RecentTime Serial,
   {
     Unlocked Meanwhile(Held);
     Inspection Result = inspect(C);
-    std::vector<Schedule> Schedules = buildSchedules(
-        Result.Dependences, Shared.Options.Schedule, Result.TeamSize);
-    for (Schedule &S : Schedules)
-      S.dropLastIteration();
-    Tuner Choices(Schedules.size(), Serial);
+    Contest Schedules = openContest(Result, Shared.Options.Schedule, Start);
+    Tuner Choices(Schedules.choose() != nullptr, Serial);
     Entry = std::make_shared<CacheEntry>(this, Id, std::move(Result.Key),
-                                         std::move(Schedules), Result.TeamSize,
-                                         std::move(Choices), hintOf(C));
+                                         Result.TeamSize, std::move(Schedules),
+                                         Choices, hintOf(C));
     Form = Result.Form;
     Refuted = Result.Refuted;
   }
@@ -111,6 +134,43 @@ LoopState::EntryPtr LoopState::inspectAndCache(const Call &C, RecentTime Serial,
   Report.Refuted = Refuted ? Refuted : "";
   Shared.Cache.insert(Entry);
   return Entry;
+}
+
+void LoopState::challengeIfDue(const Call &C, CacheEntry &Entry, Guard &Held) {
+  std::unique_ptr<ScheduleSearch> Search = Entry.Schedules.borrowSearch();
+  if (!Search)
+    return;
+  Nanoseconds Start = now();
+  bool Inspects = Search->needsGraph();
+  Contest::Plan Challenger;
+  {
+    Unlocked Meanwhile(Held);
+    if (Inspects)
+      Search->restore(inspect(C).Dependences);
+    Challenger = toPlan(Search->propose());
+    Search->shrink();
+  }
+  Nanoseconds Cost = now() - Start;
+  Report.Inspections += Inspects;
+  Report.InspectTime += Cost;
+  if (Challenger)
+    Entry.Schedules.challenge(std::move(Challenger), std::move(Search), Cost);
+}
+
+Decision LoopState::schedule(const EntryPtr &Entry, Nanoseconds Start,
+                             uint64_t Shape) {
+  Contest::Plan Plan = Entry->Schedules.choose();
+  Report.Levels = Plan->Levels;
+  Report.Threads = Plan->threads();
+  Report.ScheduleBytes = Entry->Key.bytes() + Entry->Schedules.bytes();
+  // Threads that a schedule has no use for are left asleep. Otherwise it gets
+  // all there are, which shows when there have come to be more.
+  bool Spares = Start && Plan->threads() < Entry->TeamSize;
+  return {Entry,
+          Plan,
+          SerialReason::None,
+          {Start, Shape, Entry->Id, Plan.get(),
+           Spares ? Plan->threads() : UINT32_MAX}};
 }
 
 /// Whether inspection is so much cheaper than the loop that this very call will
@@ -134,9 +194,7 @@ Decision LoopState::decideForced(const Call &C, Guard &Held) {
   EntryPtr Entry = lookUp(C, SIZE_MAX, Held);
   if (!Entry)
     Entry = inspectAndCache(C, {}, Held);
-  const Schedule &Only = Entry->Schedules.front();
-  Report.Levels = Only.Levels;
-  return {Entry, &Only, SerialReason::None, {.EntryId = Entry->Id}};
+  return schedule(Entry, /*Start=*/0, /*Shape=*/0);
 }
 
 Decision LoopState::decideByMeasuring(const Call &C, Guard &Held) {
@@ -144,8 +202,7 @@ Decision LoopState::decideByMeasuring(const Call &C, Guard &Held) {
     return {.Reason = SerialReason::TooShort};
   uint64_t Shape = shapeOf(C);
   auto RunSerially = [&](SerialReason Reason, uint64_t EntryId) {
-    return Decision{
-        nullptr, nullptr, Reason, {now(), Shape, EntryId, std::nullopt}};
+    return Decision{nullptr, nullptr, Reason, {now(), Shape, EntryId}};
   };
 
   // The serial loop is right for any pattern, so a guess will do to choose it.
@@ -174,12 +231,12 @@ Decision LoopState::decideByMeasuring(const Call &C, Guard &Held) {
     return RunSerially(policy(Shape).reasonToWait(), 0);
   }
 
-  if (Tuner::Choice Choice = Entry->Choices.choose())
-    return {Entry,
-            &Entry->Schedules[*Choice],
-            SerialReason::None,
-            {Start, Shape, Entry->Id, Choice}};
-  bool Loses = Entry->Schedules.empty() || Entry->Choices.isResting();
+  if (!Entry->Choices.prefersSerial()) {
+    Nanoseconds Validation = now() - Start;
+    challengeIfDue(C, *Entry, Held);
+    return schedule(Entry, now() - Validation, Shape);
+  }
+  bool Loses = !Entry->Schedules.choose() || Entry->Choices.isResting();
   return RunSerially(Loses ? SerialReason::SerialFaster
                            : SerialReason::Remeasuring,
                      Entry->Id);
@@ -229,9 +286,11 @@ uint64_t LoopState::finish(const Ticket &Receipt, uint64_t Trips,
   if (Place == Entries.end())
     return MinTrips;
   CacheEntry &Entry = **Place;
-  if (Receipt.Start)
-    Entry.Choices.observe(Receipt.Choice, Time);
-  if (TeamSize == Entry.TeamSize)
+  if (Receipt.Start && !Receipt.Used)
+    Entry.Choices.observeSerial(Time);
+  else if (Receipt.Start && Entry.Schedules.observe(Receipt.Used, Time))
+    Entry.Choices.observeScheduled(Time);
+  if (TeamSize == Entry.TeamSize || TeamSize == Receipt.Threads)
     Entry.CallsWithOtherTeam = 0;
   else if (TeamSize && ++Entry.CallsWithOtherTeam == MaxCallsWithOtherTeam)
     Shared.Cache.erase(Entry);

@@ -36,16 +36,16 @@ struct Context {
 /// What LoopState::finish needs to know of a call. It owns nothing, since a
 /// serial loop may be left without notice.
 struct Ticket {
-  Nanoseconds Start = 0; ///< Zero if the call is not timed.
-  uint64_t Shape = 0;    ///< A hash of the trip count and the scalars.
-  uint64_t EntryId = 0;  ///< Zero if no cached pattern matched.
-  Tuner::Choice Choice = std::nullopt;
+  Nanoseconds Start = 0;          ///< Zero if the call is not timed.
+  uint64_t Shape = 0;             ///< A hash of the trip count and the scalars.
+  uint64_t EntryId = 0;           ///< Zero if no cached pattern matched.
+  const Schedule *Used = nullptr; ///< Only to be compared.
+  unsigned Threads = 0;           ///< The most that the executor is to get.
 };
 
 struct Decision {
   std::shared_ptr<const CacheEntry> Entry = nullptr;
-  const Schedule *Plan =
-      nullptr; ///< The entry's, or null for the original loop.
+  Contest::Plan Plan = nullptr; ///< Null for the original loop.
   SerialReason Reason = SerialReason::None;
   Ticket Receipt = {};
 };
@@ -72,6 +72,8 @@ private:
   Decision decideByMeasuring(const Call &C, Guard &Held);
   EntryPtr lookUp(const Call &C, size_t MaxFingerprints, Guard &Held);
   EntryPtr inspectAndCache(const Call &C, RecentTime Serial, Guard &Held);
+  void challengeIfDue(const Call &C, CacheEntry &Entry, Guard &Held);
+  Decision schedule(const EntryPtr &Entry, Nanoseconds Start, uint64_t Shape);
   InspectionPolicy &policy(uint64_t Shape);
 
   Context &Shared;

@@ -56,7 +56,7 @@ Inspection spwave::rt::inspect(const Call &C) {
   if (!Overlaps)
     throw GiveUp(SerialReason::IndexOverwritten);
 
-  Graph Dependences(std::move(Found.Links));
+  Graph Dependences = std::move(Found.Links);
   std::vector<uint8_t> Modes = chooseTraceModes(C, *Overlaps, Found.Refuted);
   auto Uses = [&](TraceMode Mode) { return std::ranges::count(Modes, Mode); };
   const char *Form = "direct";

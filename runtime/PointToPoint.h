@@ -1,4 +1,4 @@
-//===- PointToPoint.h - Tasks that wait only for what they need -----------===//
+//===- PointToPoint.h - Schedules with point-to-point waits ---------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -13,11 +13,11 @@
 namespace spwave::rt {
 
 /// Turns a partition into a schedule with one progress counter for each thread.
-/// A wait that follows from earlier ones is left out. Within a task, up to
-/// \p Lanes independent chains of iterations take turns, so that the processor
-/// has other work while one waits for its previous result.
-Schedule schedulePointToPoint(const Graph &G, const RunGraph &Runs,
-                              const TaskPartition &Partition, unsigned Lanes);
+/// A wait that follows from earlier ones is left out. The strands of a task
+/// take turns, so that the processor has other work while an iteration waits
+/// for the result of the one before.
+Schedule schedulePointToPoint(const RunGraph &Runs,
+                              const TaskPartition &Partition);
 
 } // namespace spwave::rt
 

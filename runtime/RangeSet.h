@@ -32,6 +32,10 @@ bool intersects(const RangeList &A, const RangeList &B, int64_t Shift);
 /// The bytes of \p A that are not in \p B.
 RangeList subtract(const RangeList &A, const RangeList &B);
 
+inline RangeList intersect(const RangeList &A, const RangeList &B) {
+  return subtract(A, subtract(A, B));
+}
+
 /// Collects ranges, and joins those that are at most a given gap apart.
 class RangeSet {
 public:

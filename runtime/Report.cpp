@@ -27,6 +27,8 @@ std::string spwave::rt::formatReport(const std::vector<LoopReport> &Loops) {
                        {"inspector", L.Inspector},
                        {"failed_property", L.Refuted},
                        {"levels", L.Levels},
+                       {"threads", L.Threads},
+                       {"schedule_bytes", L.ScheduleBytes},
                        {"serial_reason", describe(L.Reason)}});
   return Json{{"version", 1}, {"loops", Entries}}.dump(
              2, ' ', /*ensure_ascii=*/false, Json::error_handler_t::replace) +

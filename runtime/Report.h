@@ -21,7 +21,8 @@ struct LoopReport {
   uint32_t Line = 0, Copy = 0;
   uint64_t Calls = 0, ScheduledCalls = 0, Inspections = 0;
   Nanoseconds InspectTime = 0;
-  uint32_t Levels = 0;
+  uint32_t Levels = 0, Threads = 0;
+  uint64_t ScheduleBytes = 0;
   const char *Inspector = "";
   std::string Refuted = {};
   SerialReason Reason = SerialReason::None;

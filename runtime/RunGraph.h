@@ -18,6 +18,8 @@
 
 #include "runtime/Graph.h"
 
+#include <memory>
+
 namespace spwave::rt {
 
 class RunGraph {
@@ -26,17 +28,29 @@ public:
   RunGraph(const Graph &G, uint32_t MaxWork);
 
   uint32_t size() const { return Work.size(); }
+  uint32_t iterations() const { return Begin.back(); }
   uint32_t begin(uint32_t Run) const { return Begin[Run]; }
   uint32_t end(uint32_t Run) const { return Begin[Run + 1]; }
+  /// At least one for each iteration.
   uint32_t work(uint32_t Run) const { return Work[Run]; }
-  uint32_t runOf(uint32_t Iteration) const { return RunOf[Iteration]; }
 
-  /// An edge may be repeated, equally often in both directions.
-  std::span<const uint32_t> predecessors(uint32_t Run) const {
-    return Predecessors[Run];
-  }
+  /// An edge may be repeated, and then counts as often in numPredecessors.
   std::span<const uint32_t> successors(uint32_t Run) const {
-    return Successors[Run];
+    return {Targets.get() + FirstEdge[Run], Targets.get() + FirstEdge[Run + 1]};
+  }
+  const std::vector<uint32_t> &numPredecessors() const { return InDegree; }
+
+  /// For each run, how many come before it on the longest path that ends there.
+  std::vector<uint32_t> levels() const;
+
+  uint64_t totalWork() const { return TotalWork; }
+  /// The work in the average level.
+  double wavefrontWork() const {
+    return static_cast<double>(TotalWork) / NumLevels;
+  }
+
+  size_t bytes() const {
+    return (4 * size_t{size()} + FirstEdge.back()) * sizeof(uint32_t);
   }
 
 private:
@@ -44,25 +58,15 @@ private:
     uint32_t From, To;
   };
 
-  /// For each run, the far ends of some of its edges.
-  class Adjacency {
-  public:
-    void assign(uint32_t Runs, const std::vector<Edge> &Edges,
-                uint32_t Edge::*Near, uint32_t Edge::*Far);
-    std::span<const uint32_t> operator[](uint32_t Run) const {
-      return {Ends.data() + Start[Run], Ends.data() + Start[Run + 1]};
-    }
-
-  private:
-    std::vector<size_t> Start;
-    std::vector<uint32_t> Ends;
-  };
-
   void cutRuns(const Graph &G, uint32_t MaxWork);
-  std::vector<Edge> findEdges(const Graph &G) const;
+  std::vector<Edge> findEdges(const Graph &G, size_t Block,
+                              const uint32_t *RunOf) const;
+  void storeEdges(const std::vector<std::vector<Edge>> &ByBlock);
 
-  std::vector<uint32_t> Begin, Work, RunOf;
-  Adjacency Predecessors, Successors;
+  std::vector<uint32_t> Begin, Work, InDegree, FirstEdge;
+  std::unique_ptr<uint32_t[]> Targets;
+  uint64_t TotalWork = 0;
+  uint32_t NumLevels = 0;
 };
 
 } // namespace spwave::rt

@@ -9,13 +9,6 @@
 
 using namespace spwave::rt;
 
-static size_t bytesOf(const CacheEntry &Entry) {
-  size_t Total = Entry.Key.bytes();
-  for (const Schedule &S : Entry.Schedules)
-    Total += S.bytes();
-  return Total;
-}
-
 static auto locate(ScheduleCache::Entries &List, const CacheEntry &Entry) {
   return std::ranges::find(List, &Entry, &std::shared_ptr<CacheEntry>::get);
 }
@@ -24,7 +17,9 @@ void ScheduleCache::insert(std::shared_ptr<CacheEntry> Entry) {
   Entries &Own = ByLoop[Entry->Owner];
   if (Own.size() == MaxPatternsPerLoop)
     erase(*Own.back());
-  size_t Needed = bytesOf(*Entry);
+  // A challenger may come to stand beside the schedule.
+  size_t Needed = Entry->Charge =
+      Entry->Key.bytes() + 2 * Entry->Schedules.bytes();
   while (Bytes != 0 && Bytes + Needed > MaxCacheBytes) {
     const CacheEntry *Oldest = nullptr;
     for (const auto &[Owner, List] : ByLoop)
@@ -47,7 +42,7 @@ void ScheduleCache::touch(CacheEntry &Entry) {
 void ScheduleCache::erase(const CacheEntry &Entry) {
   Entries &Own = ByLoop[Entry.Owner];
   if (auto Place = locate(Own, Entry); Place != Own.end()) {
-    Bytes -= bytesOf(Entry);
+    Bytes -= Entry.Charge;
     Own.erase(Place);
   }
 }

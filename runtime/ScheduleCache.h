@@ -7,9 +7,10 @@
 #ifndef SPWAVE_RUNTIME_SCHEDULECACHE_H
 #define SPWAVE_RUNTIME_SCHEDULECACHE_H
 
+#include "runtime/Contest.h"
 #include "runtime/Pattern.h"
-#include "runtime/Schedule.h"
 #include "runtime/Tuner.h"
+#include "runtime/Validator.h"
 
 namespace spwave::rt {
 
@@ -21,10 +22,11 @@ struct CacheEntry {
   const LoopState *Owner;
   const uint64_t Id;
   const Pattern Key;
-  const std::vector<Schedule> Schedules;
+
   const unsigned TeamSize; ///< What the schedules were made for.
 
   // The rest changes, under the runtime's lock.
+  Contest Schedules;
   Tuner Choices;
   /// A hash of the scalars and of where the index arrays last were. It guides
   /// the search and proves nothing.
@@ -32,6 +34,9 @@ struct CacheEntry {
   uint64_t Uses = 0;
   unsigned CallsWithOtherTeam = 0;
   uint64_t LastUse = 0;
+  size_t Charge = 0; ///< What it counts towards MaxCacheBytes.
+
+  Validator Guard = {}; ///< Has a lock of its own.
 };
 
 /// The entries of all loops, within the limits of Limits.h. Not thread-safe.

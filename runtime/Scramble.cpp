@@ -13,7 +13,7 @@ using namespace spwave::rt;
 
 Schedule spwave::rt::scheduleScrambled(const Graph &G, uint64_t Seed) {
   RunGraph Singles(G, /*MaxWork=*/0);
-  std::vector<uint32_t> Unmet(G.size());
+  std::vector<uint32_t> Unmet = Singles.numPredecessors();
   std::mt19937_64 Random(Seed);
   std::priority_queue<std::pair<uint64_t, uint32_t>> Ready;
   auto Release = [&](uint32_t I) {
@@ -21,11 +21,9 @@ Schedule spwave::rt::scheduleScrambled(const Graph &G, uint64_t Seed) {
     uint64_t Dice = Random();
     Ready.emplace(Dice % 4 ? I : Dice / 4 % G.size(), I);
   };
-  for (uint32_t I = 0; I < G.size(); ++I) {
-    Unmet[I] = Singles.predecessors(I).size();
+  for (uint32_t I = 0; I < G.size(); ++I)
     if (!Unmet[I])
       Release(I);
-  }
 
   Schedule Result(G.size(), 1);
   for (uint32_t Position = 0; !Ready.empty(); ++Position) {

@@ -47,6 +47,14 @@ Settings Settings::fromEnvironment() {
                    "levelset, p2p or scramble[:SEED]; using auto\n",
                    Text);
   }
+  if (const char *Text = std::getenv("SPWAVE_TRACK_PAGES"); Text && *Text) {
+    Result.TrackPages = std::string_view(Text) != "0";
+    if (Result.TrackPages && std::string_view(Text) != "1")
+      std::fprintf(
+          stderr,
+          "spwave: warning: SPWAVE_TRACK_PAGES='%s' is not 0 or 1; using 1\n",
+          Text);
+  }
   // The program may change directory before the report is written.
   if (const char *Path = secure_getenv("SPWAVE_REPORT"); Path && *Path) {
     std::error_code Ignored;

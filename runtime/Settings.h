@@ -26,6 +26,7 @@ std::optional<ScheduleSetting> parseSchedule(std::string_view Text);
 
 struct Settings {
   ScheduleSetting Schedule;
+  bool TrackPages = true;
   std::string ReportPath; ///< Absolute, or empty for no report.
 
   /// Reads the environment, and warns on stderr of a bad value.

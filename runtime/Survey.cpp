@@ -35,7 +35,7 @@ class Surveyor : public spwave_survey, public CallbackTarget {
 public:
   explicit Surveyor(const Call &C)
       : spwave_survey{}, C(C), Touched(emptyRangeSets(C)),
-        Windows(Touched.size()), Tallies(LinkTable::BlockSize) {
+        Windows(Touched.size()), Tallies(Graph::BlockSize) {
     windows = Windows.data();
     tallies = Tallies.data();
   }
@@ -73,23 +73,30 @@ Range Surveyor::record(uint32_t Access, spwave_range Addresses) {
 
 /// Returns readable pages that contain \p Addresses.
 spwave_range Surveyor::readableAround(spwave_range Addresses) {
-  // One system call for many pages is cheaper, if they are all there.
-  constexpr uintptr_t Batch = 16 * MinPageBytes;
-  for (uintptr_t Unit : {Batch, MinPageBytes}) {
-    spwave_range Pages = {Addresses.low & -Unit,
-                          (Addresses.high + Unit - 1) & -Unit};
-    Range Key = {static_cast<int64_t>(Pages.low),
+  auto Around = [&](uintptr_t Unit) {
+    return spwave_range{Addresses.low & -Unit,
+                        (Addresses.high + Unit - 1) & -Unit};
+  };
+  auto Key = [](spwave_range Pages) {
+    return Range{static_cast<int64_t>(Pages.low),
                  static_cast<int64_t>(Pages.high)};
-    if (Pages.low >= Pages.high || Pages.high > MaxOffset)
-      break;
-    if (KnownReadable.contains(Key))
-      return Pages;
-    if (isReadable(Pages.low, Pages.high)) {
-      KnownReadable.insert(Key);
-      return Pages;
+  };
+  spwave_range Needed = Around(MinPageBytes);
+  if (Needed.low >= Needed.high || Needed.high > MaxOffset)
+    throw GiveUp(SerialReason::Unreadable);
+  if (!KnownReadable.contains(Key(Needed))) {
+    // One system call for many pages is cheaper, if they are all there.
+    spwave_range Pages = Around(32 * MinPageBytes);
+    if (!isReadable(Pages.low, Pages.high)) {
+      Pages = Needed;
+      if (!isReadable(Pages.low, Pages.high))
+        throw GiveUp(SerialReason::Unreadable);
     }
+    KnownReadable.insert(Key(Pages));
   }
-  throw GiveUp(SerialReason::Unreadable);
+  Range Known = KnownReadable.insert(Key(Needed));
+  return {static_cast<uintptr_t>(Known.Low),
+          static_cast<uintptr_t>(Known.High)};
 }
 
 void Surveyor::admit(uint32_t Access, spwave_range Addresses) {
@@ -113,7 +120,7 @@ void Surveyor::admit(uint32_t Access, spwave_range Addresses) {
 void Surveyor::growLinks() {
   if (Links.size() >= MaxBlockLinks)
     throw GiveUp(SerialReason::OverLimit);
-  Links.resize(std::max<size_t>(2 * Links.size(), LinkTable::BlockSize));
+  Links.resize(std::max<size_t>(2 * Links.size(), Graph::BlockSize));
   links = Links.data();
   link_capacity = Links.size();
 }
@@ -137,27 +144,32 @@ uint64_t Surveyor::surveyBlock(uint32_t Begin, uint32_t End) {
 SurveyResult spwave::rt::survey(const Call &C) {
   if (C.Args.trips > MaxTrips)
     throw GiveUp(SerialReason::OverLimit);
-  SurveyResult Result{LinkTable(C.Args.trips)};
-  LinkTable &Table = Result.Links;
+  SurveyResult Result{Graph(C.Args.trips)};
+  Graph &Table = Result.Links;
   Result.Recurrences.resize((C.Args.trips + 1) * C.Info.num_recurrences);
   C.Args.recurrences = Result.Recurrences.data();
 
   std::vector<RangeSet> Touched = emptyRangeSets(C);
   std::mutex ResultLock;
+  size_t Blocks = Table.numBlocks();
   std::atomic<size_t> NextBlock = 0;
-  std::atomic<bool> Started = false;
+  std::atomic<bool> Started = false, Failed = false;
   Result.TeamSize = onEachThread([&] {
     // With recurrences, each iteration needs the one before.
     if (Started.exchange(true) && C.Info.num_recurrences)
       return;
     Surveyor Mine(C);
+    // Each new place costs many calls to admit, so a thread takes one share.
+    size_t Batch = (Blocks + currentTeamSize() - 1) / currentTeamSize();
     try {
-      for (size_t B = NextBlock++; B < Table.numBlocks(); B = NextBlock++) {
-        Mine.surveyBlock(LinkTable::blockBegin(B), Table.blockEnd(B));
-        Table.setBlock(B, Mine.links, Mine.tallies);
-      }
+      for (size_t First = 0; (First = NextBlock.fetch_add(Batch)) < Blocks;)
+        for (size_t B = First; B < std::min(First + Batch, Blocks) && !Failed;
+             ++B) {
+          Mine.surveyBlock(Graph::blockBegin(B), Table.blockEnd(B));
+          Table.setBlock(B, Mine.links, Mine.tallies);
+        }
     } catch (...) {
-      NextBlock = Table.numBlocks();
+      Failed = true;
       throw;
     }
     std::lock_guard Guard(ResultLock);

@@ -20,7 +20,7 @@
 namespace spwave::rt {
 
 struct SurveyResult {
-  LinkTable Links;
+  Graph Links;
   /// For each access, ranges relative to its array's base that cover all it
   /// touches. Each starts and ends with a byte that it does touch.
   std::vector<RangeList> Touched = {};

@@ -1,12 +1,13 @@
-//===- TaskGrowth.cpp - Grouping runs into tasks for threads --------------===//
+//===- TaskGrowth.cpp - Greedy growth of tasks ----------------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 
 #include "runtime/TaskGrowth.h"
+#include "runtime/IndexSet.h"
+
 #include <queue>
-#include <utility>
 
 using namespace spwave::rt;
 
@@ -16,144 +17,188 @@ static constexpr uint64_t TaskOverhead = 200;
 static constexpr uint64_t SignalLatency = 600;
 
 namespace {
-template <typename T>
-using MinHeap = std::priority_queue<T, std::vector<T>, std::greater<>>;
 
 class Simulation {
 public:
-  Simulation(const RunGraph &Runs, unsigned Threads, uint64_t Quota);
+  Simulation(const RunGraph &Runs, unsigned Threads, TaskShape Shape);
   TaskPartition run() &&;
 
 private:
-  static constexpr uint32_t None = UINT32_MAX;
+  static constexpr uint32_t None = IndexSet::None;
 
+  /// What a run still waits for.
+  struct Wait {
+    uint32_t Unmet; ///< Predecessors that are in no strand yet.
+    /// The latest strand with a predecessor.
+    uint32_t Latest = None;
+    /// Of the other such strands, the last to be seen by that one's thread.
+    uint32_t Foreign = None;
+  };
+  struct Strand {
+    unsigned Thread;
+    uint64_t SeenAt = UINT64_MAX; ///< When other threads see that it is done.
+  };
   struct ThreadState {
     uint64_t FreeAt = 0;
-    /// Runs that this thread may start now, though others may not yet.
-    MinHeap<uint32_t> Own;
+    uint32_t LastTask = None;
   };
+  using Event = std::pair<uint64_t, uint32_t>;
 
-  void growTask(unsigned Thread, uint64_t Now);
-  uint32_t takeReady(unsigned Thread);
-  void release(uint32_t Run);
-  void publishUpTo(uint64_t Now);
-  void dropTaken(MinHeap<uint32_t> &Heap) const;
+  uint64_t seenAt(uint32_t Index) const {
+    return Index == None ? 0 : Strands[Index].SeenAt;
+  }
+  void publish();
+  void growTask(unsigned Thread);
+  uint64_t growStrand(unsigned Thread);
+  uint32_t takeReady(unsigned Thread, uint32_t Previous);
+  void release(uint32_t Run, unsigned Thread);
 
   const RunGraph &Runs;
-  uint64_t Quota;
+  TaskShape Shape;
   std::vector<ThreadState> Threads;
-  /// For each run, how many of its predecessors are in no task yet.
-  std::vector<uint32_t> Unmet;
-  /// Runs that any thread may start now. Like ThreadState::Own, it may still
-  /// hold some that have been taken.
-  MinHeap<uint32_t> Shared;
-  /// A task is published once other threads can see that it has ended.
-  std::vector<uint8_t> Published;
-  MinHeap<std::pair<uint64_t, uint32_t>> Unpublished; ///< By time.
-  std::vector<std::vector<uint32_t>> HeldBack;        ///< Runs, for each task.
+  std::vector<Wait> Waits;
+  std::vector<Strand> Strands;
+  uint64_t Now = 0;
+
+  /// Runs that the growing strand may take. Between tasks, those that any may.
+  IndexSet Ready;
+  /// The runs that the growing strand has added to Ready.
+  std::vector<uint32_t> Released;
+  /// For each task, runs that have their predecessors but must wait for it.
+  std::vector<std::vector<uint32_t>> HeldBack;
+  /// When the tasks that are under way will be seen to be done.
+  std::priority_queue<Event, std::vector<Event>, std::greater<>> Unseen;
+
   TaskPartition Result;
 };
+
 } // namespace
 
-Simulation::Simulation(const RunGraph &Runs, unsigned Threads, uint64_t Quota)
-    : Runs(Runs), Quota(Quota), Threads(Threads), Unmet(Runs.size()) {
+Simulation::Simulation(const RunGraph &Runs, unsigned Threads, TaskShape Shape)
+    : Runs(Runs), Shape(Shape), Threads(Threads), Ready(Runs.size()) {
   Result.TaskOf.assign(Runs.size(), None);
   Result.Runs.reserve(Runs.size());
-  for (uint32_t Run = 0; Run < Runs.size(); ++Run) {
-    Unmet[Run] = Runs.predecessors(Run).size();
-    if (!Unmet[Run])
-      Shared.push(Run);
+  Waits.reserve(Runs.size());
+  for (uint32_t Count : Runs.numPredecessors()) {
+    if (Count == 0)
+      Ready.insert(Waits.size());
+    Waits.push_back({Count});
   }
 }
 
-void Simulation::dropTaken(MinHeap<uint32_t> &Heap) const {
-  while (!Heap.empty() && Result.TaskOf[Heap.top()] != None)
-    Heap.pop();
-}
-
-uint32_t Simulation::takeReady(unsigned Thread) {
-  MinHeap<uint32_t> &Own = Threads[Thread].Own;
-  dropTaken(Own);
-  dropTaken(Shared);
-  bool PreferOwn = Shared.empty() || (!Own.empty() && Own.top() < Shared.top());
-  MinHeap<uint32_t> &Best = PreferOwn ? Own : Shared;
-  if (Best.empty())
-    return None;
-  uint32_t Run = Best.top();
-  Best.pop();
+/// \p Previous is the strand's latest run, or None.
+inline uint32_t Simulation::takeReady(unsigned Thread, uint32_t Previous) {
+  uint32_t Run = Previous + 1;
+  if (Previous == None || !Ready.contains(Run)) {
+    auto HomeOf = [&](uint64_t T) { return Runs.size() * T / Threads.size(); };
+    Run = Shape.Homes ? Ready.lowestFrom(HomeOf(Thread)) : None;
+    if (Run >= HomeOf(Thread + 1))
+      Run = Ready.lowestFrom(0);
+  }
+  if (Run != None)
+    Ready.erase(Run);
   return Run;
 }
 
-/// Queues a run whose predecessors are all in tasks. It is queued again when
-/// one of those that hold it back is published.
-void Simulation::release(uint32_t Run) {
-  uint32_t Oldest = None;
-  bool OneThread = true;
-  for (uint32_t Before : Runs.predecessors(Run)) {
-    uint32_t Task = Result.TaskOf[Before];
-    if (Published[Task])
-      continue;
-    OneThread &= Oldest == None ||
-                 Result.Tasks[Task].Thread == Result.Tasks[Oldest].Thread;
-    Oldest = std::min(Oldest, Task);
-  }
-  if (Oldest == None)
-    return Shared.push(Run);
-  if (OneThread)
-    Threads[Result.Tasks[Oldest].Thread].Own.push(Run);
-  HeldBack[Oldest].push_back(Run);
-}
-
-void Simulation::publishUpTo(uint64_t Now) {
-  while (!Unpublished.empty() && Unpublished.top().first <= Now) {
-    uint32_t Task = Unpublished.top().second;
-    Unpublished.pop();
-    Published[Task] = true;
-    for (uint32_t Run : std::exchange(HeldBack[Task], {}))
-      if (Result.TaskOf[Run] == None)
-        release(Run);
-  }
-}
-
-void Simulation::growTask(unsigned Thread, uint64_t Now) {
-  uint32_t Run = takeReady(Thread);
-  if (Run == None) {
-    Threads[Thread].FreeAt = Unpublished.top().first;
+/// Notes that the growing strand has taken a predecessor of \p Run.
+inline void Simulation::release(uint32_t Run, unsigned Thread) {
+  uint32_t Growing = Strands.size() - 1;
+  Wait &W = Waits[Run];
+  if (uint32_t Before = std::exchange(W.Latest, Growing);
+      Before < Growing && seenAt(Before) > std::max(Now, seenAt(W.Foreign)) &&
+      (Strands[Before].Thread != Thread || seenAt(Before) == UINT64_MAX))
+    W.Foreign = Before;
+  if (--W.Unmet != 0)
     return;
-  }
-  uint32_t Task = Result.Tasks.size();
-  uint32_t Begin = Result.Runs.size();
-  Result.Tasks.push_back({Thread, Begin, Begin});
-  Published.push_back(false);
-  HeldBack.emplace_back();
+  if (seenAt(W.Foreign) <= Now)
+    Ready.insert(Run);
+  Released.push_back(Run);
+}
+
+uint64_t Simulation::growStrand(unsigned Thread) {
+  uint32_t Run = takeReady(Thread, None);
+  if (Run == None)
+    return 0;
+  Strands.push_back({Thread});
   uint64_t Work = 0;
   do {
-    Result.TaskOf[Run] = Task;
+    Result.TaskOf[Run] = Result.Tasks.size();
     Result.Runs.push_back(Run);
     Work += Runs.work(Run);
     for (uint32_t Next : Runs.successors(Run))
-      if (--Unmet[Next] == 0)
-        release(Next);
-  } while (Work < Quota && (Run = takeReady(Thread)) != None);
+      release(Next, Thread);
+  } while (Work < Shape.Quota && (Run = takeReady(Thread, Run)) != None);
+  Result.Strands.push_back(Result.Runs.size());
+  for (uint32_t Left : Released)
+    if (Result.TaskOf[Left] == None) {
+      Ready.erase(Left);
+      HeldBack.back().push_back(Left);
+    }
+  Released.clear();
+  return Work;
+}
 
-  Result.Tasks.back().End = Result.Runs.size();
-  std::sort(Result.Runs.begin() + Begin, Result.Runs.end());
-  uint64_t End = Now + TaskOverhead + Work;
-  Threads[Thread].FreeAt = End;
-  Result.Makespan = std::max(Result.Makespan, End);
-  Unpublished.emplace(End + SignalLatency, Task);
+void Simulation::growTask(unsigned Thread) {
+  ThreadState &State = Threads[Thread];
+  HeldBack.resize(Result.Tasks.size() + 1);
+  // A thread need not wait to see the end of its own task.
+  std::span<const uint32_t> Own;
+  if (State.LastTask != None)
+    Own = HeldBack[State.LastTask];
+  for (uint32_t Run : Own)
+    if (uint32_t Other = Waits[Run].Foreign;
+        Result.TaskOf[Run] == None &&
+        (seenAt(Other) <= Now || Strands[Other].Thread == Thread))
+      Ready.insert(Run);
+
+  auto First = static_cast<uint32_t>(Strands.size());
+  uint64_t Work = 0;
+  for (unsigned Count = 0; Count < Shape.Strands; ++Count)
+    Work += growStrand(Thread);
+  for (uint32_t Run : Own)
+    Ready.erase(Run);
+  if (Work == 0) {
+    State.FreeAt = Unseen.top().first;
+    return;
+  }
+
+  State = {Now + TaskOverhead + Work,
+           static_cast<uint32_t>(Result.Tasks.size())};
+  for (Strand &S : std::span(Strands).subspan(First))
+    S.SeenAt = State.FreeAt + SignalLatency;
+  Unseen.emplace(State.FreeAt + SignalLatency, State.LastTask);
+  Result.Tasks.push_back(
+      {Thread, First, static_cast<uint32_t>(Strands.size())});
+  Result.Makespan = std::max(Result.Makespan, State.FreeAt);
+}
+
+void Simulation::publish() {
+  for (; !Unseen.empty() && Unseen.top().first <= Now; Unseen.pop())
+    for (uint32_t Run : std::exchange(HeldBack[Unseen.top().second], {})) {
+      if (Result.TaskOf[Run] != None)
+        continue;
+      if (uint32_t Other = Waits[Run].Foreign; seenAt(Other) <= Now) {
+        Ready.insert(Run);
+      } else {
+        // Hand it to the task that it still waits for.
+        HeldBack[Result.TaskOf[Result.runsOfStrand(Other).front()]].push_back(
+            Run);
+        Waits[Run].Foreign = None;
+      }
+    }
 }
 
 TaskPartition Simulation::run() && {
   while (Result.Runs.size() < Runs.size()) {
     auto First = std::ranges::min_element(Threads, {}, &ThreadState::FreeAt);
-    publishUpTo(First->FreeAt);
-    growTask(First - Threads.begin(), First->FreeAt);
+    Now = First->FreeAt;
+    publish();
+    growTask(First - Threads.begin());
   }
   return std::move(Result);
 }
 
 TaskPartition spwave::rt::growTasks(const RunGraph &Runs, unsigned Threads,
-                                    uint64_t Quota) {
-  return Simulation(Runs, Threads, Quota).run();
+                                    TaskShape Shape) {
+  return Simulation(Runs, Threads, Shape).run();
 }

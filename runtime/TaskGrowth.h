@@ -1,4 +1,4 @@
-//===- TaskGrowth.h - Grouping runs into tasks for threads ----------------===//
+//===- TaskGrowth.h - Greedy growth of tasks ------------------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -6,10 +6,11 @@
 ///
 /// \file
 /// A list scheduler that simulates the loop. The thread that is free first
-/// grows its next task: it takes the lowest run that it could start without
-/// waiting, again and again, up to a quota of work. Runs that depend only on
-/// the task itself qualify, so a thread follows the serial order for as long as
-/// it can, and threads fall into a pipeline where the graph has one.
+/// grows its next task, which consists of independent *strands*. For each, it
+/// takes the lowest run that it could start without waiting, again and again,
+/// up to a quota of work. Runs that depend only on the strand itself qualify,
+/// so a strand follows the serial order for as long as it can, and strands fall
+/// into a pipeline where the graph has one.
 ///
 //===----------------------------------------------------------------------===//
 
@@ -24,20 +25,40 @@ namespace spwave::rt {
 struct TaskPartition {
   struct Task {
     unsigned Thread;
-    uint32_t Begin, End; ///< Positions in Runs.
+    uint32_t FirstStrand, EndStrand;
   };
 
-  std::span<const uint32_t> runs(uint32_t Index) const {
-    return {Runs.data() + Tasks[Index].Begin, Runs.data() + Tasks[Index].End};
+  /// In an order in which they can run.
+  std::span<const uint32_t> runsOfStrand(uint32_t Strand) const {
+    return {Runs.data() + Strands[Strand], Runs.data() + Strands[Strand + 1]};
+  }
+  std::span<const uint32_t> runsOfTask(uint32_t Index) const {
+    return {Runs.data() + Strands[Tasks[Index].FirstStrand],
+            Runs.data() + Strands[Tasks[Index].EndStrand]};
   }
 
   std::vector<Task> Tasks;
-  std::vector<uint32_t> Runs;   ///< Task by task, ascending within each.
+  std::vector<uint32_t> Strands = {0}; ///< Their bounds, as positions in Runs.
+  std::vector<uint32_t> Runs;
   std::vector<uint32_t> TaskOf; ///< For each run.
   uint64_t Makespan = 0;        ///< The simulated duration, in units of work.
 };
 
-TaskPartition growTasks(const RunGraph &Runs, unsigned Threads, uint64_t Quota);
+struct TaskShape {
+  TaskShape scaled(double Factor) const {
+    return {Strands, static_cast<uint64_t>(Factor * static_cast<double>(Quota)),
+            Homes};
+  }
+
+  unsigned Strands;
+  uint64_t Quota; ///< For each strand.
+  /// Each thread prefers the runs in its own share of the iterations. Where the
+  /// graph is wide, fewer cache lines then move between threads.
+  bool Homes;
+};
+
+TaskPartition growTasks(const RunGraph &Runs, unsigned Threads,
+                        TaskShape Shape);
 
 } // namespace spwave::rt
 

@@ -5,10 +5,12 @@
 //===----------------------------------------------------------------------===//
 
 #include "runtime/Team.h"
+#include "runtime/Cores.h"
 #include <atomic>
 #include <csignal>
 #include <cstdint>
 #include <exception>
+#include <utility>
 
 using namespace spwave::rt;
 
@@ -35,10 +37,30 @@ extern "C" {
 void __kmpc_fork_call(SourceLocation *, int32_t NumArgs,
                       void (*)(int32_t *, int32_t *, Region *), ...);
 int32_t __kmpc_bound_num_threads(SourceLocation *);
+int32_t __kmpc_global_thread_num(SourceLocation *);
+void __kmpc_push_num_threads(SourceLocation *, int32_t Thread, int32_t Count);
+int omp_get_max_threads();
+int omp_get_num_procs();
 }
 // NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
 
 static constinit SourceLocation Here;
+
+static constinit std::atomic<bool> Limited = false;
+
+void spwave::rt::limitTeamsToCores() { Limited = true; }
+
+void spwave::rt::requestTeam(unsigned Threads) {
+  if (Limited) {
+    // libomp knows the affinity that the process had before it bound a thread.
+    static const unsigned Cores = std::min<unsigned>(
+        omp_get_num_procs(), cpuQuota("/").value_or(UINT32_MAX));
+    Threads = std::min(Threads, Cores);
+  }
+  if (std::cmp_less(Threads, omp_get_max_threads()))
+    __kmpc_push_num_threads(&Here, __kmpc_global_thread_num(&Here),
+                            static_cast<int32_t>(Threads));
+}
 
 unsigned spwave::rt::currentTeamSize() {
   return __kmpc_bound_num_threads(&Here);
@@ -73,6 +95,7 @@ static void runRegion(int32_t * /*GlobalThread*/, int32_t *Thread, Region *R) {
 
 unsigned spwave::rt::onEachThread(const std::function<void()> &Body) {
   Region R{Body};
+  requestTeam(UINT32_MAX);
   __kmpc_fork_call(&Here, 1, runRegion, &R);
   if (R.FirstError)
     std::rethrow_exception(R.FirstError);

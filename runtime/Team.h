@@ -5,8 +5,9 @@
 //===----------------------------------------------------------------------===//
 ///
 /// \file
-/// The runtime's own parallel regions, and what it asks of libomp. It uses only
-/// __kmpc_* entry points: a host built by GCC may bind omp_* to libgomp.
+/// The runtime's own parallel regions, and what it asks of libomp. A host built
+/// by GCC has omp_* functions of its own, from libgomp. The two that are used
+/// here are bound to libomp by its symbol version, which libgomp lacks.
 ///
 //===----------------------------------------------------------------------===//
 
@@ -17,6 +18,13 @@
 #include <functional>
 
 namespace spwave::rt {
+
+/// From now on, teams have no more threads than the process has processors for,
+/// whatever OpenMP's settings say.
+void limitTeamsToCores();
+
+/// Makes the calling thread's next parallel region have at most \p Threads.
+void requestTeam(unsigned Threads);
 
 /// The number of threads in the parallel region that the caller is running.
 unsigned currentTeamSize();

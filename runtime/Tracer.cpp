@@ -50,13 +50,13 @@ class Tracer : public spwave_tracer, public CallbackTarget {
 public:
   Tracer(const Call &C, const std::vector<uint8_t> &Wanted, bool Reverse);
 
-  void fill(LinkTable &Table);
+  void fill(Graph &Table);
 
 private:
   static void receive(spwave_tracer *Self, uint32_t Access, uintptr_t Low,
                       uintptr_t High, int64_t Segment);
   void touch(uintptr_t Cell, bool Writes);
-  void traceBlock(LinkTable &Table, size_t Block);
+  void traceBlock(Graph &Table, size_t Block);
 
   const Call &C;
   bool Reverse;
@@ -109,10 +109,10 @@ void Tracer::receive(spwave_tracer *Self, uint32_t Access, uintptr_t Low,
   });
 }
 
-void Tracer::traceBlock(LinkTable &Table, size_t Block) {
-  uint32_t Begin = LinkTable::blockBegin(Block);
+void Tracer::traceBlock(Graph &Table, size_t Block) {
+  uint32_t Begin = Graph::blockBegin(Block);
   uint32_t Count = Table.blockEnd(Block) - Begin;
-  std::array<spwave_tally, LinkTable::BlockSize> Tallies{};
+  std::array<spwave_tally, Graph::BlockSize> Tallies{};
   Links.clear();
   for (uint32_t Step = 0; Step < Count; ++Step) {
     uint32_t I = Reverse ? Count - 1 - Step : Step;
@@ -129,7 +129,7 @@ void Tracer::traceBlock(LinkTable &Table, size_t Block) {
   Table.setBlock(Block, Links.data(), Tallies.data());
 }
 
-void Tracer::fill(LinkTable &Table) {
+void Tracer::fill(Graph &Table) {
   for (size_t Step = 0; Step < Table.numBlocks(); ++Step)
     traceBlock(Table, Reverse ? Table.numBlocks() - 1 - Step : Step);
 }
@@ -137,10 +137,10 @@ void Tracer::fill(LinkTable &Table) {
 void spwave::rt::traceDependences(const Call &C,
                                   const std::vector<uint8_t> &Wanted,
                                   Graph &G) {
-  std::vector<LinkTable> Tables(2, LinkTable(G.size()));
+  std::vector<Graph> Tables(2, Graph(G.size()));
   parallelFor(Tables.size(), [&](size_t Pass) {
     Tracer(C, Wanted, /*Reverse=*/Pass == 1).fill(Tables[Pass]);
   });
-  for (LinkTable &Table : Tables)
-    G.add(std::move(Table));
+  Tables[0].add(Tables[1]);
+  G.add(Tables[0]);
 }

@@ -55,10 +55,9 @@ void InspectionPolicy::noteInspection() {
   Patience *= 4;
 }
 
-static constexpr Nanoseconds Untried = std::numeric_limits<Nanoseconds>::max();
-static constexpr uint64_t TrialsPerSchedule = 3;
-/// A round is the trials, a spell of the winner, and one serial call.
-static constexpr uint64_t RoundLength = 256;
+/// A round is a spell of scheduled calls and then a few serial ones, the first
+/// of which finds the data in other cores' caches.
+static constexpr uint64_t RoundLength = 256, SerialCallsPerRound = 3;
 /// The balance at first and at most, in serial calls. The cap lets past gains
 /// absorb a hiccup but not a lasting slowdown.
 static constexpr Nanoseconds OpeningBalance = 2, MaxBalance = 16;
@@ -66,17 +65,13 @@ static constexpr uint64_t ShortestRest = 8, LongestRest = 4096;
 /// A rest lasts this many times as long as the loss that caused it.
 static constexpr Nanoseconds RestPerLoss = 8;
 
-Tuner::Tuner(unsigned Schedules, RecentTime Serial)
-    : Fastest(Schedules, Untried), Serial(Serial),
+Tuner::Tuner(bool HasSchedule, RecentTime Serial)
+    : HasSchedule(HasSchedule), Serial(Serial),
       Balance(OpeningBalance * Serial.get()),
-      NextRest(Schedules ? ShortestRest : RoundLength) {}
+      NextRest(HasSchedule ? ShortestRest : RoundLength) {}
 
-Tuner::Choice Tuner::choose() const {
-  if (isResting() || Fastest.empty() || CallsInRound + 1 >= RoundLength)
-    return std::nullopt;
-  if (CallsInRound < TrialsPerSchedule * Fastest.size())
-    return CallsInRound % Fastest.size();
-  return std::ranges::min_element(Fastest) - Fastest.begin();
+bool Tuner::prefersSerial() const {
+  return isResting() || !HasSchedule || CallsInRound >= RoundLength;
 }
 
 void Tuner::rest(Nanoseconds Loss) {
@@ -86,22 +81,18 @@ void Tuner::rest(Nanoseconds Loss) {
   Balance = Serial.get() / 2;
 }
 
-void Tuner::observe(Choice Taken, Nanoseconds Time) {
-  if (!Taken) {
-    Serial.add(Time);
-    if (isResting()) {
-      --RestLeft;
-    } else if (Fastest.empty()) {
-      rest(0);
-    } else {
-      CallsInRound = 0;
-      std::ranges::fill(Fastest, Untried);
-    }
-    return;
-  }
+void Tuner::observeSerial(Nanoseconds Time) {
+  Serial.add(Time);
+  if (isResting() || ++CallsInRound >= RoundLength + SerialCallsPerRound)
+    CallsInRound = 0;
+  if (isResting())
+    --RestLeft;
+  else if (!HasSchedule)
+    rest(0);
+}
 
-  if (CallsInRound++ < TrialsPerSchedule * Fastest.size())
-    Fastest[*Taken] = std::min(Fastest[*Taken], Time);
+void Tuner::observeScheduled(Nanoseconds Time) {
+  ++CallsInRound;
   Balance += Serial.get() - Time;
   if (Balance < 0) {
     rest(-Balance);

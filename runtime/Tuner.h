@@ -26,8 +26,8 @@ namespace spwave::rt {
 class RecentTime {
 public:
   void add(Nanoseconds Time);
-/// Stands until the first real time is added.
-void guess(Nanoseconds Time) { Times.fill(Time); }
+  /// Stands until the first real time is added.
+  void guess(Nanoseconds Time) { Times.fill(Time); }
   Nanoseconds get() const;
 
 private:
@@ -69,27 +69,25 @@ private:
   SerialReason Reason = SerialReason::WarmingUp;
 };
 
-/// Picks among one pattern's schedules and the serial loop.
+/// Decides between one pattern's schedules and the serial loop.
 ///
-/// Each schedule is tried a few times and the fastest is kept, until the next
-/// round of trials. What scheduled calls gain or lose against the serial loop
-/// goes into a balance. When that runs out the loop rests: it runs serially for
-/// long enough that the loss is small in comparison.
+/// What scheduled calls gain or lose against the serial loop goes into a
+/// balance. When that runs out the loop rests: it runs serially for long enough
+/// that the loss is small in comparison.
 class Tuner {
 public:
-  /// The index of a schedule, or none for the serial loop.
-  using Choice = std::optional<unsigned>;
-
-  Tuner(unsigned Schedules, RecentTime Serial);
+  Tuner(bool HasSchedule, RecentTime Serial);
 
   bool isResting() const { return RestLeft != 0; }
-  Choice choose() const;
-  void observe(Choice Taken, Nanoseconds Time);
+  bool prefersSerial() const;
+
+  void observeSerial(Nanoseconds Time);
+  void observeScheduled(Nanoseconds Time);
 
 private:
   void rest(Nanoseconds Loss);
 
-  std::vector<Nanoseconds> Fastest; ///< In this round, for each schedule.
+  bool HasSchedule;
   RecentTime Serial;
   uint64_t CallsInRound = 0;
   Nanoseconds Balance;

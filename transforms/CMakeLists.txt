@@ -1,5 +1,6 @@
 spwave_add_plugin_library(SpWaveTransforms OBJECT
   Attributes.cpp
+  Batching.cpp
   Descriptor.cpp
   Dispatch.cpp
   Emit.cpp

@@ -80,6 +80,13 @@ AllocaInst *spwave::emitVariable(IRBuilderBase &B, Type *Ty,
   return IRBuilder<>(&Entry, Entry.begin()).CreateAlloca(Ty, nullptr, Name);
 }
 
+void spwave::emitPrefetch(IRBuilderBase &B, Value *Address, int64_t Offset) {
+  // For reading, into the nearest cache, of data.
+  B.CreateIntrinsic(Intrinsic::prefetch, {B.getPtrTy()},
+                    {B.CreatePtrAdd(Address, B.getInt64(Offset)), B.getInt32(0),
+                     B.getInt32(3), B.getInt32(1)});
+}
+
 Value *spwave::emitTrapTest(IRBuilderBase &B, Instruction &Division) {
   Type *Ty = Division.getType();
   Value *Traps = B.CreateIsNull(Division.getOperand(1));

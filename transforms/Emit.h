@@ -42,6 +42,9 @@ void emitInline(llvm::IRBuilderBase &B, llvm::Function &Callee,
 llvm::AllocaInst *emitVariable(llvm::IRBuilderBase &B, llvm::Type *Ty,
                                const llvm::Twine &Name);
 
+/// Asks for the cache line \p Offset bytes from \p Address. It cannot fault.
+void emitPrefetch(llvm::IRBuilderBase &B, llvm::Value *Address, int64_t Offset);
+
 /// Whether \p Division, an integer quotient or remainder, would trap.
 llvm::Value *emitTrapTest(llvm::IRBuilderBase &B, llvm::Instruction &Division);
 

@@ -27,6 +27,21 @@ static constexpr std::array ScratchFields = {
     SPWAVE_FIELD(spwave_scratch, copy), SPWAVE_FIELD(spwave_scratch, original),
     SPWAVE_FIELD(spwave_scratch, bytes)};
 
+/// Fetches what a row of about 32 elements will need a few rows from now.
+static void prefetch(const Stream &S, ValueToValueMapTy &Map) {
+  constexpr int64_t LineBytes = 64, MaxLines = 4, Distance = 1536;
+  IRBuilder<> B(cast<BasicBlock>(Map[S.Site])->getTerminator());
+  Value *Row = MapValue(S.Pointer, Map);
+  if (S.Index)
+    Row = B.CreatePtrAdd(
+        Row, B.CreateMul(B.CreateSExt(MapValue(S.Index, Map), B.getInt64Ty()),
+                         B.getInt64(S.Scale)));
+  auto Lines = std::clamp<int64_t>(32 * S.Pitch / LineBytes, 1, MaxLines);
+  for (int64_t Line = 0; Line < Lines; ++Line)
+    emitPrefetch(B, Row,
+                 (S.Descends ? -Distance : Distance) + Line * LineBytes);
+}
+
 /// The executor's iteration. It also takes the members of each scratch array
 /// and then its record. Its only markers are ExitIf, where the run must be
 /// undone.
@@ -43,6 +58,8 @@ static Kernel makeIteration(const Plan &P, const Record &Saved,
                 K, Map);
       Parameter += ScratchFields.size();
     }
+  for (const Stream &S : P.Streams)
+    prefetch(S, Map);
   Saved.save(Map, Parameter);
 
   // The survey has shown that the other exits are not taken.

@@ -9,6 +9,8 @@
 /// is loaded once, and the runtime checks that no store does. The load that
 /// stays behind has no uses and carries FixedTag. A load that has moved
 /// carries SpeculativeTag unless the loop was sure to read the same address.
+/// Likewise `rowptr[i + 1]`, which LLVM loads again after each store, is loaded
+/// once in each iteration.
 ///
 //===----------------------------------------------------------------------===//
 

@@ -8,6 +8,7 @@
 
 #include "analysis/Candidates.h"
 #include "analysis/Refusal.h"
+#include "transforms/Evolution.h"
 #include "transforms/Generated.h"
 #include "transforms/Hoist.h"
 #include "transforms/Inductions.h"
@@ -15,9 +16,7 @@
 
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/ADT/SmallVectorExtras.h"
-#include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/LoopInfo.h"
-#include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
@@ -29,17 +28,6 @@ using namespace llvm;
 using namespace spwave;
 
 namespace {
-
-struct Evolution {
-  Evolution(Function &F, DominatorTree &Dominators, LoopInfo &Loops)
-      : Known(F.getParent()->getTargetTriple()), Library(Known, &F),
-        Assumptions(F), SE(F, Library, Assumptions, Dominators, Loops) {}
-
-  TargetLibraryInfoImpl Known;
-  TargetLibraryInfo Library;
-  AssumptionCache Assumptions;
-  ScalarEvolution SE;
-};
 
 /// Moves the blocks of a loop that no longer has exits into a new function.
 class Extractor {

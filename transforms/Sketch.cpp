@@ -275,7 +275,7 @@ Expected<Sketch> Sketcher::run() && {
   ControlFlow Flow(F);
   for (Loop *Inner : Flow.Loops.getLoopsInPreorder()) {
     IRBuilder<> B(Inner->getHeader()->getTerminator());
-    createMarker(B, Marker::Step, {});
+    createMarker(B, Marker::Step, B.getInt64(1));
   }
   if (Error E = takeBothWays(F))
     return E;

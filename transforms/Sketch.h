@@ -11,7 +11,7 @@
 ///     Touch(low, high, work, segment)    for each region and index load
 ///     Link(other)                        for each simplified relation
 ///     Check(holds)                       for each property that a proof used
-///     ExitIf(leaves), Step(), Next(recurrences...)
+///     ExitIf(leaves), Step(count), Next(recurrences...)
 ///
 /// It writes nothing, cannot trap, and takes both ways at a computed branch.
 /// The survey and the trace are two ways to lower the same sketch.

@@ -7,6 +7,7 @@
 #include "transforms/Survey.h"
 
 #include "transforms/Abi.h"
+#include "transforms/Batching.h"
 #include "transforms/Emit.h"
 #include "transforms/Frame.h"
 #include "transforms/Generated.h"
@@ -88,7 +89,7 @@ SurveyEmitter::SurveyEmitter(IRBuilderBase &B, const Plan &P, const Sketch &S)
       Overflows(verdict(SPWAVE_OVERFLOWS, "overflows")) {
   for (size_t Id = 0; Id < S.Accesses.size(); ++Id)
     Hulls.push_back({{B, B.getInt64(INT64_MAX), "low"},
-                     {B, B.getInt64(INT64_MIN), "high"}});
+                     {B, B.getInt64(INT64_MIN / 2), "high"}});
 }
 
 BasicBlock *SurveyEmitter::verdict(spwave_verdict Verdict, const Twine &Name) {
@@ -128,19 +129,27 @@ void SurveyEmitter::lowerTouch(IRBuilderBase &B, Marker &Touch) {
       Touch.value(Sketch::High)
           ->getPointerOffsetFrom(Touch.value(Sketch::Low), F.getDataLayout())
           .value_or(0);
-  Work.add(B, Touch.value(Sketch::Work));
-  emitIf(B,
-         Size > 0 || Info.role == SPWAVE_INDEX ? B.getTrue()
-                                               : B.CreateICmpSLT(Low, High),
-         [&] {
-           if (Info.role == SPWAVE_INDEX || Info.array == SPWAVE_NO_ARRAY)
-             admit(B, Touch.id(), Low, High);
-           const Hull &H = Hulls[Touch.id()];
-           H.Low.set(
-               B, B.CreateBinaryIntrinsic(Intrinsic::smin, H.Low.get(B), Low));
-           H.High.set(B, B.CreateBinaryIntrinsic(Intrinsic::smax, H.High.get(B),
-                                                 High));
-         });
+  // A row of indices. Whichever way the rows go, one of these is of use.
+  if (Info.role == SPWAVE_INDEX && Size == 0)
+    for (int64_t Offset : {-1024, 1024})
+      emitPrefetch(B, Touch.value(Sketch::Low), Offset);
+  const Hull &H = Hulls[Touch.id()];
+  bool Windowed = Info.role == SPWAVE_INDEX || Info.array == SPWAVE_NO_ARRAY;
+  Value *Matters = Size > 0 || Info.role == SPWAVE_INDEX
+                       ? B.getTrue()
+                       : B.CreateICmpSLT(Low, High);
+  // The hull lies within the window, and a single index seldom extends it.
+  if (Windowed && Size > 0)
+    Matters = B.CreateOr(
+        B.CreateICmpSLT(Low, H.Low.get(B)),
+        B.CreateICmpSGT(Low, B.CreateSub(H.High.get(B), B.getInt64(Size))));
+  emitIf(B, Matters, [&] {
+    if (Windowed)
+      admit(B, Touch.id(), Low, High);
+    H.Low.set(B, B.CreateBinaryIntrinsic(Intrinsic::smin, H.Low.get(B), Low));
+    H.High.set(B,
+               B.CreateBinaryIntrinsic(Intrinsic::smax, H.High.get(B), High));
+  });
 }
 
 /// The link is always stored, and counted only if it leads to another
@@ -178,6 +187,11 @@ void SurveyEmitter::lowerCheck(IRBuilderBase &B, Marker &Check) {
 }
 
 void SurveyEmitter::lowerAll(BasicBlock *Tally) {
+  for (Marker *Touch : findMarkers(F, Marker::Touch)) {
+    IRBuilder<> B(Touch);
+    Work.add(B, Touch->value(Sketch::Work));
+  }
+  batchMarkers(F, S.Accesses);
   lowerMarkers(F, Marker::Touch,
                [&](IRBuilderBase &B, Marker &M) { lowerTouch(B, M); });
   lowerMarkers(F, Marker::Link,
@@ -187,9 +201,9 @@ void SurveyEmitter::lowerAll(BasicBlock *Tally) {
   lowerMarkers(F, Marker::Next, [&](IRBuilderBase &B, Marker &M) {
     Call.tabulate(B, Iteration, M);
   });
-  lowerMarkers(F, Marker::Step, [&](IRBuilderBase &B, Marker &) {
-    Steps.add(B, B.getInt64(-1));
-    emitEscape(B, B.CreateIsNull(Steps.get(B)), Stopped);
+  lowerMarkers(F, Marker::Step, [&](IRBuilderBase &B, Marker &M) {
+    emitEscape(B, B.CreateICmpUGE(M.value(0), Steps.get(B)), Stopped);
+    Steps.add(B, B.CreateNeg(M.value(0)));
   });
   // The last iteration is the original loop's, and may leave as it likes.
   IRBuilder<> Leaving(BasicBlock::Create(F.getContext(), "leaves", &F));

@@ -24,7 +24,7 @@
 using namespace spwave::rt;
 using namespace spwave::test;
 
-/// More than one block of a LinkTable.
+/// More than one block of a Graph.
 static constexpr size_t MaxRows = 1200;
 
 /// For each iteration, those that must come before it.
@@ -40,10 +40,14 @@ static Ordering transitiveClosure(Ordering Before) {
 
 static Ordering orderingOf(const Graph &G) {
   Ordering Before(G.size());
-  for (uint32_t I = 0; I < G.size(); ++I)
-    G.forEachLink(I, [&](uint32_t Other) {
-      Before.at(std::max(I, Other)).set(std::min(I, Other));
+  G.forEachStretch([&](const Stretch &S) {
+    S.forEachLink([&](int32_t Low, int32_t High) {
+      for (uint32_t I = S.Begin; I < S.End; ++I)
+        for (uint32_t Other = I + Low; Other <= I + High; ++Other) {
+          Before.at(std::max(I, Other)).set(std::min(I, Other));
+        }
     });
+  });
   return transitiveClosure(Before);
 }
 

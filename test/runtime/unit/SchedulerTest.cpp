@@ -57,11 +57,11 @@ static Graph makeGraph(const Edges &Before, uint64_t Seed) {
 
   uint32_t MaxWork = 1U << Random() % 14;
   auto MakeTable = [&](size_t Offset) {
-    LinkTable Table(Size);
+    Graph Table(Size);
     for (size_t B = 0; B < Table.numBlocks(); ++B) {
       std::vector<int32_t> Links;
       std::vector<spwave_tally> Tallies;
-      for (uint32_t I = LinkTable::blockBegin(B); I < Table.blockEnd(B); ++I) {
+      for (uint32_t I = Graph::blockBegin(B); I < Table.blockEnd(B); ++I) {
         const std::vector<int32_t> &Own = Kept[Offset + I];
         Links.insert(Links.end(), Own.begin(), Own.end());
         Tallies.push_back({static_cast<uint32_t>(Links.size()),
@@ -71,7 +71,7 @@ static Graph makeGraph(const Edges &Before, uint64_t Seed) {
     }
     return Table;
   };
-  Graph G(MakeTable(0));
+  Graph G = MakeTable(0);
   G.add(MakeTable(Size));
   return G;
 }
@@ -138,6 +138,18 @@ static AssertionResult isLegal(const Schedule &S, const Edges &Before) {
   return Legal;
 }
 
+static std::vector<Schedule> allProposals(const Graph &G, unsigned Threads,
+                                          bool Accept) {
+  std::vector<Schedule> All;
+  ScheduleSearch Search(G, Threads);
+  while (std::optional<Schedule> Next = Search.propose()) {
+    All.push_back(std::move(*Next));
+    if (Accept)
+      Search.accept();
+  }
+  return All;
+}
+
 static void checkRandomGraphs(Mode Kind) {
   // Each number of threads meets three graphs.
   for (uint64_t Seed = 0; Seed < 192; ++Seed) {
@@ -145,9 +157,12 @@ static void checkRandomGraphs(Mode Kind) {
     SCOPED_TRACE(testing::Message() << "seed " << Seed);
     Edges Before = randomEdges(Seed);
     Edges AllButLast(Before.begin(), Before.end() - 1);
-    std::vector<Schedule> Schedules =
-        buildSchedules(makeGraph(Before, Seed), {Kind, Seed}, Threads);
-    ASSERT_TRUE(Kind == Mode::Auto || Schedules.size() == 1);
+    Graph G = makeGraph(Before, Seed);
+    std::vector<Schedule> Schedules;
+    if (Kind != Mode::Auto)
+      Schedules.push_back(buildSchedule(G, {Kind, Seed}, Threads));
+    else
+      Schedules = allProposals(G, Threads, /*Accept=*/Seed % 2);
     for (Schedule &S : Schedules) {
       ASSERT_GE(S.threads(), 1U);
       ASSERT_LE(S.threads(), Threads);
@@ -160,8 +175,7 @@ static void checkRandomGraphs(Mode Kind) {
 
 static Schedule schedule(const Edges &Before, ScheduleSetting Setting,
                          unsigned Threads) {
-  return std::move(
-      buildSchedules(makeGraph(Before, 0), Setting, Threads).at(0));
+  return buildSchedule(makeGraph(Before, 0), Setting, Threads);
 }
 
 static std::vector<uint32_t> orderOf(const Schedule &S) {

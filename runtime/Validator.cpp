@@ -1,0 +1,48 @@
+//===- Validator.cpp - Checks a fingerprint as cheaply as it can ----------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "runtime/Validator.h"
+
+using namespace spwave::rt;
+
+/// Less than this is hashed sooner than the kernel is asked.
+static constexpr size_t MinWatchedBytes = size_t{128} * 1024;
+static constexpr unsigned MaxPatience = 1024;
+
+static std::vector<uintptr_t> indexBases(const Call &C) {
+  std::vector<uintptr_t> Bases;
+  for (const spwave_access &Access : C.accesses())
+    if (Access.role == SPWAVE_INDEX)
+      Bases.push_back(C.base(Access.array));
+  return Bases;
+}
+
+bool Validator::matches(const Fingerprint &Expected, const Call &C) {
+  std::unique_lock Guard(Lock, std::try_to_lock);
+  if (!Guard || Expected.dataBytes() < MinWatchedBytes)
+    return Expected.matches(C);
+
+  std::vector<uintptr_t> Current = indexBases(C);
+  if (Watch && Current == Bases) {
+    Fingerprint::Selection Doubtful = Expected.select(C, Watch->suspects());
+    if (Doubtful.Bytes <= Expected.dataBytes() / 2) {
+      Patience -= Patience > 1;
+      CostlyCalls = 0;
+      return Fingerprint::matches(C, Doubtful);
+    }
+  }
+  if (CostlyCalls++ < Patience)
+    return Expected.matches(C);
+
+  CostlyCalls = 0;
+  Patience = std::min(4 * Patience + 1, MaxPatience);
+  std::shared_ptr<PageWatch> New = PageWatch::start(Expected.addresses(C));
+  if (!Expected.matches(C))
+    return false;
+  Watch = std::move(New);
+  Bases = std::move(Current);
+  return true;
+}

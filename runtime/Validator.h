@@ -1,0 +1,36 @@
+//===- Validator.h - Checks a fingerprint as cheaply as it can ------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SPWAVE_RUNTIME_VALIDATOR_H
+#define SPWAVE_RUNTIME_VALIDATOR_H
+
+#include "runtime/Fingerprint.h"
+#include "runtime/PageTracker.h"
+
+#include <mutex>
+
+namespace spwave::rt {
+
+/// Hashes only the index data on pages that may have been written since all of
+/// it last matched. Thread-safe.
+class Validator {
+public:
+  /// Means the same as Fingerprint::matches. Always pass the same \p Expected.
+  bool matches(const Fingerprint &Expected, const Call &C);
+
+private:
+  std::mutex Lock;
+  /// Started before a complete match of the arrays at Bases.
+  std::shared_ptr<PageWatch> Watch;
+  std::vector<uintptr_t> Bases;
+  /// A new watch costs a fault for each page that is written again, so they
+  /// get rarer while they do not last. Both count calls that hash much.
+  unsigned Patience = 0, CostlyCalls = 0;
+};
+
+} // namespace spwave::rt
+
+#endif // SPWAVE_RUNTIME_VALIDATOR_H

@@ -1,0 +1,155 @@
+//===- WriteProtection.cpp - The kernel's side of page tracking -----------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "runtime/WriteProtection.h"
+
+#include <array>
+#include <cinttypes>
+#include <cstdio>
+#include <fcntl.h>
+#include <fstream>
+#include <linux/userfaultfd.h>
+#include <optional>
+#include <span>
+#include <string>
+#include <sys/ioctl.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+using namespace spwave::rt;
+
+// The interface of Linux 6.7, which older headers lack.
+namespace {
+constexpr uint64_t AsynchronousProtection = 1 << 15;
+
+enum PageCategory : uint8_t {
+  CanProtect = 1 << 0,
+  Written = 1 << 1,
+  NotAnonymous = 1 << 2,
+  Present = 1 << 3,
+  ZeroPage = 1 << 5,
+};
+
+struct PageRegion {
+  uint64_t Start, End, Categories;
+};
+
+struct ScanRequest {
+  uint64_t Size = sizeof(ScanRequest), Flags = 0, Start, End, WalkEnd = 0;
+  uint64_t Regions, NumRegions, MaxPages = 0;
+  uint64_t Inverted, Required, AnyOf = 0, Returned = 0;
+};
+
+constexpr unsigned long PageMapScan = _IOWR('f', 16, ScanRequest);
+} // namespace
+
+/// Programs count on getting the lowest descriptors, as after close(0).
+static int moveAside(int Descriptor) {
+  constexpr int Lowest = 48;
+  if (Descriptor < 0)
+    return -1;
+  int Moved = fcntl(Descriptor, F_DUPFD_CLOEXEC, Lowest);
+  close(Descriptor);
+  return Moved;
+}
+
+WriteProtection::WriteProtection() {
+  int Handle = moveAside(static_cast<int>(
+      syscall(SYS_userfaultfd, O_CLOEXEC | UFFD_USER_MODE_ONLY)));
+  if (Handle < 0)
+    return;
+  uffdio_api Request = {UFFD_API, AsynchronousProtection, 0};
+  if (ioctl(Handle, UFFDIO_API, &Request) == 0)
+    PageMap = moveAside(open("/proc/self/pagemap", O_RDONLY | O_CLOEXEC));
+  if (PageMap >= 0)
+    Faults = Handle;
+  else
+    close(Handle);
+}
+
+RangeList WriteProtection::findClean(const RangeList &Pages) const {
+  constexpr uint64_t Forbidden = Written | NotAnonymous | ZeroPage;
+  RangeList Clean;
+  std::array<PageRegion, 128> Found;
+  for (Range R : Pages) {
+    ScanRequest Request = {.Start = static_cast<uint64_t>(R.Low),
+                           .End = static_cast<uint64_t>(R.High),
+                           .Regions = reinterpret_cast<uintptr_t>(Found.data()),
+                           .NumRegions = Found.size(),
+                           .Inverted = Forbidden,
+                           .Required = Forbidden | CanProtect | Present};
+    for (;;) {
+      int Count = std::max(ioctl(PageMap, PageMapScan, &Request), 0);
+      for (const PageRegion &Region : std::span(Found).first(Count))
+        Clean.push_back({static_cast<int64_t>(Region.Start),
+                         static_cast<int64_t>(Region.End)});
+      if (static_cast<size_t>(Count) < Found.size())
+        break;
+      Request.Start = Found.back().End;
+    }
+  }
+  return Clean;
+}
+
+static bool mayHavePinnedPages() {
+  std::ifstream Status("/proc/self/status");
+  for (std::string Line; std::getline(Status, Line);)
+    if (uint64_t Kilobytes = 0;
+        std::sscanf(Line.c_str(), "VmPin: %" SCNu64, &Kilobytes) == 1)
+      return Kilobytes != 0;
+  return true;
+}
+
+/// Whether a mapping of \p Name suggests hardware with access to the process's
+/// memory. Not every driver counts the pages that it pins.
+static bool isDevice(std::string_view Name) {
+  return Name.starts_with("anon_inode:") ||
+         (Name.starts_with("/dev/") && !Name.starts_with("/dev/zero") &&
+          !Name.starts_with("/dev/shm/"));
+}
+
+/// The private anonymous mappings. Nothing if the process maps a device.
+static std::optional<RangeList> findOwnMappings() {
+  RangeList Own;
+  std::ifstream Maps("/proc/self/maps");
+  for (std::string Line; std::getline(Maps, Line);) {
+    uint64_t Low = 0, High = 0, Inode = 0;
+    char Sharing = 0;
+    int NameAt = 0;
+    if (std::sscanf(Line.c_str(),
+                    "%" SCNx64 "-%" SCNx64 " %*3c%c %*x %*s %" SCNu64 " %n",
+                    &Low, &High, &Sharing, &Inode, &NameAt) != 4 ||
+        isDevice(std::string_view(Line).substr(NameAt)))
+      return std::nullopt;
+    if (Sharing == 'p' && Inode == 0 && High <= INT64_MAX)
+      Own.push_back({static_cast<int64_t>(Low), static_cast<int64_t>(High)});
+  }
+  return Own;
+}
+
+bool WriteProtection::protect(const RangeList &Pages) const {
+  if (Pages.empty())
+    return true;
+  std::optional<RangeList> Mappings = findOwnMappings();
+  if (!Mappings || mayHavePinnedPages())
+    return false;
+  auto Convert = [](Range R) {
+    return uffdio_range{static_cast<uint64_t>(R.Low),
+                        static_cast<uint64_t>(R.size())};
+  };
+  for (Range Mapping : *Mappings) {
+    RangeList Within = intersect({Mapping}, Pages);
+    // Registering a part would split the mapping, and mremap would refuse it.
+    uffdio_register Whole = {Convert(Mapping), UFFDIO_REGISTER_MODE_WP, 0};
+    if (Within.empty() || ioctl(Faults, UFFDIO_REGISTER, &Whole) != 0)
+      continue;
+    for (Range R : Within) {
+      uffdio_writeprotect Part = {Convert(R), UFFDIO_WRITEPROTECT_MODE_WP};
+      ioctl(Faults, UFFDIO_WRITEPROTECT, &Part);
+    }
+  }
+  return true;
+}
