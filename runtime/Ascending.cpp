@@ -7,6 +7,7 @@
 #include "runtime/Ascending.h"
 #include "runtime/Readable.h"
 #include <algorithm>
+#include <map>
 
 using namespace spwave::rt;
 

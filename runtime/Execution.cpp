@@ -10,6 +10,7 @@
 #include "runtime/SerialReason.h"
 #include <cerrno>
 #include <cstring>
+#include <map>
 #include <thread>
 
 using namespace spwave::rt;

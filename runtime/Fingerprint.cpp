@@ -9,6 +9,7 @@
 #include "runtime/Team.h"
 #include <algorithm>
 #include <atomic>
+#include <map>
 #include <memory>
 #include <xxhash.h>
 
@@ -47,9 +48,9 @@ Fingerprint::Fingerprint(const Call &C, const std::vector<RangeList> &Touched) {
   }
 
   std::map<Source, RangeSet> Covered;
-  for (const auto &[Number, Groups] : ByStage) {
+  for (auto &[Number, Groups] : ByStage) {
     std::vector<Piece> Pieces;
-    for (const auto &[Key, Set] : Groups) {
+    for (auto &[Key, Set] : Groups) {
       auto [Speculative, From] = Key;
       RangeList Fresh = subtract(Set.list(), Covered[From].list());
       cut(From, Speculative, Fresh, Pieces);

@@ -6,6 +6,7 @@
 
 #include "runtime/Footprint.h"
 #include <algorithm>
+#include <map>
 
 using namespace spwave::rt;
 
@@ -30,7 +31,7 @@ Footprint::Footprint(const Call &C, const std::vector<RangeList> &Touched) {
     if (Access.role == SPWAVE_WRITE)
       S.Written.insert(Ranges);
   }
-  for (const auto &[Id, S] : ByArray) {
+  for (auto &[Id, S] : ByArray) {
     Array New = {Id,    S.Written.list(), S.Data.list(), S.Fixed.list(),
                  false, S.Scratch};
     New.WritesFixed = intersects(New.Written, New.Fixed, 0);

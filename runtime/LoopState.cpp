@@ -7,6 +7,7 @@
 #include "runtime/LoopState.h"
 #include "runtime/Scheduler.h"
 #include "runtime/Survey.h"
+#include <cmath>
 #include <xxhash.h>
 
 using namespace spwave::rt;
@@ -20,9 +21,10 @@ static constexpr size_t MaxShapes = 4096;
 /// Schedules are made anew once libomp has granted another team this often.
 static constexpr unsigned MaxCallsWithOtherTeam = 16;
 
-/// A first call is inspected if it makes this many accesses, and this many for
-/// each step of the survey.
-static constexpr uint64_t MinWorkAtOnce = 5'000'000, MinWorkPerStep = 16;
+/// An estimate is believed only for a call that makes this many accesses.
+static constexpr uint64_t MinWorkAtOnce = 5'000'000;
+/// One step of an inspection takes about as long as this many of them.
+static constexpr double WorkPerStep = 28;
 
 static uint64_t shapeOf(const Call &C) {
   return XXH3_64bits_withSeed(C.Args.scalars, C.scalars().size_bytes(),
@@ -173,21 +175,22 @@ Decision LoopState::schedule(const EntryPtr &Entry, Nanoseconds Start,
            Spares ? Plan->threads() : UINT32_MAX}};
 }
 
-/// Whether inspection is so much cheaper than the loop that this very call will
-/// repay it. If so, gives a guess at the serial time.
-static bool paysAtOnce(const Call &C, RecentTime &Serial,
-                       std::unique_lock<std::mutex> &Held) {
+/// Estimates the cost of an inspection from a sample of the survey.
+void LoopState::estimate(const Call &C, uint64_t Shape, Guard &Held) {
+  // Whatever goes wrong, this is not tried again.
+  policy(Shape).noteEstimate(HUGE_VAL, 0);
   if (!C.has(SPWAVE_SUMMARISED))
-    return false;
-  Unlocked Meanwhile(Held);
-  SurveySample Sample = sampleSurvey(C);
-  if (Sample.Work < MinWorkAtOnce ||
-      Sample.Work < MinWorkPerStep * Sample.Steps)
-    return false;
+    return;
+  SurveySample Sample = [&] {
+    Unlocked Meanwhile(Held);
+    return sampleSurvey(C);
+  }();
   // A nanosecond for each access errs on the long side, so the schedule is kept
   // until the serial loop has been timed.
-  Serial.guess(static_cast<Nanoseconds>(Sample.Work));
-  return true;
+  if (Sample.Work >= MinWorkAtOnce)
+    policy(Shape).noteEstimate(WorkPerStep * static_cast<double>(Sample.Steps) /
+                                   static_cast<double>(Sample.Work),
+                               static_cast<Nanoseconds>(Sample.Work));
 }
 
 Decision LoopState::decideForced(const Call &C, Guard &Held) {
@@ -211,6 +214,8 @@ Decision LoopState::decideByMeasuring(const Call &C, Guard &Held) {
     if (Entry->Hint == Hint && Entry->Choices.isResting())
       return RunSerially(SerialReason::SerialFaster, Entry->Id);
 
+  if (policy(Shape).needsEstimate())
+    estimate(C, Shape, Held);
   Nanoseconds Start = now();
   EntryPtr Entry = policy(Shape).shouldLookUp()
                        ? lookUp(C, MaxFingerprintsPerCall, Held)
@@ -221,11 +226,6 @@ Decision LoopState::decideByMeasuring(const Call &C, Guard &Held) {
   } else if (Policy.shouldInspect()) {
     Policy.noteInspection();
     Entry = inspectAndCache(C, Policy.serialTime(), Held);
-    Start = now();
-  } else if (RecentTime Estimate;
-             Policy.isFresh() && paysAtOnce(C, Estimate, Held)) {
-    policy(Shape).noteInspection();
-    Entry = inspectAndCache(C, Estimate, Held);
     Start = now();
   } else {
     return RunSerially(policy(Shape).reasonToWait(), 0);

@@ -72,6 +72,7 @@ private:
   Decision decideByMeasuring(const Call &C, Guard &Held);
   EntryPtr lookUp(const Call &C, size_t MaxFingerprints, Guard &Held);
   EntryPtr inspectAndCache(const Call &C, RecentTime Serial, Guard &Held);
+  void estimate(const Call &C, uint64_t Shape, Guard &Held);
   void challengeIfDue(const Call &C, CacheEntry &Entry, Guard &Held);
   Decision schedule(const EntryPtr &Entry, Nanoseconds Start, uint64_t Shape);
   InspectionPolicy &policy(uint64_t Shape);

@@ -44,12 +44,19 @@ std::shared_ptr<PageWatch> PageWatch::start(const RangeList &Addresses) {
   std::shared_ptr<PageWatch> New(new PageWatch(Joined.list()));
 
   std::lock_guard Guard(T.Lock);
-  // Only what the others have been told of may be protected.
-  RangeList Wanted = subtract(Exact.list(), T.Kernel.findClean(New->Pages));
-  for (PageWatch *Other : T.Watches)
-    Other->Lost.insert(intersect(Other->Pages, Wanted));
-  if (!T.Kernel.protect(Wanted))
+  RangeList Enrolled = T.Kernel.enrol(Exact.list());
+  if (Enrolled.empty())
     return nullptr;
+  New->Lost = subtract(New->Pages, Enrolled);
+  // Only what the others have been told of may be protected.
+  RangeList Wanted = subtract(Enrolled, T.Kernel.findClean(New->Pages));
+  for (PageWatch *Other : T.Watches) {
+    RangeSet Lost;
+    Lost.insert(Other->Lost);
+    Lost.insert(intersect(Other->Pages, Wanted));
+    Other->Lost = Lost.list();
+  }
+  T.Kernel.protect(Wanted);
   T.Watches.insert(New.get());
   return New;
 }
@@ -59,7 +66,7 @@ RangeList PageWatch::suspects() const {
   if (!T.isUsable())
     return Pages;
   std::lock_guard Guard(T.Lock);
-  return subtract(Pages, subtract(T.Kernel.findClean(Pages), Lost.list()));
+  return subtract(Pages, subtract(T.Kernel.findClean(Pages), Lost));
 }
 
 PageWatch::~PageWatch() {

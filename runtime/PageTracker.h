@@ -47,8 +47,9 @@ private:
   explicit PageWatch(RangeList Pages) : Pages(std::move(Pages)) {}
 
   const RangeList Pages; ///< With the short gaps between them.
-  /// Pages that were suspect when a later watch protected them.
-  RangeSet Lost;
+  /// Pages that could not be protected, or were suspect when a later watch
+  /// protected them.
+  RangeList Lost;
 };
 
 } // namespace spwave::rt

@@ -40,33 +40,54 @@ RangeList spwave::rt::subtract(const RangeList &A, const RangeList &B) {
   return Result;
 }
 
+/// Extends \p Into over \p Other, if they are near enough.
+bool RangeSet::absorb(Range &Into, Range Other) const {
+  if (Other.Low > Into.High + Gap || Into.Low > Other.High + Gap)
+    return false;
+  Into = {std::min(Into.Low, Other.Low), std::max(Into.High, Other.High)};
+  return true;
+}
+
+void RangeSet::settle() {
+  if (Pending.empty())
+    return;
+  if (Pending.back().Low < Pending.front().Low)
+    std::ranges::reverse(Pending);
+  if (!std::ranges::is_sorted(Pending, {}, &Range::Low))
+    std::ranges::sort(Pending, {}, &Range::Low);
+  RangeList All(size());
+  std::ranges::merge(Sorted, Pending, All.begin(), {}, &Range::Low,
+                     &Range::Low);
+  auto Last = All.begin();
+  for (Range Next : All)
+    if (!absorb(*Last, Next))
+      *++Last = Next;
+  All.erase(Last + 1, All.end());
+  Sorted = std::move(All);
+  Pending.clear();
+}
+
 Range RangeSet::insert(Range New) {
-  auto Next = HighByLow.upper_bound(New.Low);
-  auto Home = Next == HighByLow.begin() ? HighByLow.end() : std::prev(Next);
-  if (Home == HighByLow.end() || Home->second + Gap < New.Low)
-    Home = HighByLow.emplace_hint(Next, New.Low, New.High);
-  int64_t &High = Home->second;
-  High = std::max(High, New.High);
-  for (; Next != HighByLow.end() && Next->first <= High + Gap;
-       Next = HighByLow.erase(Next))
-    High = std::max(High, Next->second);
-  return {Home->first, High};
+  if (Pending.size() > Sorted.size())
+    settle();
+  if (Pending.empty() || !absorb(Pending.back(), New))
+    Pending.push_back(New);
+  Range Known = Pending.back();
+  if (!Sorted.empty() && Known.Low <= Sorted.back().High + Gap &&
+      Sorted.front().Low <= Known.High + Gap)
+    absorb(Known, *firstEndingAfter(Sorted, Known.Low - Gap - 1));
+  return Known;
 }
 
 void RangeSet::insert(const RangeList &Ranges) {
-  for (Range R : Ranges)
-    insert(R);
+  settle();
+  Pending = Ranges;
+  settle();
 }
 
-bool RangeSet::contains(Range Query) const {
-  auto Next = HighByLow.upper_bound(Query.Low);
-  return Next != HighByLow.begin() && Query.High <= std::prev(Next)->second;
-}
-
-RangeList RangeSet::list() const {
-  RangeList Result;
-  Result.reserve(size());
-  for (auto [Low, High] : HighByLow)
-    Result.push_back({Low, High});
-  return Result;
+std::optional<Range> RangeSet::find(Range Query) {
+  auto Home = firstEndingAfter(list(), Query.Low);
+  if (Home == Sorted.end() || Query.Low < Home->Low || Home->High < Query.High)
+    return std::nullopt;
+  return *Home;
 }

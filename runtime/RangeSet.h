@@ -9,7 +9,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <map>
 #include <optional>
 #include <vector>
 
@@ -41,16 +40,28 @@ class RangeSet {
 public:
   explicit RangeSet(int64_t Gap = 0) : Gap(Gap) {}
 
-  /// Adds \p New, and returns the joined range that now contains it.
+  /// Adds \p New, and returns a range that contains it and lies within one of
+  /// the joined ranges.
   Range insert(Range New);
   void insert(const RangeList &Ranges);
 
-  bool contains(Range Query) const;
-  size_t size() const { return HighByLow.size(); }
-  RangeList list() const;
+  /// The joined range that contains \p Query, if any.
+  std::optional<Range> find(Range Query);
+
+  /// At least the number of joined ranges, and at most about twice that.
+  size_t size() const { return Sorted.size() + Pending.size(); }
+
+  const RangeList &list() {
+    settle();
+    return Sorted;
+  }
 
 private:
-  std::map<int64_t, int64_t> HighByLow;
+  bool absorb(Range &Into, Range Other) const;
+  void settle();
+
+  /// There may be a range for each row of a matrix, so they are sorted in bulk.
+  RangeList Sorted, Pending;
   int64_t Gap;
 };
 

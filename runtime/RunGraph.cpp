@@ -15,8 +15,9 @@
 using namespace spwave::rt;
 
 /// A dependence is near if it spans at most this many iterations, which allows
-/// for several unknowns at each point of a mesh.
-static constexpr uint32_t NearDistance = 4;
+/// for several unknowns at each point of a mesh, or at most this much work,
+/// which allows for loops over single entries.
+static constexpr uint32_t NearIterations = 4, NearWork = 192;
 
 RunGraph::RunGraph(const Graph &G, uint32_t MaxWork) {
   cutRuns(G, MaxWork);
@@ -48,14 +49,13 @@ struct Cutter {
 } // namespace
 
 inline void Cutter::add(const Stretch &S) {
+  uint32_t Own = S.Work + 1, Near = std::max(NearIterations, NearWork / Own);
   bool Back = false;
   uint32_t Ahead = 0;
   S.forEachLink([&](uint32_t Low, uint32_t High) {
-    Back |= -High <= NearDistance;
-    Ahead =
-        std::max(Ahead, Low <= NearDistance ? std::min(High, NearDistance) : 0);
+    Back |= -High <= Near;
+    Ahead = std::max(Ahead, Low <= Near ? std::min(High, Near) : 0);
   });
-  uint32_t Own = S.Work + 1;
   for (uint32_t I = S.Begin; I < S.End;) {
     if (Work.empty() || !(Back || I < Reach) || Work.back() + Own > MaxWork) {
       Begin.push_back(I);

@@ -11,6 +11,7 @@
 #include "runtime/Pattern.h"
 #include "runtime/Tuner.h"
 #include "runtime/Validator.h"
+#include <map>
 
 namespace spwave::rt {
 

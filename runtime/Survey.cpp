@@ -42,7 +42,7 @@ public:
 
   /// Fills in the tallies of a block, and returns the steps that it took.
   uint64_t surveyBlock(uint32_t Begin, uint32_t End);
-  RangeList touched(size_t Access) const { return Touched[Access].list(); }
+  const RangeList &touched(size_t Access) { return Touched[Access].list(); }
 
   Range record(uint32_t Access, spwave_range Addresses);
   void admit(uint32_t Access, spwave_range Addresses);
@@ -84,7 +84,8 @@ spwave_range Surveyor::readableAround(spwave_range Addresses) {
   spwave_range Needed = Around(MinPageBytes);
   if (Needed.low >= Needed.high || Needed.high > MaxOffset)
     throw GiveUp(SerialReason::Unreadable);
-  if (!KnownReadable.contains(Key(Needed))) {
+  std::optional<Range> Known = KnownReadable.find(Key(Needed));
+  if (!Known) {
     // One system call for many pages is cheaper, if they are all there.
     spwave_range Pages = Around(32 * MinPageBytes);
     if (!isReadable(Pages.low, Pages.high)) {
@@ -92,11 +93,10 @@ spwave_range Surveyor::readableAround(spwave_range Addresses) {
       if (!isReadable(Pages.low, Pages.high))
         throw GiveUp(SerialReason::Unreadable);
     }
-    KnownReadable.insert(Key(Pages));
+    Known = KnownReadable.insert(Key(Pages));
   }
-  Range Known = KnownReadable.insert(Key(Needed));
-  return {static_cast<uintptr_t>(Known.Low),
-          static_cast<uintptr_t>(Known.High)};
+  return {static_cast<uintptr_t>(Known->Low),
+          static_cast<uintptr_t>(Known->High)};
 }
 
 void Surveyor::admit(uint32_t Access, spwave_range Addresses) {
@@ -179,7 +179,7 @@ SurveyResult spwave::rt::survey(const Call &C) {
       Result.Refuted = C.Info.properties[Mine.refuted - 1];
   });
 
-  for (const RangeSet &Set : Touched)
+  for (RangeSet &Set : Touched)
     Result.Touched.push_back(Set.list());
   return Result;
 }

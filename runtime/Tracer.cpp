@@ -21,14 +21,14 @@ class WriterTable {
 public:
   uint32_t &operator[](uintptr_t Cell) {
     uintptr_t Number = Cell / PageCells;
-    Shortcut &Recent = Shortcuts[Number % Shortcuts.size()];
+    Shortcut &Recent = Shortcuts[Number % NumShortcuts];
     if (Recent.Number != Number)
       Recent = {Number, &page(Number)};
     return (*Recent.Target)[Cell % PageCells];
   }
 
 private:
-  static constexpr size_t PageCells = 256;
+  static constexpr size_t PageCells = 256, NumShortcuts = 4096;
   using Page = std::array<uint32_t, PageCells>;
   struct Shortcut {
     uintptr_t Number = UINTPTR_MAX;
@@ -42,7 +42,7 @@ private:
   }
 
   std::unordered_map<uintptr_t, Page> Pages;
-  std::vector<Shortcut> Shortcuts = std::vector<Shortcut>(4096);
+  std::vector<Shortcut> Shortcuts = std::vector<Shortcut>(NumShortcuts);
 };
 
 /// One pass over the loop.

@@ -7,7 +7,7 @@
 #include "runtime/Tuner.h"
 #include <algorithm>
 #include <bit>
-#include <limits>
+#include <cmath>
 
 using namespace spwave::rt;
 
@@ -36,6 +36,18 @@ bool InspectionPolicy::shouldInspect() const {
   return Misses >= Patience && Spent >= MinSpentBeforeInspection;
 }
 
+void InspectionPolicy::noteEstimate(double Cost, Nanoseconds Guess) {
+  // Two threads gain half of a call, so below this the first call repays it.
+  constexpr double PaysAtOnce = 0.4, MaxPatience = 12;
+  BasePatience = Patience = static_cast<uint64_t>(
+      Cost < PaysAtOnce ? 0
+                        : std::min(std::ceil(2.5 * Cost * Cost), MaxPatience));
+  if (Patience == 0) {
+    Serial.guess(Guess);
+    Spent = Guess;
+  }
+}
+
 void InspectionPolicy::noteMiss(Nanoseconds Time) {
   ++Misses;
   ++MissesInARow;
@@ -52,7 +64,7 @@ void InspectionPolicy::noteHit(uint64_t Uses) {
 void InspectionPolicy::noteInspection() {
   Reason = SerialReason::NewPattern;
   Misses = MissesInARow = 0;
-  Patience *= 4;
+  Patience = 4 * std::max<uint64_t>(Patience, 1);
 }
 
 /// A round is a spell of scheduled calls and then a few serial ones, the first
@@ -92,7 +104,12 @@ void Tuner::observeSerial(Nanoseconds Time) {
 }
 
 void Tuner::observeScheduled(Nanoseconds Time) {
-  ++CallsInRound;
+  if (++CallsInRound == RoundLength)
+    Excuses = 1;
+  if (Time > 2 * Serial.get() && Excuses != 0) {
+    --Excuses;
+    return;
+  }
   Balance += Serial.get() - Time;
   if (Balance < 0) {
     rest(-Balance);

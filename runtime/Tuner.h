@@ -45,8 +45,11 @@ public:
   /// Whether to look for a cached schedule, which costs a fingerprint.
   bool shouldLookUp() const;
   bool shouldInspect() const;
-  /// Whether this is the first call, or the first since a schedule was repaid.
-  bool isFresh() const { return Patience == BasePatience && Misses == 0; }
+  /// Whether nothing is known yet of how dear an inspection would be.
+  bool needsEstimate() const { return BasePatience == Unknown; }
+  /// Notes that inspecting should take \p Cost times as long as the serial
+  /// loop, and that loop about \p Guess.
+  void noteEstimate(double Cost, Nanoseconds Guess);
   /// Why the loop runs serially until the next inspection.
   SerialReason reasonToWait() const { return Reason; }
   const RecentTime &serialTime() const { return Serial; }
@@ -59,9 +62,10 @@ public:
   void noteFailure(SerialReason Cause) { Reason = Cause; }
 
 private:
-  static constexpr uint64_t BasePatience = 12;
+  static constexpr uint64_t Unknown = UINT64_MAX;
 
-  uint64_t Patience = BasePatience;
+  /// How many serial calls come before an inspection, at first and by now.
+  uint64_t BasePatience = Unknown, Patience = Unknown;
   uint64_t Misses = 0; ///< Since the last inspection.
   uint64_t MissesInARow = 0;
   Nanoseconds Spent = 0;
@@ -90,6 +94,8 @@ private:
   bool HasSchedule;
   RecentTime Serial;
   uint64_t CallsInRound = 0;
+  /// Slow calls that are put down to cold caches or to a passing stall.
+  unsigned Excuses = 2;
   Nanoseconds Balance;
   uint64_t RestLeft = 0;
   uint64_t NextRest;

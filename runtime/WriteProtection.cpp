@@ -28,9 +28,7 @@ constexpr uint64_t AsynchronousProtection = 1 << 15;
 enum PageCategory : uint8_t {
   CanProtect = 1 << 0,
   Written = 1 << 1,
-  NotAnonymous = 1 << 2,
   Present = 1 << 3,
-  ZeroPage = 1 << 5,
 };
 
 struct PageRegion {
@@ -71,7 +69,7 @@ WriteProtection::WriteProtection() {
 }
 
 RangeList WriteProtection::findClean(const RangeList &Pages) const {
-  constexpr uint64_t Forbidden = Written | NotAnonymous | ZeroPage;
+
   RangeList Clean;
   std::array<PageRegion, 128> Found;
   for (Range R : Pages) {
@@ -79,8 +77,8 @@ RangeList WriteProtection::findClean(const RangeList &Pages) const {
                            .End = static_cast<uint64_t>(R.High),
                            .Regions = reinterpret_cast<uintptr_t>(Found.data()),
                            .NumRegions = Found.size(),
-                           .Inverted = Forbidden,
-                           .Required = Forbidden | CanProtect | Present};
+                           .Inverted = Written,
+                           .Required = Written | CanProtect | Present};
     for (;;) {
       int Count = std::max(ioctl(PageMap, PageMapScan, &Request), 0);
       for (const PageRegion &Region : std::span(Found).first(Count))
@@ -130,26 +128,28 @@ static std::optional<RangeList> findOwnMappings() {
   return Own;
 }
 
-bool WriteProtection::protect(const RangeList &Pages) const {
-  if (Pages.empty())
-    return true;
+static uffdio_range convert(Range R) {
+  return {static_cast<uint64_t>(R.Low), static_cast<uint64_t>(R.size())};
+}
+
+RangeList WriteProtection::enrol(const RangeList &Pages) const {
   std::optional<RangeList> Mappings = findOwnMappings();
   if (!Mappings || mayHavePinnedPages())
-    return false;
-  auto Convert = [](Range R) {
-    return uffdio_range{static_cast<uint64_t>(R.Low),
-                        static_cast<uint64_t>(R.size())};
-  };
+    return {};
+  RangeList Enrolled;
   for (Range Mapping : *Mappings) {
-    RangeList Within = intersect({Mapping}, Pages);
     // Registering a part would split the mapping, and mremap would refuse it.
-    uffdio_register Whole = {Convert(Mapping), UFFDIO_REGISTER_MODE_WP, 0};
-    if (Within.empty() || ioctl(Faults, UFFDIO_REGISTER, &Whole) != 0)
-      continue;
-    for (Range R : Within) {
-      uffdio_writeprotect Part = {Convert(R), UFFDIO_WRITEPROTECT_MODE_WP};
-      ioctl(Faults, UFFDIO_WRITEPROTECT, &Part);
-    }
+    uffdio_register Whole = {convert(Mapping), UFFDIO_REGISTER_MODE_WP, 0};
+    if (intersects(Pages, {Mapping}, 0) &&
+        ioctl(Faults, UFFDIO_REGISTER, &Whole) == 0)
+      Enrolled.push_back(Mapping);
   }
-  return true;
+  return intersect(Enrolled, Pages);
+}
+
+void WriteProtection::protect(const RangeList &Pages) const {
+  for (Range R : Pages) {
+    uffdio_writeprotect Request = {convert(R), UFFDIO_WRITEPROTECT_MODE_WP};
+    ioctl(Faults, UFFDIO_WRITEPROTECT, &Request);
+  }
 }

@@ -22,9 +22,12 @@ public:
   /// The clean parts of \p Pages. Any failure leaves some out.
   RangeList findClean(const RangeList &Pages) const;
 
-  /// Makes \p Pages clean as far as that is possible. Returns false, having
-  /// done nothing, if writes could go unnoticed in this process.
-  bool protect(const RangeList &Pages) const;
+  /// Returns those of \p Pages that can be protected: none, if writes could go
+  /// unnoticed in this process.
+  RangeList enrol(const RangeList &Pages) const;
+
+  /// Makes enrolled \p Pages clean. Any failure leaves some suspect.
+  void protect(const RangeList &Pages) const;
 
 private:
   int Faults = -1, PageMap = -1;

@@ -54,8 +54,9 @@ TEST(RangeSet, JoinsRangesAtMostTheGapApart) {
       Range New = Inserted.emplace_back(randomRange(Random));
       Range Home = Set.insert(New);
       RangeList Expected = rangesOf(bytesOf(Inserted), Gap);
-      ASSERT_EQ(Set.list(), Expected) << "round " << Round;
-      ASSERT_EQ(std::ranges::count(Expected, Home), 1);
+      // A copy is listed, so that the set itself keeps unsorted ranges.
+      ASSERT_EQ(RangeSet(Set).list(), Expected) << "round " << Round;
+      ASSERT_EQ(subtract({Home}, Expected), RangeList());
       ASSERT_TRUE(Home.Low <= New.Low && New.High <= Home.High);
     }
   }
@@ -68,7 +69,7 @@ TEST(RangeSet, ContainsWhatItCovers) {
     RangeSet Set;
     Set.insert(List);
     Range Query = randomRange(Random);
-    ASSERT_EQ(Set.contains(Query),
+    ASSERT_EQ(Set.find(Query).has_value(),
               std::ranges::includes(bytesOf(List), bytesOf({Query})))
         << "round " << Round;
   }
