@@ -129,6 +129,20 @@ static bool isRowOfParent(const Loop &L, ScalarEvolution &SE) {
          !walksRows(L, SE);
 }
 
+/// Whether \p Inner only reads, at loaded distances from a place that moves
+/// with the loop around it, as for a matrix that is stored by diagonals.
+static bool gathersByOffsets(const Loop &Inner, const Variation &Outer,
+                             ScalarEvolution &SE) {
+  if (!Inner.isInnermost() ||
+      contains(Inner, [](Instruction &I) { return I.mayWriteToMemory(); }))
+    return false;
+  Variation Own(Inner, SE);
+  return contains(Inner, [&](Instruction &I) {
+    return isa<LoadInst>(I) && I.getType()->isFPOrFPVectorTy() &&
+           Outer.varies(I.getOperand(0)) && Own.isIndirect(I.getOperand(0));
+  });
+}
+
 /// Whether \p L only follows pointers, as along a list or down a tree.
 static bool chasesPointers(const Loop &L) {
   auto Phis = L.getHeader()->phis();
@@ -159,7 +173,8 @@ LoopKind spwave::classifyLoop(const Loop &L, ScalarEvolution &SE) {
   for (const Loop *Inner : drop_begin(Nest)) {
     if (none_of(startsOf(*Inner), Varies) && walksRows(*Inner, SE))
       return LoopKind::AroundSweep;
-    Sparse |= any_of(boundsOf(*Inner), IsIndirect);
+    Sparse |= any_of(boundsOf(*Inner), IsIndirect) ||
+              gathersByOffsets(*Inner, Values, SE);
   }
   if (!Sparse && !contains(L, [&](Instruction &I) {
         return isa<CallBase>(I) && any_of(I.operands(), Varies) &&

@@ -53,6 +53,17 @@ static bool isComplexArithmetic(const Function &F) {
          is_contained({"sc3", "dc3", "xc3", "tc3"}, Name);
 }
 
+/// The C library's functions of complex numbers, which LLVM knows nothing of.
+static bool isComplexFunction(const CallBase &Call, const Function &F) {
+  StringRef Name = F.getName();
+  if (Name.ends_with("f"))
+    Name = Name.drop_back();
+  return F.isDeclaration() && !Call.isNoBuiltin() &&
+         is_contained({"cabs", "carg", "ccos", "ccosh", "cexp", "clog", "cpow",
+                       "csin", "csinh", "csqrt", "ctan", "ctanh"},
+                      Name);
+}
+
 static bool canInline(const CallBase &Call, Function &Callee) {
   const Function &Caller = *Call.getFunction();
   auto Agree = [&](StringRef Kind) {
@@ -94,6 +105,8 @@ static Effect effectOfCall(const CallBase &Call) {
     if (Memory == MemoryEffects::errnoMemOnly(ModRefInfo::Mod))
       return Effect::SetsErrno;
   }
+  if (Numerical && isComplexFunction(Call, *Callee))
+    return Effect::SetsErrno;
   return canInline(Call, *Callee) ? Effect::Helper : Effect::Opaque;
 }
 

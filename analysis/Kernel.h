@@ -80,6 +80,9 @@ struct Kernel {
   llvm::SmallVector<unsigned> Starts;
   /// Source names of the inputs and the iteration. Each may be empty.
   llvm::SmallVector<std::string> Names;
+  /// The State marker ends with three values for each promoted scalar. See
+  /// transforms/Scalars.h.
+  unsigned NumPromoted = 0;
 
   llvm::Argument *iteration() const;
   unsigned numCarried() const { return Starts.size(); }
@@ -99,6 +102,9 @@ struct Kernel {
 /// Metadata on a load whose memory the loop must not write, because other loads
 /// of it have been moved or merged. It stays even if it has no uses.
 constexpr llvm::StringLiteral FixedTag = "spwave.fixed";
+/// Metadata on a load whose memory nothing else in the loop may touch, because
+/// its value is kept in a register. It has FixedTag too.
+constexpr llvm::StringLiteral PromotedTag = "spwave.promoted";
 /// Metadata on a load that the original loop might not execute.
 constexpr llvm::StringLiteral SpeculativeTag = "spwave.speculative";
 

@@ -184,6 +184,37 @@ static void findFixedLoads(Plan &P) {
       P.Fixed.insert(A.At);
 }
 
+/// Whether two accesses to one array are to different fields of its elements.
+static bool areDifferentFields(const Access &A, const Access &B,
+                               IndexModel &Model) {
+  Affine Base = Model.affine(A.Base);
+  Affine First = Model.affine(A.Pointer) - Base,
+         Second = Model.affine(B.Pointer) - Base;
+  auto *FirstSize = dyn_cast<ConstantInt>(A.Bytes),
+       *SecondSize = dyn_cast<ConstantInt>(B.Bytes);
+  int64_t Stride = 0;
+  for (const Affine *Offset : {&First, &Second})
+    for (Affine::Part Part : Offset->parts())
+      Stride = std::gcd(Stride, Part.Factor);
+  if (!Stride || !FirstSize || !SecondSize ||
+      !(First + Second).assumptions().empty())
+    return false;
+  int64_t Gap = mod(Second.constant() - First.constant(), Stride);
+  return FirstSize->getValue().ule(Gap) &&
+         SecondSize->getValue().ule(Stride - Gap);
+}
+
+static void findFieldsApart(const ArrayPlan &A, Plan &P) {
+  if (!A.Base || A.How == ArrayPlan::ReadOnly)
+    return;
+  for (const Access *Load : A.Accesses)
+    if (P.Fixed.contains(Load->At) &&
+        all_of(A.Accesses, [&](const Access *Other) {
+          return !Other->Writes || areDifferentFields(*Load, *Other, P.Model);
+        }))
+      P.Apart.insert(Load->At);
+}
+
 /// Finds arrays that each iteration reads only where it writes another. If the
 /// two are one, as in solve(L, x, x), the writes already give the dependences.
 static void findInPlace(Plan &P) {
@@ -273,11 +304,18 @@ Expected<std::unique_ptr<Plan>> spwave::makePlan(const Kernel &K,
     return E;
 
   findFixedLoads(*P);
+  for (const ArrayPlan &A : P->Arrays)
+    findFieldsApart(A, *P);
   Solver Isl(Options.IslBudget);
   for (ArrayPlan &A : P->Arrays)
     if (Error E = planArray(A, *P, Isl))
       return E;
-  if (all_of(P->Arrays, isIndependent))
+  // A product by rows is worth its threads, and becomes a sweep if its two
+  // vectors are one.
+  if (all_of(P->Arrays, isIndependent) &&
+      (P->Flow.Loops.empty() || all_of(P->Arrays, [](const ArrayPlan &A) {
+         return A.How == ArrayPlan::ReadOnly;
+       })))
     return refuse(Reason::Independent);
   collectChecks(*P);
   for (const ArrayPlan &A : P->Arrays)

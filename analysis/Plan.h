@@ -66,6 +66,9 @@ struct Plan {
   Checks Verified;
   /// Loads that the analysis has taken to be constant while the loop runs.
   llvm::SmallPtrSet<const llvm::Instruction *, 8> Fixed;
+  /// Those of them that read a field which the loop does not write, in an array
+  /// of structures that it does.
+  llvm::SmallPtrSet<const llvm::Instruction *, 8> Apart;
   /// Written and read arrays that may be the same with no new dependences.
   llvm::SmallVector<std::pair<llvm::Value *, llvm::Value *>> InPlace;
   llvm::SmallVector<Stream> Streams;

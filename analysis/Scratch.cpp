@@ -81,9 +81,9 @@ static bool isFilled(const Term &T, const ScratchArray &Scratch,
                    Scratch.Resets.front()->Base)
     return false;
   return any_of(Dom.comparisonsAt(Site), [&](const Comparison &C) {
-    auto *Bound = dyn_cast<ConstantInt>(C.Right);
+    std::optional<APInt> Bound = bitsOf(C.Right);
     return C.Left == Load && Bound &&
-           !ICmpInst::compare(Scratch.Clean, Bound->getValue(), C.Predicate);
+           !ICmpInst::compare(Scratch.Clean, *Bound, C.Predicate);
   });
 }
 

@@ -12,13 +12,17 @@ using namespace spwave::rt;
 
 Footprint::Footprint(const Call &C, const std::vector<RangeList> &Touched) {
   struct Sets {
-    RangeSet Written, Data, Fixed;
+    RangeSet Written, Data, Fixed, Apart;
     std::optional<size_t> Scratch;
   };
   std::map<uint32_t, Sets> ByArray;
   for (size_t A = 0; A < Touched.size(); ++A) {
     const spwave_access &Access = C.accesses()[A];
     const RangeList &Ranges = Touched[A];
+    if (Access.role == SPWAVE_PROMOTED) {
+      Arrays.push_back({Access.array, Ranges, {}, Ranges, false, {}, true});
+      continue;
+    }
     Sets &S = ByArray[Access.array];
     if (Access.role == SPWAVE_SCRATCH) {
       S.Scratch = A;
@@ -27,18 +31,18 @@ Footprint::Footprint(const Call &C, const std::vector<RangeList> &Touched) {
       continue;
     }
     bool IsData = Access.role == SPWAVE_READ || Access.role == SPWAVE_WRITE;
-    (IsData ? S.Data : S.Fixed).insert(Ranges);
+    (IsData                        ? S.Data
+     : Access.flags & SPWAVE_APART ? S.Apart
+                                   : S.Fixed)
+        .insert(Ranges);
     if (Access.role == SPWAVE_WRITE)
       S.Written.insert(Ranges);
   }
   for (auto &[Id, S] : ByArray) {
-    Array New = {Id,    S.Written.list(), S.Data.list(), S.Fixed.list(),
-                 false, S.Scratch};
-    New.WritesFixed = intersects(New.Written, New.Fixed, 0);
-    // No other array may write to scratch, and none may read it either.
-    if (S.Scratch)
-      New.Fixed = New.Written;
-    Arrays.push_back(std::move(New));
+    bool WritesFixed = intersects(S.Written.list(), S.Fixed.list(), 0);
+    S.Fixed.insert(S.Scratch ? S.Written.list() : S.Apart.list());
+    Arrays.push_back({Id, S.Written.list(), S.Data.list(), S.Fixed.list(),
+                      WritesFixed, S.Scratch, S.Scratch.has_value()});
   }
 }
 
@@ -66,7 +70,7 @@ std::optional<Layout> Footprint::layout(const Call &C) const {
         return std::nullopt;
       if (!intersects(Target.Written, Other.Data, Distance))
         continue;
-      if (Target.Scratch)
+      if (Target.Exclusive)
         return std::nullopt;
       if (Distance != 0 || !mayCoincide(C, Target.Id, Other.Id))
         Result.push_back({Target.Id, Other.Id, Distance});

@@ -50,6 +50,9 @@ public:
     bool WritesFixed;
     /// For a scratch array, the index of its access.
     std::optional<size_t> Scratch;
+    /// The executor works on a copy, so no other access may touch Written. A
+    /// promoted scalar is an entry of its own, beside that of its array.
+    bool Exclusive = false;
   };
   const std::vector<Array> &arrays() const { return Arrays; }
 

@@ -44,7 +44,8 @@ struct Cutter {
 
   uint32_t MaxWork;
   std::vector<uint32_t> Begin = {}, Work = {};
-  uint32_t Reach = 0; ///< One past the furthest end of a near link so far.
+  bool Unlinked = false; ///< Whether the latest iteration has no links.
+  uint32_t Reach = 0;    ///< One past the furthest end of a near link so far.
 };
 } // namespace
 
@@ -56,14 +57,17 @@ inline void Cutter::add(const Stretch &S) {
     Back |= -High <= Near;
     Ahead = std::max(Ahead, Low <= Near ? std::min(High, Near) : 0);
   });
-  for (uint32_t I = S.Begin; I < S.End;) {
-    if (Work.empty() || !(Back || I < Reach) || Work.back() + Own > MaxWork) {
+  // Iterations with no links lose nothing by sharing a run.
+  bool Bare = S.Links.empty();
+  for (uint32_t I = S.Begin; I < S.End; Unlinked = Bare) {
+    if (Work.empty() || !(Back || I < Reach || (Bare && Unlinked)) ||
+        Work.back() + Own > MaxWork) {
       Begin.push_back(I);
       Work.push_back(0);
     }
     // Once one iteration of a stretch is chained to the next, all are.
     uint32_t Count = 1;
-    if (I + 1 < S.End && (Back || Ahead))
+    if (I + 1 < S.End && (Back || Ahead || Bare))
       Count = std::clamp((MaxWork - Work.back()) / Own, 1U, S.End - I);
     Work.back() += Count * Own;
     I += Count;

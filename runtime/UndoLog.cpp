@@ -25,7 +25,7 @@ UndoLog::UndoLog(const Call &C, const Footprint &Ranges)
   // A gap of less than a page is as accessible as what surrounds it.
   RangeSet Written(MinPageBytes - 1), Touched(MinPageBytes - 1);
   for (const Footprint::Array &A : Ranges.arrays()) {
-    if (A.Scratch)
+    if (A.Exclusive)
       continue;
     auto Base = static_cast<int64_t>(C.base(A.Id));
     for (Range R : A.Written)

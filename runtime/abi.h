@@ -53,6 +53,7 @@ enum spwave_role {
   SPWAVE_FIXED,   ///< Was moved by the compiler, so the loop must not write it.
   SPWAVE_INDEX,   ///< Decides addresses: must not be written, and is hashed.
   SPWAVE_SCRATCH, ///< Spans a work array, of which each thread gets a copy.
+  SPWAVE_PROMOTED, ///< Is kept in a register, so nothing else may touch it.
 };
 
 enum spwave_access_flag {
@@ -66,6 +67,8 @@ enum spwave_access_flag {
   /// Signed integers that must not decrease, from the lowest address that any
   /// access with the same `property` reads to the highest.
   SPWAVE_ASCENDING = 8,
+  /// Reads another field of its array's elements than any write to that array.
+  SPWAVE_APART = 16,
 };
 
 /// The array of accesses that have no base pointer of their own, such as those

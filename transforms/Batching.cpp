@@ -103,7 +103,9 @@ void Batcher::run(const ControlFlow &Flow) {
 static bool covers(const spwave_access &First, const spwave_access &Second) {
   return First.role == SPWAVE_INDEX && Second.role == SPWAVE_INDEX &&
          First.array == Second.array && First.granule == Second.granule &&
-         First.stride == Second.stride && First.stage <= Second.stage &&
+         First.stride == Second.stride &&
+         !(First.flags & ~Second.flags & SPWAVE_APART) &&
+         First.stage <= Second.stage &&
          (!(Second.flags & SPWAVE_ASCENDING) ||
           ((First.flags & SPWAVE_ASCENDING) &&
            First.property == Second.property));

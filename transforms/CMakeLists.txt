@@ -16,6 +16,7 @@ spwave_add_plugin_library(SpWaveTransforms OBJECT
   Pruning.cpp
   Record.cpp
   Resume.cpp
+  Scalars.cpp
   Sketch.cpp
   Survey.cpp
   Trace.cpp

@@ -69,8 +69,8 @@ static Kernel makeIteration(const Plan &P, const Record &Saved,
   for (Marker::Kind Kind : {Marker::State, Marker::Next, Marker::Check})
     eraseMarkers(*K.Body, Kind);
   for (Instruction &I : instructions(*K.Body)) {
-    I.setMetadata(FixedTag, nullptr);
-    I.setMetadata(SpeculativeTag, nullptr);
+    for (StringRef Tag : {FixedTag, PromotedTag, SpeculativeTag})
+      I.setMetadata(Tag, nullptr);
     if (IRBuilder<> B(&I);
         P.MayAbandon && I.isIntDivRem() && !isSafeToSpeculativelyExecute(&I))
       createMarker(B, Marker::ExitIf, emitTrapTest(B, I));

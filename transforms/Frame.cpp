@@ -7,6 +7,7 @@
 #include "transforms/Frame.h"
 
 #include "transforms/Abi.h"
+#include "transforms/Emit.h"
 #include "transforms/Generated.h"
 
 using namespace llvm;
@@ -15,7 +16,7 @@ using namespace spwave;
 StructType *spwave::environmentType(const Kernel &K) {
   SmallVector<Type *> Members(
       K.Body->getFunctionType()->params().take_front(K.NumInputs));
-  for (Value *V : K.marker(Marker::State).values())
+  for (Value *V : drop_end(K.marker(Marker::State).values(), 3 * K.NumPromoted))
     Members.push_back(V->getType());
   return StructType::get(K.Body->getContext(), Members);
 }
@@ -85,7 +86,22 @@ void Frame::tabulate(IRBuilderBase &B, Value *Iteration,
 }
 
 void Frame::storeState(IRBuilderBase &B, const Marker &State) const {
-  for (auto [Index, V] : enumerate(State.values()))
-    B.CreateStore(V, B.CreateStructGEP(environmentType(P.K), Environment,
-                                       P.K.NumInputs + Index));
+  StructType *Layout = environmentType(P.K);
+  unsigned Index = 0;
+  for (; P.K.NumInputs + Index < Layout->getNumElements(); ++Index)
+    B.CreateStore(State.value(Index), B.CreateStructGEP(Layout, Environment,
+                                                        P.K.NumInputs + Index));
+
+  // A scalar that the loop has not changed may not be its to write.
+  auto Bits = [&](Value *V) {
+    uint64_t Size = State.getDataLayout().getTypeSizeInBits(V->getType());
+    return B.CreateFreeze(B.CreateBitOrPointerCast(V, B.getIntNTy(Size)));
+  };
+  for (unsigned Done = 0; Done < P.K.NumPromoted; ++Done, Index += 3) {
+    Value *Current = State.value(Index + 2),
+          *First = Bits(State.value(Index + 1));
+    emitIf(B, B.CreateICmpNE(Bits(Current), First), [&] {
+      B.CreateAlignedStore(Current, State.value(Index), Align(1));
+    });
+  }
 }

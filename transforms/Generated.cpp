@@ -58,7 +58,8 @@ Kernel spwave::cloneKernel(const Kernel &K, ValueToValueMapTy &Map,
   for (BasicBlock &Block : *K.Body)
     Map[&Block] = Blocks.emplace_back(CloneBasicBlock(&Block, Map, "", Copy));
   remapInstructionsInBlocks(Blocks, Map);
-  return {TemporaryFunction(Copy), K.NumInputs, K.Starts, K.Names};
+  return {TemporaryFunction(Copy), K.NumInputs, K.Starts, K.Names,
+          K.NumPromoted};
 }
 
 Marker *spwave::createMarker(IRBuilderBase &B, Marker::Kind Kind,

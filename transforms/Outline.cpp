@@ -12,6 +12,7 @@
 #include "transforms/Generated.h"
 #include "transforms/Hoist.h"
 #include "transforms/Inductions.h"
+#include "transforms/Scalars.h"
 #include "transforms/TripCount.h"
 
 #include "llvm/ADT/PostOrderIterator.h"
@@ -196,6 +197,8 @@ spwave::outlineLoop(const Loop &Original,
     return refuse(Reason::NotSparse);
   Value *Valid = hoistInvariants(*Copy, *L, Dominators);
 
+  unsigned NumPromoted = promoteScalars(*Copy, *L, Dominators);
+  splitReductions(*L);
   TripCount Count;
   PHINode *Iteration = nullptr;
   {
@@ -210,6 +213,7 @@ spwave::outlineLoop(const Loop &Original,
   closeExits(*L, Count.Counted);
   eraseDeadCode(*L);
   auto [K, Inputs] = Extractor(*Copy, *L, *Iteration).run();
+  K.NumPromoted = NumPromoted;
   K.Names.push_back(iterationName(Original, K));
 
   Instruction *End = Copy->Body->getEntryBlock().getTerminator();

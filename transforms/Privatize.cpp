@@ -19,6 +19,10 @@ void spwave::privatize(const ArrayPlan &Array, const APInt &Clean,
   IRBuilder<> B(K.Body->getEntryBlock().getTerminator());
   AllocaInst *Dirty = emitVariable(B, B.getInt64Ty(), "dirty");
   B.CreateStore(B.getInt64(0), Dirty);
+  // With a base of its own, the copy costs no more to index than the original.
+  Value *Base = B.CreatePtrToInt(MapValue(Array.Base, Map), B.getInt64Ty());
+  Value *Skew = B.CreateSub(Base, Own.Original);
+  Value *OwnBase = B.CreatePtrAdd(Own.Copy, Skew);
   auto Dirt = [&](Value *Element) {
     Value *Bits =
         B.CreateBitOrPointerCast(Element, B.getIntNTy(Clean.getBitWidth()));
@@ -32,9 +36,10 @@ void spwave::privatize(const ArrayPlan &Array, const APInt &Clean,
         I->getOperandUse(A->Writes ? StoreInst::getPointerOperandIndex()
                                    : LoadInst::getPointerOperandIndex());
     Value *Offset =
-        B.CreateSub(B.CreatePtrToInt(Pointer, B.getInt64Ty()), Own.Original);
-    createMarker(B, Marker::ExitIf, B.CreateICmpUGE(Offset, Own.Bytes));
-    Pointer = B.CreateInBoundsPtrAdd(Own.Copy, Offset);
+        B.CreateSub(B.CreatePtrToInt(Pointer, B.getInt64Ty()), Base);
+    createMarker(B, Marker::ExitIf,
+                 B.CreateICmpUGE(B.CreateAdd(Offset, Skew), Own.Bytes));
+    Pointer = B.CreatePtrAdd(OwnBase, Offset);
     I->setMetadata(LLVMContext::MD_invariant_load, nullptr);
     auto *Store = dyn_cast<StoreInst>(I);
     if (!Store)

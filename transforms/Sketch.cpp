@@ -179,10 +179,13 @@ void Sketcher::numberRegions() {
     }
     spwave_access Entry = {};
     Entry.role = Of->Writes ? SPWAVE_WRITE : Fixed ? SPWAVE_FIXED : SPWAVE_READ;
+    if (Of->At->hasMetadata(PromotedTag))
+      Entry.role = SPWAVE_PROMOTED;
     Entry.array = S.arrayOf(Array->Base);
     Entry.granule = granuleOf(*Of);
     Entry.flags = (Array->How == ArrayPlan::Linked ? SPWAVE_LINKED : 0) |
-                  (Array->How == ArrayPlan::Segmented ? SPWAVE_SEGMENTED : 0);
+                  (Array->How == ArrayPlan::Segmented ? SPWAVE_SEGMENTED : 0) |
+                  (P.Apart.contains(Of->At) ? SPWAVE_APART : 0);
     if (const std::optional<ScratchArray> &Scratch = Array->Scratch) {
       Entry.role = SPWAVE_SCRATCH;
       Entry.granule = Scratch->Clean.getBitWidth() / 8;
@@ -231,7 +234,8 @@ void Sketcher::markIndexLoad(const IndexLoad &L) {
       strideOf(Added ? Added->Address : P.Model.affine(Original->Pointer), Base,
                Entry.granule);
   Entry.flags = (L.Speculative ? SPWAVE_SPECULATIVE : 0) |
-                (Ascending.contains(L.Load) ? SPWAVE_ASCENDING : 0);
+                (Ascending.contains(L.Load) ? SPWAVE_ASCENDING : 0) |
+                (!Added && P.Apart.contains(Original->At) ? SPWAVE_APART : 0);
   Entry.property = Ascending.lookup(L.Load);
 
   IRBuilder<> B(L.Load);

@@ -89,7 +89,7 @@ SurveyEmitter::SurveyEmitter(IRBuilderBase &B, const Plan &P, const Sketch &S)
       Overflows(verdict(SPWAVE_OVERFLOWS, "overflows")) {
   for (size_t Id = 0; Id < S.Accesses.size(); ++Id)
     Hulls.push_back({{B, B.getInt64(INT64_MAX), "low"},
-                     {B, B.getInt64(INT64_MIN / 2), "high"}});
+                     {B, B.getInt64(INT64_MIN), "high"}});
 }
 
 BasicBlock *SurveyEmitter::verdict(spwave_verdict Verdict, const Twine &Name) {
@@ -135,15 +135,15 @@ void SurveyEmitter::lowerTouch(IRBuilderBase &B, Marker &Touch) {
       emitPrefetch(B, Touch.value(Sketch::Low), Offset);
   const Hull &H = Hulls[Touch.id()];
   bool Windowed = Info.role == SPWAVE_INDEX || Info.array == SPWAVE_NO_ARRAY;
-  Value *Matters = Size > 0 || Info.role == SPWAVE_INDEX
-                       ? B.getTrue()
-                       : B.CreateICmpSLT(Low, High);
-  // The hull lies within the window, and a single index seldom extends it.
-  if (Windowed && Size > 0)
-    Matters = B.CreateOr(
-        B.CreateICmpSLT(Low, H.Low.get(B)),
-        B.CreateICmpSGT(Low, B.CreateSub(H.High.get(B), B.getInt64(Size))));
-  emitIf(B, Matters, [&] {
+  // The hull lies within the window, and few accesses extend it.
+  Value *Matters = B.CreateOr(B.CreateICmpSLT(Low, H.Low.get(B)),
+                              B.CreateICmpSGT(High, H.High.get(B)));
+  if (Size <= 0 && Info.role != SPWAVE_INDEX)
+    Matters = B.CreateAnd(Matters, B.CreateICmpSLT(Low, High));
+  // An address so high that its end wraps around is not within anything.
+  else if (Info.role == SPWAVE_INDEX)
+    Matters = B.CreateOr(Matters, B.CreateICmpSGT(Low, High));
+  emitRarely(B, Matters, [&] {
     if (Windowed)
       admit(B, Touch.id(), Low, High);
     H.Low.set(B, B.CreateBinaryIntrinsic(Intrinsic::smin, H.Low.get(B), Low));

@@ -67,15 +67,22 @@ Value *Counter::atMost(BasicBlock *Exiting) {
   return isa<SCEVConstant>(Bound) ? nullptr : expand(Bound, /*Signed=*/false);
 }
 
-/// Covers `i != stop` with a step that is known only at run time.
+/// Covers `i != stop` with a step that is known only at run time, and a counter
+/// that is narrower than its bound.
 Value *Counter::presumably(BasicBlock *Exiting) {
-  auto *Compare = dyn_cast<ICmpInst>(
-      cast<BranchInst>(Exiting->getTerminator())->getCondition());
-  if (!Compare)
+  Value *Condition = cast<BranchInst>(Exiting->getTerminator())->getCondition();
+  // As in `step > 0 ? i <= last : i >= last`.
+  if (auto *Choice = dyn_cast<SelectInst>(Condition);
+      Choice && L.isLoopInvariant(Choice->getCondition()))
+    Condition = Choice->getTrueValue();
+  auto *Compare = dyn_cast<ICmpInst>(Condition);
+  if (!Compare || !SE.isSCEVable(Compare->getOperand(0)->getType()))
     return nullptr;
   for (unsigned Side : {0, 1}) {
-    const auto *Variable =
-        dyn_cast<SCEVAddRecExpr>(SE.getSCEV(Compare->getOperand(Side)));
+    const SCEV *Moving = SE.getSCEV(Compare->getOperand(Side));
+    if (isa<SCEVZeroExtendExpr, SCEVSignExtendExpr>(Moving))
+      Moving = cast<SCEVCastExpr>(Moving)->getOperand();
+    const auto *Variable = dyn_cast<SCEVAddRecExpr>(Moving);
     if (!Variable || Variable->getLoop() != &L)
       continue;
     const SCEV *Stop = SE.getSCEV(Compare->getOperand(1 - Side)),
@@ -86,6 +93,7 @@ Value *Counter::presumably(BasicBlock *Exiting) {
     }
     if (isa<SCEVCouldNotCompute>(Stop) || isa<SCEVCouldNotCompute>(Start))
       continue;
+    Stop = SE.getTruncateOrNoop(Stop, Start->getType());
     Value *Distance = expand(SE.getMinusSCEV(Stop, Start), /*Signed=*/true);
     Value *Step = expand(Variable->getStepRecurrence(SE), /*Signed=*/true);
     if (!Distance || !Step)

@@ -1,0 +1,34 @@
+//===- Scalars.h - Prepares the scalars that a loop accumulates -----------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// Both steps bring a scalar into the form that analysis/Carried.h can defer: a
+/// PHI of the header that each iteration updates outside its inner loops.
+///
+//===----------------------------------------------------------------------===//
+
+#ifndef SPWAVE_TRANSFORMS_SCALARS_H
+#define SPWAVE_TRANSFORMS_SCALARS_H
+
+#include "transforms/LoopCopy.h"
+
+namespace spwave {
+
+/// Keeps in a register what \p L updates at a fixed address, such as
+/// `solver->norm`. LLVM may not, since another access might overlap it. Here
+/// the runtime checks that none does, from a load that has no uses and carries
+/// PromotedTag. The State marker gains the address, the first value and the
+/// current value of each. Returns how many there are.
+unsigned promoteScalars(LoopCopy &Copy, llvm::Loop &L,
+                        llvm::DominatorTree &Dominators);
+
+/// Where an inner loop updates an integer count, flag or extremum, makes each
+/// iteration of \p L start it afresh and fold its result in at the end.
+void splitReductions(const llvm::Loop &L);
+
+} // namespace spwave
+
+#endif // SPWAVE_TRANSFORMS_SCALARS_H
