@@ -99,6 +99,12 @@ static bool contains(const Loop &L, function_ref<bool(Instruction &)> Matches) {
                 [&](BasicBlock *Block) { return any_of(*Block, Matches); });
 }
 
+static bool writes(const Loop &L) {
+  return contains(L, [](Instruction &I) {
+    return isa<StoreInst, CallBase>(I) && I.mayWriteToMemory();
+  });
+}
+
 /// Whether each iteration of \p L looks up a row by its own number and walks
 /// it.
 static bool walksRows(const Loop &L, ScalarEvolution &SE) {
@@ -110,6 +116,16 @@ static bool walksRows(const Loop &L, ScalarEvolution &SE) {
     return any_of(Bounds, [&](Value *V) { return Values.isIndirect(V); }) &&
            none_of(startsOf(*Inner),
                    [&](Value *V) { return Values.isDoublyIndirect(V); });
+  });
+}
+
+/// Whether the rows that \p L walks are named by the entries of another, as in
+/// a factorization.
+static bool walksOtherRows(const Loop &L, ScalarEvolution &SE) {
+  Variation Values(L, SE);
+  return all_of(L, [&](const Loop *Inner) {
+    return any_of(boundsOf(*Inner),
+                  [&](Value *V) { return Values.isDoublyIndirect(V); });
   });
 }
 
@@ -133,8 +149,7 @@ static bool isRowOfParent(const Loop &L, ScalarEvolution &SE) {
 /// with the loop around it, as for a matrix that is stored by diagonals.
 static bool gathersByOffsets(const Loop &Inner, const Variation &Outer,
                              ScalarEvolution &SE) {
-  if (!Inner.isInnermost() ||
-      contains(Inner, [](Instruction &I) { return I.mayWriteToMemory(); }))
+  if (!Inner.isInnermost() || writes(Inner))
     return false;
   Variation Own(Inner, SE);
   return contains(Inner, [&](Instruction &I) {
@@ -155,9 +170,7 @@ static bool chasesPointers(const Loop &L) {
 }
 
 LoopKind spwave::classifyLoop(const Loop &L, ScalarEvolution &SE) {
-  if (chasesPointers(L) || !contains(L, [](Instruction &I) {
-        return isa<StoreInst, CallBase>(I) && I.mayWriteToMemory();
-      }))
+  if (chasesPointers(L) || !writes(L))
     return LoopKind::Other;
 
   Variation Values(L, SE);
@@ -171,7 +184,9 @@ LoopKind spwave::classifyLoop(const Loop &L, ScalarEvolution &SE) {
   });
   SmallVector<const Loop *, 4> Nest = L.getLoopsInPreorder();
   for (const Loop *Inner : drop_begin(Nest)) {
-    if (none_of(startsOf(*Inner), Varies) && walksRows(*Inner, SE))
+    if (none_of(startsOf(*Inner), Varies) && writes(*Inner) &&
+        walksRows(*Inner, SE) &&
+        !(any_of(boundsOf(*Inner), IsIndirect) && walksOtherRows(*Inner, SE)))
       return LoopKind::AroundSweep;
     Sparse |= any_of(boundsOf(*Inner), IsIndirect) ||
               gathersByOffsets(*Inner, Values, SE);

@@ -157,8 +157,10 @@ Error spwave::checkEffects(const Loop &L, const LoopInfo &Loops,
       return Dominators.dominates(Block, Latch);
     });
     for (const Instruction &I : *Block) {
-      bool Rare = Numerical && !Always && isa<CallInst, InvokeInst>(I) &&
-                  !isa<IntrinsicInst>(I);
+      // An atomic load may be the guard of a static variable.
+      bool Rare =
+          Numerical && !Always && !isa<IntrinsicInst>(I) &&
+          (isa<CallInst, InvokeInst>(I) || (isa<LoadInst>(I) && I.isAtomic()));
       if (!Rare && effectOf(I) == Effect::Opaque)
         return refuseOpaque(I);
     }
