@@ -1,0 +1,28 @@
+// The executor only records the operands of a carried sum. `resume` replays the
+// very instruction in serial order, so a fused operation stays fused.
+//
+// RUN: %transform > %t.ll
+// DEFINE: %{function} = llvm-extract -S %t.ll -o - --func
+//
+// RUN: %{function}=norm.spwave.executor \
+// RUN:   | FileCheck %s --check-prefix=EXECUTOR --implicit-check-not='{{fmul|fadd}}'
+// EXECUTOR:     [[R:%.+]] = fsub double
+// EXECUTOR-DAG: store double [[R]], ptr
+// EXECUTOR-DAG: store double [[R]], ptr
+//
+// RUN: %{function}=norm.spwave.resume \
+// RUN:   | FileCheck %s --check-prefix=RESUME --implicit-check-not=fsub
+// RESUME: [[SUM:%.+]] = phi double
+// RESUME: [[R:%.+]] = load double
+// RESUME: call double @llvm.fmuladd.f64(double [[R]], double %{{.+}}, double [[SUM]])
+// RESUME: store double
+
+double norm(int n, const int *from, double *x) {
+  double squares = 0;
+  for (int i = 0; i < n; i++) {
+    double r = x[i] - x[from[i]];
+    x[i] = r;
+    squares += r * r;
+  }
+  return squares;
+}
