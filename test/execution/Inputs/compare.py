@@ -1,0 +1,79 @@
+"""Checks that a program prints the same with SpWave as without it.
+
+    compare.py SERIAL SPWAVE [ARGUMENT...]
+
+Runs SPWAVE under every schedule. For FileCheck it then prints the program's
+output, and a line for each loop on which all forced schedules have to agree:
+
+    sweep: calls=3 scheduled=3 inspections=1 inspector=direct levels=23
+
+`failed="PROPERTY"` and `serial="REASON"` follow where the report has them.
+"""
+
+import difflib
+import json
+import os
+import subprocess
+import sys
+
+# Each schedule with its number of threads.
+FORCED = [("levelset", 2), ("p2p", 2), ("p2p", 3), ("scramble", 1), ("scramble:7", 2)]
+
+
+def run(command, **variables):
+    """Returns the lines that the command prints, without its timing."""
+    output = subprocess.check_output(command, env=os.environ | variables, text=True)
+    return [line for line in output.splitlines() if not line.startswith("seconds ")]
+
+
+def require_equal(expected, actual, what):
+    if expected != actual:
+        difference = difflib.unified_diff(expected, actual, lineterm="")
+        sys.exit("\n".join([f"{what} differs:", *difference]))
+
+
+def describe(loop, levels):
+    text = (
+        f"{loop['function']}: calls={loop['calls']} "
+        f"scheduled={loop['scheduled_calls']} inspections={loop['inspections']} "
+        f"inspector={loop['inspector'] or 'none'} levels={levels}"
+    )
+    for label, key in ("failed", "failed_property"), ("serial", "serial_reason"):
+        if loop[key]:
+            text += f' {label}="{loop[key]}"'
+    return text
+
+
+def main(serial, spwave, *arguments):
+    expected = run([serial, *arguments])
+
+    def loops_under(schedule, threads):
+        report = f"{spwave}.json"
+        if os.path.exists(report):
+            os.remove(report)
+        actual = run(
+            [spwave, *arguments],
+            SPWAVE_SCHEDULE=schedule,
+            SPWAVE_REPORT=report,
+            OMP_NUM_THREADS=str(threads),
+            OMP_WAIT_POLICY="passive",
+        )
+        require_equal(expected, actual, f"The output under {schedule}")
+        with open(report, encoding="utf-8") as file:
+            loops = json.load(file)["loops"]
+        return sorted(loops, key=lambda loop: (loop["function"], loop["copy"]))
+
+    loops_under("auto", 2)
+    if any(loop["scheduled_calls"] for loop in loops_under("serial", 2)):
+        sys.exit("A loop was scheduled under serial")
+
+    reports = [loops_under(*setting) for setting in FORCED]
+    levels = [loop["levels"] for loop in reports[0]]
+    summaries = [list(map(describe, loops, levels)) for loops in reports]
+    for (schedule, _), summary in zip(FORCED, summaries):
+        require_equal(summaries[0], summary, f"The report under {schedule}")
+    print(*expected, *summaries[0], sep="\n")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
