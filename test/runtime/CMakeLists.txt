@@ -3,16 +3,22 @@ find_package(GTest REQUIRED)
 # Assertions are slow to optimize and gain nothing from it.
 add_compile_options(-O1)
 
-add_library(RuntimeCallers OBJECT callers/HandLoop.cpp callers/System.cpp)
+add_library(RuntimeCallers OBJECT
+  callers/HandLoop.cpp callers/System.cpp)
 
 # Tests of the runtime's parts, which lit runs as a suite of their own.
 add_executable(RuntimeUnitTests
+  unit/ContestTest.cpp
+  unit/CoresTest.cpp
   unit/FingerprintTest.cpp
+  unit/GraphTest.cpp
+  unit/IndexSetTest.cpp
   unit/InspectionTest.cpp
   unit/RangeSetTest.cpp
   unit/ReportTest.cpp
   unit/SchedulerTest.cpp
   unit/SettingsTest.cpp
+  unit/TunerTest.cpp
   ${PROJECT_SOURCE_DIR}/runtime/Entry.cpp)
 target_link_libraries(RuntimeUnitTests
   PRIVATE RuntimeCallers SpWaveRuntimeCore GTest::gtest_main)

@@ -1,0 +1,149 @@
+//===- GraphTest.cpp - How links are stored and merged --------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "runtime/Graph.h"
+#include <gtest/gtest.h>
+#include <random>
+
+using namespace spwave::rt;
+
+namespace {
+struct Iteration {
+  uint32_t Work;
+  std::vector<int32_t> Links;
+
+  bool operator==(const Iteration &) const = default;
+};
+} // namespace
+
+using Iterations = std::vector<Iteration>;
+using Groups = std::vector<std::pair<int32_t, int32_t>>;
+
+static Graph store(const Iterations &All) {
+  Graph G(All.size());
+  for (size_t Block = 0; Block < G.numBlocks(); ++Block) {
+    std::vector<int32_t> Links;
+    std::vector<spwave_tally> Tallies;
+    for (uint32_t I = Graph::blockBegin(Block); I < G.blockEnd(Block); ++I) {
+      Links.insert(Links.end(), All[I].Links.begin(), All[I].Links.end());
+      Tallies.push_back({static_cast<uint32_t>(Links.size()), All[I].Work});
+    }
+    G.setBlock(Block, Links.data(), Tallies.data());
+  }
+  return G;
+}
+
+static Iterations sorted(Iterations All) {
+  for (Iteration &I : All)
+    std::ranges::sort(I.Links);
+  return All;
+}
+
+static Iterations load(const Graph &G) {
+  Iterations All;
+  G.forEachStretch([&](const Stretch &S) {
+    EXPECT_EQ(S.Begin, All.size());
+    Iteration Each = {S.Work, {}};
+    S.forEachLink([&](int32_t Low, int32_t High) {
+      for (int64_t Link = Low; Link <= High; ++Link)
+        Each.Links.push_back(static_cast<int32_t>(Link));
+    });
+    All.resize(S.End, Each);
+  });
+  return sorted(All);
+}
+
+static Groups groupsOf(const std::vector<int32_t> &Links) {
+  Groups Found;
+  store({{1, Links}}).forEachStretch([&](const Stretch &S) {
+    S.forEachLink(
+        [&](int32_t Low, int32_t High) { Found.emplace_back(Low, High); });
+  });
+  return Found;
+}
+
+/// Has stretches of all lengths, and links that often step up or down by one.
+static Iterations randomIterations(size_t Size, uint64_t Seed) {
+  std::mt19937_64 Random(Seed);
+  Iterations All;
+  while (All.size() < Size) {
+    Iteration Next = {static_cast<uint32_t>(Random() % 2), {}};
+    int32_t Link = 0, Step = 1;
+    for (uint64_t Count = Random() % 10; Count != 0; --Count) {
+      if (Random() % 3 == 0)
+        Step = static_cast<int32_t>(Random() % 7) - 3;
+      if ((Link += Step) != 0)
+        Next.Links.push_back(Link);
+    }
+    size_t Length = 1 + Random() % (Random() % 50 ? 3 : 700);
+    All.resize(std::min(Size, All.size() + Length), Next);
+  }
+  return All;
+}
+
+TEST(Graph, StoresThreeOrMoreConsecutiveDistancesAsOne) {
+  EXPECT_EQ(groupsOf({4, 5, 6, 7, 9}), (Groups{{4, 7}, {9, 9}}));
+  EXPECT_EQ(groupsOf({-4, -5, -6}), (Groups{{-6, -4}}));
+  EXPECT_EQ(groupsOf({4, 5}), (Groups{{4, 4}, {5, 5}}));
+  EXPECT_EQ(groupsOf({4, 9, 6}), (Groups{{4, 4}, {9, 9}, {6, 6}}));
+  EXPECT_EQ(groupsOf({}), Groups{});
+}
+
+TEST(Graph, AGroupNeverCrossesZero) {
+  EXPECT_EQ(groupsOf({-3, -2, -1, 1, 2, 3}), (Groups{{-3, -1}, {1, 3}}));
+  EXPECT_EQ(groupsOf({-1, 1, 1}), (Groups{{-1, -1}, {1, 1}, {1, 1}}));
+}
+
+TEST(Graph, HoldsTheLongestDistances) {
+  constexpr int32_t Max = INT32_MAX - 1;
+  EXPECT_EQ(groupsOf({Max - 2, Max - 1, Max, -Max, 1, Max}),
+            (Groups{{Max - 2, Max}, {-Max, -Max}, {1, 1}, {Max, Max}}));
+}
+
+TEST(Graph, EqualNeighboursInABlockFormOneStretch) {
+  Iterations All(Graph::BlockSize + 10, {3, {-1}});
+  All[5].Work = 4;
+  All[9].Links = {-2};
+  std::vector<uint32_t> Ends;
+  store(All).forEachStretch([&](const Stretch &S) { Ends.push_back(S.End); });
+  EXPECT_EQ(Ends, (std::vector<uint32_t>{5, 6, 9, 10, Graph::BlockSize,
+                                         Graph::BlockSize + 10}));
+}
+
+static constexpr size_t Sizes[] = {1, 40, Graph::BlockSize,
+                                   Graph::BlockSize + 1, 5000};
+
+TEST(Graph, GivesBackWhatWasStored) {
+  for (size_t Size : Sizes) {
+    Iterations All = randomIterations(Size, Size);
+    EXPECT_TRUE(load(store(All)) == sorted(All)) << Size;
+  }
+}
+
+TEST(Graph, AddsLinksAndWorkWhereverStretchesEnd) {
+  for (size_t Size : Sizes) {
+    Iterations Sum = randomIterations(Size, 0);
+    Graph G = store(Sum);
+    for (uint64_t Seed : {1, 2}) {
+      Iterations More = randomIterations(Size, Seed);
+      G.add(store(More));
+      for (size_t I = 0; I < Size; ++I) {
+        Sum[I].Work += More[I].Work;
+        std::ranges::copy(More[I].Links, std::back_inserter(Sum[I].Links));
+      }
+      EXPECT_TRUE(load(G) == sorted(Sum)) << Size;
+    }
+  }
+}
+
+TEST(Graph, ClearingLinksKeepsTheWork) {
+  Iterations All = randomIterations(3000, 1);
+  Graph G = store(All);
+  G.clearLinks();
+  for (Iteration &I : All)
+    I.Links.clear();
+  EXPECT_TRUE(load(G) == All);
+}
