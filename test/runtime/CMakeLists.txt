@@ -4,7 +4,7 @@ find_package(GTest REQUIRED)
 add_compile_options(-O1)
 
 add_library(RuntimeCallers OBJECT
-  callers/HandLoop.cpp callers/System.cpp)
+  callers/HandLoop.cpp callers/Pages.cpp callers/System.cpp)
 
 # Tests of the runtime's parts, which lit runs as a suite of their own.
 add_executable(RuntimeUnitTests
@@ -14,11 +14,13 @@ add_executable(RuntimeUnitTests
   unit/GraphTest.cpp
   unit/IndexSetTest.cpp
   unit/InspectionTest.cpp
+  unit/PageTrackerTest.cpp
   unit/RangeSetTest.cpp
   unit/ReportTest.cpp
   unit/SchedulerTest.cpp
   unit/SettingsTest.cpp
   unit/TunerTest.cpp
+  unit/ValidatorTest.cpp
   ${PROJECT_SOURCE_DIR}/runtime/Entry.cpp)
 target_link_libraries(RuntimeUnitTests
   PRIVATE RuntimeCallers SpWaveRuntimeCore GTest::gtest_main)
@@ -33,6 +35,7 @@ add_executable(RuntimeAbiTests
   abi/ScratchTest.cpp
   abi/SweepTest.cpp
   abi/ThreadStateTest.cpp
+  abi/TrackingTest.cpp
   abi/UndoTest.cpp)
 target_link_libraries(RuntimeAbiTests
   PRIVATE RuntimeCallers spwave_rt ${SPWAVE_LIBOMP} GTest::gtest_main)

@@ -1,0 +1,35 @@
+//===- Watching.h - What the tests of page tracking share -----------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SPWAVE_TEST_RUNTIME_UNIT_WATCHING_H
+#define SPWAVE_TEST_RUNTIME_UNIT_WATCHING_H
+
+#include "runtime/PageTracker.h"
+#include "runtime/WriteProtection.h"
+#include <gtest/gtest.h>
+#include <span>
+
+namespace spwave::test {
+
+inline rt::RangeList addressesOf(std::span<const int> Data) {
+  auto Low = reinterpret_cast<intptr_t>(Data.data());
+  return {{Low, Low + static_cast<int64_t>(Data.size_bytes())}};
+}
+
+/// Skips its tests where the kernel cannot track writes.
+class NeedsTracking : public testing::Test {
+protected:
+  void SetUp() override {
+    static const bool Available = rt::WriteProtection().isOpen();
+    if (!Available)
+      GTEST_SKIP() << "needs userfaultfd with asynchronous write protection "
+                      "(Linux 6.7), which is missing or forbidden here";
+  }
+};
+
+} // namespace spwave::test
+
+#endif // SPWAVE_TEST_RUNTIME_UNIT_WATCHING_H
