@@ -1,0 +1,1 @@
+"""Takes the measurements of benchmarks/run, and presents them."""
