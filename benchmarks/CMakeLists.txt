@@ -5,6 +5,12 @@ if(NOT CMAKE_CXX_COMPILER_ID STREQUAL "Clang" OR
   return()
 endif()
 
+# Otherwise, where a short loop happens to lie can change its speed by a third.
+add_compile_options(-falign-loops=32)
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+  add_compile_options(-mbranches-within-32B-boundaries)
+endif()
+
 set(pcg ${PROJECT_SOURCE_DIR}/examples/pcg)
 add_library(BenchmarkInputs OBJECT EXCLUDE_FROM_ALL
   sweeps/Pattern.cpp

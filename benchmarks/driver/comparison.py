@@ -54,7 +54,7 @@ def _speed_ups(results: list[Result]) -> dict[str, dict[str, float]]:
         inputs = _unique(r.input for r in common if group in (r.group, "inputs"))
         for own in table.values():
             mean = geometric_mean(own[name] for name in inputs)
-            own[f"geomean, {len(inputs)} {group}"] = mean
+            own[f"geomean, {group} ({len(inputs)})"] = mean
     return table
 
 

@@ -81,22 +81,31 @@ class Session:
         return results
 
     def _run(self, pattern: str, kernel: str, name: str) -> Figures:
-        schedule = name if name in SCHEDULES else None
+        schedule = name if name in SCHEDULES else ""
         contender = "spwave" if schedule else name
         args: tuple[object, ...] = ("race", pattern, kernel, contender, self.effort)
         if kernel == "pcg":
             args = ("solve", pattern, contender, self.iterations)
-        raw = self.programs.run("bench-sweeps", *args, schedule=schedule)
-        if "skipped" in raw:
+
+        def once(report: bool) -> Figures:
+            raw = self.programs.run(
+                "bench-sweeps", *args, schedule=schedule, report=report
+            )
+            if "skipped" not in raw and not raw["correct"]:
+                raise Failure("WRONG RESULT")
             return raw
-        if not raw["correct"]:
-            raise Failure("WRONG RESULT")
-        if schedule and len(raw["loops"]) < 2:
+
+        if not schedule or kernel == "pcg":
+            return once(report=False)
+        raw = once(report=True)
+        if len(raw["loops"]) < 2:
             raise Failure("SpWave did not transform both sweeps")
-        if schedule and schedule != "auto":
-            for loop in raw["loops"]:
-                if not loop["scheduled_calls"]:
-                    raise Failure(f"ran serially: {loop['serial_reason']}")
+        for loop in raw["loops"]:
+            if schedule != "auto" and not loop["scheduled_calls"]:
+                raise Failure(f"ran serially: {loop['serial_reason']}")
+        # A report brings in calls that are too short to enter the runtime otherwise.
+        if not any(loop["inspections"] for loop in raw["loops"]):
+            raw.update(once(report=False))
         return raw
 
     def _race_result(

@@ -6,7 +6,7 @@ import signal
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Optional
+from typing import Any
 
 Figures = dict[str, Any]
 
@@ -20,14 +20,17 @@ class Programs:
     folder: Path
     scratch: Path
 
-    def run(self, name: str, *args: object, schedule: Optional[str] = None) -> Figures:
-        """Given a schedule, adds the loops of SpWave's report as "loops"."""
-        report = self.scratch / "report.json"
-        report.unlink(missing_ok=True)
-        environment = dict(os.environ)
-        environment.pop("SPWAVE_REPORT", None)
-        if schedule:
-            environment.update(SPWAVE_SCHEDULE=schedule, SPWAVE_REPORT=str(report))
+    def run(
+        self, name: str, *args: object, schedule: str = "", report: bool = False
+    ) -> Figures:
+        """If asked to, adds the loops of SpWave's report as "loops"."""
+        path = self.scratch / "report.json"
+        path.unlink(missing_ok=True)
+        environment = dict(
+            os.environ,
+            SPWAVE_SCHEDULE=schedule,
+            SPWAVE_REPORT=str(path) if report else "",
+        )
         done = subprocess.run(
             [str(self.folder / name), *map(str, args)],
             env=environment,
@@ -42,6 +45,6 @@ class Programs:
         # Libraries may print too, as MKL does under MKL_VERBOSE.
         lines = [line for line in done.stdout.splitlines() if line.startswith("{")]
         figures: Figures = json.loads(lines[-1])
-        if schedule:
-            figures["loops"] = json.loads(report.read_text())["loops"]
+        if report:
+            figures["loops"] = json.loads(path.read_text())["loops"]
         return figures

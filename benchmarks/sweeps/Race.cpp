@@ -18,73 +18,69 @@ static constexpr double MinTuningTime = 0.3, MaxTuningTime = 2.5;
 static constexpr int MinRounds = 7, MinTuningSteps = 20, TuningSteps = 400;
 
 namespace {
-struct Runner {
-  Runner(Contender &C, int Rows) : C(C), Rows(Rows) { reset(); }
+/// Both sides of a race use the same vectors, since where those lie affects
+/// speed. What they hold does not.
+struct Vectors {
+  explicit Vectors(int Rows)
+      : B(randomVector(Rows, 1)), X(randomVector(Rows, 2)) {}
+  void step(Contender &C) { C.step(B.data(), X.data()); }
 
-  void reset() {
-    std::ranges::copy(C.toOwnOrder(randomVector(Rows, 1)), B.begin());
-    std::ranges::copy(C.toOwnOrder(randomVector(Rows, 2)), X.begin());
-  }
-  void step() { C.step(B.data(), X.data()); }
-
-  Contender &C;
-  int Rows;
-  Vector B = Vector(Rows), X = Vector(Rows);
+  Vector B, X;
 };
 } // namespace
 
-/// Returns the mean time of a step. The first is left out, since it finds the
-/// caches as the other runner left them.
-static double takeTurn(Runner &R) {
-  R.step();
-  Stopwatch Watch;
-  for (int Steps = 1;; ++Steps) {
-    R.step();
-    if (double Time = Watch.seconds(); Time >= TurnTime)
-      return Time / Steps;
-  }
+/// Returns the median time of a step. The first is left out, since it finds the
+/// caches as the other side left them.
+static double takeTurn(Contender &C, Vectors &V) {
+  V.step(C);
+  std::vector<double> Times;
+  for (double Total = 0; Total < TurnTime; Total += Times.back())
+    Times.push_back(secondsOf([&] { V.step(C); }));
+  return median(std::move(Times));
 }
 
-static void letTune(Runner &R, double Effort) {
+static void letTune(Contender &C, Vectors &V, double Effort) {
   Stopwatch Watch;
   for (int Steps = 0;
        Steps < MinTuningSteps ||
        Watch.seconds() <
            Effort * (Steps < TuningSteps ? MaxTuningTime : MinTuningTime);
        ++Steps)
-    R.step();
+    V.step(C);
 }
 
-static Vector resultOfTwoSteps(Runner &R) {
-  R.reset();
-  R.step();
-  R.step();
-  return R.C.toOriginalOrder(R.X);
+static Vector resultOfTwoSteps(Contender &C, int Rows) {
+  Vectors V(Rows);
+  V.B = C.toOwnOrder(V.B);
+  V.X = C.toOwnOrder(V.X);
+  V.step(C);
+  V.step(C);
+  return C.toOriginalOrder(V.X);
 }
 
-static bool agrees(Runner &R, Runner Oracle) {
-  double Tolerance = R.C.isExact() ? 0 : 1e-9;
-  return std::ranges::equal(resultOfTwoSteps(R), resultOfTwoSteps(Oracle),
-                            [&](double Seen, double Expected) {
-                              return std::abs(Seen - Expected) <=
-                                     Tolerance * std::abs(Expected);
-                            });
+static bool agrees(Contender &C, Contender &Oracle, int Rows) {
+  double Tolerance = C.isExact() ? 0 : 1e-9;
+  return std::ranges::equal(
+      resultOfTwoSteps(C, Rows), resultOfTwoSteps(Oracle, Rows),
+      [&](double Seen, double Expected) {
+        return std::abs(Seen - Expected) <= Tolerance * std::abs(Expected);
+      });
 }
 
 RaceResult spwave::bench::race(const Problem &P, Factory Make, Factory Oracle,
                                double Effort, bool Adapts) {
   std::unique_ptr<Contender> Plain = makeSerial(P), Rival;
   double SetUp = secondsOf([&] { Rival = Make(P); });
-  Runner Serial(*Plain, P.rows()), Other(*Rival, P.rows());
+  Vectors V(P.rows());
   if (Adapts)
-    letTune(Other, Effort);
+    letTune(*Rival, V, Effort);
 
   std::vector<double> SerialTimes, Ratios;
   for (Stopwatch Watch; std::ssize(Ratios) < std::ceil(MinRounds * Effort) ||
                         Watch.seconds() < RaceTime * Effort;) {
-    SerialTimes.push_back(takeTurn(Serial));
-    Ratios.push_back(SerialTimes.back() / takeTurn(Other));
+    SerialTimes.push_back(takeTurn(*Plain, V));
+    Ratios.push_back(SerialTimes.back() / takeTurn(*Rival, V));
   }
   return {SetUp, median(SerialTimes), median(Ratios), Rival->extraBytes(),
-          agrees(Other, {*Oracle(P), P.rows()})};
+          agrees(*Rival, *Oracle(P), P.rows())};
 }
