@@ -73,8 +73,8 @@ bool spwave::bench::isSymmetric(const Matrix &Pattern) {
   std::vector<int> Next = Pattern.RowStart;
   for (int I = 0; I < Pattern.Rows; ++I)
     for (int K = Pattern.RowStart[I]; K < Pattern.RowStart[I + 1]; ++K) {
-      int J = Pattern.Column[K];
-      if (Next[J] == Pattern.RowStart[J + 1] || Pattern.Column[Next[J]++] != I)
+      int J = Pattern.Column[K], Mirror = Next[J]++;
+      if (Mirror == Pattern.RowStart[J + 1] || Pattern.Column[Mirror] != I)
         return false;
     }
   return true;

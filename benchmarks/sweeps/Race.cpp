@@ -34,7 +34,7 @@ struct Vectors {
 static double takeTurn(Contender &C, Vectors &V) {
   V.step(C);
   std::vector<double> Times;
-  for (double Total = 0; Total < TurnTime; Total += Times.back())
+  for (Stopwatch Watch; Times.empty() || Watch.seconds() < TurnTime;)
     Times.push_back(secondsOf([&] { V.step(C); }));
   return median(std::move(Times));
 }

@@ -75,7 +75,8 @@ static Iterations randomIterations(size_t Size, uint64_t Seed) {
     for (uint64_t Count = Random() % 10; Count != 0; --Count) {
       if (Random() % 3 == 0)
         Step = static_cast<int32_t>(Random() % 7) - 3;
-      if ((Link += Step) != 0)
+      Link += Step;
+      if (Link != 0)
         Next.Links.push_back(Link);
     }
     size_t Length = 1 + Random() % (Random() % 50 ? 3 : 700);
