@@ -17,7 +17,7 @@ KERNELS = {
     "trsv": "Triangular solves",
     "pcg": "Whole PCG solver",
 }
-# How many calls `auto` runs serially before it inspects, at the least.
+# How many calls `auto` runs serially before a dear inspection.
 SERIAL_CALLS = 12
 
 

@@ -101,14 +101,14 @@ TEST_P(Erasure, IsSeenAndSparesTheRest) {
 TEST_P(Erasure, IsNotHiddenByALaterWatch) {
   Watch W = watch(Memory.all());
   GetParam().Erase(Target);
-  watch(Memory.all());
+  PageWatch::start(addressesOf(Memory.all()));
   EXPECT_TRUE(suspectsAll(W, Target));
 }
 
 TEST_P(Erasure, IsNotHiddenByALaterWatchOfANeighbour) {
   Watch W = watch(Memory.all());
   GetParam().Erase(Target);
-  watch(Target.first(1));
+  PageWatch::start(addressesOf(Target.first(1)));
   EXPECT_TRUE(suspectsAll(W, Target));
 }
 
@@ -170,8 +170,15 @@ TEST_F(PageTracker, SharedMemoryAndFilesAreAlwaysSuspect) {
   Pages Anonymous(4, MAP_SHARED | MAP_ANONYMOUS);
   Pages Shared(4, MAP_SHARED, File), Private(4, MAP_PRIVATE, File);
   close(File);
-  for (const Pages *Mapping : {&Anonymous, &Shared, &Private})
-    EXPECT_TRUE(suspectsAll(watch(Mapping->all()), Mapping->all()));
+  for (const Pages *Mapping : {&Anonymous, &Shared, &Private}) {
+    // With some memory that can be watched, so that the watch is not refused.
+    RangeSet Both;
+    Both.insert(addressesOf(Mapping->all()));
+    Both.insert(addressesOf(Memory.all()));
+    Watch W = PageWatch::start(Both.list());
+    ASSERT_TRUE(W);
+    EXPECT_TRUE(suspectsAll(W, Mapping->all()));
+  }
 }
 
 TEST_F(PageTracker, AForkedChildSuspectsEverythingAndHidesNothing) {
@@ -220,11 +227,11 @@ TEST_F(PageTracker, SeesStoresAfterItsDescriptorsAreClosed) {
 }
 
 // As when two libraries each bring a copy of the runtime.
-TEST_F(PageTracker, DISABLED_SeesAStoreThatAnotherTrackerProtectsAgain) {
+TEST_F(PageTracker, SeesAStoreThatAnotherTrackerProtectsAgain) {
   WriteProtection Other;
   // The last flag keeps the kernel from merging this with a watched mapping.
   Pages Theirs(16, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE);
-  Other.protect(addressesOf(Theirs.all()));
+  Other.protect(Other.enrol(addressesOf(Theirs.all())));
   Watch W = PageWatch::start(addressesOf(Theirs.all()));
   Theirs.part(3)[0] = 2;
   Other.protect(addressesOf(Theirs.all()));

@@ -32,18 +32,32 @@ static int missesUntilInspection(InspectionPolicy &Policy, Nanoseconds Time) {
   return Misses;
 }
 
+/// \p Cost is that of an inspection, in serial calls.
+static InspectionPolicy makePolicy(double Cost = 10) {
+  InspectionPolicy Policy;
+  EXPECT_TRUE(Policy.needsEstimate());
+  Policy.noteEstimate(Cost, 10 * Millisecond);
+  EXPECT_FALSE(Policy.needsEstimate());
+  return Policy;
+}
+
+TEST(InspectionPolicy, InspectsSoonerIfThatIsCheap) {
+  InspectionPolicy Cheap = makePolicy(0.1), Fair = makePolicy(1);
+  EXPECT_EQ(missesUntilInspection(Cheap, Millisecond), 0);
+  EXPECT_GT(missesUntilInspection(Cheap, Millisecond), 0);
+  EXPECT_EQ(missesUntilInspection(Fair, 10 * Millisecond), 3);
+}
+
 TEST(InspectionPolicy, WaitsForEnoughCallsAndEnoughTime) {
-  InspectionPolicy Long, Short;
-  EXPECT_TRUE(Long.isFresh());
+  InspectionPolicy Long = makePolicy(), Short = makePolicy();
   EXPECT_EQ(Long.reasonToWait(), SerialReason::WarmingUp);
   EXPECT_EQ(missesUntilInspection(Long, Millisecond), 12);
   EXPECT_EQ(missesUntilInspection(Short, Millisecond / 100), 300);
-  EXPECT_FALSE(Long.isFresh());
   EXPECT_EQ(Long.reasonToWait(), SerialReason::NewPattern);
 }
 
 TEST(InspectionPolicy, BacksOffUntilAnInspectionIsRepaid) {
-  InspectionPolicy Policy;
+  InspectionPolicy Policy = makePolicy();
   for (int Expected : {12, 48, 192}) {
     EXPECT_EQ(missesUntilInspection(Policy, Millisecond), Expected);
     Policy.noteHit(1);
@@ -54,7 +68,7 @@ TEST(InspectionPolicy, BacksOffUntilAnInspectionIsRepaid) {
 }
 
 TEST(InspectionPolicy, SeldomLooksUpPatternsThatKeepChanging) {
-  InspectionPolicy Policy;
+  InspectionPolicy Policy = makePolicy();
   int LookUps = 0;
   for (int Call = 0; Call < 1000; ++Call) {
     LookUps += Policy.shouldLookUp();
@@ -106,7 +120,7 @@ TEST(Tuner, PastGainsAbsorbAHiccupButNotALastingSlowdown) {
   follow(T, 200, Millisecond / 2);
   T.observeScheduled(10 * Millisecond);
   EXPECT_FALSE(T.isResting());
-  follow(T, 10, 2 * Millisecond);
+  follow(T, 20, 2 * Millisecond);
   EXPECT_TRUE(T.isResting());
 }
 
