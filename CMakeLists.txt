@@ -22,6 +22,7 @@ add_subdirectory(analysis)
 add_subdirectory(transforms)
 add_subdirectory(pass)
 add_subdirectory(runtime)
+add_subdirectory(benchmarks)
 configure_file(cmake/spwave.cfg share/spwave/spwave.cfg COPYONLY)
 
 if(SPWAVE_TESTS)

@@ -129,6 +129,26 @@ static bool walksOtherRows(const Loop &L, ScalarEvolution &SE) {
   });
 }
 
+bool spwave::mayBeSweepOfItsOwn(const Loop &L, ScalarEvolution &SE) {
+  const Loop *Parent = L.getParentLoop();
+  if (!Parent || L.isInnermost() || !writes(L))
+    return false;
+  if (walksRows(L, SE) && !walksOtherRows(L, SE))
+    return true;
+  // With a list of rows it looks like a factorization's loop over one row. That
+  // one stores no result by the listed number, or has other loops beside it.
+  Variation Values(L, SE);
+  auto StoresByNumber = [&](Instruction &I) {
+    return isa<StoreInst>(I) && Values.isIndirect(I.getOperand(1)) &&
+           !Values.isDoublyIndirect(I.getOperand(1)) &&
+           none_of(L, [&](const Loop *Inner) { return Inner->contains(&I); });
+  };
+  return walksOtherRows(L, SE) && contains(L, StoresByNumber) &&
+         !contains(*Parent, [&](Instruction &I) {
+           return isa<StoreInst>(I) && !L.contains(&I);
+         });
+}
+
 static bool isRowOfParent(const Loop &L, ScalarEvolution &SE) {
   const Loop *Parent = L.getParentLoop();
   if (!Parent)
@@ -142,7 +162,7 @@ static bool isRowOfParent(const Loop &L, ScalarEvolution &SE) {
   };
   return (any_of(startsOf(L), IsIndirect) ||
           (any_of(boundsOf(L), IsIndirect) && !contains(*Parent, MakesCall))) &&
-         !walksRows(L, SE);
+         !walksRows(L, SE) && !mayBeSweepOfItsOwn(L, SE);
 }
 
 /// Whether \p Inner only reads, at loaded distances from a place that moves

@@ -39,6 +39,11 @@ enum class LoopKind : uint8_t {
 
 LoopKind classifyLoop(const llvm::Loop &L, llvm::ScalarEvolution &SE);
 
+/// Whether \p L sweeps a group of rows for the loop around it. The groups may
+/// be many and small, as supernodes are, or few and large, as colours are. Only
+/// the trip counts tell, so both loops are candidates.
+bool mayBeSweepOfItsOwn(const llvm::Loop &L, llvm::ScalarEvolution &SE);
+
 } // namespace spwave
 
 #endif // SPWAVE_ANALYSIS_CANDIDATES_H

@@ -228,6 +228,11 @@ static void findInPlace(Plan &P) {
         continue;
       Affine Proof;
       auto IsOverwritten = [&](const Access *Load) {
+        // After an inner loop, its variables stand for their last values only.
+        const Loop *Around = P.Flow.Loops.getLoopFor(Load->At->getParent());
+        if (Around &&
+            P.Model.variesIn(OffsetOf(Load), *Around->getOutermostLoop()))
+          return false;
         return any_of(Written.Accesses, [&](const Access *Store) {
           Affine Distance = OffsetOf(Store) - OffsetOf(Load);
           if (!Store->Writes || !P.Flow.alwaysRuns(Store->At->getParent()) ||

@@ -59,9 +59,8 @@ static Wording wordingOf(Reason Why) {
     return {"SameLocation", "every iteration writes the same location; keep "
                             "that value in a local variable"};
   case Reason::Independent:
-    return {"Independent", "its iterations are short and do not depend on each "
-                           "other, so it needs no "
-                           "wavefronts; an OpenMP parallel for would do"};
+    return {"Independent", "its iterations are short, and depend on each other "
+                           "only if its arrays overlap"};
   case Reason::Sanitizer:
     return {"Sanitizer", "the thread, memory, type and numerical sanitizers "
                          "cannot follow it onto other threads"};

@@ -92,7 +92,13 @@ bool spwave::forEachCandidate(Function &F, FunctionAnalysisManager &Analyses,
                                      : Outlines)
           Visit(L, Error(std::move(R)));
       });
-    } else if (Visit(L, std::move(Result))) {
+      continue;
+    }
+    Queue(make_filter_range(reverse(L), [&](Loop *Inner) {
+      return mayBeSweepOfItsOwn(*Inner,
+                                Analyses.getResult<ScalarEvolutionAnalysis>(F));
+    }));
+    if (Visit(L, std::move(Result))) {
       Changed = true;
       Analyses.invalidate(F, PreservedAnalyses::none());
     }

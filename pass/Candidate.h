@@ -28,7 +28,8 @@ struct Candidate {
 using LoopVisitor =
     llvm::function_ref<bool(llvm::Loop &, llvm::Expected<Candidate>)>;
 
-/// Visits outer loops before inner ones, and none inside one that was accepted.
+/// Visits outer loops before inner ones, and inside one that was accepted only
+/// those that may be sweeps of their own.
 /// Returns whether any visit has changed \p F.
 bool forEachCandidate(llvm::Function &F,
                       llvm::FunctionAnalysisManager &Analyses,

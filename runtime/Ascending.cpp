@@ -41,22 +41,23 @@ const char *spwave::rt::verifyAscending(const Call &C,
     size_t Access;
     Range Offsets;
   };
-  std::map<uint32_t, Hull> ByProperty;
+  // Two tables may have one name, and then share a property.
+  std::map<std::pair<uint32_t, uint32_t>, Hull> ByTable;
   for (size_t A = 0; A < Touched.size(); ++A) {
     const spwave_access &Access = C.accesses()[A];
     if (!(Access.flags & SPWAVE_ASCENDING) || Touched[A].empty())
       continue;
     Range Own = {Touched[A].front().Low, Touched[A].back().High};
-    Range &All =
-        ByProperty.try_emplace(Access.property, A, Own).first->second.Offsets;
+    Range &All = ByTable.try_emplace({Access.property, Access.array}, A, Own)
+                     .first->second.Offsets;
     All = {std::min(All.Low, Own.Low), std::max(All.High, Own.High)};
   }
 
-  for (const auto &[Property, H] : ByProperty) {
+  for (const auto &[Table, H] : ByTable) {
     const spwave_access &Access = C.accesses()[H.Access];
     uintptr_t Base = C.base(Access.array);
     if (!ascends(Base + H.Offsets.Low, Base + H.Offsets.High, Access.granule))
-      return C.Info.properties[Property];
+      return C.Info.properties[Access.property];
   }
   return nullptr;
 }

@@ -173,13 +173,14 @@ bool Fingerprint::matches(const Call &C) const {
   return matches(C, All);
 }
 
-RangeList Fingerprint::addresses(const Call &C) const {
+RangeList Fingerprint::addresses(const Call &C, bool OnlySpeculative) const {
   RangeSet All(MinPageBytes - 1);
   for (const std::vector<Piece> &Pieces : Stages)
     for (const Piece &P : Pieces)
       for (auto Base = static_cast<int64_t>(C.base(P.From.Array));
            Range R : P.Ranges)
-        All.insert(Range{Base + R.Low, Base + R.High});
+        if (P.Speculative || !OnlySpeculative)
+          All.insert(Range{Base + R.Low, Base + R.High});
   return All.list();
 }
 

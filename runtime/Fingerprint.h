@@ -48,7 +48,7 @@ public:
   static bool matches(const Call &C, const Selection &Part);
 
   /// Where the index data of \p C lies, if it is the same.
-  RangeList addresses(const Call &C) const;
+  RangeList addresses(const Call &C, bool OnlySpeculative = false) const;
 
   size_t dataBytes() const { return DataBytes; }
   size_t bytes() const;

@@ -9,6 +9,7 @@
 
 #include <mutex>
 #include <set>
+#include <sys/mman.h>
 #include <unistd.h>
 
 using namespace spwave::rt;
@@ -16,12 +17,21 @@ using namespace spwave::rt;
 /// Each range costs a system call, which is worth scanning this many pages.
 static constexpr int64_t GapPages = 64;
 
+/// Returns a flag that is true in this process and false in its children.
+static const bool *makeOwnerFlag() {
+  void *Page = mmap(nullptr, 1, PROT_READ | PROT_WRITE,
+                    MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (Page == MAP_FAILED)
+    return nullptr;
+  return new (Page) bool(madvise(Page, 1, MADV_WIPEONFORK) == 0);
+}
+
 namespace {
 struct Tracker {
   /// A forked child has neither the protection nor, perhaps, a usable lock.
-  bool isUsable() const { return Kernel.isOpen() && getpid() == Owner; }
+  bool isUsable() const { return Kernel.isOpen() && IsOwner && *IsOwner; }
 
-  const pid_t Owner = getpid();
+  const bool *const IsOwner = makeOwnerFlag();
   const WriteProtection Kernel;
   std::mutex Lock;
   std::set<PageWatch *> Watches;
@@ -44,19 +54,16 @@ std::shared_ptr<PageWatch> PageWatch::start(const RangeList &Addresses) {
   std::shared_ptr<PageWatch> New(new PageWatch(Joined.list()));
 
   std::lock_guard Guard(T.Lock);
+  // Enrolling and protecting both destroy evidence, so the others take it
+  // first.
+  RangeList Clean = T.Kernel.findClean(New->Pages);
+  for (PageWatch *Other : T.Watches)
+    Other->Lost = Other->findSuspects();
   RangeList Enrolled = T.Kernel.enrol(Exact.list());
   if (Enrolled.empty())
     return nullptr;
   New->Lost = subtract(New->Pages, Enrolled);
-  // Only what the others have been told of may be protected.
-  RangeList Wanted = subtract(Enrolled, T.Kernel.findClean(New->Pages));
-  for (PageWatch *Other : T.Watches) {
-    RangeSet Lost;
-    Lost.insert(Other->Lost);
-    Lost.insert(intersect(Other->Pages, Wanted));
-    Other->Lost = Lost.list();
-  }
-  T.Kernel.protect(Wanted);
+  T.Kernel.protect(subtract(Enrolled, Clean));
   T.Watches.insert(New.get());
   return New;
 }
@@ -66,7 +73,11 @@ RangeList PageWatch::suspects() const {
   if (!T.isUsable())
     return Pages;
   std::lock_guard Guard(T.Lock);
-  return subtract(Pages, subtract(T.Kernel.findClean(Pages), Lost));
+  return findSuspects();
+}
+
+RangeList PageWatch::findSuspects() const {
+  return subtract(Pages, subtract(tracker().Kernel.findClean(Pages), Lost));
 }
 
 PageWatch::~PageWatch() {

@@ -46,9 +46,11 @@ public:
 private:
   explicit PageWatch(RangeList Pages) : Pages(std::move(Pages)) {}
 
+  RangeList findSuspects() const;
+
   const RangeList Pages; ///< With the short gaps between them.
   /// Pages that could not be protected, or were suspect when a later watch
-  /// protected them.
+  /// was started.
   RangeList Lost;
 };
 

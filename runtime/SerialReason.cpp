@@ -23,7 +23,8 @@ const char *spwave::rt::describe(SerialReason Reason) {
   case SerialReason::Remeasuring:
     return "the serial loop was being timed for comparison";
   case SerialReason::IndexOverwritten:
-    return "the loop may overwrite its own indices, bounds or pointers";
+    return "the loop may overwrite its own indices, bounds or pointers, or "
+           "overlaps a sum or count that it keeps in memory";
   case SerialReason::Unreadable:
     return "inspection would read memory that is not readable";
   case SerialReason::EarlyExit:

@@ -5,6 +5,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "runtime/Validator.h"
+#include "runtime/Readable.h"
+#include <algorithm>
 
 using namespace spwave::rt;
 
@@ -31,7 +33,10 @@ bool Validator::matches(const Fingerprint &Expected, const Call &C) {
     if (Doubtful.Bytes <= Expected.dataBytes() / 2) {
       Patience -= Patience > 1;
       CostlyCalls = 0;
-      return Fingerprint::matches(C, Doubtful);
+      return Fingerprint::matches(C, Doubtful) &&
+             std::ranges::all_of(Speculative, [](Range R) {
+               return isReadable(R.Low, R.High);
+             });
     }
   }
   if (CostlyCalls++ < Patience)
@@ -42,6 +47,7 @@ bool Validator::matches(const Fingerprint &Expected, const Call &C) {
   std::shared_ptr<PageWatch> New = PageWatch::start(Expected.addresses(C));
   if (!Expected.matches(C))
     return false;
+  Speculative = Expected.addresses(C, /*OnlySpeculative=*/true);
   Watch = std::move(New);
   Bases = std::move(Current);
   return true;

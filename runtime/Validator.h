@@ -26,6 +26,8 @@ private:
   /// Started before a complete match of the arrays at Bases.
   std::shared_ptr<PageWatch> Watch;
   std::vector<uintptr_t> Bases;
+  /// What must be probed even so: a clean page may have lost its permissions.
+  RangeList Speculative;
   /// A new watch costs a fault for each page that is written again, so they
   /// get rarer while they do not last. Both count calls that hash much.
   unsigned Patience = 0, CostlyCalls = 0;

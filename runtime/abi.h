@@ -65,7 +65,7 @@ enum spwave_access_flag {
   /// Accesses to this array conflict only if they report the same segment.
   SPWAVE_SEGMENTED = 4,
   /// Signed integers that must not decrease, from the lowest address that any
-  /// access with the same `property` reads to the highest.
+  /// access with the same `property` and array reads to the highest.
   SPWAVE_ASCENDING = 8,
   /// Reads another field of its array's elements than any write to that array.
   SPWAVE_APART = 16,

@@ -9,6 +9,7 @@
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Analysis/ValueTracking.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/PromoteMemToReg.h"
 
 using namespace llvm;
@@ -35,6 +36,25 @@ static bool isScalar(Value *Address, const AccessList &Own,
          none_of(Own,
                  [](Instruction *I) { return I->hasMetadata(FixedTag); }) &&
          none_of(All, IsElement);
+}
+
+/// Undoes the branch that `if (r > *largest) *largest = r` needed for its
+/// store.
+static void selectInsteadOfBranching(BasicBlock &Join) {
+  BasicBlock *IfTrue = nullptr, *IfFalse = nullptr;
+  BranchInst *Branch = GetIfCondition(&Join, IfTrue, IfFalse);
+  if (!Branch || any_of(predecessors(&Join), [&](BasicBlock *From) {
+        return From != Branch->getParent() && From->size() != 1;
+      }))
+    return;
+  IRBuilder<> B(Branch);
+  for (PHINode &Phi : make_early_inc_range(Join.phis())) {
+    Phi.replaceAllUsesWith(B.CreateSelect(
+        Branch->getCondition(), Phi.getIncomingValueForBlock(IfTrue),
+        Phi.getIncomingValueForBlock(IfFalse)));
+    Phi.eraseFromParent();
+  }
+  Branch->setCondition(B.getTrue());
 }
 
 unsigned spwave::promoteScalars(LoopCopy &Copy, Loop &L,
@@ -78,6 +98,11 @@ unsigned spwave::promoteScalars(LoopCopy &Copy, Loop &L,
   createMarker(Top, Marker::State, Values);
   State->eraseFromParent();
   PromoteMemToReg(Slots, Dominators);
+  for (BasicBlock *Block : L.blocks())
+    if (none_of(predecessors(Block), [&](BasicBlock *From) {
+          return Dominators.dominates(Block, From);
+        }))
+      selectInsteadOfBranching(*Block);
   return Slots.size();
 }
 

@@ -16,7 +16,7 @@
 // VALUES: solve: calls=2 scheduled=2 inspections=2 inspector=traced levels={{[0-9]+}}
 //
 // RUN: %compare indices | %{says}=INDICES
-// INDICES: follow: calls=2 scheduled=1 {{.*}} serial="the loop may overwrite its own indices, bounds or pointers"
+// INDICES: follow: calls=2 scheduled=1 {{.*}} serial="the loop may overwrite its own indices, bounds or pointers, or overlaps a sum or count that it keeps in memory"
 
 #include "Inputs/grid.h"
 #include <string.h>

@@ -92,7 +92,7 @@ TEST_F(Validation, AWatchSaysNothingOfAnArrayElsewhere) {
   }
 }
 
-TEST_F(Validation, DISABLED_SeesThatSpeculativeDataHasBecomeUnreadable) {
+TEST_F(Validation, SeesThatSpeculativeDataHasBecomeUnreadable) {
   Fingerprint Expected = fingerprint();
   ASSERT_TRUE(matches(Expected));
   mprotect(Index.part(2).data(), Index.part(2).size_bytes(), PROT_NONE);
