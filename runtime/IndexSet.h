@@ -8,6 +8,7 @@
 #define SPWAVE_RUNTIME_INDEXSET_H
 
 #include <bit>
+#include <cstddef>
 #include <cstdint>
 #include <utility>
 #include <vector>
@@ -50,7 +51,7 @@ public:
 
   /// The lowest member that is at least \p Index, or None.
   uint32_t lowestFrom(uint32_t Index) const {
-    for (size_t Level = 0; Level < Levels.size(); ++Level) {
+    for (std::size_t Level = 0; Level < Levels.size(); ++Level) {
       uint64_t Word = Levels[Level][Index / Bits] & -bit(Index);
       if (!Word) {
         Index = Index / Bits + 1;
