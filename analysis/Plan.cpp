@@ -61,9 +61,11 @@ static Error groupArrays(Plan &P) {
                [](Affine::Part Part) { return Part.T->What == Term::Input; }))
       return refuse(Reason::SameLocation, A.At);
   }
-  for (ArrayPlan &Array : P.Arrays)
-    if ((Array.Scratch = findScratch(Array.Accesses, P.Model)))
+  for (ArrayPlan &Array : P.Arrays) {
+    Array.Scratch = findScratch(Array.Accesses, P.Model);
+    if (Array.Scratch)
       Array.How = ArrayPlan::Private;
+  }
   return Error::success();
 }
 

@@ -7,7 +7,6 @@
 #include "runtime/LoopState.h"
 #include "runtime/Scheduler.h"
 #include "runtime/Survey.h"
-#include <cmath>
 #include <xxhash.h>
 
 using namespace spwave::rt;
@@ -20,11 +19,6 @@ static constexpr size_t MaxFingerprintsPerCall = 4;
 static constexpr size_t MaxShapes = 4096;
 /// Schedules are made anew once libomp has granted another team this often.
 static constexpr unsigned MaxCallsWithOtherTeam = 16;
-
-/// An estimate is believed only for a call that makes this many accesses.
-static constexpr uint64_t MinWorkAtOnce = 5'000'000;
-/// One step of an inspection takes about as long as this many of them.
-static constexpr double WorkPerStep = 28;
 
 static uint64_t shapeOf(const Call &C) {
   return XXH3_64bits_withSeed(C.Args.scalars, C.scalars().size_bytes(),
@@ -175,22 +169,16 @@ Decision LoopState::schedule(const EntryPtr &Entry, Nanoseconds Start,
            Spares ? Plan->threads() : UINT32_MAX}};
 }
 
-/// Estimates the cost of an inspection from a sample of the survey.
 void LoopState::estimate(const Call &C, uint64_t Shape, Guard &Held) {
   // Whatever goes wrong, this is not tried again.
-  policy(Shape).noteEstimate(HUGE_VAL, 0);
+  policy(Shape).noteSample({}, /*Traced=*/!C.has(SPWAVE_SUMMARISED));
   if (!C.has(SPWAVE_SUMMARISED))
     return;
   SurveySample Sample = [&] {
     Unlocked Meanwhile(Held);
     return sampleSurvey(C);
   }();
-  // A nanosecond for each access errs on the long side, so the schedule is kept
-  // until the serial loop has been timed.
-  if (Sample.Work >= MinWorkAtOnce)
-    policy(Shape).noteEstimate(WorkPerStep * static_cast<double>(Sample.Steps) /
-                                   static_cast<double>(Sample.Work),
-                               static_cast<Nanoseconds>(Sample.Work));
+  policy(Shape).noteSample(Sample, /*Traced=*/false);
 }
 
 Decision LoopState::decideForced(const Call &C, Guard &Held) {

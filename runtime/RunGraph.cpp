@@ -14,11 +14,6 @@
 
 using namespace spwave::rt;
 
-/// A dependence is near if it spans at most this many iterations, which allows
-/// for several unknowns at each point of a mesh, or at most this much work,
-/// which allows for loops over single entries.
-static constexpr uint32_t NearIterations = 4, NearWork = 192;
-
 RunGraph::RunGraph(const Graph &G, uint32_t MaxWork) {
   cutRuns(G, MaxWork);
   auto RunOf = std::make_unique_for_overwrite<uint32_t[]>(G.size());
@@ -50,7 +45,7 @@ struct Cutter {
 } // namespace
 
 inline void Cutter::add(const Stretch &S) {
-  uint32_t Own = S.Work + 1, Near = std::max(NearIterations, NearWork / Own);
+  uint32_t Own = S.Work + 1, Near = nearDistance(Own);
   bool Back = false;
   uint32_t Ahead = 0;
   S.forEachLink([&](uint32_t Low, uint32_t High) {

@@ -22,6 +22,11 @@
 
 namespace spwave::rt {
 
+/// How many iterations of the given \p Work a near dependence may span. It
+/// allows for several unknowns at each point of a mesh, and for loops over
+/// entries.
+inline uint32_t nearDistance(uint32_t Work) { return std::max(4U, 192 / Work); }
+
 class RunGraph {
 public:
   /// No run but a single iteration has more than \p MaxWork.

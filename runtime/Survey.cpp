@@ -8,6 +8,7 @@
 #include "runtime/Callback.h"
 #include "runtime/Limits.h"
 #include "runtime/Readable.h"
+#include "runtime/RunGraph.h"
 #include "runtime/SerialReason.h"
 #include "runtime/Team.h"
 #include <atomic>
@@ -33,9 +34,11 @@ namespace {
 /// One thread's side of a survey.
 class Surveyor : public spwave_survey, public CallbackTarget {
 public:
-  explicit Surveyor(const Call &C)
-      : spwave_survey{}, C(C), Touched(emptyRangeSets(C)),
-        Windows(Touched.size()), Tallies(Graph::BlockSize) {
+  /// \p ProbeBytes is how much memory is probed at a time.
+  Surveyor(const Call &C, uintptr_t ProbeBytes)
+      : spwave_survey{}, C(C), ProbeBytes(ProbeBytes),
+        Touched(emptyRangeSets(C)), Windows(Touched.size()),
+        Tallies(Graph::BlockSize) {
     windows = Windows.data();
     tallies = Tallies.data();
   }
@@ -52,6 +55,7 @@ private:
   spwave_range readableAround(spwave_range Addresses);
 
   const Call &C;
+  uintptr_t ProbeBytes;
   std::vector<RangeSet> Touched;
   std::vector<spwave_range> Windows;
   std::vector<spwave_tally> Tallies;
@@ -87,7 +91,7 @@ spwave_range Surveyor::readableAround(spwave_range Addresses) {
   std::optional<Range> Known = KnownReadable.find(Key(Needed));
   if (!Known) {
     // One system call for many pages is cheaper, if they are all there.
-    spwave_range Pages = Around(32 * MinPageBytes);
+    spwave_range Pages = Around(ProbeBytes);
     if (!isReadable(Pages.low, Pages.high)) {
       Pages = Needed;
       if (!isReadable(Pages.low, Pages.high))
@@ -158,7 +162,7 @@ SurveyResult spwave::rt::survey(const Call &C) {
     // With recurrences, each iteration needs the one before.
     if (Started.exchange(true) && C.Info.num_recurrences)
       return;
-    Surveyor Mine(C);
+    Surveyor Mine(C, 32 * MinPageBytes);
     // Each new place costs many calls to admit, so a thread takes one share.
     size_t Batch = (Blocks + currentTeamSize() - 1) / currentTeamSize();
     try {
@@ -189,15 +193,26 @@ SurveySample spwave::rt::sampleSurvey(const Call &C) {
   uint64_t Spacing = C.Args.trips / Places;
   if (C.Info.num_recurrences || Spacing < Length || C.Args.trips > MaxTrips)
     return {};
-  Surveyor Sampler(C);
+  Surveyor Sampler(C, MinPageBytes);
   SurveySample Total;
   for (uint64_t Place = 1; Place <= Places; ++Place) {
     uint64_t Begin = Place * Spacing - (Spacing + Length) / 2;
     Total.Steps += Sampler.surveyBlock(Begin, Begin + Length);
-    for (spwave_tally Tally : std::span(Sampler.tallies, Length))
+    const int32_t *First = Sampler.links;
+    for (spwave_tally Tally : std::span(Sampler.tallies, Length)) {
+      const int32_t *End = Sampler.links + Tally.links;
+      auto IsNear = [&](int32_t Distance) {
+        return std::cmp_less_equal(std::abs(Distance),
+                                   nearDistance(Tally.work + 1));
+      };
       Total.Work += Tally.work;
+      Total.Loners += First != End && std::none_of(First, End, IsNear);
+      First = End;
+    }
   }
-  return {Total.Work * Spacing / Length, Total.Steps * Spacing / Length};
+  for (uint64_t *Count : {&Total.Work, &Total.Steps, &Total.Loners})
+    *Count = *Count * Spacing / Length;
+  return Total;
 }
 
 void spwave_record(spwave_survey *Survey, uint32_t Access, uintptr_t Low,

@@ -32,9 +32,10 @@ struct SurveyResult {
 /// Throws GiveUp if the loop cannot be surveyed to its end.
 SurveyResult survey(const Call &C);
 
-/// Estimates of the loop's memory accesses, and of the survey's own iterations.
+/// Estimates of the loop's memory accesses, of the survey's own iterations, and
+/// of the iterations whose links are all far, so that each is scheduled alone.
 struct SurveySample {
-  uint64_t Work = 0, Steps = 0;
+  uint64_t Work = 0, Steps = 0, Loners = 0;
 };
 
 /// Surveys a few iterations. Returns zeros if it cannot tell. Throws GiveUp.

@@ -24,6 +24,8 @@ Nanoseconds RecentTime::get() const {
 
 /// About what it costs to start libomp's threads, several times over.
 static constexpr Nanoseconds MinSpentBeforeInspection = 3'000'000;
+/// A call with fewer accesses than this is too short to repay one at once.
+static constexpr uint64_t MinWorkAtOnce = 5'000'000;
 /// An inspection has been repaid after this many calls.
 static constexpr uint64_t UsesToRepay = 32;
 
@@ -36,16 +38,35 @@ bool InspectionPolicy::shouldInspect() const {
   return Misses >= Patience && Spent >= MinSpentBeforeInspection;
 }
 
-void InspectionPolicy::noteEstimate(double Cost, Nanoseconds Guess) {
-  // Two threads gain half of a call, so below this the first call repays it.
-  constexpr double PaysAtOnce = 0.4, MaxPatience = 12;
-  BasePatience = Patience = static_cast<uint64_t>(
-      Cost < PaysAtOnce ? 0
-                        : std::min(std::ceil(2.5 * Cost * Cost), MaxPatience));
-  if (Patience == 0) {
-    Serial.guess(Guess);
-    Spent = Guess;
-  }
+/// The serial calls to wait for, so that an inspection which turns out to be of
+/// no use costs a small share of the time so far.
+static double patienceFor(SurveySample Sample, bool Traced) {
+  constexpr double ForSweep = 12, ForTrace = 32;
+  if (Sample.Work == 0)
+    return Traced ? ForTrace : ForSweep;
+  // As many of the loop's accesses take as long as one step of a survey, and as
+  // scheduling an iteration on its own.
+  constexpr double WorkPerStep = 28, WorkPerLoner = 450;
+  auto InCalls = [&](double Each, uint64_t Count) {
+    return Each * static_cast<double>(Count) / static_cast<double>(Sample.Work);
+  };
+  double Survey = InCalls(WorkPerStep, Sample.Steps);
+  double Scheduling = InCalls(WorkPerLoner, Sample.Loners);
+  if (Sample.Work < MinWorkAtOnce)
+    return std::max(ForSweep, 6 * Scheduling);
+  // Two threads gain half of a call, so the very first repays this much.
+  if (Survey + Scheduling < 0.4)
+    return 0;
+  return std::max(std::min(2.5 * Survey * Survey, ForSweep), 6 * Scheduling);
+}
+
+void InspectionPolicy::noteSample(SurveySample Sample, bool Traced) {
+  BasePatience = Patience =
+      static_cast<uint64_t>(std::ceil(patienceFor(Sample, Traced)));
+  // A nanosecond for each access errs on the long side, so the schedule is kept
+  // until the serial loop has been timed.
+  if (Patience == 0)
+    Serial.guess(Spent = static_cast<Nanoseconds>(Sample.Work));
 }
 
 void InspectionPolicy::noteMiss(Nanoseconds Time) {

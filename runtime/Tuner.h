@@ -16,6 +16,7 @@
 
 #include "runtime/Clock.h"
 #include "runtime/SerialReason.h"
+#include "runtime/Survey.h"
 #include <array>
 #include <optional>
 #include <vector>
@@ -47,9 +48,8 @@ public:
   bool shouldInspect() const;
   /// Whether nothing is known yet of how dear an inspection would be.
   bool needsEstimate() const { return BasePatience == Unknown; }
-  /// Notes that inspecting should take \p Cost times as long as the serial
-  /// loop, and that loop about \p Guess.
-  void noteEstimate(double Cost, Nanoseconds Guess);
+  /// Sets the wait from \p Sample, which is all zeros if there is none.
+  void noteSample(SurveySample Sample, bool Traced);
   /// Why the loop runs serially until the next inspection.
   SerialReason reasonToWait() const { return Reason; }
   const RecentTime &serialTime() const { return Serial; }

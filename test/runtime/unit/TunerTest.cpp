@@ -32,20 +32,31 @@ static int missesUntilInspection(InspectionPolicy &Policy, Nanoseconds Time) {
   return Misses;
 }
 
-/// \p Cost is that of an inspection, in serial calls.
-static InspectionPolicy makePolicy(double Cost = 10) {
+static InspectionPolicy makePolicy(SurveySample Sample = {},
+                                   bool Traced = false) {
   InspectionPolicy Policy;
   EXPECT_TRUE(Policy.needsEstimate());
-  Policy.noteEstimate(Cost, 10 * Millisecond);
+  Policy.noteSample(Sample, Traced);
   EXPECT_FALSE(Policy.needsEstimate());
   return Policy;
 }
 
 TEST(InspectionPolicy, InspectsSoonerIfThatIsCheap) {
-  InspectionPolicy Cheap = makePolicy(0.1), Fair = makePolicy(1);
+  InspectionPolicy Cheap = makePolicy({.Work = 100'000'000, .Steps = 500'000});
+  InspectionPolicy Fair = makePolicy({.Work = 28'000'000, .Steps = 1'000'000});
   EXPECT_EQ(missesUntilInspection(Cheap, Millisecond), 0);
   EXPECT_GT(missesUntilInspection(Cheap, Millisecond), 0);
   EXPECT_EQ(missesUntilInspection(Fair, 10 * Millisecond), 3);
+}
+
+TEST(InspectionPolicy, InspectsLaterIfThatIsDear) {
+  SurveySample Sweep = {.Work = 27'000'000, .Steps = 8'000'000};
+  InspectionPolicy Regular = makePolicy(Sweep), Traced = makePolicy({}, true);
+  Sweep.Loners = 900'000;
+  InspectionPolicy Scattered = makePolicy(Sweep);
+  EXPECT_EQ(missesUntilInspection(Regular, Millisecond), 12);
+  EXPECT_EQ(missesUntilInspection(Traced, Millisecond), 32);
+  EXPECT_EQ(missesUntilInspection(Scattered, Millisecond), 90);
 }
 
 TEST(InspectionPolicy, WaitsForEnoughCallsAndEnoughTime) {
