@@ -1,0 +1,508 @@
+"""Generates C loops that are free of undefined behaviour, one for each seed.
+
+The loops work on the arrays of Inputs/input.h. No subscript is negative, and
+each carries an upper bound that keeps it within those arrays whatever the
+pattern. Signed arithmetic stays within the same bounds, and every inner loop
+moves a counter towards a bound.
+"""
+
+import contextlib
+import random
+from typing import NamedTuple
+
+# As in Inputs/input.h.
+SIZE, MAX_ROW, MAX_POSITION = 2048, 255, 1001
+WIDE_TYPES = ["i32", "i32", "i32", "i64", "u32", "u64", "i16", "u16"]
+COUNTER_TYPES = ["i32", "i32", "i32", "i64", "u32", "u64"]
+INDEX_BOUNDS = {
+    "ptr": MAX_POSITION,
+    "diag": MAX_POSITION,
+    "col": MAX_ROW,
+    "perm": MAX_ROW,
+    "len": 3,
+}
+
+PRELUDE = """\
+#include "input.h"
+#include <math.h>
+#include <string.h>
+
+static double blend(double a, double b) { return a * 0.5 + b * 0.25; }
+__attribute__((noinline)) static void bump(double *p, double v) {
+  *p = *p * 0.5 + v;
+}
+static double root(double v) {
+  double r = sqrt(v);
+  return r == r ? r : 0.125;
+}
+"""
+
+
+class Index(NamedTuple):
+    """An integer expression whose value lies in [0, bound]."""
+
+    text: str
+    bound: int
+
+    def __str__(self):
+        return self.text
+
+
+class Loop:
+    """The source of one function, `loop_SEED`, with one outer loop."""
+
+    def __init__(self, seed):
+        self.seed = seed
+        self.random = random.Random(seed)
+        self.lines = []
+        self.declarations = []
+        self.members = {}
+        self.names = 0
+        self.depth = 0  # Of blocks, below the outer loop's body.
+        self.inner_loops = 0  # How many enclose the current statement.
+        self.indices = []  # The integer variables in scope.
+        self.outer_steps = []  # What ends each iteration of the outer loop.
+        self.through_struct = self.pick([0, 0, 0.3, 1])
+        self.usual_type = self.pick(WIDE_TYPES + [None] * 3)
+        # Loops close to a sweep or a factorization get direct inspectors, whose
+        # proofs are what is most easily wrong.
+        self.plain = self.chance(0.6)
+        self.written = self.pick([["x"], ["x"], ["x", "y"], ["val"], ["val"]])
+        if self.chance(0.2):
+            self.written = ["x", "val"]
+        self.types = {}
+        self.emit_outer_loop()
+
+    def source(self):
+        return "\n".join(
+            [f"long loop_{self.seed}(struct input *in) {{"]
+            + ["  " + line for line in self.declarations]
+            + [
+                "  double sum = 0, most = 0;",
+                "  unsigned tally = 0;",
+                "  long last = 0;",
+            ]
+            + self.lines
+            + [
+                "done: __attribute__((unused));",
+                "  in->results[0] = sum;",
+                "  in->results[1] = most;",
+                "  return last * 31 + tally;",
+                "}\n",
+            ]
+        )
+
+    # Choices and output.
+
+    def pick(self, options):
+        return self.random.choice(options)
+
+    def chance(self, probability):
+        return self.random.random() < probability
+
+    def weighted(self, *options):
+        """Calls one of the functions in the (weight, function) pairs."""
+        weights, functions = zip(*options)
+        return self.random.choices(functions, weights)[0]()
+
+    def fresh(self, prefix):
+        self.names += 1
+        return f"{prefix}{self.names}"
+
+    def emit(self, line):
+        self.lines.append("  " * (self.depth + 2) + line)
+
+    @contextlib.contextmanager
+    def block(self, head, *indices, loop=False, tail="}"):
+        self.emit(head + " {")
+        outside = self.indices
+        self.indices = outside + list(indices)
+        self.depth += 1
+        self.inner_loops += loop
+        yield
+        self.inner_loops -= loop
+        self.depth -= 1
+        self.indices = outside
+        self.emit(tail)
+
+    def member(self, name):
+        """A member of the input, read either once or at each use."""
+        if name not in self.members:
+            self.members[name] = f"in->{name}"
+            if not self.chance(self.through_struct):
+                self.declarations.append(f"__auto_type {name} = in->{name};")
+                self.members[name] = name
+        return self.members[name]
+
+    def define(self, value, kind=None):
+        variable = Index(self.fresh("k"), value.bound)
+        self.emit(f"{kind or self.pick(COUNTER_TYPES)} {variable} = {value};")
+        return variable
+
+    # Integer expressions.
+
+    def load(self, array, subscript):
+        if array not in self.types:
+            narrow = ["u8"] * (INDEX_BOUNDS[array] <= MAX_ROW)
+            self.types[array] = self.usual_type or self.pick(WIDE_TYPES + narrow)
+        name = self.member(f"{array}_{self.types[array]}")
+        return Index(f"{name}[{subscript}]", INDEX_BOUNDS[array])
+
+    def variable(self):
+        return self.indices[-1] if self.chance(0.6) else self.pick(self.indices)
+
+    def gathered(self):
+        return self.load("col" if self.inner_loops else "perm", self.variable())
+
+    def arithmetic(self):
+        a, b, c = self.index(), self.variable(), self.random.randint(1, 3)
+        return self.pick(
+            [
+                Index(f"({a} + {c})", a.bound + c),
+                Index(f"({a} + {b})", a.bound + b.bound),
+                Index(f"({c} * {a} + 1)", c * a.bound + 1),
+                Index(f"({a.bound} - {a})", a.bound),
+                Index(f"({a} / {c + 1})", a.bound),
+                Index(f"({a} % ({b} + 1))", a.bound),
+                Index(f"({a} & ~{c})", a.bound),
+                Index(f"({a} | 1)", a.bound + 1),
+                Index(f"(u8)({a} + 200)", 255),
+                Index(f"((i8)({a} + 90) + 128)", 255),
+                Index(f"(((u32){a} - {c}u) % 251u)", 250),
+                Index(f"((u32){a} + 0xfffffffeu + {c + 2}u)", a.bound + c),
+                Index(f"({a} < {b} ? {a} : {b})", min(a.bound, b.bound)),
+                Index(f"({a} + {self.member('first')})", a.bound + 3),
+                Index(f"({a} * {self.member('step')})", 2 * a.bound),
+            ]
+        )
+
+    def stored_index(self):
+        entries, rows = self.member("entries"), self.member("col_rows")
+        text = self.weighted(
+            (4, lambda: f"{entries}[{self.variable()}].col"),
+            (4, lambda: f"{rows}[{self.indices[0]}][{self.variable()} % 8]"),
+            (1, lambda: f"{self.member('out')}[{self.variable()}]"),
+        )
+        # `out` may be any index array.
+        return Index(text, MAX_POSITION)
+
+    def index(self):
+        odd = 0.1 if self.plain else 1
+        result = self.weighted(
+            (3, self.variable),
+            (1, lambda: self.indices[0]),
+            (4, self.gathered),
+            (odd, lambda: self.load(self.pick(["col", "perm", "diag"]), self.index())),
+            (2 * odd, self.arithmetic),
+            (odd / 2, self.stored_index),
+        )
+        # The margin is for short runs that start at the index.
+        return result if result.bound < SIZE - 16 else self.index()
+
+    def row(self):
+        """The number of a row to walk."""
+        own = self.indices[0]
+        if self.inner_loops and self.chance(0.7):
+            return self.define(self.gathered())
+        return own if self.chance(0.85) else self.define(self.index())
+
+    def position(self):
+        """An index that lies within some row, if the pattern is valid."""
+        counters = [index for index in self.indices if index.text.startswith("j")]
+        if counters and self.chance(0.8):
+            return self.pick(counters)
+        row = self.gathered() if self.chance(0.4) else self.indices[0]
+        return self.load(self.pick(["diag", "diag", "ptr"]), row)
+
+    # Real expressions and conditions.
+
+    def element(self, writes=False):
+        array = self.pick(self.written + ([] if writes else ["b", "val"]))
+        if self.plain and array == "val":
+            return f"{self.member(array)}[{self.position()}]"
+        if self.plain and (writes or array == "b") and self.chance(0.9):
+            return f"{self.member(array)}[{self.indices[0]}]"
+        at = self.index()
+        odd = 0 if self.plain else 1
+        return self.weighted(
+            (12, lambda: f"{self.member(array)}[{at}]"),
+            (odd, lambda: f"{self.member('f')}[{at}]"),
+            (odd, lambda: f"{self.member('rows')}[{at}][{self.variable()} % 8]"),
+            (odd, lambda: f"{self.member('entries')}[{at}].value"),
+            (odd / 2, lambda: f"{self.member('entries')}[{at}].weight"),
+            (
+                odd / 2,
+                lambda: f"({self.index_test()} ? {self.member('x')} : "
+                f"{self.member('y')})[{at}]",
+            ),
+        )
+
+    def value(self):
+        return self.weighted(
+            (5, self.element),
+            (3, lambda: "s * 0.25"),
+            (3, lambda: f"{self.element()} * {self.element()} * 0.125"),
+            (1, lambda: f"blend({self.element()}, s)"),
+            (0.5, lambda: f"root({self.element()} + 0.8)"),
+            (0.5, lambda: f"(double){self.index()} / 512"),
+        )
+
+    def index_test(self):
+        relation = self.pick(["<", ">", "!=", "<=", "=="])
+        return self.weighted(
+            (4, lambda: f"{self.index()} {relation} {self.indices[0]}"),
+            (1, lambda: f"{self.index()} {relation} {self.index()}"),
+            (2, lambda: f"{self.load('len', self.variable())} != 0"),
+        )
+
+    def test(self):
+        joint = self.pick(["&&", "||"])
+        return self.weighted(
+            (4, self.index_test),
+            (3, lambda: f"{self.element()} > 0.1"),
+            (2, lambda: f"({self.test()} {joint} {self.test()})"),
+        )
+
+    # Statements.
+
+    def statements(self, most=2):
+        for _ in range(self.random.randint(1, most)):
+            nests = self.depth < 3
+            loops = nests * [3, 1, 0][min(self.inner_loops, 2)]
+            self.weighted(
+                (4, self.accumulate),
+                (3, self.update),
+                (1.5 * nests, self.branch),
+                (loops, self.inner_loop),
+                (loops / 5, self.search),
+                (loops / 8, self.merge),
+                (0.4, self.leave),
+                (0.3, self.skip),
+                (0.1 if self.inner_loops else 1.2, self.reduce),
+                (0.1 if self.plain else 0.8, self.other_write),
+                (0.5, lambda: self.indices.append(self.define(self.index()))),
+            )
+
+    def accumulate(self):
+        self.emit(f"s {self.pick(['+=', '-=', '= s * 0.5 +'])} {self.value()};")
+
+    def update(self):
+        target, value = self.element(writes=True), self.value()
+        forms = [f"{target} = s * 0.25 + {value};", f"{target} -= 0.25 * {value};"]
+        self.emit(self.pick(forms))
+
+    def other_write(self):
+        at, other, count = self.index(), self.index(), self.load("len", self.index())
+        x, y, u = self.member("x"), self.member("y"), self.member("u")
+        self.emit(
+            self.pick(
+                [
+                    f"{u}[{at}] = {u}[{other}] * 3 + {u}[{at}] + 1;",
+                    f"((u8 *){u})[{at}] += (u8){u}[{other}];",
+                    f"{u}[{at}] += 1000 / ({u}[{other}] % 7 + 1);",
+                    f"{self.member('out')}[{at}] = (u8){other} % 251;",
+                    f"memmove(&{x}[{at}], &{y}[{other}], {count} * sizeof(double));",
+                    f"memmove(&{x}[{at}], &{x}[{other}], 2 * sizeof(double));",
+                    f"memset(&{y}[{at}], 0, {count} * sizeof(double));",
+                    f"bump(&{x}[{at}], s);",
+                ]
+            )
+        )
+
+    def reduce(self):
+        self.weighted(
+            (3, lambda: self.emit(f"sum += s * {self.element()};")),
+            (1, lambda: self.emit("if (fabs(s) > most) most = fabs(s);")),
+            (1, lambda: self.emit(f"sum = sum * 0.5 + most; most = {self.value()};")),
+            (2, lambda: self.emit(f"tally = tally * 3 + {self.index()};")),
+            (1, lambda: self.emit(f"tally += {self.test()};")),
+            (2, lambda: self.emit(f"if ({self.test()}) last = {self.index()};")),
+            (0.3, lambda: self.emit("s += sum * 0.01;")),
+        )
+
+    def branch(self):
+        with self.block(f"if ({self.test()})"):
+            self.statements()
+        if self.chance(0.4):
+            with self.block("else"):
+                self.statements()
+
+    def leave(self):
+        condition = self.weighted(
+            (2, lambda: f"{self.member('b')}[{self.index()}] == SENTINEL"),
+            (1, lambda: f"{self.gathered()} == {self.member('stop')}"),
+            (1, lambda: "fabs(s) > 50"),
+        )
+        action = self.pick(["goto done", "return -1", f"note({self.variable()})"])
+        self.emit(f"if ({condition}) {action};")
+
+    def skip(self):
+        """Every loop advances in its header, so `continue` is safe."""
+        action = self.pick(["continue", "break"]) if self.inner_loops else "continue"
+        self.emit(f"if ({self.test()}) {action};")
+
+    def span(self):
+        """The bounds of a run of positions. The first may be the greater."""
+        row = self.row()
+        start, end = self.load("ptr", row), self.load("ptr", f"{row} + 1")
+        diagonal = self.load("diag", row)
+        after = Index(f"{diagonal} + 1", diagonal.bound + 1)
+        length = self.load("len", row)
+        counted = Index(f"{start} + {length}", start.bound + 3)
+        others = [(start, diagonal), (after, end), (start, counted)]
+        return self.pick([(start, end)] * 3 + others)
+
+    def inner_loop(self, body=None, span=None):
+        low, high = span or self.span()
+        kind = self.pick(COUNTER_TYPES)
+        j = Index(self.fresh("j"), max(low.bound, high.bound))
+        shape = self.pick(["up"] * 6 + ["down", "unequal", "stride", "pointer", "pair"])
+        if shape != "up" or self.chance(0.3):
+            low, high = self.define(low, kind), self.define(high, kind)
+        p, start = self.fresh("p"), f"{kind} {j} = {low}"
+        head = f"for ({start}; {j} < {high}; {j}++)"
+        if shape == "down":
+            head = f"for ({kind} {j} = {high}; {j}-- > {low};)"
+        elif shape == "unequal":
+            head = f"if ({low} <= {high}) for ({start}; {j} != {high}; {j}++)"
+        elif shape == "stride" and not span:
+            step = self.pick([2, self.member("step")])
+            head = f"for ({start}; {j} < {high}; {j} += {step})"
+        elif shape == "pair":
+            head = f"for ({start}, {p} = 0; {j} < {high}; {j}++, {p}++)"
+        elif shape == "pointer":
+            val = self.member("val")
+            head = f"for (double *{p} = {val} + {low}; {p} < {val} + {high}; {p}++)"
+        extra = [Index(p, j.bound)] if shape == "pair" else []
+        with self.block(head, *extra, j, loop=True):
+            if shape == "pointer":
+                self.emit(f"{kind} {j} = {p} - {val};")
+            if body:
+                body(j)
+            else:
+                self.statements()
+
+    def search(self):
+        """An inner loop whose last values are used after it."""
+        low, high = self.span()
+        j = self.define(Index(low.text, max(low.bound, high.bound) + 1))
+        column = self.load("col", j)
+        if self.chance(0.5):
+            tests = [f"{column} < {self.indices[0]}", f"{self.member('x')}[{j}] > 0"]
+            goes_on = self.pick(tests + [self.test()])
+            self.emit(f"while ({j} < {high} && {goes_on}) {j}++;")
+            self.indices.append(j)
+            return
+        c = self.define(Index("0", MAX_POSITION))
+        with self.block("do", j, c, loop=True, tail=f"}} while (++{j} < {high});"):
+            self.emit(f"{c} = {column};")
+            self.accumulate()
+        self.indices.append(c)
+
+    def merge(self):
+        (a, a_end), (b, b_end) = self.span(), self.span()
+        p = self.define(Index(a.text, a_end.bound + 1), "i32")
+        q = self.define(Index(b.text, b_end.bound + 1), "i32")
+        left, right = self.load("col", p), self.load("col", q)
+        array = self.member(self.written[-1])
+        with self.block(f"while ({p} < {a_end} && {q} < {b_end})", loop=True):
+            self.emit(f"if ({left} < {right}) {p}++;")
+            self.emit(f"else if ({left} > {right}) {q}++;")
+            self.emit(f"else {array}[{p}++] -= 0.25 * {array}[{q}++];")
+
+    def scratch(self):
+        """Fills a work array, uses it, and usually cleans up."""
+        marks = self.chance(0.5)
+        array = self.member("mark" if marks else "work")
+        span = self.span()
+
+        def slot(j):
+            return f"{array}[{self.load('col', j)}]"
+
+        def fill(j):
+            self.emit(f"{slot(j)} = {j if marks else self.value()};")
+
+        def use(j):
+            if not marks:
+                return self.emit(f"s += 0.25 * {slot(j)};")
+            at = self.define(Index(slot(j), MAX_POSITION + 4), "i32")
+            target = self.member(self.written[-1])
+            with self.block(f"if ({at} {self.pick(['!= -1', '>= 0'])})"):
+                self.emit(f"{target}[{at}] -= 0.25 * {self.value()};")
+
+        def reset(j):
+            guard = f"if ({self.index_test()}) " if self.chance(0.1) else ""
+            self.emit(f"{guard}{slot(j)} = {-1 if marks else 0};")
+
+        self.inner_loop(fill, span)
+        self.inner_loop(use)
+        self.inner_loop(reset, span)
+
+    def recurrence(self):
+        """An index that each iteration hands to the next."""
+        name, kind = self.fresh("r"), self.pick(COUNTER_TYPES + ["u16"])
+        own = self.indices[0]
+        start, step = self.weighted(
+            (2, lambda: (self.member("first"), f"{name} + {self.load('len', own)}")),
+            (1, lambda: ("0", f"{name} + ({self.index_test()})")),
+            (1, lambda: ("0", self.load("perm", name))),
+            (1, lambda: (self.load("perm", 0), self.load("perm", f"{own} + 1"))),
+            (1, lambda: (self.load("col", 1), self.load("col", own))),
+            (1, lambda: (self.member("first"), f"{name} + {self.member('step')}")),
+        )
+        self.declarations.append(f"{kind} {name} = {start};")
+        self.outer_steps.append(f"{name} = {step};")
+        self.indices.append(Index(name, MAX_POSITION))
+
+    def emit_outer_loop(self):
+        n, kind = self.member("n"), self.pick(COUNTER_TYPES + ["u8", "i16"])
+        first, step = self.member("first"), self.member("step")
+        head = self.pick(
+            [f"{kind} i = 0; i < {n}; i++"] * 5
+            + [
+                f"i32 i = {n} - 1; i >= 0; i--",
+                f"{kind} i = {n}; i-- > 0;",
+                f"{kind} i = 0; i != {n}; i++",
+                f"{kind} i = {first}; i <= {n}; i++",
+                f"{kind} i = {first}; i < {n}; i += {step}",
+                f"{kind} i = 1; i < {n}; i += 2",
+            ]
+        )
+        self.lines.append(f"  for ({head}) {{")
+        self.indices = [Index("i", MAX_ROW)]
+        if self.chance(0.15):
+            self.indices.insert(0, self.define(self.gathered()))
+        if self.chance(0.2):
+            self.recurrence()
+        start = self.pick([f"{self.member('b')}[{self.indices[0]}]"] * 3 + ["0.75"])
+        self.emit(f"double s = {start};")
+        if self.chance(0.3):
+            self.statements()
+        factors = 3 if "val" in self.written else 1
+        self.weighted(
+            (7, self.inner_loop),
+            (1, self.search),
+            (0.8 * factors, self.scratch),
+            (0.4 * factors, self.merge),
+        )
+        if self.chance(0.5):
+            self.statements()
+        # Whatever else it does, the loop has a dependence.
+        array, other = self.written[0], self.gathered()
+        if array == "val":
+            other = self.load("diag", other)
+        self.emit(f"s += 0.25 * {self.member(array)}[{other}];")
+        self.update()
+        for line in self.outer_steps:
+            self.emit(line)
+        self.lines.append("  }")
+
+
+def program(seeds):
+    """A C file that defines `loops` for Inputs/driver.c."""
+    table = "".join(f"  {{{seed}, loop_{seed}}},\n" for seed in seeds)
+    functions = "\n".join(Loop(seed).source() for seed in seeds)
+    return (
+        f"{PRELUDE}\n{functions}\n"
+        f"const struct loop loops[] = {{\n{table}  {{0, 0}},\n}};\n"
+    )
