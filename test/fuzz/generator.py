@@ -27,13 +27,13 @@ PRELUDE = """\
 #include <math.h>
 #include <string.h>
 
-static double blend(double a, double b) { return a * 0.5 + b * 0.25; }
+static double blend(double a, double b) { return a * 0.55 + b * 0.3; }
 __attribute__((noinline)) static void bump(double *p, double v) {
-  *p = *p * 0.5 + v;
+  *p = *p * 0.55 + v;
 }
 static double root(double v) {
   double r = sqrt(v);
-  return r == r ? r : 0.125;
+  return r == r ? r : 0.13;
 }
 """
 
@@ -240,8 +240,8 @@ class Loop:
     def value(self):
         return self.weighted(
             (5, self.element),
-            (3, lambda: "s * 0.25"),
-            (3, lambda: f"{self.element()} * {self.element()} * 0.125"),
+            (3, lambda: "s * 0.3"),
+            (3, lambda: f"{self.element()} * {self.element()} * 0.13"),
             (1, lambda: f"blend({self.element()}, s)"),
             (0.5, lambda: f"root({self.element()} + 0.8)"),
             (0.5, lambda: f"(double){self.index()} / 512"),
@@ -284,11 +284,11 @@ class Loop:
             )
 
     def accumulate(self):
-        self.emit(f"s {self.pick(['+=', '-=', '= s * 0.5 +'])} {self.value()};")
+        self.emit(f"s {self.pick(['+=', '-=', '= s * 0.55 +'])} {self.value()};")
 
     def update(self):
         target, value = self.element(writes=True), self.value()
-        forms = [f"{target} = s * 0.25 + {value};", f"{target} -= 0.25 * {value};"]
+        forms = [f"{target} = s * 0.3 + {value};", f"{target} -= 0.3 * {value};"]
         self.emit(self.pick(forms))
 
     def other_write(self):
@@ -313,7 +313,7 @@ class Loop:
         self.weighted(
             (3, lambda: self.emit(f"sum += s * {self.element()};")),
             (1, lambda: self.emit("if (fabs(s) > most) most = fabs(s);")),
-            (1, lambda: self.emit(f"sum = sum * 0.5 + most; most = {self.value()};")),
+            (1, lambda: self.emit(f"sum = sum * 0.55 + most; most = {self.value()};")),
             (2, lambda: self.emit(f"tally = tally * 3 + {self.index()};")),
             (1, lambda: self.emit(f"tally += {self.test()};")),
             (2, lambda: self.emit(f"if ({self.test()}) last = {self.index()};")),
@@ -408,7 +408,7 @@ class Loop:
         with self.block(f"while ({p} < {a_end} && {q} < {b_end})", loop=True):
             self.emit(f"if ({left} < {right}) {p}++;")
             self.emit(f"else if ({left} > {right}) {q}++;")
-            self.emit(f"else {array}[{p}++] -= 0.25 * {array}[{q}++];")
+            self.emit(f"else {array}[{p}++] -= 0.3 * {array}[{q}++];")
 
     def scratch(self):
         """Fills a work array, uses it, and usually cleans up."""
@@ -424,11 +424,11 @@ class Loop:
 
         def use(j):
             if not marks:
-                return self.emit(f"s += 0.25 * {slot(j)};")
+                return self.emit(f"s += 0.3 * {slot(j)};")
             at = self.define(Index(slot(j), MAX_POSITION + 4), "i32")
             target = self.member(self.written[-1])
             with self.block(f"if ({at} {self.pick(['!= -1', '>= 0'])})"):
-                self.emit(f"{target}[{at}] -= 0.25 * {self.value()};")
+                self.emit(f"{target}[{at}] -= 0.3 * {self.value()};")
 
         def reset(j):
             guard = f"if ({self.index_test()}) " if self.chance(0.1) else ""
@@ -474,7 +474,7 @@ class Loop:
             self.indices.insert(0, self.define(self.gathered()))
         if self.chance(0.2):
             self.recurrence()
-        start = self.pick([f"{self.member('b')}[{self.indices[0]}]"] * 3 + ["0.75"])
+        start = self.pick([f"{self.member('b')}[{self.indices[0]}]"] * 3 + ["0.7"])
         self.emit(f"double s = {start};")
         if self.chance(0.3):
             self.statements()
@@ -491,7 +491,7 @@ class Loop:
         array, other = self.written[0], self.gathered()
         if array == "val":
             other = self.load("diag", other)
-        self.emit(f"s += 0.25 * {self.member(array)}[{other}];")
+        self.emit(f"s += 0.3 * {self.member(array)}[{other}];")
         self.update()
         for line in self.outer_steps:
             self.emit(line)
