@@ -21,7 +21,14 @@ import generator  # noqa: E402
 
 HERE = Path(__file__).resolve().parent
 CALLS = 12  # Of each loop, in each run.
-FLAGS = ["-O2", "-O1", "-O3 -march=native", "-Os", "-O2 -g -fno-strict-aliasing"]
+FLAGS = [
+    "-O2",
+    "-O1",
+    "-O3 -march=native",
+    "-Os",
+    "-O2 -g -fno-strict-aliasing",
+    "-O2 -march=native -ffp-contract=fast",
+]
 RUNS = "scramble:1@1,scramble:2@2,levelset@3,p2p@1,p2p@2,p2p@4,auto@2,serial@1"
 
 
@@ -37,7 +44,7 @@ def parse_arguments():
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
     add("--seed", type=int, default=1, help="the first loop (default: 1)")
-    add("--loops", type=int, default=200, help="how many loops (default: 200)")
+    add("--loops", type=int, default=240, help="how many loops (default: 240)")
     add("--batch", type=int, default=40, help="loops in a program (default: 40)")
     add(
         "--flags",

@@ -318,7 +318,15 @@ class Loop:
             (1, lambda: self.emit(f"tally += {self.test()};")),
             (2, lambda: self.emit(f"if ({self.test()}) last = {self.index()};")),
             (0.3, lambda: self.emit("s += sum * 0.01;")),
+            (3, self.shared_product),
         )
+
+    def shared_product(self):
+        """Whether a product is fused into a sum depends on its other uses."""
+        product = self.fresh("t")
+        self.emit(f"double {product} = s * {self.element()};")
+        self.emit(f"{self.element(writes=True)} {self.pick(['=', '+='])} {product};")
+        self.emit(f"sum += {product};")
 
     def branch(self):
         with self.block(f"if ({self.test()})"):
@@ -396,8 +404,9 @@ class Loop:
         c = self.define(Index("0", MAX_POSITION))
         with self.block("do", j, c, loop=True, tail=f"}} while (++{j} < {high});"):
             self.emit(f"{c} = {column};")
-            self.accumulate()
-        self.indices.append(c)
+            self.emit(f"s += 0.3 * {self.member(self.pick(['b', 'b', 'x']))}[{c}];")
+        # The last column may take the place of the row's own number.
+        self.indices.insert(self.pick([0, len(self.indices)]), c)
 
     def merge(self):
         (a, a_end), (b, b_end) = self.span(), self.span()
@@ -474,7 +483,7 @@ class Loop:
             self.indices.insert(0, self.define(self.gathered()))
         if self.chance(0.2):
             self.recurrence()
-        start = self.pick([f"{self.member('b')}[{self.indices[0]}]"] * 3 + ["0.7"])
+        start = self.pick([f"{self.member('b')}[{self.indices[0]}]"] * 2 + ["0.7"])
         self.emit(f"double s = {start};")
         if self.chance(0.3):
             self.statements()
