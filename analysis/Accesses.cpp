@@ -26,8 +26,8 @@ static Error checkLocals(const Kernel &K) {
           Local->getAllocationSize(I.getDataLayout());
       CaptureComponents Leaks = PointerMayBeCaptured(
           Local, /*ReturnCaptures=*/true, CaptureComponents::Provenance);
-      if (!Size || (Total += *Size) > MaxLocalBytes ||
-          capturesAnyProvenance(Leaks))
+      Total += Size ? Size->getFixedValue() : 0;
+      if (!Size || Total > MaxLocalBytes || capturesAnyProvenance(Leaks))
         return refuse(Reason::LocalArray);
     }
   return Error::success();

@@ -33,8 +33,10 @@ Affine Affine::operator+(const Affine &Other) const {
         Sum.Parts, [&](Part Own) { return Own.T->Number < P.T->Number; });
     if (Place == Sum.Parts.end() || Place->T != P.T)
       Sum.Parts.insert(Place, P);
-    else if ((Place->Factor += P.Factor) == 0)
+    else if (Place->Factor == -P.Factor)
       Sum.Parts.erase(Place);
+    else
+      Place->Factor += P.Factor;
   }
   return Sum.assume(Other.Assumed);
 }

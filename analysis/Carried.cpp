@@ -34,13 +34,20 @@ static std::optional<ValueSet> dependents(const Kernel &K, Argument *Carried) {
 }
 
 /// Whether the back end may fuse the product \p Operand into its user, so that
-/// it is never rounded.
+/// it is never rounded. It does not if the product has another use.
 static bool mayFuse(const Use &Operand) {
-  auto *Product = dyn_cast<BinaryOperator>(Operand);
-  auto *Sum = dyn_cast<BinaryOperator>(Operand.getUser());
-  return Product && Sum && Product->getOpcode() == Instruction::FMul &&
-         Product->hasAllowContract() && Sum->getOpcode() != Instruction::FMul &&
-         Product->getParent() == Sum->getParent();
+  auto *Product = dyn_cast<Instruction>(Operand);
+  auto *User = cast<Instruction>(Operand.getUser());
+  if (!Product || !Product->hasOneUse() ||
+      Product->getParent() != User->getParent() ||
+      !is_contained<unsigned>(
+          {Instruction::FAdd, Instruction::FSub, Instruction::FNeg},
+          User->getOpcode()))
+    return false;
+  return Product->getOpcode() == Instruction::FNeg
+             ? mayFuse(Product->getOperandUse(0))
+             : Product->getOpcode() == Instruction::FMul &&
+                   Product->hasAllowContract();
 }
 
 /// Finds what a replay of \p Values needs. Fails if it would need an inner

@@ -36,7 +36,7 @@ bool forEachCandidate(llvm::Function &F,
                       const PlanOptions &Options, LoopVisitor Visit);
 
 /// The loop metadata of a loop that has an executor.
-constexpr llvm::StringLiteral TransformedTag = "spwave.transformed";
+constexpr const char *TransformedTag = "spwave.transformed";
 
 /// Erases, on the way out, the declarations that temporary functions have added
 /// to a module and no longer use.

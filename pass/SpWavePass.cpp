@@ -36,7 +36,7 @@ static void transform(Loop &L, const Candidate &C, const LoopName &Name,
   Function &F = *L.getHeader()->getParent();
   DispatchTargets Targets = {emitDescriptor(F, Name, *C.ThePlan, C.Inspector),
                              emitExecutor(F, *C.ThePlan, L.getStartLoc())};
-  addStringMetadataToLoop(&L, TransformedTag.data(), 1);
+  addStringMetadataToLoop(&L, TransformedTag, 1);
   emitDispatch(L, Analyses.getResult<LoopAnalysis>(F),
                Analyses.getResult<DominatorTreeAnalysis>(F), *C.Outlined,
                C.Inspector, Targets);

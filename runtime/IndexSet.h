@@ -39,7 +39,8 @@ public:
 
   void erase(uint32_t Index) {
     for (std::vector<uint64_t> &Words : Levels) {
-      if (Words[Index / Bits] &= ~bit(Index))
+      Words[Index / Bits] &= ~bit(Index);
+      if (Words[Index / Bits])
         return;
       Index /= Bits;
     }

@@ -13,6 +13,7 @@
 #include "runtime/Team.h"
 #include <atomic>
 #include <mutex>
+#include <utility>
 
 using namespace spwave::rt;
 

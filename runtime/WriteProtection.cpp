@@ -7,8 +7,6 @@
 #include "runtime/WriteProtection.h"
 
 #include <array>
-#include <cinttypes>
-#include <cstdio>
 #include <fcntl.h>
 #include <fstream>
 #include <linux/userfaultfd.h>
@@ -94,10 +92,9 @@ RangeList WriteProtection::findClean(const RangeList &Pages) const {
 
 static bool mayHavePinnedPages() {
   std::ifstream Status("/proc/self/status");
-  for (std::string Line; std::getline(Status, Line);)
-    if (uint64_t Kilobytes = 0;
-        std::sscanf(Line.c_str(), "VmPin: %" SCNu64, &Kilobytes) == 1)
-      return Kilobytes != 0;
+  for (std::string Key; Status >> Key; Status.ignore(INT32_MAX, '\n'))
+    if (uint64_t Kilobytes = 0; Key == "VmPin:")
+      return !(Status >> Kilobytes) || Kilobytes != 0;
   return true;
 }
 
@@ -113,18 +110,19 @@ static bool isDevice(std::string_view Name) {
 static std::optional<RangeList> findOwnMappings() {
   RangeList Own;
   std::ifstream Maps("/proc/self/maps");
-  for (std::string Line; std::getline(Maps, Line);) {
-    uint64_t Low = 0, High = 0, Inode = 0;
-    char Sharing = 0;
-    int NameAt = 0;
-    if (std::sscanf(Line.c_str(),
-                    "%" SCNx64 "-%" SCNx64 " %*3c%c %*x %*s %" SCNu64 " %n",
-                    &Low, &High, &Sharing, &Inode, &NameAt) != 4 ||
-        isDevice(std::string_view(Line).substr(NameAt)))
+  uint64_t Low = 0, High = 0, Inode = 0;
+  char Dash = 0;
+  for (std::string Rights, Offset, Device, Name;
+       Maps >> std::hex >> Low >> Dash >> High >> Rights >> Offset >> Device >>
+           std::dec >> Inode &&
+       std::getline(Maps, Name);) {
+    if (isDevice(Name.erase(0, Name.find_first_not_of(' '))))
       return std::nullopt;
-    if (Sharing == 'p' && Inode == 0 && High <= INT64_MAX)
+    if (Rights.ends_with('p') && Inode == 0 && High <= INT64_MAX)
       Own.push_back({static_cast<int64_t>(Low), static_cast<int64_t>(High)});
   }
+  if (!Maps.eof())
+    return std::nullopt;
   return Own;
 }
 

@@ -104,8 +104,8 @@ struct Case {
 
 /// Reads a whole number from \p Least to \p Most into \p Value.
 inline bool parse(std::string_view Text, int Least, int Most, int &Value) {
-  const char *End = Text.data() + Text.size();
-  auto [Stop, Error] = std::from_chars(Text.data(), End, Value);
+  const char *Begin = Text.data(), *End = Begin + Text.size();
+  auto [Stop, Error] = std::from_chars(Begin, End, Value);
   return Error == std::errc() && Stop == End && Value >= Least && Value <= Most;
 }
 

@@ -5,6 +5,9 @@
 //===----------------------------------------------------------------------===//
 
 #include "Driver.h"
+
+// uBLAS derives from std::iterator.
+#pragma clang diagnostic ignored "-Wdeprecated-declarations"
 #include <boost/numeric/ublas/matrix_sparse.hpp>
 #include <boost/numeric/ublas/triangular.hpp>
 #include <boost/numeric/ublas/vector.hpp>

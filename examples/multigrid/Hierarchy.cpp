@@ -59,9 +59,9 @@ static std::vector<Parent> findParents(int Point, int Fine, int Coarse) {
 }
 
 static Matrix makeInterpolation(int Fine, int Coarse) {
-  std::vector<std::vector<Parent>> Parents;
+  std::vector<std::vector<Parent>> Parents(Fine);
   for (int Point = 0; Point < Fine; ++Point)
-    Parents.push_back(findParents(Point, Fine, Coarse));
+    Parents[Point] = findParents(Point, Fine, Coarse);
 
   Matrix P;
   std::vector<int> Columns;
