@@ -108,8 +108,8 @@ Fingerprint::Digest Fingerprint::Piece::hash(const Call &C) const {
   auto At = [Base = C.base(From.Array)](int64_t Offset) {
     return reinterpret_cast<const char *>(Base + Offset);
   };
-  // The library's run-time dispatch is faster, but leaves the upper halves of
-  // the vector registers dirty, which slows the program's own SSE code.
+  // The library's run-time dispatch would use AVX-512, which on some processors
+  // slows the program's own code for a while afterwards.
   auto Hash = [](const char *Data, size_t Bytes) {
     XXH128_hash_t Value = XXH3_128bits(Data, Bytes);
     return Digest{Value.low64, Value.high64};
