@@ -1,18 +1,26 @@
 spwave_add_plugin_library(SpWaveAnalysis OBJECT
   Accesses.cpp
   Affine.cpp
+  Bins.cpp
   Candidates.cpp
   Carried.cpp
   Checks.cpp
+  Cost.cpp
   Domain.cpp
   Effects.cpp
+  Fission.cpp
   IndexModel.cpp
   Inventory.cpp
   Kernel.cpp
+  Lanes.cpp
+  Nest.cpp
+  NestDependences.cpp
+  NestModel.cpp
   Notation.cpp
   Plan.cpp
   PlanPrinter.cpp
   Polyhedron.cpp
+  Polynomial.cpp
   Provenance.cpp
   Refusal.cpp
   Region.cpp
@@ -20,4 +28,7 @@ spwave_add_plugin_library(SpWaveAnalysis OBJECT
   Scratch.cpp
   Segments.cpp
   Slice.cpp
-  Streams.cpp)
+  SparseArrays.cpp
+  Strategies.cpp
+  Streams.cpp
+  Subscripts.cpp)

@@ -6,12 +6,18 @@
 
 #include "analysis/Candidates.h"
 #include "analysis/Effects.h"
+#include "analysis/Evolution.h"
 #include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/MemoryBuiltins.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IntrinsicInst.h"
 
 using namespace llvm;
 using namespace spwave;
+
+/// A loop over an array of at most this size is over too soon for threads.
+static constexpr uint64_t SmallArrayBytes = uint64_t{32} * 1024;
 
 namespace {
 /// How the values in a loop depend on its iteration.
@@ -189,8 +195,65 @@ static bool chasesPointers(const Loop &L) {
   });
 }
 
+static bool hasResult(const Loop &L, ScalarEvolution &SE) {
+  return writes(L) || any_of(L.getHeader()->phis(), [&](PHINode &Phi) {
+           return !isCounter(Phi, L, SE);
+         });
+}
+
+bool spwave::repeatsItself(const Loop &L, ScalarEvolution &SE) {
+  Variation Values(L, SE);
+  return !contains(L, [&](Instruction &I) {
+    return isa<StoreInst>(I) && Values.varies(I.getOperand(1));
+  }) && writes(L);
+}
+
+/// Loops over characters, pointers and records are everywhere, and seldom long.
+/// So are those that only copy, or that walk a small array.
+static bool isNumerical(const Loop &L) {
+  auto IsNumber = [](Type *Ty) {
+    return Ty->isFPOrFPVectorTy() ||
+           (Ty->isIntOrIntVectorTy() && Ty->getScalarSizeInBits() >= 32);
+  };
+  auto IsArithmetic = [](const Value *V) {
+    return isa<BinaryOperator, UnaryOperator, CmpInst, CastInst, CallInst,
+               SelectInst>(V);
+  };
+  bool Computes = false;
+  for (BasicBlock *Block : L.blocks())
+    for (Instruction &I : *Block) {
+      Value *Address = getLoadStorePointerOperand(&I);
+      if (!Address || L.isLoopInvariant(Address))
+        continue;
+      const Value *Array = getUnderlyingObject(Address);
+      uint64_t Bytes = 0;
+      if (L.isInnermost() && Block == L.getHeader() &&
+          any_of(cast<User>(Address)->operands(), IsaPred<PHINode>) &&
+          getObjectSize(Array, Bytes, I.getDataLayout(), nullptr) &&
+          Bytes <= SmallArrayBytes)
+        return false;
+      Computes |= IsNumber(getLoadStoreType(&I)) &&
+                  (isa<LoadInst>(I) ? any_of(I.users(), IsArithmetic)
+                                    : IsArithmetic(I.getOperand(0)));
+    }
+  return Computes;
+}
+
+static LoopKind classifyDense(const Loop &L, ScalarEvolution &SE) {
+  // A search ends when it finds, and has no count.
+  if (!isNumerical(L) || (!writes(L) && !L.getExitingBlock()))
+    return LoopKind::Other;
+  if (isRowOfParent(L, SE))
+    return LoopKind::Row;
+  return repeatsItself(L, SE) &&
+                 any_of(L,
+                        [](const Loop *Inner) { return !Inner->isInnermost(); })
+             ? LoopKind::AroundSweep
+             : LoopKind::Dense;
+}
+
 LoopKind spwave::classifyLoop(const Loop &L, ScalarEvolution &SE) {
-  if (chasesPointers(L) || !writes(L))
+  if (chasesPointers(L) || !hasResult(L, SE))
     return LoopKind::Other;
 
   Variation Values(L, SE);
@@ -215,8 +278,10 @@ LoopKind spwave::classifyLoop(const Loop &L, ScalarEvolution &SE) {
         return isa<CallBase>(I) && any_of(I.operands(), Varies) &&
                effectOf(I) == Effect::Helper;
       }))
-    return LoopKind::Other;
+    return classifyDense(L, SE);
   if (isRowOfParent(L, SE))
     return LoopKind::Row;
+  if (!writes(L) && !walksRows(L, SE))
+    return LoopKind::Other;
   return Sparse ? LoopKind::Sparse : LoopKind::CallsHelper;
 }

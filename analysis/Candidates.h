@@ -30,14 +30,19 @@ class ScalarEvolution;
 namespace spwave {
 
 enum class LoopKind : uint8_t {
-  Other,       ///< Affine, or writes nothing.
+  Other,       ///< Not numerical, or cannot be large.
   AroundSweep, ///< Contains a better candidate.
   Row,         ///< Covers one row of the loop around it.
   Sparse,
-  CallsHelper, ///< May turn out to be sparse once its calls are inlined.
+  Dense,       ///< Computes on arrays of numbers, with no indirection.
+  CallsHelper, ///< May turn out to be either once its calls are inlined.
 };
 
 LoopKind classifyLoop(const llvm::Loop &L, llvm::ScalarEvolution &SE);
+
+/// Whether every iteration of \p L goes over the same addresses, as a loop over
+/// time steps does.
+bool repeatsItself(const llvm::Loop &L, llvm::ScalarEvolution &SE);
 
 /// Whether \p L sweeps a group of rows for the loop around it. The groups may
 /// be many and small, as supernodes are, or few and large, as colours are. Only

@@ -50,10 +50,16 @@ static bool mayFuse(const Use &Operand) {
                    Product->hasAllowContract();
 }
 
-/// Finds what a replay of \p Values needs. Fails if it would need an inner
-/// loop.
-static std::optional<CarriedScalars>
-defer(const Kernel &K, const ValueSet &Values, ControlFlow &Flow) {
+/// Whether \p I is part of an address, and cheaper to repeat than to record.
+static bool isWorthRepeating(const Instruction &I, const ControlFlow &Flow) {
+  return !Flow.Loops.getLoopFor(I.getParent()) &&
+         (isa<GetElementPtrInst>(I) ||
+          (isa<SExtInst, ZExtInst, BinaryOperator>(I) &&
+           any_of(I.users(), IsaPred<GetElementPtrInst>)));
+}
+
+std::optional<CarriedScalars>
+spwave::defer(const Kernel &K, const ValueSet &Values, ControlFlow &Flow) {
   CarriedScalars Result;
   for (Value *V : Values)
     if (auto *I = dyn_cast<Instruction>(V))
@@ -61,7 +67,7 @@ defer(const Kernel &K, const ValueSet &Values, ControlFlow &Flow) {
   auto Follow = [&](Use &Operand) {
     if (!isa<Instruction>(Operand) || Values.contains(Operand))
       return false;
-    if (mayFuse(Operand))
+    if (mayFuse(Operand) || isWorthRepeating(*cast<Instruction>(Operand), Flow))
       return true;
     Result.Recorded.push_back(&Operand);
     return false;

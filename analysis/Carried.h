@@ -27,12 +27,20 @@ namespace spwave {
 struct CarriedScalars {
   /// Positions among the kernel's carried arguments.
   llvm::SmallVector<unsigned> Deferred, Recurrences;
+  /// Reductions for which each tile has a partial result of its own.
+  llvm::SmallVector<unsigned> Folded;
   Slice Tail;
   /// What the tail, and the branches that lead to it, need from the executor.
   llvm::SmallVector<llvm::Use *> Recorded;
 };
 
 CarriedScalars classifyCarried(const Kernel &K, ControlFlow &Flow);
+
+/// Finds what a replay of \p Values needs. They must include all that depends
+/// on them. Fails if it would need an inner loop.
+std::optional<CarriedScalars>
+defer(const Kernel &K, const llvm::SmallSetVector<llvm::Value *, 16> &Values,
+      ControlFlow &Flow);
 
 } // namespace spwave
 

@@ -34,13 +34,15 @@ static void addComparisons(Value *Condition, bool Holds, BasicBlock *Site,
   }
 }
 
-static void addEdge(BasicBlock *From, BasicBlock *To,
-                    SmallVectorImpl<Comparison> &Out) {
+SmallVector<Comparison> spwave::comparisonsOn(BasicBlock *From,
+                                              BasicBlock *To) {
+  SmallVector<Comparison> Found;
   auto *Branch = cast<BranchInst>(From->getTerminator());
   if (Branch->isConditional() &&
       Branch->getSuccessor(0) != Branch->getSuccessor(1))
     addComparisons(Branch->getCondition(), Branch->getSuccessor(0) == To, From,
-                   Out);
+                   Found);
+  return Found;
 }
 
 SmallVector<Comparison> Domain::comparisonsAt(BasicBlock *Block) const {
@@ -48,7 +50,7 @@ SmallVector<Comparison> Domain::comparisonsAt(BasicBlock *Block) const {
   for (const DomTreeNode *Node = Model.flow().Dominators.getNode(Block); Node;
        Node = Node->getIDom())
     if (BasicBlock *From = Node->getBlock()->getSinglePredecessor())
-      addEdge(From, Node->getBlock(), Found);
+      append_range(Found, comparisonsOn(From, Node->getBlock()));
   return Found;
 }
 
@@ -98,8 +100,8 @@ bool Domain::neverFalls(const Affine &Change, const Affine &Variable, int Sign,
 /// \p Step is how much it grows each time, or zero if that is not constant.
 std::optional<Affine> Domain::findLimit(const Affine &Next, int64_t Step,
                                         const Affine &Start, const Loop &L) {
-  SmallVector<Comparison> Conditions;
-  addEdge(L.getLoopLatch(), L.getHeader(), Conditions);
+  SmallVector<Comparison> Conditions =
+      comparisonsOn(L.getLoopLatch(), L.getHeader());
   append_range(Conditions, comparisonsAt(L.getLoopLatch()));
   for (const Comparison &C : Conditions) {
     if (!L.contains(C.Site))
@@ -156,11 +158,9 @@ ArrayRef<Affine> Domain::factsAt(BasicBlock *Block) {
       if (Phi.getType()->isIntOrPtrTy() &&
           Phi.getType()->getPrimitiveSizeInBits() <= 64)
         addBounds(Phi, *Flow.Loops.getLoopFor(Block), Out);
-  SmallVector<Comparison> Entry;
   if (BasicBlock *From = Block->getSinglePredecessor())
-    addEdge(From, Block, Entry);
-  for (const Comparison &C : Entry)
-    addFacts(C, Out);
+    for (const Comparison &C : comparisonsOn(From, Block))
+      addFacts(C, Out);
   erase_if(Out, [](const Affine &Fact) { return !Fact.isSmall(); });
   if (const DomTreeNode *Parent = Flow.Dominators.getNode(Block)->getIDom())
     append_range(Out, factsAt(Parent->getBlock()));

@@ -31,6 +31,10 @@ struct Comparison {
   llvm::BasicBlock *Site;
 };
 
+/// What is known to be true on the edge between two blocks.
+llvm::SmallVector<Comparison> comparisonsOn(llvm::BasicBlock *From,
+                                            llvm::BasicBlock *To);
+
 class Domain {
 public:
   explicit Domain(IndexModel &Model) : Model(Model) {}

@@ -73,6 +73,21 @@ struct FunctionEraser {
 /// A function that leaves its module when it goes out of scope.
 using TemporaryFunction = std::unique_ptr<llvm::Function, FunctionEraser>;
 
+/// How a carried scalar takes in values, if their grouping does not matter.
+struct Reduction {
+  enum Kind : uint8_t {
+    Binary,    ///< By the instruction whose opcode is Code.
+    Intrinsic, ///< By the minimum or maximum whose ID is Code.
+    Extremum,  ///< A value replaces it if the two compare as predicate Code
+               ///< says.
+    Flag,      ///< Only Constant ever replaces it.
+  };
+  Kind What;
+  unsigned Code = 0;
+  llvm::Constant *Constant = nullptr;
+  llvm::FastMathFlags Flags = {};
+};
+
 struct Kernel {
   TemporaryFunction Body;
   unsigned NumInputs = 0;
@@ -83,11 +98,23 @@ struct Kernel {
   /// The State marker ends with three values for each promoted scalar. See
   /// transforms/Scalars.h.
   unsigned NumPromoted = 0;
+  /// By position among the carried arguments.
+  llvm::SmallDenseMap<unsigned, Reduction> Reductions{};
+  /// The loop has no indirection. The kernel then repeats the arithmetic that
+  /// went before the loop, so that `n - 1` and `n` are seen to be related.
+  bool Dense = false;
+  /// In a dense kernel, the number of the last iteration if that is known.
+  llvm::Value *Rounds = nullptr;
+  /// Nothing after the loop needs a value from it, and it leaves at its end.
+  bool SelfContained = false;
 
   llvm::Argument *iteration() const;
   unsigned numCarried() const { return Starts.size(); }
   llvm::Argument *carried(unsigned Index) const;
   llvm::Argument *start(unsigned Index) const;
+  const Reduction &reduction(unsigned Index) const {
+    return Reductions.at(Index);
+  }
   bool isInput(const llvm::Value *V) const;
   /// The first marker of a kind, of which there must be one.
   Marker &marker(Marker::Kind Kind) const;

@@ -1,4 +1,4 @@
-//===- Plan.cpp - How one loop is to be inspected and run -----------------===//
+//===- Plan.cpp - How a loop is to be parallelized ------------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -6,21 +6,34 @@
 
 #include "analysis/Plan.h"
 #include "analysis/Effects.h"
-#include "analysis/Notation.h"
 #include "analysis/Refusal.h"
-#include "analysis/Segments.h"
+#include "analysis/SparseArrays.h"
+#include "analysis/Strategies.h"
 #include "llvm/IR/InstIterator.h"
 
 using namespace llvm;
 using namespace spwave;
 
-/// An array with more regions than this is traced without trying its relations.
-static constexpr size_t MaxRelatedRegions = 48;
+bool ArrayPlan::has(const Instruction *I) const {
+  return any_of(Accesses, [&](const Access *A) { return A->At == I; });
+}
 
 Plan::Plan(const Kernel &K, SmallVector<Access> TheAccesses)
     : K(K), Accesses(std::move(TheAccesses)), Flow(*K.Body),
       Carried(classifyCarried(K, Flow)), Origins(K, Accesses, Carried, Flow),
-      Model(K, Origins, Flow), Dom(Model), Verified(Dom) {}
+      Model(K, Origins, Flow), Dom(Model), Verified(Dom) {
+  for (const Access &A : Accesses) {
+    auto Place = std::ranges::find(Arrays, A.Base, &ArrayPlan::Base);
+    ArrayPlan &Array =
+        Place == Arrays.end() ? Arrays.emplace_back(A.Base) : *Place;
+    Array.Accesses.push_back(&A);
+    if (A.Writes)
+      Array.How = ArrayPlan::Traced;
+  }
+  SetsErrno = any_of(instructions(*K.Body), [](const Instruction &I) {
+    return effectOf(I) == Effect::SetsErrno;
+  });
+}
 
 bool Plan::isComputedExit(const Marker &Exit) const {
   return Origins.isComputed(&Exit);
@@ -33,270 +46,53 @@ ArrayPlan::Treatment Plan::inspection() const {
   return Dearest;
 }
 
-static Error checkScalars(const Plan &P) {
-  for (unsigned Index : P.Carried.Recurrences)
-    if (Value *Next = P.K.marker(Marker::Next).value(Index);
-        P.Origins.isComputed(Next))
-      return refuse(Reason::CarriedValue, dyn_cast<Instruction>(Next));
-  // Such a check says that a carried value can be loaded again.
-  for (const Marker *Check : findMarkers(*P.K.Body, Marker::Check))
-    if (P.Origins.isComputed(Check))
-      return refuse(Reason::CarriedValue, Check);
-  return Error::success();
+bool Plan::has(ArrayPlan::Treatment How) const {
+  return any_of(Arrays, [&](const ArrayPlan &A) { return A.How == How; });
 }
 
-static Error groupArrays(Plan &P) {
-  for (const Access &A : P.Accesses) {
-    auto Place = find_if(
-        P.Arrays, [&](const ArrayPlan &Array) { return Array.Base == A.Base; });
-    ArrayPlan &Array =
-        Place == P.Arrays.end() ? P.Arrays.emplace_back(A.Base) : *Place;
-    Array.Accesses.push_back(&A);
-    if (!A.Writes)
-      continue;
-    Array.How = ArrayPlan::Traced;
-    Affine Address = P.Model.affine(A.Pointer);
-    if (P.Flow.alwaysRuns(A.At->getParent()) &&
-        all_of(Address.parts(),
-               [](Affine::Part Part) { return Part.T->What == Term::Input; }))
-      return refuse(Reason::SameLocation, A.At);
-  }
-  for (ArrayPlan &Array : P.Arrays) {
-    Array.Scratch = findScratch(Array.Accesses, P.Model);
-    if (Array.Scratch)
-      Array.How = ArrayPlan::Private;
-  }
-  return Error::success();
+bool Plan::isUnlinked() const { return all_of(Arrays, isIndependent); }
+
+bool Plan::writesNothing() const {
+  return !K.NumPromoted && findMarkers(*K.Body, Marker::ExitIf).empty() &&
+         none_of(Accesses, [](const Access &A) { return A.Writes; });
 }
 
-/// Adds \p New to \p Regions, unless one of them covers it.
-static void addRegion(std::vector<Region> &Regions, const Region &New,
-                      const Plan &P) {
-  auto Covers = [&](const Region &A, const Region &B) {
-    bool Same = A.Exact || B.Exact
-                    ? A.Exact == B.Exact && A.Of->Pointer == B.Of->Pointer &&
-                          A.Of->Bytes == B.Of->Bytes
-                    : A.Low == B.Low && A.High == B.High &&
-                          equal(A.Low.assumptions(), B.Low.assumptions()) &&
-                          equal(A.High.assumptions(), B.High.assumptions());
-    return Same && A.Of->Writes >= B.Of->Writes &&
-           !P.Fixed.contains(A.Of->At) && !P.Fixed.contains(B.Of->At) &&
-           P.Flow.Dominators.dominates(A.Site, B.Site);
-  };
-  if (any_of(Regions, [&](const Region &Old) { return Covers(Old, New); }))
-    return;
-  erase_if(Regions, [&](const Region &Old) { return Covers(New, Old); });
-  Regions.push_back(New);
+SmallVector<Family, 2> Plan::families() const {
+  if (!Tiled)
+    return {isUnlinked() ? Family::Independent : Family::Wavefronts};
+  SmallVector<Family, 2> All;
+  if (Bins)
+    All.push_back(Family::Privatization);
+  if (has(ArrayPlan::Deferred))
+    All.push_back(Family::Fission);
+  if (Closed && !Flow.Loops.empty())
+    All.push_back(Family::Nests);
+  if (K.numCarried())
+    All.push_back(Family::Reductions);
+  if (All.empty())
+    All.push_back(Family::Independent);
+  return All;
 }
 
-static Expected<std::vector<Region>>
-findRegions(ArrayRef<const Access *> Accesses, Extent Wanted, Plan &P) {
-  std::vector<Region> Regions;
-  for (const Access *A : Accesses) {
-    std::vector<Region> Starts;
-    for (const ArrayPlan &Other : P.Arrays)
-      if (Other.Scratch && Starts.empty())
-        Starts = regionsThrough(*Other.Scratch, *A, P.Dom);
-    if (Starts.empty())
-      Starts.push_back(exactRegion(*A, P.Model));
-
-    for (const Region &Start : Starts) {
-      std::optional<Region> R = widen(Start, Wanted, P.Dom);
-      if (!R)
-        return refuse(P.Origins.isInComputedLoop(Start.Site)
-                          ? Reason::ComputedInnerExit
-                          : Reason::ComputedAddress,
-                      A->At);
-      addRegion(Regions, *R, P);
-    }
-  }
-  return Regions;
+StringRef spwave::familyName(Family F) {
+  constexpr std::array Names = {"wavefronts",    "independent", "reductions",
+                                "privatization", "fission",     "nests"};
+  return Names[to_underlying(F)];
 }
 
-static bool isSolved(const ArrayPlan &A) {
-  return none_of(A.Relations, [](const Relation &R) {
-    return R.Result == Relation::Unknown;
-  });
-}
+using Strategy = Error(Plan &, const PlanOptions &);
 
-static bool isIndependent(const ArrayPlan &A) {
-  return A.How == ArrayPlan::ReadOnly ||
-         (A.How == ArrayPlan::Linked &&
-          all_of(A.Relations, [](const Relation &R) {
-            return R.Result == Relation::Empty;
-          }));
-}
-
-/// A link names the iteration that would write an address. If many iterations
-/// write nothing, as in a red-black sweep, most links would be false.
-static bool mostIterationsWrite(const ArrayPlan &A, const Plan &P) {
-  return any_of(A.Accesses, [&](const Access *Own) {
-    const BasicBlock *Block = Own->At->getParent();
-    return Own->Writes &&
-           (P.Flow.alwaysRuns(Block) || P.Flow.Loops.getLoopFor(Block));
-  });
-}
-
-/// Simplifies the relations of a written array: without properties if that is
-/// enough, and otherwise with those that can be guessed.
-static void chooseTreatment(ArrayPlan &A, Plan &P, const Solver &Isl) {
-  if (!A.Base || A.Related.size() > MaxRelatedRegions)
-    return;
-  A.Relations = relate(A.Related, P.Dom, Isl);
-  if (!isSolved(A) && guessSegments(A.Related, P.Dom)) {
-    A.Relations = relate(A.Related, P.Dom, Isl);
-    A.How = ArrayPlan::Segmented;
-  }
-  if (!isSolved(A))
-    return;
-  ArrayPlan::Treatment Otherwise = std::exchange(A.How, ArrayPlan::Linked);
-  if (!isIndependent(A) && !mostIterationsWrite(A, P))
-    A.How = Otherwise;
-}
-
-static Error planArray(ArrayPlan &A, Plan &P, const Solver &Isl) {
-  if (Error E = findRegions(A.Scratch ? A.Scratch->Resets : A.Accesses,
-                            Extent::Widest, P)
-                    .moveInto(A.Regions))
+static Expected<std::unique_ptr<Plan>> attempt(Strategy &Complete,
+                                               const Kernel &K,
+                                               ArrayRef<Access> Accesses,
+                                               const PlanOptions &Options) {
+  auto P = std::make_unique<Plan>(K, to_vector(Accesses));
+  if (Error E = Complete(*P, Options))
     return E;
-  if (A.How != ArrayPlan::Traced)
-    return Error::success();
-  A.Related = A.Regions;
-  chooseTreatment(A, P, Isl);
-  if (A.How == ArrayPlan::Traced)
-    return findRegions(A.Accesses, Extent::Tightest, P).moveInto(A.Regions);
-  A.Regions = A.Related;
-  return Error::success();
-}
-
-static void findFixedLoads(Plan &P) {
-  SmallVector<Instruction *> Roots;
-  for (BasicBlock &Block : *P.K.Body)
-    Roots.push_back(Block.getTerminator());
-  for (const Access &A : P.Accesses)
-    for (Value *V : {A.Pointer, A.Bytes})
-      if (auto *I = dyn_cast<Instruction>(V))
-        Roots.push_back(I);
-  Slice Deciding = backwardSlice(Roots, P.Flow.PostDominators, [&](Use &U) {
-    return !P.Origins.isComputed(U);
-  });
-  for (const Access &A : P.Accesses)
-    if (A.At->hasMetadata(FixedTag) ||
-        (Deciding.contains(A.At) && !P.Origins.isComputed(A.At)))
-      P.Fixed.insert(A.At);
-}
-
-/// Whether two accesses to one array are to different fields of its elements.
-static bool areDifferentFields(const Access &A, const Access &B,
-                               IndexModel &Model) {
-  Affine Base = Model.affine(A.Base);
-  Affine First = Model.affine(A.Pointer) - Base,
-         Second = Model.affine(B.Pointer) - Base;
-  auto *FirstSize = dyn_cast<ConstantInt>(A.Bytes),
-       *SecondSize = dyn_cast<ConstantInt>(B.Bytes);
-  int64_t Stride = 0;
-  for (const Affine *Offset : {&First, &Second})
-    for (Affine::Part Part : Offset->parts())
-      Stride = std::gcd(Stride, Part.Factor);
-  if (!Stride || !FirstSize || !SecondSize ||
-      !(First + Second).assumptions().empty())
-    return false;
-  int64_t Gap = mod(Second.constant() - First.constant(), Stride);
-  return FirstSize->getValue().ule(Gap) &&
-         SecondSize->getValue().ule(Stride - Gap);
-}
-
-static void findFieldsApart(const ArrayPlan &A, Plan &P) {
-  if (!A.Base || A.How == ArrayPlan::ReadOnly)
-    return;
-  for (const Access *Load : A.Accesses)
-    if (P.Fixed.contains(Load->At) &&
-        all_of(A.Accesses, [&](const Access *Other) {
-          return !Other->Writes || areDifferentFields(*Load, *Other, P.Model);
-        }))
-      P.Apart.insert(Load->At);
-}
-
-/// Finds arrays that each iteration reads only where it writes another. If the
-/// two are one, as in solve(L, x, x), the writes already give the dependences.
-static void findInPlace(Plan &P) {
-  auto OffsetOf = [&](const Access *A) {
-    return P.Model.affine(A->Pointer) - P.Model.affine(A->Base);
-  };
-  for (const ArrayPlan &Written : P.Arrays)
-    for (const ArrayPlan &Read : P.Arrays) {
-      if (Written.How < ArrayPlan::Linked || Read.How != ArrayPlan::ReadOnly ||
-          !Written.Base || !Read.Base)
-        continue;
-      Affine Proof;
-      auto IsOverwritten = [&](const Access *Load) {
-        // After an inner loop, its variables stand for their last values only.
-        const Loop *Around = P.Flow.Loops.getLoopFor(Load->At->getParent());
-        if (Around &&
-            P.Model.variesIn(OffsetOf(Load), *Around->getOutermostLoop()))
-          return false;
-        return any_of(Written.Accesses, [&](const Access *Store) {
-          Affine Distance = OffsetOf(Store) - OffsetOf(Load);
-          if (!Store->Writes || !P.Flow.alwaysRuns(Store->At->getParent()) ||
-              P.Flow.Loops.getLoopFor(Store->At->getParent()) ||
-              Store->Bytes != Load->Bytes || Distance != 0)
-            return false;
-          Proof.assume(Distance.assumptions());
-          return true;
-        });
-      };
-      if (!all_of(Read.Accesses, IsOverwritten))
-        continue;
-      P.InPlace.emplace_back(Written.Base, Read.Base);
-      P.Verified.requireAssumptions(Proof, Marker::Essential);
-    }
-}
-
-static void requireProperties(ArrayPlan &A, Plan &P) {
-  for (const Region &R : A.Regions) {
-    if (Affine Size = R.High - R.Low; !Size.assumptions().empty())
-      P.Verified.requireAssumptions(
-          Size, P.Verified.property(
-                    "indices neither wrap around nor use an unsigned top bit"));
-    if (!R.Within)
-      continue;
-    const Term &Entry = *R.Within->First.parts()[0].T;
-    std::string Table = describe(Affine(*pointerIn(Entry.Address)), P.K);
-    A.Ascending = P.Verified.property(Table + " never decreases");
-    for (const Affine &Room :
-         {R.Low - R.Within->Low, R.Within->High - R.High}) {
-      bool Trivial = Room.minimum() >= 0;
-      P.Verified.require({R.Site, Room, 0},
-                         Trivial ? A.Ascending
-                                 : P.Verified.property(describeClaim(
-                                       Room, 0, /*Exactly=*/false, P.K)));
-    }
-  }
-}
-
-static void collectChecks(Plan &P) {
-  findInPlace(P);
-  for (const ArrayPlan &A : P.Arrays)
-    for (const Region &R : A.Regions)
-      if (!R.Exact)
-        P.Verified.requireAssumptions(R.High - R.Low, Marker::Essential);
-  for (ArrayPlan &A : P.Arrays)
-    if (A.How == ArrayPlan::Linked || A.How == ArrayPlan::Segmented)
-      requireProperties(A, P);
-}
-
-/// An executor that may be undone can run iterations that the serial loop never
-/// would, on values that it would never see. They must end, and not fault.
-static Error checkSpeculation(const Plan &P) {
-  for (Instruction &I : instructions(*P.K.Body)) {
-    if (P.Origins.isInComputedLoop(I.getParent()))
-      return refuse(Reason::ComputedInnerExit, &I);
-    auto *Element = dyn_cast<GetElementPtrInst>(&I);
-    if (Element && !Element->hasAllConstantIndices() &&
-        any_of(P.K.rootsOf(Element), IsaPred<AllocaInst>))
-      return refuse(Reason::LocalArray, &I);
-  }
-  return Error::success();
+  for (Family F : P->families())
+    if (is_contained(Options.Disabled, F))
+      return refuse(Reason::Disabled, nullptr, ("no-" + familyName(F)).str());
+  return P;
 }
 
 Expected<std::unique_ptr<Plan>> spwave::makePlan(const Kernel &K,
@@ -304,42 +100,24 @@ Expected<std::unique_ptr<Plan>> spwave::makePlan(const Kernel &K,
   Expected<SmallVector<Access>> Accesses = collectAccesses(K);
   if (!Accesses)
     return Accesses.takeError();
-  auto P = std::make_unique<Plan>(K, std::move(*Accesses));
-  if (Error E = checkScalars(*P))
-    return E;
-  if (Error E = groupArrays(*P))
-    return E;
+  SmallVector<Strategy *, 3> Strategies = {planAffine, planSurveyed};
+  if (!K.Dense)
+    Strategies.push_back(planInspected);
 
-  findFixedLoads(*P);
-  for (const ArrayPlan &A : P->Arrays)
-    findFieldsApart(A, *P);
-  Solver Isl(Options.IslBudget);
-  for (ArrayPlan &A : P->Arrays)
-    if (Error E = planArray(A, *P, Isl))
-      return E;
-  // A product by rows is worth its threads, and becomes a sweep if its two
-  // vectors are one.
-  if (all_of(P->Arrays, isIndependent) &&
-      (P->Flow.Loops.empty() || all_of(P->Arrays, [](const ArrayPlan &A) {
-         return A.How == ArrayPlan::ReadOnly;
-       })))
-    return refuse(Reason::Independent);
-  collectChecks(*P);
-  for (const ArrayPlan &A : P->Arrays)
-    if (!A.Scratch)
-      for (const Region &R : A.Regions)
-        addStream(R, P->Model, P->Streams);
-
-  P->SetsErrno = any_of(instructions(*K.Body), [](const Instruction &I) {
-    return effectOf(I) == Effect::SetsErrno;
-  });
-  P->MayAbandon =
-      any_of(P->Arrays,
-             [](const ArrayPlan &A) { return A.Scratch.has_value(); }) ||
-      any_of(findMarkers(*K.Body, Marker::ExitIf),
-             [&](Marker *Exit) { return P->isComputedExit(*Exit); });
-  if (P->MayAbandon)
-    if (Error E = checkSpeculation(*P))
-      return E;
-  return P;
+  // The reason that is given is that of the strategy which suits the loop.
+  std::unique_ptr<Refusal> Why;
+  for (Strategy *Complete : Strategies) {
+    Expected<std::unique_ptr<Plan>> P =
+        attempt(*Complete, K, *Accesses, Options);
+    if (P)
+      return P;
+    handleAllErrors(P.takeError(), [&](std::unique_ptr<Refusal> Latest) {
+      if (!Why || (Why->reason() != Reason::Disabled && !K.Dense))
+        Why = std::move(Latest);
+    });
+    if (K.Dense && Why->reason() != Reason::NotAffine &&
+        Why->reason() != Reason::EarlyExit)
+      break;
+  }
+  return Error(std::move(Why));
 }

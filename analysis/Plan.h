@@ -13,7 +13,9 @@
 #ifndef SPWAVE_ANALYSIS_PLAN_H
 #define SPWAVE_ANALYSIS_PLAN_H
 
+#include "analysis/Bins.h"
 #include "analysis/Checks.h"
+#include "analysis/Nest.h"
 #include "analysis/Relations.h"
 #include "analysis/Scratch.h"
 #include "analysis/Streams.h"
@@ -25,10 +27,17 @@ struct ArrayPlan {
   enum Treatment : uint8_t {
     ReadOnly,
     Private,   ///< Scratch, of which each thread gets a copy.
+    Work,      ///< The same, but written before it is read, and never reset.
+    Binned,    ///< A histogram or cursors. See Bins.h.
+    Filled,    ///< Written only through cursors.
+    Deferred,  ///< Touched only by the tail. See Fission.h.
     Linked,    ///< Every relation is empty or a link.
     Segmented, ///< Traced, a whole segment at a time.
     Traced,
   };
+
+  bool has(const llvm::Instruction *I) const;
+  bool isCopied() const { return How == Private || How == Work; }
 
   llvm::Value *Base;
   llvm::SmallVector<const Access *> Accesses = {};
@@ -43,6 +52,16 @@ struct ArrayPlan {
   unsigned Ascending = 0;
 };
 
+/// The kinds of loops, each of which an option can switch off.
+enum class Family : uint8_t {
+  Wavefronts,
+  Independent,
+  Reductions,
+  Privatization,
+  Fission,
+  Nests,
+};
+
 /// The analyses of a kernel, and the decisions taken from them.
 struct Plan {
   Plan(const Kernel &K, llvm::SmallVector<Access> Accesses);
@@ -53,6 +72,19 @@ struct Plan {
   bool isComputedExit(const Marker &Exit) const;
   /// The treatment of the array that is dearest to inspect.
   ArrayPlan::Treatment inspection() const;
+  bool has(ArrayPlan::Treatment How) const;
+  ArrayPlan &arrayAt(const llvm::Value *Base) {
+    return *std::ranges::find(Arrays, Base, &ArrayPlan::Base);
+  }
+  /// Whether no iterations conflict unless arrays overlap.
+  bool isUnlinked() const;
+  bool writesNothing() const;
+  /// How rows are cut into steps, if they are.
+  const Steps *steps() const {
+    return Closed && Closed->Cut ? &*Closed->Cut : nullptr;
+  }
+  /// Those that the loop belongs to. The first is the one to name it by.
+  llvm::SmallVector<Family, 2> families() const;
 
   const Kernel &K;
   llvm::SmallVector<Access> Accesses;
@@ -75,12 +107,28 @@ struct Plan {
   /// The executor may find that it has to be undone.
   bool MayAbandon = false;
   bool SetsErrno = false;
+
+  /// The loop needs no dependence graph. The rest is only for such a loop.
+  bool Tiled = false;
+  std::optional<BinPlan> Bins;
+  /// If null, a survey finds the extents of the arrays before each call.
+  std::unique_ptr<Nest> Closed;
+  unsigned Cost = 1; ///< See spwave_tiling.
+  /// The original loop need not run the last iteration.
+  bool RunsToEnd = false;
 };
 
 struct PlanOptions {
   /// How many operations isl may spend on one loop.
   unsigned IslBudget = 2'000'000;
+  llvm::SmallVector<Family, 2> Disabled = {};
 };
+
+/// The name of \p F in options and remarks.
+llvm::StringRef familyName(Family F);
+constexpr std::array AllFamilies = {Family::Wavefronts, Family::Independent,
+                                    Family::Reductions, Family::Privatization,
+                                    Family::Fission,    Family::Nests};
 
 llvm::Expected<std::unique_ptr<Plan>> makePlan(const Kernel &K,
                                                const PlanOptions &Options);

@@ -76,8 +76,15 @@ static StringRef kindOf(const Relation &R) {
 }
 
 static StringRef nameOf(ArrayPlan::Treatment How) {
-  constexpr std::array Names = {"read only", "private to each thread", "direct",
-                                "traced by segments", "traced"};
+  constexpr std::array Names = {"read only",
+                                "private to each thread",
+                                "work array, private to each thread",
+                                "bins, private to each thread",
+                                "filled through cursors",
+                                "left to the serial tail",
+                                "direct",
+                                "traced by segments",
+                                "traced"};
   return Names[How];
 }
 
@@ -113,10 +120,15 @@ void spwave::printDependences(Plan &P, raw_ostream &OS) {
       continue;
     OS << "  array "
        << (A.Base ? describe(A.Base, P.K) : "behind loaded pointers") << ": "
-       << nameOf(A.How) << '\n';
+       << (P.Closed && A.How == ArrayPlan::Linked ? "affine" : nameOf(A.How))
+       << '\n';
     if (!A.Relations.empty())
       printRelations(A, P, OS);
   }
+  if (const Steps *Cut = P.steps())
+    OS << formatv("  tiles: {0}, skew {1}, lanes {2} x {3}\n",
+                  Cut->Pipelined ? "pipelined" : "independent", Cut->Skew,
+                  Cut->RowLanes, Cut->ColumnLanes);
   for (const std::string &Property : P.Verified.properties())
     OS << "  verified: " << Property << '\n';
 }

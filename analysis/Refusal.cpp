@@ -61,6 +61,20 @@ static Wording wordingOf(Reason Why) {
   case Reason::Independent:
     return {"Independent", "its iterations are short, and depend on each other "
                            "only if its arrays overlap"};
+  case Reason::NotAffine:
+    return {"NotAffine", "a subscript or an inner bound is not a sum of "
+                         "multiples of the loops' variables"};
+  case Reason::Dependent:
+    return {"Dependent", "its iterations may use each other's results in an "
+                         "order that no wavefront can keep"};
+  case Reason::CheapRecurrence:
+    return {"CheapRecurrence",
+            "most of its work is a floating-point sum or another recurrence, "
+            "which must keep its order"};
+  case Reason::EarlyExit:
+    return {"EarlyExit", "it may be left before its last iteration"};
+  case Reason::Disabled:
+    return {"Disabled", "a pass option has switched off its kind of loop"};
   case Reason::Sanitizer:
     return {"Sanitizer", "the thread, memory, type and numerical sanitizers "
                          "cannot follow it onto other threads"};
@@ -68,7 +82,7 @@ static Wording wordingOf(Reason Why) {
     return {"Target",
             "the runtime library exists only for 64-bit, little-endian Linux"};
   case Reason::NotSparse:
-    return {"NotSparse", "it is not a sweep over sparse data"};
+    return {"NotSparse", "it is neither a sparse nor a numerical loop"};
   }
   llvm_unreachable("unknown reason");
 }

@@ -12,6 +12,15 @@ using namespace spwave;
 /// Bounds within this distance of a pointer can be computed in 64 bits.
 static constexpr int64_t MaxOffset = int64_t{1} << 60;
 
+uint64_t spwave::pitchOf(const Region &R, IndexModel &Model) {
+  uint64_t Pitch = 0;
+  Affine Address = Model.affine(R.Of->Pointer);
+  for (auto [T, Factor] : Address.parts())
+    if (T->What == Term::Local)
+      Pitch = std::max<uint64_t>(Pitch, std::abs(Factor));
+  return Pitch;
+}
+
 Region spwave::exactRegion(const Access &A, IndexModel &Model) {
   Affine Low = Model.affine(A.Pointer);
   return {&A, A.At->getParent(), Low, Low + Model.affine(A.Bytes),

@@ -45,6 +45,9 @@ struct Region {
 
 enum class Extent : uint8_t { Tightest, Widest };
 
+/// The most bytes by which an inner loop moves the access behind \p R.
+uint64_t pitchOf(const Region &R, IndexModel &Model);
+
 /// The region that is just \p A. An inspector may be unable to evaluate it.
 Region exactRegion(const Access &A, IndexModel &Model);
 

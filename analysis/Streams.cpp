@@ -43,11 +43,7 @@ void spwave::addStream(const Region &R, IndexModel &Model,
       Direction += Factor * T->Address.factorOf(Model.iteration());
   }
   New.Descends = Direction < 0;
-  New.Pitch = std::abs(New.Scale);
-  Affine Address = Model.affine(R.Of->Pointer);
-  for (auto [T, Factor] : Address.parts())
-    if (T->What == Term::Local)
-      New.Pitch = std::max<uint64_t>(New.Pitch, std::abs(Factor));
+  New.Pitch = std::max<uint64_t>(std::abs(New.Scale), pitchOf(R, Model));
 
   if (Direction && New.Pointer && (New.Index || !New.Scale) &&
       none_of(Streams,

@@ -12,6 +12,7 @@
 #include "transforms/Generated.h"
 
 #include "llvm/Analysis/ScalarEvolution.h"
+#include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/IR/Module.h"
 #include "llvm/TargetParser/Triple.h"
 
@@ -33,13 +34,30 @@ static Error checkFunction(const Function &F) {
   return Error::success();
 }
 
-static Expected<OutlinedLoop> outline(const Loop &L, const LoopInfo &Loops,
-                                      const DominatorTree &Dominators) {
-  if (Error E = checkFunction(*L.getHeader()->getParent()))
+/// A vector library rounds otherwise than the scalar one, so the result would
+/// depend on where each thread's vectors start.
+static Error checkMathCalls(const Loop &L, const TargetLibraryInfo &Library) {
+  for (const BasicBlock *Block : L.blocks())
+    for (const Instruction &I : *Block)
+      if (const auto *Call = dyn_cast<CallInst>(&I);
+          Call &&
+          Library.isFunctionVectorizable(Call->getCalledOperand()->getName()))
+        return refuse(Reason::Unsupported, Call, "a vector math library");
+  return Error::success();
+}
+
+static Expected<OutlinedLoop> outline(const Loop &L, LoopKind Kind,
+                                      FunctionAnalysisManager &Analyses) {
+  Function &F = *L.getHeader()->getParent();
+  DominatorTree &Dominators = Analyses.getResult<DominatorTreeAnalysis>(F);
+  if (Error E = checkFunction(F))
     return E;
-  if (Error E = checkEffects(L, Loops, Dominators))
+  if (Error E =
+          checkEffects(L, Analyses.getResult<LoopAnalysis>(F), Dominators))
     return E;
-  return outlineLoop(L, Dominators);
+  if (Error E = checkMathCalls(L, Analyses.getResult<TargetLibraryAnalysis>(F)))
+    return E;
+  return outlineLoop(L, Dominators, Kind == LoopKind::Dense);
 }
 
 static Expected<Candidate> analyse(Expected<OutlinedLoop> Outlined,
@@ -55,49 +73,84 @@ static Expected<Candidate> analyse(Expected<OutlinedLoop> Outlined,
   return C;
 }
 
+namespace {
+/// Why a loop is looked at, given what has become of the loop around it.
+enum class Interest : uint8_t {
+  Any,
+  Sparse,  ///< It is part of a row, and too short to matter if it is dense.
+  Standby, ///< It takes over if the dense nest around it has too few rows.
+};
+
+/// Headers outlive the analyses, which are made anew after each change.
+struct Worklist {
+  template <typename Loops> void add(Loops &&Inner, Interest Why) {
+    for (Loop *L : Inner)
+      Pending.emplace_back(L->getHeader(), Why);
+  }
+  SmallVector<std::pair<BasicBlock *, Interest>> Pending;
+};
+} // namespace
+
+static bool isWanted(LoopKind Kind, Interest Why) {
+  if (Kind == LoopKind::Dense)
+    return Why != Interest::Sparse;
+  return Why != Interest::Standby &&
+         (Kind == LoopKind::Sparse || Kind == LoopKind::CallsHelper);
+}
+
+/// Queues the loops that are candidates even though \p L has been accepted.
+static void addRivals(const Loop &L, const Kernel &K, ScalarEvolution &SE,
+                      Worklist &Work) {
+  bool Repeats = K.Dense && repeatsItself(L, SE);
+  Work.add(make_filter_range(reverse(L),
+                             [&](Loop *Inner) {
+                               return K.Dense ? Repeats || !Inner->isInnermost()
+                                              : mayBeSweepOfItsOwn(*Inner, SE);
+                             }),
+           K.Dense ? Interest::Standby : Interest::Sparse);
+}
+
 bool spwave::forEachCandidate(Function &F, FunctionAnalysisManager &Analyses,
                               const PlanOptions &Options, LoopVisitor Visit) {
   if (F.isDeclarationForLinker() || F.hasOptNone() || F.isPresplitCoroutine() ||
       F.hasFnAttribute(GeneratedTag))
     return false;
-  // Headers outlive the analyses, which are made anew after each change.
-  SmallVector<BasicBlock *> Pending;
-  auto Queue = [&](auto &&Loops) {
-    append_range(Pending,
-                 map_range(Loops, [](Loop *L) { return L->getHeader(); }));
-  };
-  Queue(Analyses.getResult<LoopAnalysis>(F));
 
+  Worklist Work;
+  Work.add(Analyses.getResult<LoopAnalysis>(F), Interest::Any);
   bool Changed = false;
-  while (!Pending.empty()) {
-    LoopInfo &Loops = Analyses.getResult<LoopAnalysis>(F);
-    Loop &L = *Loops.getLoopFor(Pending.pop_back_val());
+  while (!Work.Pending.empty()) {
+    auto [Header, Why] = Work.Pending.pop_back_val();
+    Loop &L = *Analyses.getResult<LoopAnalysis>(F).getLoopFor(Header);
     if (getBooleanLoopAttribute(&L, TransformedTag))
       continue;
-    LoopKind Kind =
-        classifyLoop(L, Analyses.getResult<ScalarEvolutionAnalysis>(F));
-    if (Kind != LoopKind::Sparse && Kind != LoopKind::CallsHelper) {
-      Queue(reverse(L));
+    ScalarEvolution &SE = Analyses.getResult<ScalarEvolutionAnalysis>(F);
+    LoopKind Kind = classifyLoop(L, SE);
+    if (!isWanted(Kind, Why)) {
+      if (Why != Interest::Standby)
+        Work.add(reverse(L), Kind == LoopKind::Row ? Interest::Sparse : Why);
       continue;
     }
-    Expected<OutlinedLoop> Outlined =
-        outline(L, Loops, Analyses.getResult<DominatorTreeAnalysis>(F));
+
+    Expected<OutlinedLoop> Outlined = outline(L, Kind, Analyses);
     bool Outlines = static_cast<bool>(Outlined);
     Expected<Candidate> Result = analyse(std::move(Outlined), Options);
+    if (!Result && Why == Interest::Standby) {
+      consumeError(Result.takeError());
+      continue;
+    }
     if (!Result) {
-      Queue(reverse(L));
-      // A loop that only might have been sparse deserves no remark.
+      Work.add(reverse(L), Why);
+      // A loop that only might have been a candidate deserves no remark.
       handleAllErrors(Result.takeError(), [&](std::unique_ptr<Refusal> R) {
-        if (Kind == LoopKind::Sparse ? R->reason() != Reason::NotSparse
-                                     : Outlines)
+        if (Kind == LoopKind::CallsHelper ? Outlines
+                                          : R->reason() != Reason::NotSparse)
           Visit(L, Error(std::move(R)));
       });
       continue;
     }
-    Queue(make_filter_range(reverse(L), [&](Loop *Inner) {
-      return mayBeSweepOfItsOwn(*Inner,
-                                Analyses.getResult<ScalarEvolutionAnalysis>(F));
-    }));
+    if (Why != Interest::Standby)
+      addRivals(L, Result->Outlined->K, SE, Work);
     if (Visit(L, std::move(Result))) {
       Changed = true;
       Analyses.invalidate(F, PreservedAnalyses::none());

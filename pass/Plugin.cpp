@@ -6,23 +6,38 @@
 
 #include "pass/SpWavePass.h"
 
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Plugins/PassPlugin.h"
-#include "llvm/Support/WithColor.h"
+#include "llvm/Support/CommandLine.h"
 
 using namespace llvm;
 using namespace spwave;
 
+static cl::opt<std::string> DefaultOptions(
+    "spwave-options", cl::value_desc("a;b"),
+    cl::desc("The options of the spwave pass in a compiler's own pipeline"));
+
+static bool parseOption(StringRef Option, PlanOptions &Options) {
+  if (Option.consume_front("isl-budget="))
+    return !Option.getAsInteger(10, Options.IslBudget);
+  for (Family F : AllFamilies)
+    if (Option == ("no-" + familyName(F)).str()) {
+      Options.Disabled.push_back(F);
+      return true;
+    }
+  return Option.empty();
+}
+
 /// Parses what stands between the brackets of `spwave<...>`.
-static Expected<PlanOptions> parseOptions(StringRef Text) {
+static PlanOptions parseOptions(StringRef Text) {
   PlanOptions Options;
-  for (StringRef Option : split(Text, ';')) {
-    StringRef Value = Option;
-    if (!Option.empty() && (!Value.consume_front("isl-budget=") ||
-                            Value.getAsInteger(10, Options.IslBudget)))
-      return createStringError("invalid spwave option '" + Option +
-                               "'; expected isl-budget=NUMBER");
-  }
+  for (StringRef Option : split(Text, ';'))
+    if (!parseOption(Option, Options))
+      reportFatalUsageError(
+          "invalid spwave option '" + Option +
+          "'; expected isl-budget=NUMBER, no-" +
+          join(map_to_vector(AllFamilies, familyName), ", no-"));
   return Options;
 }
 
@@ -33,13 +48,11 @@ static bool parsePass(StringRef Name, ModulePassManager &Passes,
   bool Prints = Name.consume_front("print<spwave-dependences");
   if (!(Prints || Name.consume_front("spwave<")) || !Name.consume_back(">"))
     return false;
-  Expected<PlanOptions> Options = parseOptions(Name);
-  if (!Options)
-    reportFatalUsageError(Options.takeError());
+  PlanOptions Options = parseOptions(Name);
   if (Prints)
-    Passes.addPass(DependencePrinterPass(errs(), *Options));
+    Passes.addPass(DependencePrinterPass(errs(), Options));
   else
-    Passes.addPass(SpWavePass(*Options));
+    Passes.addPass(SpWavePass(Options));
   return true;
 }
 
@@ -49,7 +62,7 @@ static void registerCallbacks(PassBuilder &Builder) {
                                               OptimizationLevel Level,
                                               ThinOrFullLTOPhase) {
     if (Level != OptimizationLevel::O0)
-      Passes.addPass(SpWavePass());
+      Passes.addPass(SpWavePass(parseOptions(DefaultOptions)));
   });
 }
 

@@ -17,18 +17,54 @@ using namespace spwave;
 
 static constexpr const char *PassName = "spwave";
 
+static StringRef methodOf(const Plan &P) {
+  switch (P.families().front()) {
+  case Family::Wavefronts:
+    return "as wavefronts";
+  case Family::Independent:
+    return "as independent iterations";
+  case Family::Reductions:
+    return "as a reduction";
+  case Family::Privatization:
+    return P.Bins && P.Bins->CursorStep ? "with private cursors"
+                                        : "with private histograms";
+  case Family::Fission:
+    return "by splitting off its recurrence";
+  case Family::Nests:
+    return P.steps() && P.steps()->Pipelined ? "as a pipeline of tiles"
+                                             : "as independent tiles";
+  }
+  llvm_unreachable("unknown family");
+}
+
+static StringRef inspectorOf(const Plan &P) {
+  if (P.Tiled)
+    return "none";
+  ArrayPlan::Treatment How = P.inspection();
+  return How == ArrayPlan::Traced      ? "traced"
+         : How == ArrayPlan::Segmented ? "segments"
+                                       : "direct";
+}
+
 void spwave::remarkTransformed(const Loop &L, const Plan &P, unsigned Copy) {
   OptimizationRemark Remark(PassName, "Parallelized", L.getStartLoc(),
                             L.getHeader());
-  ArrayPlan::Treatment How = P.inspection();
-  StringRef Form = How == ArrayPlan::Traced      ? "traced"
-                   : How == ArrayPlan::Segmented ? "segments"
-                                                 : "direct";
-  Remark << "loop parallelized as wavefronts (inspector: "
-         << ore::NV("Inspector", Form);
+  Remark << "loop parallelized " << methodOf(P)
+         << " (inspector: " << ore::NV("Inspector", inspectorOf(P));
+  if (const Steps *Cut = P.steps()) {
+    if (Cut->Skew)
+      Remark << ", skew: " << ore::NV("Skew", Cut->Skew);
+    if (Cut->RowLanes > 1)
+      Remark << ", rows in lockstep: " << ore::NV("Rows", Cut->RowLanes);
+    if (Cut->ColumnLanes > 1)
+      Remark << ", columns in lockstep: "
+             << ore::NV("Columns", Cut->ColumnLanes);
+  }
   if (Copy)
     Remark << ", copy: " << ore::NV("Copy", Copy);
   Remark << ")" << ore::setExtraArgs();
+  for (Family F : P.families())
+    Remark << ore::NV("Family", familyName(F));
   for (const std::string &Property : P.Verified.properties())
     Remark << ore::NV("Verifies", Property);
   OptimizationRemarkEmitter(L.getHeader()->getParent()).emit(Remark);

@@ -34,8 +34,10 @@ static LoopName nameOf(const Loop &L) {
 static void transform(Loop &L, const Candidate &C, const LoopName &Name,
                       FunctionAnalysisManager &Analyses) {
   Function &F = *L.getHeader()->getParent();
-  DispatchTargets Targets = {emitDescriptor(F, Name, *C.ThePlan, C.Inspector),
-                             emitExecutor(F, *C.ThePlan, L.getStartLoc())};
+  const Plan &P = *C.ThePlan;
+  auto [Microtask, RowBytes] = emitExecutor(F, P, L.getStartLoc());
+  DispatchTargets Targets = {emitDescriptor(F, Name, P, C.Inspector, RowBytes),
+                             Microtask, P.Tiled, P.RunsToEnd};
   addStringMetadataToLoop(&L, TransformedTag, 1);
   emitDispatch(L, Analyses.getResult<LoopAnalysis>(F),
                Analyses.getResult<DominatorTreeAnalysis>(F), *C.Outlined,

@@ -5,8 +5,10 @@ find_package(nlohmann_json REQUIRED)
 # Everything but the entry points, so that tests can link to it.
 add_library(SpWaveRuntimeCore OBJECT
   Ascending.cpp
+  Bins.cpp
   Contest.cpp
   Cores.cpp
+  Cursors.cpp
   Execution.cpp
   Fingerprint.cpp
   Footprint.cpp
@@ -29,6 +31,9 @@ add_library(SpWaveRuntimeCore OBJECT
   Survey.cpp
   TaskGrowth.cpp
   Team.cpp
+  TiledCall.cpp
+  TileGrid.cpp
+  TilingPolicy.cpp
   Tracer.cpp
   Tuner.cpp
   UndoLog.cpp

@@ -24,6 +24,8 @@ struct Call {
     return {Args.scalars, Info.num_scalars};
   }
   bool has(spwave_loop_flag Flag) const { return Info.flags & Flag; }
+  /// Only for a loop that has SPWAVE_TILED.
+  const spwave_tiling &tiling() const { return *Info.tiling; }
   uintptr_t base(uint32_t Array) const {
     return Array == SPWAVE_NO_ARRAY ? 0 : Args.bases[Array];
   }

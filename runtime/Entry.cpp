@@ -51,7 +51,7 @@ struct CallState {
   spwave_loop *Descriptor = nullptr;
   Execution *Running = nullptr;
   Ticket Receipt = {};
-  unsigned TeamSize = 0; ///< Zero unless the executor has run.
+  unsigned TeamSize = 0; ///< Zero unless the executor has succeeded.
 };
 static_assert(sizeof(CallState) <= sizeof(spwave_call::reserved));
 
@@ -129,10 +129,9 @@ int spwave_enter(spwave_loop *Loop, spwave_call *Args) {
     Decision D = Guest.Traps ? Decision{.Reason = SerialReason::TrapsEnabled}
                              : State.Loop->decide(C);
     State.Receipt = D.Receipt;
-    if (D.Plan) {
-      State.Running =
-          new Execution(C, {D.Entry, &D.Entry->Key}, D.Plan, borrowWorkspace(),
-                        Guest.Environment, Guest.Errno);
+    if (D.Job.Plan) {
+      State.Running = new Execution(C, std::move(D.Job), borrowWorkspace(),
+                                    Guest.Environment, Guest.Errno);
       requestTeam(D.Receipt.Threads);
       return 1;
     }
@@ -158,8 +157,12 @@ void spwave_commit(spwave_call *Args) {
   std::unique_ptr<Execution> Done(std::exchange(State.Running, nullptr));
   bool Kept = Done->finish();
   Visit Guest;
-  State.TeamSize = Done->teamSize();
-  State.Loop->count(Kept ? SerialReason::None : SerialReason::Abandoned);
+  Call C = {*State.Descriptor->info, *Args};
+  State.TeamSize = Kept ? Done->teamSize() : 0;
+  State.Loop->count(Kept ? SerialReason::None
+                    : C.has(SPWAVE_TILED) && C.tiling().num_bins
+                        ? SerialReason::BinsRefused
+                        : SerialReason::Abandoned);
   Workspace Memory = Done->takeWorkspace();
   Done.reset();
   std::lock_guard Guard(process().Lock);
@@ -172,8 +175,8 @@ void spwave_leave(spwave_call *Args) {
     return;
   Visit Guest;
   try {
-    uint64_t MinTrips =
-        State.Loop->finish(State.Receipt, Args->trips, State.TeamSize);
+    uint64_t MinTrips = State.Loop->finish({*State.Descriptor->info, *Args},
+                                           State.Receipt, State.TeamSize);
     // A report counts every call, so none may bypass the runtime.
     if (process().Options.ReportPath.empty())
       std::atomic_ref(State.Descriptor->min_trips)

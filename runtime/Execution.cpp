@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "runtime/Execution.h"
+#include "runtime/Cursors.h"
 #include "runtime/Limits.h"
 #include "runtime/Readable.h"
 #include "runtime/SerialReason.h"
@@ -43,6 +44,8 @@ static std::vector<spwave_scratch> findScratch(const Call &C,
         !isReadable(S.original, S.original + S.bytes))
       throw GiveUp(SerialReason::Unreadable);
     const spwave_access &Info = C.accesses()[*A.Scratch];
+    if (Info.role == SPWAVE_PRIVATE)
+      continue;
     const auto *Bytes = reinterpret_cast<const char *>(S.original);
     // The first element is clean, and each of the others equals the one before.
     if (S.bytes % Info.granule ||
@@ -57,42 +60,56 @@ static std::vector<spwave_scratch> findScratch(const Call &C,
   return Result;
 }
 
-Execution::Execution(const Call &C, std::shared_ptr<const Pattern> TheKey,
-                     std::shared_ptr<const Schedule> ThePlan, Workspace Memory,
+Execution::Execution(const Call &C, Assignment TheJob, Workspace Memory,
                      const std::fenv_t &Environment, int Errno)
-    : C(C), Key(std::move(TheKey)), Plan(std::move(ThePlan)),
-      Memory(std::move(Memory)), Environment(Environment), Errno(Errno),
-      Everything{0, Plan->Size, 0, 0, 0}, Counters(Plan->threads()),
-      Workers(Plan->threads()) {
+    : C(C), Job(std::move(TheJob)), Plan(*Job.Plan), Memory(std::move(Memory)),
+      Environment(Environment), Errno(Errno), Everything{0, Plan.Size, 0, 0, 0},
+      Counters(Plan.threads()), Workers(Plan.threads()) {
   // Each thread has its own errno, and the runtime clears and restores it.
-  if (Key->Ranges.touches(C, &errno, sizeof errno))
+  if (Job.Ranges->touches(C, &errno, sizeof errno))
     throw GiveUp(SerialReason::TouchesErrno);
-  // Only a survey writes the table.
-  C.Args.recurrences = const_cast<uint64_t *>(Key->Recurrences.data());
   if (C.has(SPWAVE_MAY_ABANDON))
-    Undo.emplace(C, Key->Ranges);
+    Undo.emplace(C, *Job.Ranges);
   allocate();
+  if (!C.has(SPWAVE_TILED))
+    return;
+  C.Args.tiles = Job.Tiles.data();
+  C.Args.num_tiles = Job.Tiles.size();
+  // This changes the program's memory, so nothing may fail after it.
+  if (C.tiling().cursor_step)
+    placeCursors(*Job.Copies);
 }
 
 void Execution::allocate() {
   auto Padded = [](size_t Bytes) {
     return (Bytes + FalseSharingBytes) & -FalseSharingBytes;
   };
-  std::vector<spwave_scratch> Scratch = findScratch(C, Key->Ranges);
-  if (Scratch.empty() && !Undo && !C.Info.record_bytes)
-    return;
+  std::vector<spwave_scratch> Scratch = findScratch(C, *Job.Ranges);
+  struct Table {
+    void *&Address;
+    uint64_t Entries, EntryBytes;
+  };
+  std::vector<Table> Tables = {
+      {C.Args.records, C.Args.trips, C.Info.record_bytes}};
+  if (C.has(SPWAVE_TILED)) {
+    Tables.push_back({C.Args.rows, C.Args.trips, C.tiling().row_bytes});
+    Tables.push_back(
+        {C.Args.partials, Job.Tiles.size(), C.tiling().partial_bytes});
+  }
   // A copy is aligned like its original, since the executor may rely on that.
   auto Skew = [](const spwave_scratch &S) {
     return S.original % FalseSharingBytes;
   };
-  size_t RecordBytes = Padded(C.Info.record_bytes * C.Args.trips);
-  size_t Total = FalseSharingBytes + RecordBytes + (Undo ? Undo->bytes() : 0);
+  size_t Total = FalseSharingBytes + (Undo ? Undo->bytes() : 0);
+  for (const Table &T : Tables)
+    Total += Padded(T.Entries * T.EntryBytes);
   for (const spwave_scratch &S : Scratch)
     Total += Workers.size() * Padded(Skew(S) + S.bytes);
 
   std::byte *Next = Memory.reserve(Total);
   Next += -reinterpret_cast<uintptr_t>(Next) % FalseSharingBytes;
-  C.Args.records = std::exchange(Next, Next + RecordBytes);
+  for (const Table &T : Tables)
+    T.Address = std::exchange(Next, Next + Padded(T.Entries * T.EntryBytes));
   for (spwave_worker &Worker : Workers) {
     Worker.Scratch = Scratch;
     for (spwave_scratch &S : Worker.Scratch)
@@ -105,13 +122,14 @@ void Execution::allocate() {
 spwave_worker *Execution::join(unsigned Thread, unsigned TeamSize) {
   if (Thread == 0)
     GrantedThreads = TeamSize;
-  bool Alone = TeamSize < Plan->threads();
-  if (Thread >= (Alone ? 1 : Plan->threads()))
+  bool Alone = TeamSize < Plan.threads() && Plan.Progress != Schedule::Stealing;
+  if (Thread >= (Alone ? 1 : Plan.threads()))
     return nullptr;
 
   spwave_worker &Worker = Workers[Thread];
-  const std::vector<Schedule::Task> &Tasks = Plan->TasksByThread[Thread];
+  const std::vector<Schedule::Task> &Tasks = Plan.TasksByThread[Thread];
   Worker.Parent = this;
+  Worker.Thread = Thread;
   Worker.Next = Alone ? &Everything : Tasks.data();
   Worker.End = Worker.Next + (Alone ? 1 : Tasks.size());
   for (const spwave_scratch &S : Worker.Scratch)
@@ -143,26 +161,53 @@ void Execution::leave(spwave_worker &Worker) {
   std::fesetenv(&Worker.OwnEnvironment);
 }
 
-const spwave_task *Execution::nextTask(spwave_worker &Worker) {
+/// Signals the end of the thread's task, and waits for the start of its next.
+const Schedule::Task *Execution::advance(spwave_worker &Worker) {
   if (Worker.Running) {
     std::atomic<uint32_t> &Progress = Counters[Worker.Running->Counter].Value;
     // A plain store lets the thread go on while others hold the cache line.
-    if (Plan->Levels)
+    if (Plan.Progress == Schedule::SharedCounter)
       Progress.fetch_add(1, std::memory_order_release);
     else
       Progress.store(++Worker.Done, std::memory_order_release);
   }
-  if (Worker.Next != Worker.End) {
-    const Schedule::Task &Task = *(Worker.Running = Worker.Next++);
-    for (uint32_t W = Task.WaitBegin; W < Task.WaitEnd; ++W)
-      await(Worker, Plan->Waits[W]);
-    Worker.Current = {Plan->Order.get() + Task.Begin,
-                      Plan->Order.get() + Task.End};
-    if (!Abandoned)
-      return &Worker.Current;
+  if (Worker.Next == Worker.End)
+    return nullptr;
+  const Schedule::Task *Task = Worker.Running = Worker.Next++;
+  for (uint32_t W = Task->WaitBegin; W < Task->WaitEnd; ++W)
+    await(Worker, Plan.Waits[W]);
+  return Task;
+}
+
+const Schedule::Task *Execution::steal(spwave_worker &Worker) {
+  for (; Worker.Emptied < Plan.threads(); ++Worker.Emptied) {
+    unsigned Owner = (Worker.Thread + Worker.Emptied) % Plan.threads();
+    uint32_t Taken =
+        Counters[Owner].Value.fetch_add(1, std::memory_order_relaxed);
+    if (Taken < Plan.TasksByThread[Owner].size())
+      return &Plan.TasksByThread[Owner][Taken];
   }
-  leave(Worker);
   return nullptr;
+}
+
+const spwave_task *Execution::nextTask(spwave_worker &Worker) {
+  const Schedule::Task *Task =
+      Plan.Progress == Schedule::Stealing ? steal(Worker) : advance(Worker);
+  if (!Task || Abandoned) {
+    leave(Worker);
+    return nullptr;
+  }
+  Worker.Current = {Plan.Order.get() + Task->Begin,
+                    Plan.Order.get() + Task->End};
+  return &Worker.Current;
+}
+
+spwave_scratch *Execution::bins(spwave_worker &Worker, uint64_t Tile,
+                                uint32_t Array) {
+  // One thread alone can take turns with several copies.
+  bool ByTile = C.tiling().cursor_step || Plan.threads() == 1;
+  return &Job.Copies->window(
+      ByTile ? Tile % Job.Copies->copies() : Worker.Thread, Array);
 }
 
 void Execution::abandon(spwave_worker &Worker) {
@@ -173,6 +218,8 @@ void Execution::abandon(spwave_worker &Worker) {
 bool Execution::finish() {
   if (Abandoned && Undo)
     Undo->restore();
+  if (!Abandoned && Job.Copies && !C.tiling().cursor_step)
+    Job.Copies->merge();
   std::fesetenv(&Environment);
   errno = Errno;
   if (Abandoned)
@@ -185,7 +232,8 @@ bool Execution::finish() {
           ->LastErrno;
   if (Setter)
     errno = Value;
-  C.Info.resume(&C.Args);
+  if (C.Info.resume)
+    C.Info.resume(&C.Args);
   return true;
 }
 
@@ -197,9 +245,15 @@ const spwave_scratch *spwave_get_scratch(spwave_worker *Worker) {
   return Worker->Scratch.data();
 }
 
+spwave_scratch *spwave_get_bins(spwave_worker *Worker, uint64_t Tile,
+                                uint32_t Array) {
+  return Worker->Parent->bins(*Worker, Tile, Array);
+}
+
 void spwave_note_errno(spwave_worker *Worker, uint64_t Iteration) {
-  Worker->LastErrno =
-      std::max(Worker->LastErrno, {Iteration + 1, std::exchange(errno, 0)});
+  if (int Value = std::exchange(errno, 0);
+      Iteration + 1 >= Worker->LastErrno.first)
+    Worker->LastErrno = {Iteration + 1, Value};
 }
 
 void spwave_abandon(spwave_worker *Worker) { Worker->Parent->abandon(*Worker); }

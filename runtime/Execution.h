@@ -14,8 +14,7 @@
 #ifndef SPWAVE_RUNTIME_EXECUTION_H
 #define SPWAVE_RUNTIME_EXECUTION_H
 
-#include "runtime/Pattern.h"
-#include "runtime/Schedule.h"
+#include "runtime/Assignment.h"
 #include "runtime/UndoLog.h"
 #include "runtime/Workspace.h"
 #include <atomic>
@@ -38,6 +37,8 @@ struct alignas(spwave::rt::FalseSharingBytes) spwave_worker {
   const Schedule::Task *Running = nullptr, *Next = nullptr, *End = nullptr;
   spwave_task Current = {};
   uint32_t Done = 0; ///< Counts tasks, for a counter that is this thread's own.
+  unsigned Thread = 0;
+  unsigned Emptied = 0; ///< Counts the threads that have no task left to steal.
   /// The latest value read from another thread's counter.
   Schedule::Wait Seen = {};
   std::fenv_t OwnEnvironment = {};
@@ -52,14 +53,14 @@ class Execution {
 public:
   /// Makes \p C ready for its executor. Throws GiveUp if the call cannot be run
   /// in parallel after all.
-  Execution(const Call &C, std::shared_ptr<const Pattern> Key,
-            std::shared_ptr<const Schedule> Plan, Workspace Memory,
+  Execution(const Call &C, Assignment Job, Workspace Memory,
             const std::fenv_t &Environment, int Errno);
 
   /// Returns null if \p Thread has nothing to do. If the team is smaller than
   /// the schedule needs, the first thread does everything.
   spwave_worker *join(unsigned Thread, unsigned TeamSize);
   const spwave_task *nextTask(spwave_worker &Worker);
+  spwave_scratch *bins(spwave_worker &Worker, uint64_t Tile, uint32_t Array);
   void abandon(spwave_worker &Worker);
 
   // The rest is for the calling thread, once the team has finished.
@@ -78,11 +79,13 @@ private:
 
   void allocate();
   void await(spwave_worker &Worker, Schedule::Wait Wait) const;
+  const Schedule::Task *advance(spwave_worker &Worker);
+  const Schedule::Task *steal(spwave_worker &Worker);
   void leave(spwave_worker &Worker);
 
   Call C;
-  std::shared_ptr<const Pattern> Key;
-  std::shared_ptr<const Schedule> Plan;
+  Assignment Job;
+  const Schedule &Plan;
   Workspace Memory;
   std::fenv_t Environment;
   int Errno;

@@ -58,8 +58,10 @@ Fingerprint::Fingerprint(const Call &C, const std::vector<RangeList> &Touched) {
     }
     forEachPiece(Pieces.size(),
                  [&](size_t P) { Pieces[P].Expected = Pieces[P].hash(C); });
-    for (const Piece &P : Pieces)
+    for (const Piece &P : Pieces) {
       DataBytes += P.Bytes;
+      OwnBytes += sizeof(Piece) + P.Ranges.size() * sizeof(Range);
+    }
     Stages.push_back(std::move(Pieces));
   }
 }
@@ -177,17 +179,9 @@ RangeList Fingerprint::addresses(const Call &C, bool OnlySpeculative) const {
   RangeSet All(MinPageBytes - 1);
   for (const std::vector<Piece> &Pieces : Stages)
     for (const Piece &P : Pieces)
-      for (auto Base = static_cast<int64_t>(C.base(P.From.Array));
-           Range R : P.Ranges)
-        if (P.Speculative || !OnlySpeculative)
+      if (P.Speculative || !OnlySpeculative)
+        for (auto Base = static_cast<int64_t>(C.base(P.From.Array));
+             Range R : P.Ranges)
           All.insert(Range{Base + R.Low, Base + R.High});
   return All.list();
-}
-
-size_t Fingerprint::bytes() const {
-  size_t Total = 0;
-  for (const std::vector<Piece> &Pieces : Stages)
-    for (const Piece &P : Pieces)
-      Total += sizeof(Piece) + P.Ranges.size() * sizeof(Range);
-  return Total;
 }

@@ -51,7 +51,7 @@ public:
   RangeList addresses(const Call &C, bool OnlySpeculative = false) const;
 
   size_t dataBytes() const { return DataBytes; }
-  size_t bytes() const;
+  size_t bytes() const { return OwnBytes; }
 
 private:
   /// How index data lies in an array. See spwave_access.
@@ -81,7 +81,7 @@ private:
                   std::vector<Piece> &Pieces);
 
   std::vector<std::vector<Piece>> Stages;
-  size_t DataBytes = 0;
+  size_t DataBytes = 0, OwnBytes = 0;
 };
 
 } // namespace spwave::rt

@@ -24,7 +24,7 @@ Footprint::Footprint(const Call &C, const std::vector<RangeList> &Touched) {
       continue;
     }
     Sets &S = ByArray[Access.array];
-    if (Access.role == SPWAVE_SCRATCH) {
+    if (Access.role == SPWAVE_SCRATCH || Access.role == SPWAVE_PRIVATE) {
       S.Scratch = A;
       if (!Ranges.empty())
         S.Written.insert(Range{Ranges.front().Low, Ranges.back().High});
@@ -77,6 +77,16 @@ std::optional<Layout> Footprint::layout(const Call &C) const {
     }
   }
   return Result;
+}
+
+RangeList Footprint::addresses(const Call &C, int64_t Gap) const {
+  RangeSet All(Gap);
+  for (const Array &A : Arrays)
+    for (auto Base = static_cast<int64_t>(C.base(A.Id));
+         const RangeList *List : {&A.Data, &A.Fixed})
+      for (Range R : *List)
+        All.insert(Range{Base + R.Low, Base + R.High});
+  return All.list();
 }
 
 bool Footprint::touches(const Call &C, const void *Address,

@@ -39,6 +39,8 @@ public:
   /// hit memory that must stay fixed, so that no schedule is valid.
   std::optional<Layout> layout(const Call &C) const;
 
+  /// All addresses that \p C may touch, with gaps of up to \p Gap closed.
+  RangeList addresses(const Call &C, int64_t Gap = 0) const;
   /// Whether any access of \p C may touch the \p Bytes bytes at \p Address.
   bool touches(const Call &C, const void *Address, size_t Bytes) const;
 

@@ -13,6 +13,7 @@ using namespace spwave::rt;
 Schedule spwave::rt::scheduleLevelSets(const Graph &G, unsigned Threads) {
   std::vector<uint32_t> Level = RunGraph(G, /*MaxWork=*/0).levels();
   Schedule Result(G.size(), Threads);
+  Result.Progress = Schedule::SharedCounter;
   Result.Levels = std::ranges::max(Level) + 1;
 
   std::vector<uint32_t> Cursor(Result.Levels + 1);

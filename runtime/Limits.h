@@ -33,6 +33,8 @@ constexpr size_t MaxTraceBytes = size_t{1} << 29;
 /// Snapshots, scratch copies and records, for one call.
 constexpr size_t MaxWorkspaceBytes = size_t{1} << 32;
 
+/// All private copies of histograms or cursors, for one call.
+constexpr size_t MaxBinBytes = size_t{1} << 28;
 /// Cached patterns. The least recently used make room for a new one.
 constexpr size_t MaxPatternsPerLoop = 64;
 constexpr size_t MaxCacheBytes = size_t{1} << 30;

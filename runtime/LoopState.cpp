@@ -7,12 +7,16 @@
 #include "runtime/LoopState.h"
 #include "runtime/Scheduler.h"
 #include "runtime/Survey.h"
+#include "runtime/Team.h"
+#include "runtime/TiledCall.h"
 #include <xxhash.h>
 
 using namespace spwave::rt;
 
 /// A call shorter than this cannot repay a fork, a join and a fingerprint.
 static constexpr Nanoseconds ShortCall = 20'000;
+/// No call that really is this large can be so short.
+static constexpr uint64_t MaxShortSize = uint64_t{1} << 20;
 /// How many patterns with a call's scalars `auto` compares it with.
 static constexpr size_t MaxFingerprintsPerCall = 4;
 /// A loop with ever new scalars forgets them all once it has seen this many.
@@ -153,8 +157,8 @@ void LoopState::challengeIfDue(const Call &C, CacheEntry &Entry, Guard &Held) {
     Entry.Schedules.challenge(std::move(Challenger), std::move(Search), Cost);
 }
 
-Decision LoopState::schedule(const EntryPtr &Entry, Nanoseconds Start,
-                             uint64_t Shape) {
+Decision LoopState::schedule(const Call &C, const EntryPtr &Entry,
+                             Nanoseconds Start, uint64_t Shape) {
   Contest::Plan Plan = Entry->Schedules.choose();
   Report.Levels = Plan->Levels;
   Report.Threads = Plan->threads();
@@ -162,30 +166,35 @@ Decision LoopState::schedule(const EntryPtr &Entry, Nanoseconds Start,
   // Threads that a schedule has no use for are left asleep. Otherwise it gets
   // all there are, which shows when there have come to be more.
   bool Spares = Start && Plan->threads() < Entry->TeamSize;
-  return {Entry,
-          Plan,
+  // Only a survey writes the table.
+  C.Args.recurrences = const_cast<uint64_t *>(Entry->Key.Recurrences.data());
+  return {{{Entry, &Entry->Key.Ranges}, Plan},
           SerialReason::None,
           {Start, Shape, Entry->Id, Plan.get(),
            Spares ? Plan->threads() : UINT32_MAX}};
 }
 
+static InspectionForm formOf(const Call &C) {
+  return C.has(SPWAVE_UNLINKED)     ? InspectionForm::Extents
+         : C.has(SPWAVE_SUMMARISED) ? InspectionForm::Summarised
+                                    : InspectionForm::Traced;
+}
+
 void LoopState::estimate(const Call &C, uint64_t Shape, Guard &Held) {
   // Whatever goes wrong, this is not tried again.
-  policy(Shape).noteSample({}, /*Traced=*/!C.has(SPWAVE_SUMMARISED));
-  if (!C.has(SPWAVE_SUMMARISED))
-    return;
+  policy(Shape).noteSample({}, formOf(C));
   SurveySample Sample = [&] {
     Unlocked Meanwhile(Held);
     return sampleSurvey(C);
   }();
-  policy(Shape).noteSample(Sample, /*Traced=*/false);
+  policy(Shape).noteSample(Sample, formOf(C));
 }
 
 Decision LoopState::decideForced(const Call &C, Guard &Held) {
   EntryPtr Entry = lookUp(C, SIZE_MAX, Held);
   if (!Entry)
     Entry = inspectAndCache(C, {}, Held);
-  return schedule(Entry, /*Start=*/0, /*Shape=*/0);
+  return schedule(C, Entry, /*Start=*/0, /*Shape=*/0);
 }
 
 Decision LoopState::decideByMeasuring(const Call &C, Guard &Held) {
@@ -193,7 +202,7 @@ Decision LoopState::decideByMeasuring(const Call &C, Guard &Held) {
     return {.Reason = SerialReason::TooShort};
   uint64_t Shape = shapeOf(C);
   auto RunSerially = [&](SerialReason Reason, uint64_t EntryId) {
-    return Decision{nullptr, nullptr, Reason, {now(), Shape, EntryId}};
+    return Decision{{}, Reason, {now(), Shape, EntryId}};
   };
 
   // The serial loop is right for any pattern, so a guess will do to choose it.
@@ -222,7 +231,7 @@ Decision LoopState::decideByMeasuring(const Call &C, Guard &Held) {
   if (!Entry->Choices.prefersSerial()) {
     Nanoseconds Validation = now() - Start;
     challengeIfDue(C, *Entry, Held);
-    return schedule(Entry, now() - Validation, Shape);
+    return schedule(C, Entry, now() - Validation, Shape);
   }
   bool Loses = !Entry->Schedules.choose() || Entry->Choices.isResting();
   return RunSerially(Loses ? SerialReason::SerialFaster
@@ -230,11 +239,38 @@ Decision LoopState::decideByMeasuring(const Call &C, Guard &Held) {
                      Entry->Id);
 }
 
+Decision LoopState::decideTiled(const Call &C, Guard &Held) {
+  ScheduleSetting Setting = Shared.Options.Schedule;
+  Decision D;
+  if (Setting.Kind == Mode::Auto) {
+    if (C.Args.size < MinTrips)
+      return {.Reason = SerialReason::TooShort};
+    D.Reason = Tiling.choose(C.Args.size, C.tiling().cost);
+    D.Receipt = {.Start = now(), .Attempted = D.Reason == SerialReason::None};
+    if (!D.Receipt.Attempted)
+      return D;
+  }
+  try {
+    unsigned MaxThreads = Tiling.maxThreads();
+    Unlocked Meanwhile(Held);
+    D.Receipt.Threads = std::min(expectedTeamSize(), MaxThreads);
+    D.Job = assignTiles(C, Setting, D.Receipt.Threads);
+  } catch (const GiveUp &Failure) {
+    D.Reason = Failure.Reason;
+    return D;
+  }
+  Report.Levels = D.Job.Plan->Levels;
+  D.Receipt.Threads = Report.Threads = D.Job.Plan->threads();
+  return D;
+}
+
 Decision LoopState::decide(const Call &C) {
   Mode Kind = Shared.Options.Schedule.Kind;
   if (Kind == Mode::Serial)
     return {.Reason = SerialReason::Requested};
   Guard Held(Shared.Lock);
+  if (C.has(SPWAVE_TILED))
+    return decideTiled(C, Held);
   try {
     return Kind == Mode::Auto ? decideByMeasuring(C, Held)
                               : decideForced(C, Held);
@@ -257,17 +293,27 @@ void LoopState::count(SerialReason Reason) {
     Report.Reason = Reason;
 }
 
-uint64_t LoopState::finish(const Ticket &Receipt, uint64_t Trips,
+uint64_t LoopState::finish(const Call &C, const Ticket &Receipt,
                            unsigned TeamSize) {
   if (Shared.Options.Schedule.Kind == Mode::Serial)
     return UINT64_MAX;
   Nanoseconds Time = now() - Receipt.Start;
   Guard Held(Shared.Lock);
-  if (Receipt.Start && !Receipt.EntryId) {
-    policy(Receipt.Shape).noteMiss(Time);
-    if (Time < ShortCall)
-      MinTrips = std::max(MinTrips, (Time < ShortCall / 2 ? 2 : 1) * Trips + 1);
+  bool Tiled = C.has(SPWAVE_TILED);
+  if (Receipt.Attempted) {
+    if (!TeamSize && C.tiling().num_bins)
+      Tiling.useFewerThreads(Receipt.Threads);
+    Tiling.observeAttempt(C.Args.size, Time, /*Succeeded=*/TeamSize != 0);
+  } else if (Receipt.Start && !Receipt.EntryId) {
+    uint64_t Size = Tiled ? C.Args.size : C.Args.trips;
+    Tiled ? Tiling.observeSerial(Size, Time)
+          : policy(Receipt.Shape).noteMiss(Time);
+    // The size of a nest can be far too high, as for a narrow triangle.
+    if (Time < ShortCall && Size <= MaxShortSize)
+      MinTrips = std::max(MinTrips, (Time < ShortCall / 2 ? 2 : 1) * Size + 1);
   }
+  if (Tiled)
+    return MinTrips;
 
   const ScheduleCache::Entries &Entries = Shared.Cache.of(this);
   auto Place = std::ranges::find(Entries, Receipt.EntryId, &CacheEntry::Id);

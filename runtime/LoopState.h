@@ -13,9 +13,11 @@
 #ifndef SPWAVE_RUNTIME_LOOPSTATE_H
 #define SPWAVE_RUNTIME_LOOPSTATE_H
 
+#include "runtime/Assignment.h"
 #include "runtime/Report.h"
 #include "runtime/ScheduleCache.h"
 #include "runtime/Settings.h"
+#include "runtime/TilingPolicy.h"
 #include "runtime/Workspace.h"
 #include <mutex>
 #include <unordered_map>
@@ -41,11 +43,11 @@ struct Ticket {
   uint64_t EntryId = 0;           ///< Zero if no cached pattern matched.
   const Schedule *Used = nullptr; ///< Only to be compared.
   unsigned Threads = 0;           ///< The most that the executor is to get.
+  bool Attempted = false; ///< A tiled loop was meant to run in parallel.
 };
 
 struct Decision {
-  std::shared_ptr<const CacheEntry> Entry = nullptr;
-  Contest::Plan Plan = nullptr; ///< Null for the original loop.
+  Assignment Job = {}; ///< Has no plan for the original loop.
   SerialReason Reason = SerialReason::None;
   Ticket Receipt = {};
 };
@@ -58,9 +60,9 @@ public:
   Decision decide(const Call &C);
   /// Counts a call in the report. \p Reason is None if it is scheduled.
   void count(SerialReason Reason);
-  /// Learns from a call that has ended. \p TeamSize is zero for a serial one.
-  /// Returns the trip count below which calls need not come to the runtime.
-  uint64_t finish(const Ticket &Receipt, uint64_t Trips, unsigned TeamSize);
+  /// Learns from a call that has ended. \p TeamSize is zero unless the executor
+  /// has run it. Returns the new value for spwave_loop::min_trips.
+  uint64_t finish(const Call &C, const Ticket &Receipt, unsigned TeamSize);
 
   const LoopReport &report() const { return Report; }
 
@@ -70,16 +72,19 @@ private:
 
   Decision decideForced(const Call &C, Guard &Held);
   Decision decideByMeasuring(const Call &C, Guard &Held);
+  Decision decideTiled(const Call &C, Guard &Held);
   EntryPtr lookUp(const Call &C, size_t MaxFingerprints, Guard &Held);
   EntryPtr inspectAndCache(const Call &C, RecentTime Serial, Guard &Held);
   void estimate(const Call &C, uint64_t Shape, Guard &Held);
   void challengeIfDue(const Call &C, CacheEntry &Entry, Guard &Held);
-  Decision schedule(const EntryPtr &Entry, Nanoseconds Start, uint64_t Shape);
+  Decision schedule(const Call &C, const EntryPtr &Entry, Nanoseconds Start,
+                    uint64_t Shape);
   InspectionPolicy &policy(uint64_t Shape);
 
   Context &Shared;
   LoopReport Report;
   std::unordered_map<uint64_t, InspectionPolicy> Policies; ///< By shape.
+  TilingPolicy Tiling;
   uint64_t MinTrips = 1;
 };
 

@@ -23,6 +23,13 @@
 namespace spwave::rt {
 
 struct Schedule {
+  enum Protocol : uint8_t {
+    OwnCounters,
+    SharedCounter,
+    /// Tasks are independent. A thread that has run its own takes those of
+    /// others, and a counter says how many of a thread's have been taken.
+    Stealing,
+  };
   struct Wait {
     uint32_t Counter, Value;
   };
@@ -50,6 +57,7 @@ struct Schedule {
   }
 
   uint32_t Size;
+  Protocol Progress = OwnCounters;
   /// Each iteration once, in an order that one thread could legally follow.
   std::unique_ptr<uint32_t[]> Order;
   std::vector<std::vector<Task>> TasksByThread;

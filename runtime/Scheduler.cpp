@@ -84,8 +84,9 @@ TaskPartition spwave::rt::partition(const RunGraph &Runs, unsigned Threads,
     Best = std::move(Finer);
     Shape = Shape.scaled(0.5);
   }
-  return How.Grain == 1 ? Best
-                        : growTasks(Runs, Threads, Shape.scaled(How.Grain));
+  if (How.Grain == 1)
+    return Best;
+  return growTasks(Runs, Threads, Shape.scaled(How.Grain));
 }
 
 Schedule spwave::rt::buildSchedule(const Graph &G, ScheduleSetting Setting,

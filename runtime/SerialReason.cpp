@@ -44,6 +44,17 @@ const char *spwave::rt::describe(SerialReason Reason) {
   case SerialReason::Abandoned:
     return "an iteration left the loop early or left a work array dirty, so "
            "the parallel run was undone";
+  case SerialReason::Overlap:
+    return "an array that the loop writes may overlap another";
+  case SerialReason::Subscripts:
+    return "a subscript wraps around, or may run into the next row";
+  case SerialReason::TooNarrow:
+    return "there are too few rows or threads to share the work";
+  case SerialReason::BinsRefused:
+    return "the counts or cursors are spread too widely for private copies, "
+           "or overlap another array, or an iteration left the loop early";
+  case SerialReason::SlicesOverlap:
+    return "two cursors run over the same places, or one is negative";
   }
   return "";
 }

@@ -30,6 +30,11 @@ enum class SerialReason : uint8_t {
   ScratchInUse,
   TouchesErrno,
   Abandoned,
+  Overlap,
+  Subscripts,
+  TooNarrow,
+  BinsRefused,
+  SlicesOverlap,
 };
 
 /// The sentence that stands for \p Reason in the run report.

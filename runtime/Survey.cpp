@@ -189,6 +189,33 @@ SurveyResult spwave::rt::survey(const Call &C) {
   return Result;
 }
 
+Extents spwave::rt::surveyExtents(const Call &C, uint64_t End,
+                                  unsigned Shares) {
+  if (End > MaxTrips)
+    throw GiveUp(SerialReason::OverLimit);
+  std::vector<RangeSet> Touched = emptyRangeSets(C);
+  Extents Result = {{}, std::vector<uint64_t>(Shares)};
+  std::mutex ResultLock;
+  size_t Parts = std::min(expectedTeamSize(), Shares);
+  parallelFor(Parts, [&](size_t Part) {
+    Surveyor Mine(C, 32 * MinPageBytes);
+    for (size_t S = Shares * Part / Parts; S < Shares * (Part + 1) / Parts;
+         ++S) {
+      Mine.surveyBlock(End * S / Shares, End * (S + 1) / Shares);
+      Result.Work[S] = Mine.tallies->work;
+    }
+    // The compiler took the iterations to be independent on these grounds.
+    if (Mine.refuted)
+      throw GiveUp(SerialReason::Subscripts);
+    std::lock_guard Guard(ResultLock);
+    for (size_t A = 0; A < Touched.size(); ++A)
+      Touched[A].insert(Mine.touched(A));
+  });
+  for (RangeSet &Set : Touched)
+    Result.Touched.push_back(Set.list());
+  return Result;
+}
+
 SurveySample spwave::rt::sampleSurvey(const Call &C) {
   constexpr uint64_t Places = 8, Length = 16;
   uint64_t Spacing = C.Args.trips / Places;

@@ -32,6 +32,16 @@ struct SurveyResult {
 /// Throws GiveUp if the loop cannot be surveyed to its end.
 SurveyResult survey(const Call &C);
 
+/// What the survey of a tiled loop finds.
+struct Extents {
+  std::vector<RangeList> Touched;
+  /// The work in each of so many equal shares of the iterations.
+  std::vector<uint64_t> Work = {};
+};
+
+/// Surveys the iterations below \p End. Throws GiveUp.
+Extents surveyExtents(const Call &C, uint64_t End, unsigned Shares);
+
 /// Estimates of the loop's memory accesses, of the survey's own iterations, and
 /// of the iterations whose links are all far, so that each is scheduled alone.
 struct SurveySample {

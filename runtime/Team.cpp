@@ -50,13 +50,18 @@ static constinit std::atomic<bool> Limited = false;
 
 void spwave::rt::limitTeamsToCores() { Limited = true; }
 
+unsigned spwave::rt::expectedTeamSize() {
+  unsigned Threads = omp_get_max_threads();
+  if (!Limited)
+    return Threads;
+  // libomp knows the affinity that the process had before it bound a thread.
+  static const unsigned Cores = std::min<unsigned>(
+      omp_get_num_procs(), cpuQuota("/").value_or(UINT32_MAX));
+  return std::min(Threads, Cores);
+}
+
 void spwave::rt::requestTeam(unsigned Threads) {
-  if (Limited) {
-    // libomp knows the affinity that the process had before it bound a thread.
-    static const unsigned Cores = std::min<unsigned>(
-        omp_get_num_procs(), cpuQuota("/").value_or(UINT32_MAX));
-    Threads = std::min(Threads, Cores);
-  }
+  Threads = std::min(Threads, expectedTeamSize());
   if (std::cmp_less(Threads, omp_get_max_threads()))
     __kmpc_push_num_threads(&Here, __kmpc_global_thread_num(&Here),
                             static_cast<int32_t>(Threads));
@@ -110,7 +115,7 @@ void spwave::rt::parallelFor(size_t Count,
       Body(I);
   };
   if (Count > 1)
-    onEachThread(Drain);
+    onEachThread(std::cref(Drain));
   else
     Drain();
 }

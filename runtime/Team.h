@@ -26,6 +26,9 @@ void limitTeamsToCores();
 /// Makes the calling thread's next parallel region have at most \p Threads.
 void requestTeam(unsigned Threads);
 
+/// How many threads a parallel region would get, unless libomp withholds some.
+unsigned expectedTeamSize();
+
 /// The number of threads in the parallel region that the caller is running.
 unsigned currentTeamSize();
 
@@ -38,6 +41,7 @@ void blockSignalsOnWorker();
 unsigned onEachThread(const std::function<void()> &Body);
 
 /// Runs \p Body for each index below \p Count, in any order and in parallel.
+/// Allocates nothing.
 void parallelFor(size_t Count, const std::function<void(size_t)> &Body);
 
 } // namespace spwave::rt

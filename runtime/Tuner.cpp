@@ -22,8 +22,6 @@ Nanoseconds RecentTime::get() const {
   return std::clamp(Times[2], Low, High);
 }
 
-/// About what it costs to start libomp's threads, several times over.
-static constexpr Nanoseconds MinSpentBeforeInspection = 3'000'000;
 /// A call with fewer accesses than this is too short to repay one at once.
 static constexpr uint64_t MinWorkAtOnce = 5'000'000;
 /// An inspection has been repaid after this many calls.
@@ -35,15 +33,20 @@ bool InspectionPolicy::shouldLookUp() const {
 }
 
 bool InspectionPolicy::shouldInspect() const {
-  return Misses >= Patience && Spent >= MinSpentBeforeInspection;
+  return Misses >= Patience && Spent >= ThreadStartUp;
 }
 
 /// The serial calls to wait for, so that an inspection which turns out to be of
 /// no use costs a small share of the time so far.
-static double patienceFor(SurveySample Sample, bool Traced) {
-  constexpr double ForSweep = 12, ForTrace = 32;
+static double patienceFor(SurveySample Sample, InspectionForm Form) {
+  constexpr double ForSweep = 12, ForTrace = 32, ForProduct = 2;
+  if (Form == InspectionForm::Traced)
+    return ForTrace;
+  // A loop with no dependences is all but sure to gain.
+  if (Form == InspectionForm::Extents)
+    return ForProduct;
   if (Sample.Work == 0)
-    return Traced ? ForTrace : ForSweep;
+    return ForSweep;
   // As many of the loop's accesses take as long as one step of a survey, and as
   // scheduling an iteration on its own.
   constexpr double WorkPerStep = 28, WorkPerLoner = 450;
@@ -60,9 +63,9 @@ static double patienceFor(SurveySample Sample, bool Traced) {
   return std::max(std::min(2.5 * Survey * Survey, ForSweep), 6 * Scheduling);
 }
 
-void InspectionPolicy::noteSample(SurveySample Sample, bool Traced) {
+void InspectionPolicy::noteSample(SurveySample Sample, InspectionForm Form) {
   BasePatience = Patience =
-      static_cast<uint64_t>(std::ceil(patienceFor(Sample, Traced)));
+      static_cast<uint64_t>(std::ceil(patienceFor(Sample, Form)));
   // A nanosecond for each access errs on the long side, so the schedule is kept
   // until the serial loop has been timed.
   if (Patience == 0)

@@ -23,6 +23,9 @@
 
 namespace spwave::rt {
 
+/// About what it costs to start libomp's threads, several times over.
+constexpr Nanoseconds ThreadStartUp = 3'000'000;
+
 /// The median of the last few times.
 class RecentTime {
 public:
@@ -35,6 +38,10 @@ private:
   std::array<Nanoseconds, 3> Times = {};
   uint64_t Count = 0;
 };
+
+/// What an inspection has to find: only where the arrays lie, or the links as
+/// well, or every address.
+enum class InspectionForm : uint8_t { Extents, Summarised, Traced };
 
 /// Follows the calls of one loop that have the same trip count and scalars.
 ///
@@ -49,7 +56,7 @@ public:
   /// Whether nothing is known yet of how dear an inspection would be.
   bool needsEstimate() const { return BasePatience == Unknown; }
   /// Sets the wait from \p Sample, which is all zeros if there is none.
-  void noteSample(SurveySample Sample, bool Traced);
+  void noteSample(SurveySample Sample, InspectionForm Form);
   /// Why the loop runs serially until the next inspection.
   SerialReason reasonToWait() const { return Reason; }
   const RecentTime &serialTime() const { return Serial; }

@@ -23,20 +23,18 @@ UndoLog::UndoLog(const Call &C, const Footprint &Ranges)
     Writes.push_back(Access.role == SPWAVE_WRITE);
 
   // A gap of less than a page is as accessible as what surrounds it.
-  RangeSet Written(MinPageBytes - 1), Touched(MinPageBytes - 1);
+  RangeSet Written(MinPageBytes - 1);
   for (const Footprint::Array &A : Ranges.arrays()) {
     if (A.Exclusive)
       continue;
     auto Base = static_cast<int64_t>(C.base(A.Id));
     for (Range R : A.Written)
       Written.insert(Range{Base + R.Low, Base + R.High});
-    for (const RangeList *List : {&A.Data, &A.Fixed})
-      for (Range R : *List)
-        Touched.insert(Range{Base + R.Low, Base + R.High});
   }
   addPieces(Written.list(), /*Written=*/true);
   WrittenPieces = Pieces.size();
-  addPieces(subtract(Touched.list(), Written.list()), /*Written=*/false);
+  addPieces(subtract(Ranges.addresses(C, MinPageBytes - 1), Written.list()),
+            /*Written=*/false);
 }
 
 void UndoLog::addPieces(const RangeList &Addresses, bool Written) {
@@ -79,6 +77,8 @@ void UndoLog::restoreRange(spwave_tracer *Self, uint32_t /*Access*/,
 }
 
 void UndoLog::restore() noexcept {
+  if (WrittenPieces == 0)
+    return;
   wanted = Writes.data();
   for (uint64_t Iteration = 0; Iteration + 1 < C.Args.trips; ++Iteration)
     C.Info.trace(&C.Args, this, Iteration);

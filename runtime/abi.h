@@ -25,6 +25,10 @@
 /// The executor runs every iteration but the last. The original loop resumes at
 /// that one, and so computes whatever the code after the loop needs.
 ///
+/// A *tiled* loop needs no dependence graph. It compares `size` and not `trips`
+/// with `min_trips`, and its tasks list tiles and not iterations. If it has no
+/// `resume`, the executor runs the last iteration too.
+///
 /// Objects compiled against one version keep working: a later version may
 /// append fields and functions, and may not change any. No function here
 /// throws, or changes errno or the floating-point environment other than as the
@@ -44,7 +48,7 @@ extern "C" {
 
 #define SPWAVE_EXPORT __attribute__((visibility("default")))
 
-enum { SPWAVE_ABI_VERSION = 1 };
+enum { SPWAVE_ABI_VERSION = 2 };
 
 /// What an access means to the runtime.
 enum spwave_role {
@@ -54,6 +58,8 @@ enum spwave_role {
   SPWAVE_INDEX,   ///< Decides addresses: must not be written, and is hashed.
   SPWAVE_SCRATCH, ///< Spans a work array, of which each thread gets a copy.
   SPWAVE_PROMOTED, ///< Is kept in a register, so nothing else may touch it.
+  /// Like scratch, but each iteration writes before it reads. Since version 2.
+  SPWAVE_PRIVATE,
 };
 
 enum spwave_access_flag {
@@ -101,6 +107,13 @@ typedef struct spwave_range {
   uintptr_t low, high;
 } spwave_range;
 
+/// Iterations [begin, end). If they can be suspended, each is a *row* that runs
+/// only the steps of its main inner loop which lie in the given columns. Step t
+/// of row i is in column t + skew * i.
+typedef struct spwave_tile {
+  uint64_t begin, end, first_column, end_column;
+} spwave_tile;
+
 /// One execution of a loop. It lives on the caller's stack.
 typedef struct spwave_call {
   void *env;      ///< The loop's inputs and state, opaque to the runtime.
@@ -116,6 +129,14 @@ typedef struct spwave_call {
   uint64_t *recurrences;
   void *records; ///< record_bytes for each iteration.
   uint64_t reserved[16];
+
+  // Since version 2, and only for a tiled loop.
+  /// Set by the caller: the trips, times those of inner loops where known.
+  uint64_t size;
+  const spwave_tile *tiles;
+  void *rows;     ///< row_bytes for each iteration.
+  void *partials; ///< partial_bytes for each tile.
+  uint64_t num_tiles;
 } spwave_call;
 
 typedef struct spwave_tally {
@@ -155,10 +176,64 @@ typedef struct spwave_tracer {
 } spwave_tracer;
 
 enum spwave_loop_flag {
-  SPWAVE_MAY_ABANDON = 1, ///< The executor may call spwave_abandon.
-  SPWAVE_SETS_ERRNO = 2,  ///< The executor may call spwave_note_errno.
-  SPWAVE_SUMMARISED = 4,  ///< Inspection need not visit every address.
+  SPWAVE_MAY_ABANDON = 1,     ///< The executor may call spwave_abandon.
+  SPWAVE_SETS_ERRNO = 2,      ///< The executor may call spwave_note_errno.
+  SPWAVE_SUMMARISED = 4,      ///< Inspection need not visit every address.
+  SPWAVE_UNLINKED = 8,        ///< Has dependences only if its arrays overlap.
+  SPWAVE_TILED = 16,          ///< spwave_loop_info::tiling is there.
+  SPWAVE_WRITES_NOTHING = 32, ///< And has no exits: only its start is surveyed.
 };
+
+/// One thread's stand-in for the `bytes` bytes at address `original`.
+typedef struct spwave_scratch {
+  void *copy;
+  uintptr_t original;
+  uint64_t bytes;
+} spwave_scratch;
+
+/// How the integers of a histogram are updated.
+enum spwave_operation {
+  SPWAVE_ADD,
+  SPWAVE_AND,
+  SPWAVE_OR,
+  SPWAVE_XOR,
+  SPWAVE_SIGNED_MIN,
+  SPWAVE_SIGNED_MAX,
+  SPWAVE_UNSIGNED_MIN,
+  SPWAVE_UNSIGNED_MAX,
+};
+
+/// An array that is written through cursors. While a cursor holds the value c,
+/// the loop may write bytes [low, high) from bases[array] + pitch * c.
+typedef struct spwave_fill {
+  int64_t array, pitch, low, high;
+} spwave_fill;
+
+/// What is known of a tiled loop at compile time.
+typedef struct spwave_tiling {
+  uint32_t cost; ///< Estimated cycles for each unit of spwave_call::size.
+  /// Nonzero if a row depends on those above it, in its own column and before.
+  uint32_t pipelined;
+  uint32_t skew;
+  /// The executor is fastest on multiples of these many rows and columns.
+  uint32_t row_lanes, column_lanes;
+  uint32_t row_bytes; ///< Nonzero if rows can be suspended.
+  uint32_t partial_bytes;
+  uint32_t num_bins; ///< Arrays that are histograms, or one of cursors.
+  uint32_t bin_bytes, bin_operation;
+  int32_t cursor_step; ///< 1 or -1 if the bins are cursors, else 0.
+  uint32_t num_fills;
+  const spwave_fill *fills;
+  /// Finds the extent of each access and the most steps in a row, or returns
+  /// zero if the subscripts are not as the compiler assumed. If this is null,
+  /// `survey` finds the extents, and has one tally for its whole range.
+  uint32_t (*measure)(const spwave_call *call, spwave_range *extents,
+                      uint64_t *steps);
+  /// Counts in `window` how often iterations [begin, end) move each cursor.
+  /// Returns zero if it cannot.
+  uint32_t (*count)(const spwave_call *call, spwave_scratch *window,
+                    uint64_t begin, uint64_t end);
+} spwave_tiling;
 
 /// What is known of a loop at compile time.
 typedef struct spwave_loop_info {
@@ -187,6 +262,7 @@ typedef struct spwave_loop_info {
   /// Advances the state in `env` to the last iteration, once the executor has
   /// run the others.
   void (*resume)(const spwave_call *call);
+  const spwave_tiling *tiling; ///< Since version 2.
 } spwave_loop_info;
 
 /// A loop's static, writable descriptor.
@@ -200,13 +276,6 @@ typedef struct spwave_loop {
 typedef struct spwave_task {
   const uint32_t *begin, *end;
 } spwave_task;
-
-/// One thread's stand-in for the `bytes` bytes at address `original`.
-typedef struct spwave_scratch {
-  void *copy;
-  uintptr_t original;
-  uint64_t bytes;
-} spwave_scratch;
 
 typedef struct spwave_worker spwave_worker;
 
@@ -228,9 +297,16 @@ SPWAVE_EXPORT spwave_worker *spwave_join(spwave_call *call, int32_t thread);
 /// Marks the previous task done and waits until the next may start. Returns
 /// null when the thread has no more to do.
 SPWAVE_EXPORT const spwave_task *spwave_next_task(spwave_worker *worker);
-/// One for each SPWAVE_SCRATCH access, in order.
+/// One for each SPWAVE_SCRATCH or SPWAVE_PRIVATE access, in order.
 SPWAVE_EXPORT const spwave_scratch *spwave_get_scratch(spwave_worker *worker);
-/// Takes the nonzero errno that an iteration left, and clears it.
+/// The window on an array of bins that a tile is to update.
+SPWAVE_EXPORT spwave_scratch *spwave_get_bins(spwave_worker *worker,
+                                              uint64_t tile, uint32_t array);
+/// Moves a window's contents to where it covers the bin at `address` too.
+/// Returns zero if it cannot.
+SPWAVE_EXPORT int spwave_widen(spwave_scratch *window, uintptr_t address);
+/// Takes the nonzero errno that an iteration left, and clears it. Any number
+/// that ascends in serial order may stand for the iteration.
 SPWAVE_EXPORT void spwave_note_errno(spwave_worker *worker, uint64_t iteration);
 /// Gives up the call. The thread then returns from the executor.
 SPWAVE_EXPORT void spwave_abandon(spwave_worker *worker);

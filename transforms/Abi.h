@@ -86,4 +86,13 @@ llvm::Value *elementOf(llvm::IRBuilderBase &B, llvm::Value *Array,
   (::spwave::Field{#Member, offsetof(Struct, Member),                          \
                    ::spwave::typeOf<decltype(Struct::Member)>})
 
+namespace spwave {
+
+/// The members of a spwave_scratch, in order.
+constexpr std::array ScratchFields = {SPWAVE_FIELD(spwave_scratch, copy),
+                                      SPWAVE_FIELD(spwave_scratch, original),
+                                      SPWAVE_FIELD(spwave_scratch, bytes)};
+
+} // namespace spwave
+
 #endif // SPWAVE_TRANSFORMS_ABI_H

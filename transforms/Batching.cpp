@@ -6,7 +6,7 @@
 
 #include "transforms/Batching.h"
 #include "analysis/ControlFlow.h"
-#include "transforms/Evolution.h"
+#include "analysis/Evolution.h"
 #include "transforms/Generated.h"
 #include "transforms/Sketch.h"
 

@@ -1,23 +1,31 @@
 spwave_add_plugin_library(SpWaveTransforms OBJECT
   Attributes.cpp
   Batching.cpp
+  Binning.cpp
   Descriptor.cpp
   Dispatch.cpp
   Emit.cpp
+  Evaluator.cpp
   Executor.cpp
   Expander.cpp
   Frame.cpp
   Generated.cpp
   Hoist.cpp
   Inductions.cpp
+  Iteration.cpp
+  Lockstep.cpp
   LoopCopy.cpp
+  Measure.cpp
   Outline.cpp
   Privatize.cpp
   Pruning.cpp
   Record.cpp
+  Reductions.cpp
   Resume.cpp
+  Rows.cpp
   Scalars.cpp
   Sketch.cpp
   Survey.cpp
+  Suspension.cpp
   Trace.cpp
   TripCount.cpp)

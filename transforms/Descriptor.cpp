@@ -6,6 +6,8 @@
 
 #include "transforms/Descriptor.h"
 
+#include "transforms/Binning.h"
+#include "transforms/Measure.h"
 #include "transforms/Record.h"
 #include "transforms/Resume.h"
 #include "transforms/Survey.h"
@@ -51,11 +53,52 @@ static Constant *emitTable(Module &M, ArrayRef<T> Entries, const Twine &Name) {
 static uint32_t flagsOf(const Plan &P) {
   return (P.MayAbandon ? SPWAVE_MAY_ABANDON : 0) |
          (P.SetsErrno ? SPWAVE_SETS_ERRNO : 0) |
-         (P.inspection() != ArrayPlan::Traced ? SPWAVE_SUMMARISED : 0);
+         (P.inspection() != ArrayPlan::Traced ? SPWAVE_SUMMARISED : 0) |
+         (P.isUnlinked() ? SPWAVE_UNLINKED : 0) | (P.Tiled ? SPWAVE_TILED : 0) |
+         (P.writesNothing() ? SPWAVE_WRITES_NOTHING : 0);
+}
+
+static Constant *orNull(Module &M, Constant *Pointer) {
+  return Pointer
+             ? Pointer
+             : Constant::getNullValue(PointerType::getUnqual(M.getContext()));
+}
+
+/// The members of spwave_tiling, in order.
+static Constant *emitTiling(Function &Parent, const Plan &P, const Sketch &S,
+                            uint32_t RowBytes) {
+  Module &M = *Parent.getParent();
+  IRBuilder<> B(M.getContext());
+  Steps Cut = P.steps() ? *P.steps() : Steps{nullptr, 0, {}};
+  BinPlan Bins = P.Bins.value_or(BinPlan{0, SPWAVE_ADD});
+  auto Fills = map_to_vector(Bins.Fills, [&](const BinPlan::Fill &Fill) {
+    return spwave_fill{S.arrayOf(Fill.Base), Fill.Pitch, Fill.Low, Fill.High};
+  });
+  Constant *Tiling = ConstantStruct::getAnon({
+      B.getInt32(P.Cost),
+      B.getInt32(Cut.Pipelined),
+      B.getInt32(Cut.Skew),
+      B.getInt32(Cut.RowLanes),
+      B.getInt32(Cut.ColumnLanes),
+      B.getInt32(RowBytes),
+      B.getInt32(M.getDataLayout().getTypeAllocSize(partialsType(P))),
+      B.getInt32(
+          std::ranges::count(P.Arrays, ArrayPlan::Binned, &ArrayPlan::How)),
+      B.getInt32(Bins.Bytes),
+      B.getInt32(Bins.Operation),
+      ConstantInt::getSigned(B.getInt32Ty(), Bins.CursorStep),
+      B.getInt32(Fills.size()),
+      orNull(M,
+             Fills.empty() ? nullptr : emitTable(M, ArrayRef(Fills), "fills")),
+      orNull(M, P.Closed ? emitMeasure(Parent, P) : nullptr),
+      orNull(M, Bins.CursorStep ? emitCount(Parent, P) : nullptr),
+  });
+  return emitConstant(M, Tiling, "tiling");
 }
 
 GlobalVariable *spwave::emitDescriptor(Function &Parent, const LoopName &Name,
-                                       const Plan &P, const Sketch &S) {
+                                       const Plan &P, const Sketch &S,
+                                       uint32_t RowBytes) {
   Module &M = *Parent.getParent();
   IRBuilder<> B(M.getContext());
   auto InPlace = map_to_vector(P.InPlace, [&](auto Pair) {
@@ -65,6 +108,8 @@ GlobalVariable *spwave::emitDescriptor(Function &Parent, const LoopName &Name,
     return emitString(M, Text);
   });
 
+  // An undo log restores what the trace reports.
+  bool Traces = !P.Tiled || (P.MayAbandon && !P.Closed);
   // The members of spwave_loop_info and spwave_loop, in order.
   Constant *Info = ConstantStruct::getAnon({
       B.getInt32(SPWAVE_ABI_VERSION),
@@ -85,9 +130,10 @@ GlobalVariable *spwave::emitDescriptor(Function &Parent, const LoopName &Name,
           ConstantArray::get(ArrayType::get(B.getPtrTy(), Properties.size()),
                              Properties),
           "properties"),
-      emitSurvey(Parent, P, S),
-      emitTrace(Parent, P, S),
-      emitResume(Parent, P),
+      orNull(M, P.Closed ? nullptr : emitSurvey(Parent, P, S)),
+      orNull(M, Traces ? emitTrace(Parent, P, S) : nullptr),
+      orNull(M, P.RunsToEnd ? nullptr : emitResume(Parent, P)),
+      orNull(M, P.Tiled ? emitTiling(Parent, P, S, RowBytes) : nullptr),
   });
   Constant *Loop = ConstantStruct::getAnon(
       {B.getInt64(1), ConstantPointerNull::get(B.getPtrTy()),

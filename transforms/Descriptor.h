@@ -26,7 +26,7 @@ struct LoopName {
 /// Emits the spwave_loop, with its tables and the functions that they point to.
 llvm::GlobalVariable *emitDescriptor(llvm::Function &Parent,
                                      const LoopName &Name, const Plan &P,
-                                     const Sketch &S);
+                                     const Sketch &S, uint32_t RowBytes);
 
 } // namespace spwave
 

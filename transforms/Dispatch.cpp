@@ -35,6 +35,7 @@ private:
   Value *emitArray(ArrayRef<Value *> Elements, const Twine &Name);
   void fillCall(Value *Trips);
   void fork();
+  void skipLoop(BasicBlock *OwnExit);
 
   const OutlinedLoop &Outlined;
   const Sketch &S;
@@ -141,8 +142,9 @@ void Dispatcher::fillCall(Value *Trips) {
   SmallVector<Value *> Members;
   for (Value *Input : drop_begin(Inputs.values(), OutlinedLoop::FirstInput))
     Members.push_back(valueOf(Input));
-  for (PHINode &Phi : Header->phis())
-    Members.push_back(Phi.getIncomingValueForBlock(Serial));
+  if (!Targets.RunsToEnd)
+    for (PHINode &Phi : Header->phis())
+      Members.push_back(Phi.getIncomingValueForBlock(Serial));
   for (auto [Index, V] : enumerate(Members))
     B.CreateStore(V, B.CreateStructGEP(Layout, Environment, Index));
 
@@ -154,6 +156,9 @@ void Dispatcher::fillCall(Value *Trips) {
       map_to_vector(S.Scalars, [&](unsigned Input) { return Members[Input]; });
   SPWAVE_FIELD(spwave_call, env).store(B, Call, Environment);
   SPWAVE_FIELD(spwave_call, trips).store(B, Call, Trips);
+  if (Targets.Tiled)
+    SPWAVE_FIELD(spwave_call, size)
+        .store(B, Call, valueOf(Inputs.value(OutlinedLoop::Size)));
   SPWAVE_FIELD(spwave_call, bases)
       .store(B, Call, emitArray(Bases, "spwave.bases"));
   SPWAVE_FIELD(spwave_call, scalars)
@@ -172,6 +177,14 @@ void Dispatcher::fork() {
   SPWAVE_CALL(B, spwave_commit, Call);
 }
 
+void Dispatcher::skipLoop(BasicBlock *OwnExit) {
+  SPWAVE_CALL(B, spwave_leave, Call);
+  BasicBlock *After = OwnExit->getSingleSuccessor();
+  for (PHINode &Phi : After->phis())
+    Phi.addIncoming(Phi.getIncomingValueForBlock(OwnExit), B.GetInsertBlock());
+  B.GetInsertBlock()->getTerminator()->setSuccessor(0, After);
+}
+
 void Dispatcher::run(ArrayRef<BasicBlock *> Exits) {
   Serial = emitLabel(B, "spwave.serial");
   B.SetInsertPoint(Preheader, Preheader->getTerminator()->getIterator());
@@ -179,7 +192,9 @@ void Dispatcher::run(ArrayRef<BasicBlock *> Exits) {
   LoadInst *MinTrips =
       SPWAVE_FIELD(spwave_loop, min_trips).load(B, Targets.Descriptor);
   MinTrips->setAtomic(AtomicOrdering::Monotonic);
-  serialUnless(B.CreateICmpUGE(Trips, MinTrips));
+  Value *Size =
+      Targets.Tiled ? valueOf(Inputs.value(OutlinedLoop::Size)) : Trips;
+  serialUnless(B.CreateICmpUGE(Size, MinTrips));
   Value *Valid = valueOf(Inputs.value(OutlinedLoop::Valid));
   serialUnless(isa<Constant>(Valid) ? Valid : B.CreateFreeze(Valid));
 
@@ -187,7 +202,11 @@ void Dispatcher::run(ArrayRef<BasicBlock *> Exits) {
   emitIf(
       B,
       B.CreateIsNotNull(SPWAVE_CALL(B, spwave_enter, Targets.Descriptor, Call)),
-      [&] { fork(); });
+      [&] {
+        fork();
+        if (Targets.RunsToEnd)
+          skipLoop(Exits.front());
+      });
   BasicBlock *Entered = B.GetInsertBlock();
   auto Merge = [&](Value *IfEntered, Value *Otherwise, const Twine &Name) {
     PHINode *Phi =
@@ -197,6 +216,8 @@ void Dispatcher::run(ArrayRef<BasicBlock *> Exits) {
     return Phi;
   };
   for (auto [Index, Phi] : enumerate(Header->phis())) {
+    if (Targets.RunsToEnd)
+      break;
     Value *Resumed = B.CreateLoad(
         Phi.getType(),
         B.CreateStructGEP(Layout, Environment, Outlined.K.NumInputs + Index));

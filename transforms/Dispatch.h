@@ -17,6 +17,8 @@
 ///         |
 ///     spwave_leave
 ///
+/// An executor that runs to the end goes round the original loop.
+///
 //===----------------------------------------------------------------------===//
 
 #ifndef SPWAVE_TRANSFORMS_DISPATCH_H
@@ -36,6 +38,7 @@ namespace spwave {
 struct DispatchTargets {
   llvm::GlobalVariable *Descriptor;
   llvm::Function *Executor;
+  bool Tiled, RunsToEnd; ///< As in the plan.
 };
 
 /// Leaves \p Loops and \p Dominators out of date.

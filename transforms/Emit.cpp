@@ -87,6 +87,18 @@ void spwave::emitPrefetch(IRBuilderBase &B, Value *Address, int64_t Offset) {
                      B.getInt32(3), B.getInt32(1)});
 }
 
+void spwave::addAliasScope(Instruction &I, Metadata *Scope,
+                           ArrayRef<Metadata *> Others) {
+  auto Add = [&](unsigned Kind, ArrayRef<Metadata *> Scopes) {
+    if (!Scopes.empty())
+      I.setMetadata(Kind,
+                    MDNode::concatenate(I.getMetadata(Kind),
+                                        MDNode::get(I.getContext(), Scopes)));
+  };
+  Add(LLVMContext::MD_alias_scope, Scope);
+  Add(LLVMContext::MD_noalias, Others);
+}
+
 Value *spwave::emitTrapTest(IRBuilderBase &B, Instruction &Division) {
   Type *Ty = Division.getType();
   Value *Traps = B.CreateIsNull(Division.getOperand(1));

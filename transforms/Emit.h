@@ -45,6 +45,10 @@ llvm::AllocaInst *emitVariable(llvm::IRBuilderBase &B, llvm::Type *Ty,
 /// Asks for the cache line \p Offset bytes from \p Address. It cannot fault.
 void emitPrefetch(llvm::IRBuilderBase &B, llvm::Value *Address, int64_t Offset);
 
+/// Puts \p I into \p Scope, and notes that it meets nothing in the \p Others.
+void addAliasScope(llvm::Instruction &I, llvm::Metadata *Scope,
+                   llvm::ArrayRef<llvm::Metadata *> Others);
+
 /// Whether \p Division, an integer quotient or remainder, would trap.
 llvm::Value *emitTrapTest(llvm::IRBuilderBase &B, llvm::Instruction &Division);
 

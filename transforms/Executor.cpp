@@ -7,101 +7,20 @@
 #include "transforms/Executor.h"
 
 #include "transforms/Abi.h"
+#include "transforms/Binning.h"
 #include "transforms/Emit.h"
-#include "transforms/Frame.h"
 #include "transforms/Generated.h"
-#include "transforms/Privatize.h"
+#include "transforms/Iteration.h"
 #include "transforms/Record.h"
-
-#include "llvm/ADT/SmallVectorExtras.h"
-#include "llvm/Analysis/ValueTracking.h"
-#include "llvm/IR/DIBuilder.h"
-#include "llvm/IR/DebugInfo.h"
-#include "llvm/IR/InstIterator.h"
+#include "transforms/Reductions.h"
+#include "transforms/Rows.h"
 
 using namespace llvm;
 using namespace spwave;
 
-/// The members of each spwave_scratch, in the order of ScratchCopy.
-static constexpr std::array ScratchFields = {
-    SPWAVE_FIELD(spwave_scratch, copy), SPWAVE_FIELD(spwave_scratch, original),
-    SPWAVE_FIELD(spwave_scratch, bytes)};
-
-/// Fetches what a row of about 32 elements will need a few rows from now.
-static void prefetch(const Stream &S, ValueToValueMapTy &Map) {
-  constexpr int64_t LineBytes = 64, MaxLines = 4, Distance = 1536;
-  IRBuilder<> B(cast<BasicBlock>(Map[S.Site])->getTerminator());
-  Value *Row = MapValue(S.Pointer, Map);
-  if (S.Index)
-    Row = B.CreatePtrAdd(
-        Row, B.CreateMul(B.CreateSExt(MapValue(S.Index, Map), B.getInt64Ty()),
-                         B.getInt64(S.Scale)));
-  auto Lines = std::clamp<int64_t>(32 * S.Pitch / LineBytes, 1, MaxLines);
-  for (int64_t Line = 0; Line < Lines; ++Line)
-    emitPrefetch(B, Row,
-                 (S.Descends ? -Distance : Distance) + Line * LineBytes);
-}
-
-/// The executor's iteration. It also takes the members of each scratch array
-/// and then its record. Its only markers are ExitIf, where the run must be
-/// undone.
-static Kernel makeIteration(const Plan &P, const Record &Saved,
-                            ArrayRef<Value *> Scratch) {
-  auto Extra = map_to_vector(Scratch, [](Value *V) { return V->getType(); });
-  Extra.push_back(PointerType::getUnqual(P.K.Body->getContext()));
-  ValueToValueMapTy Map;
-  Kernel K = cloneKernel(P.K, Map, Extra);
-  Argument *Parameter = K.Body->getArg(P.K.Body->arg_size());
-  for (const ArrayPlan &A : P.Arrays)
-    if (A.Scratch) {
-      privatize(A, A.Scratch->Clean, {Parameter, Parameter + 1, Parameter + 2},
-                K, Map);
-      Parameter += ScratchFields.size();
-    }
-  for (const Stream &S : P.Streams)
-    prefetch(S, Map);
-  Saved.save(Map, Parameter);
-
-  // The survey has shown that the other exits are not taken.
-  for (Marker *Exit : findMarkers(*P.K.Body, Marker::ExitIf))
-    if (!P.isComputedExit(*Exit))
-      cast<Instruction>(Map[Exit])->eraseFromParent();
-  for (Marker::Kind Kind : {Marker::State, Marker::Next, Marker::Check})
-    eraseMarkers(*K.Body, Kind);
-  for (Instruction &I : instructions(*K.Body)) {
-    for (StringRef Tag : {FixedTag, PromotedTag, SpeculativeTag})
-      I.setMetadata(Tag, nullptr);
-    if (IRBuilder<> B(&I);
-        P.MayAbandon && I.isIntDivRem() && !isSafeToSpeculativelyExecute(&I))
-      createMarker(B, Marker::ExitIf, emitTrapTest(B, I));
-  }
-  return K;
-}
-
-/// Lets a debugger show the loop's body as its own function, inlined into \p F.
-static DebugLoc describe(Function &F, Function &Parent,
-                         const DebugLoc &Location) {
-  DISubprogram *Source = Parent.getSubprogram();
-  if (!Source || !Source->getUnit())
-    return {};
-  DIFile *File = Location ? Location->getFile() : Source->getFile();
-  unsigned Line = Location ? Location.getLine() : Source->getLine();
-  DIBuilder Info(*F.getParent(), /*AllowUnresolved=*/false, Source->getUnit());
-  DISubprogram *Own = Info.createFunction(
-      File, F.getName(), "", File, Line,
-      Info.createSubroutineType(Info.getOrCreateTypeArray({})), Line,
-      DINode::FlagArtificial,
-      DISubprogram::SPFlagDefinition | DISubprogram::SPFlagLocalToUnit |
-          DISubprogram::SPFlagOptimized);
-  Info.finalizeSubprogram(Own);
-  F.setSubprogram(Own);
-  return DILocation::get(F.getContext(), Line, 0, Own);
-}
-
 static SmallVector<Value *> loadScratch(IRBuilderBase &B, const Plan &P,
                                         Value *Worker) {
-  size_t Count = count_if(
-      P.Arrays, [](const ArrayPlan &A) { return A.Scratch.has_value(); });
+  size_t Count = count_if(P.Arrays, std::mem_fn(&ArrayPlan::isCopied));
   Value *Table = Count ? SPWAVE_CALL(B, spwave_get_scratch, Worker) : nullptr;
   SmallVector<Value *> Members;
   for (size_t Index = 0; Index < Count; ++Index)
@@ -111,36 +30,87 @@ static SmallVector<Value *> loadScratch(IRBuilderBase &B, const Plan &P,
   return Members;
 }
 
+static void emitIteration(IRBuilderBase &B, const Plan &P,
+                          SmallVector<Value *> Arguments,
+                          ArrayRef<Value *> Extra) {
+  ValueToValueMapTy Map;
+  append_range(Arguments, Extra);
+  emitInline(B, *makeIteration(P, Map).Body, Arguments);
+}
+
+/// Runs the iterations of a tile whole and in order, in a loop that the
+/// vectorizer can take. \p Extra is as for makeIteration, less the windows.
+static void emitRange(IRBuilderBase &B, const Plan &P,
+                      const TileContext &Context, SmallVector<Value *> Extra) {
+  size_t Bins =
+      std::ranges::count(P.Arrays, ArrayPlan::Binned, &ArrayPlan::How);
+  for (size_t Index = 0; Index < Bins; ++Index) {
+    BinWindow Window =
+        BinWindow::open(B, SPWAVE_CALL(B, spwave_get_bins, Context.Worker,
+                                       Context.Number, B.getInt32(Index)));
+    Extra.insert(Extra.end() - 1, {Window.Shared, Window.Local});
+  }
+  SmallVector<AllocaInst *> Parts;
+  for (unsigned Index : P.Carried.Folded) {
+    Value *Start = Context.Inputs.input(P.K.Starts[Index]);
+    B.CreateStore(
+        freshValue(P.K.reduction(Index), Start),
+        Parts.emplace_back(emitVariable(B, Start->getType(), "part")));
+  }
+  auto Current = [&](AllocaInst *Part) {
+    return B.CreateLoad(Part->getAllocatedType(), Part);
+  };
+
+  Value *Begin = SPWAVE_FIELD(spwave_tile, begin).load(B, Context.Tile);
+  Value *End = SPWAVE_FIELD(spwave_tile, end).load(B, Context.Tile);
+  emitLoop(B, Begin, End, "iteration", [&](Value *Iteration) {
+    SmallVector<Value *> Arguments = Context.Inputs.arguments(B, Iteration);
+    for (auto [Index, Part] : zip_equal(P.Carried.Folded, Parts))
+      Arguments[P.K.carried(Index)->getArgNo()] = Current(Part);
+    emitIteration(B, P, Arguments, Extra);
+  });
+  lowerMarkers(*B.GetInsertBlock()->getParent(), Marker::Next,
+               [&](IRBuilderBase &At, Marker &Next) {
+                 for (auto [Index, Part] : zip_equal(P.Carried.Folded, Parts))
+                   At.CreateStore(Next.value(Index), Part);
+               });
+
+  Value *Partials = SPWAVE_FIELD(spwave_call, partials).load(B, Context.Call);
+  for (auto [Member, Part] : enumerate(Parts))
+    B.CreateStore(Current(Part),
+                  B.CreateInBoundsGEP(partialsType(P), Partials,
+                                      {Context.Number, B.getInt32(Member)}));
+  emitErrnoCheck(B, Context.Errno, Context.Worker, Context.Number);
+}
+
 ///     if (!(worker = spwave_join(call, *thread))) return;
 ///     while ((task = spwave_next_task(worker)))
 ///       for (next = task->begin; next != task->end; next++) {
-///         iteration(*next);       // may go to "abandon"
+///         iteration or tile number *next;     // may go to "abandon"
 ///         if (errno) spwave_note_errno(worker, *next);
 ///       }
-Function *spwave::emitExecutor(Function &Parent, const Plan &P,
-                               const DebugLoc &Location) {
+Executor spwave::emitExecutor(Function &Parent, const Plan &P,
+                              const DebugLoc &Location) {
   using Microtask = void (*)(int32_t *, int32_t *, spwave_call *);
   IRBuilder<> B(beginFunction(Parent, "executor",
                               Signature<Microtask>::get(Parent.getContext()),
                               {"global.thread", "thread", "call"}));
   Function &F = *B.GetInsertBlock()->getParent();
-  for (Attribute::AttrKind Kind :
-       {Attribute::SanitizeAddress, Attribute::SanitizeHWAddress})
-    if (Parent.hasFnAttribute(Kind))
-      F.addFnAttr(Kind);
-  B.SetCurrentDebugLocation(describe(F, Parent, Location));
+  Executor Result = {&F};
+  adoptBody(B, Parent, Location);
   BasicBlock *Done =
       ReturnInst::Create(F.getContext(),
                          BasicBlock::Create(F.getContext(), "done", &F))
           ->getParent();
 
-  Value *Worker = SPWAVE_CALL(B, spwave_join, F.getArg(2),
+  Value *Call = F.getArg(2);
+  Value *Worker = SPWAVE_CALL(B, spwave_join, Call,
                               B.CreateLoad(B.getInt32Ty(), F.getArg(1)));
   emitEscape(B, B.CreateIsNull(Worker), Done);
-  Frame Call(P, B, F.getArg(2));
-  Record Saved(P);
-  Value *Records = SPWAVE_FIELD(spwave_call, records).load(B, F.getArg(2));
-  SmallVector<Value *> Scratch = loadScratch(B, P, Worker);
+  Frame Inputs(P, B, Call);
+  Value *Records = SPWAVE_FIELD(spwave_call, records).load(B, Call);
+  SmallVector<Value *> Extra = loadScratch(B, P, Worker);
+  Extra.push_back(Records);
   Value *Errno =
       P.SetsErrno ? emitCall<int *(*)()>(B, "__errno_location", {}) : nullptr;
 
@@ -151,18 +121,21 @@ Function *spwave::emitExecutor(Function &Parent, const Plan &P,
   Value *Size = B.CreatePtrDiff(
       B.getInt32Ty(), SPWAVE_FIELD(spwave_task, end).load(B, Task), Order);
   emitLoop(B, B.getInt64(0), Size, "position", [&](Value *Position) {
-    Value *Iteration = B.CreateZExt(
+    Value *Number = B.CreateZExt(
         B.CreateLoad(B.getInt32Ty(), elementOf<uint32_t>(B, Order, Position)),
-        B.getInt64Ty(), "iteration");
-    SmallVector<Value *> Arguments = Call.arguments(B, Iteration);
-    append_range(Arguments, Scratch);
-    Arguments.push_back(Saved.address(B, Records, Iteration));
-    emitInline(B, *makeIteration(P, Saved, Scratch).Body, Arguments);
-    if (Errno)
-      emitRarely(B,
-                 B.CreateIsNotNull(
-                     B.CreateLoad(B.getInt32Ty(), Errno, /*isVolatile=*/true)),
-                 [&] { SPWAVE_CALL(B, spwave_note_errno, Worker, Iteration); });
+        B.getInt64Ty(), P.Tiled ? "tile" : "iteration");
+    if (!P.Tiled) {
+      emitIteration(B, P, Inputs.arguments(B, Number), Extra);
+      return emitErrnoCheck(B, Errno, Worker, Number);
+    }
+    Value *Tiles = SPWAVE_FIELD(spwave_call, tiles).load(B, Call);
+    TileContext Context = {Inputs, Call,
+                           Worker, Errno,
+                           Number, elementOf<spwave_tile>(B, Tiles, Number)};
+    if (P.steps())
+      Result.RowBytes = emitRows(B, Parent, P, Context, Location);
+    else
+      emitRange(B, P, Context, Extra);
   });
   B.CreateBr(NextTask);
   B.GetInsertPoint()->eraseFromParent();
@@ -173,8 +146,10 @@ Function *spwave::emitExecutor(Function &Parent, const Plan &P,
   lowerMarkers(F, Marker::ExitIf, [&](IRBuilderBase &At, Marker &Exit) {
     emitEscape(At, Exit.value(0), B.GetInsertBlock());
   });
-  if (!F.getSubprogram())
-    stripDebugInfo(F);
   simplify(F);
-  return &F;
+  // Each lane has brought counters of its own, and an accumulator in memory.
+  if (P.steps())
+    runPasses(
+        F, "loop(indvars),early-cse<memssa>,loop-mssa(licm<allowspeculation>)");
+  return Result;
 }

@@ -17,9 +17,14 @@
 
 namespace spwave {
 
+struct Executor {
+  llvm::Function *Microtask;
+  uint32_t RowBytes = 0; ///< See spwave_tiling.
+};
+
 /// \p Location is that of the loop.
-llvm::Function *emitExecutor(llvm::Function &Parent, const Plan &P,
-                             const llvm::DebugLoc &Location);
+Executor emitExecutor(llvm::Function &Parent, const Plan &P,
+                      const llvm::DebugLoc &Location);
 
 } // namespace spwave
 

@@ -9,6 +9,7 @@
 #include "transforms/Abi.h"
 #include "transforms/Emit.h"
 #include "transforms/Generated.h"
+#include "llvm/IR/DIBuilder.h"
 
 using namespace llvm;
 using namespace spwave;
@@ -34,6 +35,36 @@ Instruction *spwave::beginFunction(Function &Parent, StringRef Role,
   return F->getReturnType()->isVoidTy()
              ? B.CreateRetVoid()
              : B.CreateRet(Constant::getNullValue(F->getReturnType()));
+}
+
+/// Lets a debugger show the loop's body as its own function, inlined into \p F.
+static DebugLoc describe(Function &F, Function &Parent,
+                         const DebugLoc &Location) {
+  DISubprogram *Source = Parent.getSubprogram();
+  if (!Source || !Source->getUnit())
+    return {};
+  DIFile *File = Location ? Location->getFile() : Source->getFile();
+  unsigned Line = Location ? Location.getLine() : Source->getLine();
+  DIBuilder Info(*F.getParent(), /*AllowUnresolved=*/false, Source->getUnit());
+  DISubprogram *Own = Info.createFunction(
+      File, F.getName(), "", File, Line,
+      Info.createSubroutineType(Info.getOrCreateTypeArray({})), Line,
+      DINode::FlagArtificial,
+      DISubprogram::SPFlagDefinition | DISubprogram::SPFlagLocalToUnit |
+          DISubprogram::SPFlagOptimized);
+  Info.finalizeSubprogram(Own);
+  F.setSubprogram(Own);
+  return DILocation::get(F.getContext(), Line, 0, Own);
+}
+
+void spwave::adoptBody(IRBuilderBase &B, Function &Parent,
+                       const DebugLoc &Location) {
+  Function &F = *B.GetInsertBlock()->getParent();
+  for (Attribute::AttrKind Kind :
+       {Attribute::SanitizeAddress, Attribute::SanitizeHWAddress})
+    if (Parent.hasFnAttribute(Kind))
+      F.addFnAttr(Kind);
+  B.SetCurrentDebugLocation(describe(F, Parent, Location));
 }
 
 Frame::Frame(const Plan &P, IRBuilderBase &B, Value *Call)

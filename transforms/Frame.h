@@ -27,12 +27,18 @@ llvm::Instruction *beginFunction(llvm::Function &Parent, llvm::StringRef Role,
                                  llvm::FunctionType *Type,
                                  llvm::ArrayRef<llvm::StringRef> Parameters);
 
+/// Makes the function that \p B is in fit to run the body of a loop of
+/// \p Parent at \p Location: sanitizers check it, and debuggers show it.
+void adoptBody(llvm::IRBuilderBase &B, llvm::Function &Parent,
+               const llvm::DebugLoc &Location);
+
 class Frame {
 public:
   /// Loads the inputs of the spwave_call at \p Call.
   Frame(const Plan &P, llvm::IRBuilderBase &B, llvm::Value *Call);
 
   llvm::Value *trips() const { return Trips; }
+  llvm::ArrayRef<llvm::Value *> inputs() const { return Inputs; }
   llvm::Value *input(unsigned Index) const { return Inputs[Index]; }
 
   /// The kernel's arguments for an iteration. Deferred scalars are poison.

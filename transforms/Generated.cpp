@@ -6,6 +6,7 @@
 
 #include "transforms/Generated.h"
 
+#include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Transforms/Utils/Cloning.h"
@@ -109,6 +110,8 @@ void spwave::runPasses(Function &F, StringRef Pipeline) {
 }
 
 void spwave::simplify(Function &F) {
+  if (!F.getSubprogram())
+    stripDebugInfo(F);
   runPasses(
       F, "sroa,early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg,"
          "loop-mssa(licm<allowspeculation>),adce,simplifycfg");

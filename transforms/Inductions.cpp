@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "transforms/Inductions.h"
+#include "analysis/Evolution.h"
 #include "analysis/PhiWeb.h"
 
 #include "transforms/Generated.h"
@@ -36,7 +37,8 @@ public:
 
   /// Notes the instructions that \p V needs. Fails if they cannot be repeated.
   bool collect(Value *V);
-  Value *emit(Value *V, IRBuilderBase &B) const;
+  /// Looks back from iteration \p Number. Each load gets \p Tag.
+  Value *emit(Value *V, Value *Number, StringRef Tag, IRBuilderBase &B) const;
 
 private:
   const Loop &L;
@@ -52,14 +54,12 @@ static SmallVector<Counter> findCounters(const Loop &L,
   ScalarEvolution &SE = *Expander.getSE();
   SmallVector<Counter> Counters;
   for (PHINode &Phi : L.getHeader()->phis()) {
-    if (!SE.isSCEVable(Phi.getType()) ||
-        SE.getTypeSizeInBits(Phi.getType()) > 64)
+    if (!isCounter(Phi, L, SE))
       continue;
-    const auto *Values = dyn_cast<SCEVAddRecExpr>(SE.getSCEV(&Phi));
-    if (!Values || Values->getLoop() != &L || !Values->isAffine() ||
-        !Expander.isSafeToExpand(Values->getOperand(1)))
-      continue;
+    const auto *Values = cast<SCEVAddRecExpr>(SE.getSCEV(&Phi));
     const SCEV *Step = Values->getOperand(1);
+    if (!Expander.isSafeToExpand(Step))
+      continue;
     BasicBlock *Preheader = L.getLoopPreheader();
     Counters.push_back({&Phi, Phi.getIncomingValueForBlock(Preheader),
                         Expander.expandCodeFor(Step, Step->getType(),
@@ -92,15 +92,21 @@ static Value *throughReloads(Value *V) {
   return Web.choosesAmongReloads() ? Web.Sources.front() : V;
 }
 
+/// Even a comparison of floating-point numbers may raise a flag.
+static bool isIndexing(const Instruction &I) {
+  return I.getType()->isIntOrPtrTy() && isSafeToSpeculativelyExecute(&I) &&
+         all_of(I.operand_values(),
+                [](const Value *V) { return V->getType()->isIntOrPtrTy(); });
+}
+
 bool Lookback::collect(Value *V) {
   if (V == &Iteration || L.isLoopInvariant(V))
     return true;
   auto *I = cast<Instruction>(throughReloads(V));
   if (Needed.contains(I))
     return true;
-  if (++Visits > MaxRepeated || !I->getType()->isIntOrPtrTy() ||
-      isa<PHINode>(I) ||
-      !(isa<LoadInst>(I) || isSafeToSpeculativelyExecute(I)) ||
+  if (++Visits > MaxRepeated || isa<PHINode>(I) ||
+      !(isa<LoadInst>(I) || isIndexing(*I)) ||
       !all_of(I->operand_values(),
               [&](Value *Operand) { return collect(Operand); }))
     return false;
@@ -108,9 +114,10 @@ bool Lookback::collect(Value *V) {
   return true;
 }
 
-Value *Lookback::emit(Value *V, IRBuilderBase &B) const {
+Value *Lookback::emit(Value *V, Value *Number, StringRef Tag,
+                      IRBuilderBase &B) const {
   SmallDenseMap<Value *, Value *> Before = {
-      {&Iteration, B.CreateNSWSub(&Iteration, B.getInt64(1))}};
+      {&Iteration, B.CreateNSWSub(Number, B.getInt64(1))}};
   auto Earlier = [&](Value *Now) {
     return Before.lookup_or(throughReloads(Now), Now);
   };
@@ -120,7 +127,7 @@ Value *Lookback::emit(Value *V, IRBuilderBase &B) const {
     Copy->dropUBImplyingAttrsAndMetadata({LLVMContext::MD_tbaa});
     Copy->dropPoisonGeneratingAnnotations();
     if (isa<LoadInst>(Copy))
-      Copy->setMetadata(SpeculativeTag, MDNode::get(B.getContext(), {}));
+      Copy->setMetadata(Tag, MDNode::get(B.getContext(), {}));
     for (Use &Operand : Copy->operands())
       Operand = Earlier(Operand);
     Before[I] = Copy;
@@ -128,39 +135,65 @@ Value *Lookback::emit(Value *V, IRBuilderBase &B) const {
   return Earlier(V);
 }
 
-/// That the first value is what such a load would give is a guess, and is
-/// checked.
-static void reloadForwarded(PHINode &Phi, const LoopCopy &Copy, const Loop &L,
-                            PHINode &Iteration, IRBuilderBase &B) {
+static Value *emitSameBits(IRBuilderBase &B, Value *X, Value *Y) {
+  Type *Ty = X->getType();
+  if (Ty->isFloatingPointTy())
+    Ty = B.getIntNTy(Ty->getPrimitiveSizeInBits());
+  return B.CreateICmpEQ(B.CreateBitCast(X, Ty), B.CreateBitCast(Y, Ty));
+}
+
+static bool reloadForwarded(PHINode &Phi, const LoopCopy &Copy, const Loop &L,
+                            PHINode &Iteration, IRBuilderBase &B,
+                            Value **Valid) {
   Value *Start = Phi.getIncomingValueForBlock(L.getLoopPreheader());
   Value *Next = Phi.getIncomingValueForBlock(L.getLoopLatch());
+  Type *Ty = Phi.getType();
+  bool IsReal = Valid && (Ty->isFloatTy() || Ty->isDoubleTy());
   Lookback Previous(L, Iteration);
-  if (&Phi == &Iteration || Phi.hasOneUse() || !Phi.getType()->isIntOrPtrTy() ||
-      !Copy.mayBeLoadedBefore(Start) || L.isLoopInvariant(Next) ||
-      !Previous.collect(Next))
-    return;
-  Value *Reloaded = Previous.emit(Next, B);
-  Value *Agrees = B.CreateICmpEQ(Reloaded, Start);
-  createMarker(B, Marker::Check,
-               B.CreateOr(Agrees, B.CreateIsNotNull(&Iteration)),
-               Marker::Essential);
+  if (&Phi == &Iteration || Phi.hasOneUse() ||
+      !(Ty->isIntOrPtrTy() || IsReal) || !Copy.mayBeLoadedBefore(Start) ||
+      L.isLoopInvariant(Next) || !Previous.collect(Next))
+    return false;
+  Value *Reloaded =
+      Previous.emit(Next, &Iteration, Valid ? FixedTag : SpeculativeTag, B);
+  if (Valid) {
+    IRBuilder<> Before(L.getLoopPreheader()->getTerminator());
+    Value *First = Previous.emit(Next, B.getInt64(0), SpeculativeTag, Before);
+    *Valid = Before.CreateAnd(emitSameBits(Before, First, Start), *Valid);
+  } else {
+    Value *Agrees = emitSameBits(B, Reloaded, Start);
+    createMarker(B, Marker::Check,
+                 B.CreateOr(Agrees, B.CreateIsNotNull(&Iteration)),
+                 Marker::Essential);
+  }
   Phi.replaceAllUsesWith(Reloaded);
   Phi.eraseFromParent();
+  return true;
+}
+
+void spwave::replaceCounters(const Loop &L, SCEVExpander &Expander,
+                             Instruction &Number) {
+  SmallVector<Counter> Counters = findCounters(L, Expander);
+  IRBuilder<> B(L.getHeader(), isa<PHINode>(Number)
+                                   ? L.getHeader()->getFirstNonPHIIt()
+                                   : std::next(Number.getIterator()));
+  for (const Counter &C : Counters) {
+    C.Phi->replaceAllUsesWith(emitCounter(C, &Number, B));
+    C.Phi->eraseFromParent();
+  }
 }
 
 PHINode *spwave::numberIterations(LoopCopy &Copy, const Loop &L,
-                                  SCEVExpander &Expander) {
-  SmallVector<Counter> Counters = findCounters(L, Expander);
+                                  SCEVExpander &Expander, Value **Valid) {
   IRBuilder<> B(L.getHeader(), L.getHeader()->begin());
   PHINode *Iteration = B.CreatePHI(B.getInt64Ty(), 2);
   Iteration->addIncoming(B.getInt64(0), L.getLoopPreheader());
   Iteration->addIncoming(PoisonValue::get(B.getInt64Ty()), L.getLoopLatch());
   B.SetInsertPoint(L.getHeader()->getFirstNonPHIIt());
-  for (const Counter &C : Counters) {
-    C.Phi->replaceAllUsesWith(emitCounter(C, Iteration, B));
-    C.Phi->eraseFromParent();
-  }
-  for (PHINode &Phi : make_early_inc_range(L.getHeader()->phis()))
-    reloadForwarded(Phi, Copy, L, *Iteration, B);
+  replaceCounters(L, Expander, *Iteration);
+  // A stencil hands a value on through several PHIs.
+  for (bool Changed = true; std::exchange(Changed, false);)
+    for (PHINode &Phi : make_early_inc_range(L.getHeader()->phis()))
+      Changed |= reloadForwarded(Phi, Copy, L, *Iteration, B, Valid);
   return Iteration;
 }

@@ -23,9 +23,17 @@ class SCEVExpander;
 namespace spwave {
 
 /// Adds a PHI that numbers the iterations of \p L, and replaces all others in
-/// the header that are a function of it.
+/// the header that are a function of it. That a value can be loaded again is a
+/// guess, which is checked in \p Valid, before the loop, or by a marker if that
+/// is null.
 llvm::PHINode *numberIterations(LoopCopy &Copy, const llvm::Loop &L,
-                                llvm::SCEVExpander &Expander);
+                                llvm::SCEVExpander &Expander,
+                                llvm::Value **Valid);
+
+/// Replaces the counters of \p L by functions of \p Number, which is its
+/// iteration's number and is defined at the top of its header.
+void replaceCounters(const llvm::Loop &L, llvm::SCEVExpander &Expander,
+                     llvm::Instruction &Number);
 
 } // namespace spwave
 

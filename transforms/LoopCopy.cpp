@@ -18,6 +18,7 @@
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/PatternMatch.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 #include "llvm/Transforms/Utils/Local.h"
@@ -27,6 +28,8 @@ using namespace spwave;
 
 /// The size of the largest loop that is analysed, with its helpers inlined.
 static constexpr unsigned MaxInstructions = 3000;
+/// The most arithmetic from before a loop that is looked into.
+static constexpr unsigned MaxRepeated = 128;
 
 bool spwave::isFieldAddress(const Value *V) {
   const auto *Address = dyn_cast<GetElementPtrInst>(V);
@@ -34,6 +37,8 @@ bool spwave::isFieldAddress(const Value *V) {
 }
 
 bool LoopCopy::mayBeLoadedBefore(const Value *V) const {
+  if (isa<CastInst, BinaryOperator, GetElementPtrInst>(V))
+    V = cast<Instruction>(V)->getOperand(0);
   const auto *Arg = dyn_cast<Argument>(V);
   return Arg &&
          isa<LoadInst, CastInst, PHINode, BinaryOperator, GetElementPtrInst>(
@@ -85,43 +90,48 @@ static Value *startOf(PHINode &Phi, const Loop &L) {
   return Starts.size() == 1 ? *Starts.begin() : &Phi;
 }
 
-namespace {
+/// Whether ScalarEvolution can see through \p V, or a branch may test it.
+static bool isIndexArithmetic(Value *V) {
+  using namespace PatternMatch;
+  return V->getType()->isIntOrPtrTy() && isa<Instruction>(V) &&
+         (isa<GetElementPtrInst, ICmpInst, SExtInst, ZExtInst, TruncInst>(V) ||
+          match(V, m_AddLike(m_Value(), m_Value())) ||
+          match(V, m_Sub(m_Value(), m_Value())) ||
+          match(V, m_Mul(m_Value(), m_Value())) ||
+          match(V, m_Shl(m_Value(), m_ConstantInt())) ||
+          match(V, m_Not(m_Value())));
+}
 
-/// What a loop uses from outside.
-struct Imports {
-  Imports(const Loop &L, const SmallPtrSetImpl<Value *> &Locals)
-      : L(L), Locals(Locals) {
-    for (BasicBlock *Block : L.blocks())
-      for (Instruction &I : *Block)
-        for (Use &U : I.operands())
-          if (auto *Phi = dyn_cast<PHINode>(&I);
-              !Phi || L.contains(Phi->getIncomingBlock(U)))
-            add(U);
-    for (PHINode &Phi : L.getHeader()->phis())
-      if (Value *Start = startOf(Phi, L); Start == &Phi)
-        Passed.insert(Start);
-      else
-        add(Start);
-  }
+void Imports::add(Value *V) {
+  auto *I = dyn_cast<Instruction>(V);
+  if (!isa<Argument, Instruction>(V) || Passed.contains(V) ||
+      Repeated.contains(I))
+    return;
+  bool Follows = isFieldAddress(V) ||
+                 (Dense && isIndexArithmetic(V) && ++Visits <= MaxRepeated);
+  if (Follows)
+    for (Value *Operand : I->operand_values())
+      add(Operand);
+  if (Follows || Locals.contains(V))
+    Repeated.insert(I);
+  else
+    Passed.insert(V);
+}
 
-  void add(Value *V) {
-    if (!isa<Argument, Instruction>(V) || !L.isLoopInvariant(V))
-      return;
-    if (isFieldAddress(V))
-      add(cast<Instruction>(V)->getOperand(0));
-    if (isFieldAddress(V) || Locals.contains(V))
-      Repeated.insert(cast<Instruction>(V));
+static void addImports(const Loop &L, Imports &Outside) {
+  for (BasicBlock *Block : L.blocks())
+    for (Instruction &I : *Block)
+      for (Use &U : I.operands())
+        if (auto *Phi = dyn_cast<PHINode>(&I);
+            L.isLoopInvariant(U) &&
+            (!Phi || L.contains(Phi->getIncomingBlock(U))))
+          Outside.add(U);
+  for (PHINode &Phi : L.getHeader()->phis())
+    if (Value *Start = startOf(Phi, L); Start == &Phi)
+      Outside.Passed.insert(Start);
     else
-      Passed.insert(V);
-  }
-
-  const Loop &L;
-  const SmallPtrSetImpl<Value *> &Locals;
-  SetVector<Value *> Passed;
-  SetVector<Instruction *> Repeated; ///< Each comes after its operands.
-};
-
-} // namespace
+      Outside.add(Start);
+}
 
 /// Gives the copy of the header of \p L one way in and one way round.
 static void connectHeader(const Loop &L, const Imports &Outside,
@@ -258,8 +268,8 @@ static void dropHints(Function &F) {
   }
 }
 
-Expected<LoopCopy> spwave::copyLoop(const Loop &L,
-                                    const DominatorTree &Dominators) {
+Expected<LoopCopy>
+spwave::copyLoop(const Loop &L, const DominatorTree &Dominators, bool Dense) {
   if (L.getHeader()->isEHPad() ||
       any_of(predecessors(L.getHeader()), [](BasicBlock *From) {
         return isa<IndirectBrInst, CallBrInst>(From->getTerminator());
@@ -268,7 +278,9 @@ Expected<LoopCopy> spwave::copyLoop(const Loop &L,
   Expected<SmallPtrSet<Value *, 4>> Locals = findLocals(L, Dominators);
   if (!Locals)
     return Locals.takeError();
-  LoopCopy Copy = cloneLoop(L, Imports(L, *Locals));
+  Imports Outside = {Dense, std::move(*Locals)};
+  addImports(L, Outside);
+  LoopCopy Copy = cloneLoop(L, Outside);
   if (Error E = inlineHelpers(*Copy.Body))
     return E;
   if (Error E = cutOpaqueCalls(Copy))

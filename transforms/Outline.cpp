@@ -7,11 +7,12 @@
 #include "transforms/Outline.h"
 
 #include "analysis/Candidates.h"
+#include "analysis/Evolution.h"
 #include "analysis/Refusal.h"
-#include "transforms/Evolution.h"
 #include "transforms/Generated.h"
 #include "transforms/Hoist.h"
 #include "transforms/Inductions.h"
+#include "transforms/Reductions.h"
 #include "transforms/Scalars.h"
 #include "transforms/TripCount.h"
 
@@ -33,24 +34,26 @@ namespace {
 /// Moves the blocks of a loop that no longer has exits into a new function.
 class Extractor {
 public:
-  Extractor(LoopCopy &Copy, const Loop &L, PHINode &Iteration)
+  Extractor(LoopCopy &Copy, const Loop &L, PHINode &Iteration, bool Dense)
       : Copy(Copy), L(L), Iteration(Iteration),
-        Preheader(&Copy.Body->getEntryBlock()) {}
+        Preheader(&Copy.Body->getEntryBlock()), Outside{Dense} {
+    for (Instruction &I : make_filter_range(*Preheader, IsaPred<AllocaInst>))
+      Outside.Locals.insert(&I);
+  }
 
-  /// Also returns the inputs, as values of the prologue.
-  std::pair<Kernel, SmallVector<Value *>> run();
+  /// Also returns the inputs, as values of the prologue. \p Rounds may be null.
+  std::pair<Kernel, SmallVector<Value *>> run(Value *Rounds,
+                                              const Reductions &Found);
 
 private:
-  void import(Value *V);
   void endIteration(ArrayRef<PHINode *> Carried);
-  void moveInto(Function &F);
+  void moveInto(Kernel &K);
 
   LoopCopy &Copy;
   const Loop &L;
   PHINode &Iteration;
   BasicBlock *Preheader;
-  SetVector<Value *> Inputs;
-  SetVector<Instruction *> Repeated; ///< Each comes after its operands.
+  Imports Outside;
 };
 
 } // namespace
@@ -83,17 +86,6 @@ static void eraseDeadCode(const Loop &L) {
         I.eraseFromParent();
 }
 
-void Extractor::import(Value *V) {
-  if (!isa<Argument, Instruction>(V) || !L.isLoopInvariant(V))
-    return;
-  if (isFieldAddress(V))
-    import(cast<Instruction>(V)->getOperand(0));
-  if (isFieldAddress(V) || isa<AllocaInst>(V))
-    Repeated.insert(cast<Instruction>(V));
-  else
-    Inputs.insert(V);
-}
-
 void Extractor::endIteration(ArrayRef<PHINode *> Carried) {
   BasicBlock *Latch = L.getLoopLatch();
   Instruction *Back = Latch->getTerminator();
@@ -105,18 +97,19 @@ void Extractor::endIteration(ArrayRef<PHINode *> Carried) {
   Back->eraseFromParent();
 }
 
-void Extractor::moveInto(Function &F) {
+void Extractor::moveInto(Kernel &K) {
+  Function &F = *K.Body;
   IRBuilder<> B(BasicBlock::Create(F.getContext(), "iteration", &F));
   ValueToValueMapTy Map;
-  for (auto [Input, Arg] : zip(Inputs, F.args()))
+  for (auto [Input, Arg] : zip(Outside.Passed, F.args()))
     if (!isa<Constant>(Input))
       Map[Input] = &Arg;
-  for (Instruction *I : Repeated)
+  for (Instruction *I : Outside.Repeated)
     Map[I] = B.Insert(I->clone(), I->getName());
   B.CreateBr(L.getHeader());
   for (auto [Phi, Arg] :
        zip(to_vector(make_pointer_range(L.getHeader()->phis())),
-           drop_begin(F.args(), Inputs.size()))) {
+           drop_begin(F.args(), K.NumInputs))) {
     Arg.takeName(Phi);
     Phi->replaceAllUsesWith(&Arg);
     Phi->eraseFromParent();
@@ -125,9 +118,13 @@ void Extractor::moveInto(Function &F) {
            Copy.Body->end());
   for (Instruction &I : instructions(F))
     RemapInstruction(&I, Map, RF_NoModuleLevelChanges | RF_IgnoreMissingLocals);
+  if (K.Rounds)
+    K.Rounds = MapValue(K.Rounds, Map);
 }
 
-std::pair<Kernel, SmallVector<Value *>> Extractor::run() {
+std::pair<Kernel, SmallVector<Value *>>
+Extractor::run(Value *Rounds, const Reductions &Found) {
+  SetVector<Value *> &Inputs = Outside.Passed;
   auto Carried =
       to_vector(make_pointer_range(drop_begin(L.getHeader()->phis())));
   Kernel K;
@@ -135,12 +132,19 @@ std::pair<Kernel, SmallVector<Value *>> Extractor::run() {
     Value *Start = Phi->getIncomingValueForBlock(Preheader);
     Inputs.insert(Start);
     K.Starts.push_back(find(Inputs, Start) - Inputs.begin());
+    if (auto Known = Found.find(Phi); Known != Found.end())
+      K.Reductions[K.Starts.size() - 1] = Known->second;
   }
   endIteration(Carried);
   for (BasicBlock *Block : L.blocks())
     for (Instruction &I : *Block)
       if (Block != L.getHeader() || !isa<PHINode>(I))
-        for_each(I.operand_values(), [&](Value *V) { import(V); });
+        for (Value *V : I.operand_values())
+          if (L.isLoopInvariant(V))
+            Outside.add(V);
+  K.Dense = Outside.Dense;
+  if ((K.Rounds = Rounds))
+    Outside.add(Rounds);
 
   SmallVector<Type *> Parameters;
   for (Value *V : Inputs) {
@@ -156,7 +160,7 @@ std::pair<Kernel, SmallVector<Value *>> Extractor::run() {
       *Copy.Body,
       FunctionType::get(Copy.Body->getReturnType(), Parameters, false),
       "spwave.kernel"));
-  moveInto(*K.Body);
+  moveInto(K);
   return {std::move(K), Inputs.takeVector()};
 }
 
@@ -173,6 +177,17 @@ static std::string iterationName(const Loop &L, const Kernel &K) {
   return "t";
 }
 
+static bool isSelfContained(const Loop &L) {
+  auto StaysInside = [&](Instruction &I) {
+    return all_of(I.users(),
+                  [&](User *U) { return L.contains(cast<Instruction>(U)); });
+  };
+  return L.getExitBlock() && L.getExitingBlock() == L.getLoopLatch() &&
+         !L.getExitBlock()->isEHPad() &&
+         all_of(L.blocks(),
+                [&](BasicBlock *Block) { return all_of(*Block, StaysInside); });
+}
+
 /// Refuses what would mean something else in another function or thread.
 static Error checkPortable(const Kernel &K) {
   for (Instruction &I : instructions(*K.Body))
@@ -186,8 +201,8 @@ static Error checkPortable(const Kernel &K) {
 
 Expected<OutlinedLoop>
 spwave::outlineLoop(const Loop &Original,
-                    const DominatorTree &OriginalDominators) {
-  Expected<LoopCopy> Copy = copyLoop(Original, OriginalDominators);
+                    const DominatorTree &OriginalDominators, bool SeemsDense) {
+  Expected<LoopCopy> Copy = copyLoop(Original, OriginalDominators, SeemsDense);
   if (!Copy)
     return Copy.takeError();
   DominatorTree Dominators(*Copy->Body);
@@ -198,29 +213,34 @@ spwave::outlineLoop(const Loop &Original,
   Value *Valid = hoistInvariants(*Copy, *L, Dominators);
 
   unsigned NumPromoted = promoteScalars(*Copy, *L, Dominators);
-  splitReductions(*L);
+  Reductions Found = prepareReductions(*L);
+  bool Dense = false;
   TripCount Count;
   PHINode *Iteration = nullptr;
   {
     Evolution Analysis(*Copy->Body, Dominators, Loops);
-    if (classifyLoop(*L, Analysis.SE) != LoopKind::Sparse)
+    LoopKind Kind = classifyLoop(*L, Analysis.SE);
+    Dense = Kind == LoopKind::Dense;
+    if (!Dense && Kind != LoopKind::Sparse)
       return refuse(Reason::NotSparse);
     SCEVExpander Expander(Analysis.SE, "spwave", /*PreserveLCSSA=*/false);
-    if (Error E = emitTripCount(*L, Expander).moveInto(Count))
+    if (Error E = emitTripCount(*L, Expander, Dense).moveInto(Count))
       return E;
-    Iteration = numberIterations(*Copy, *L, Expander);
+    Iteration = numberIterations(*Copy, *L, Expander, Dense ? &Valid : nullptr);
   }
   closeExits(*L, Count.Counted);
   eraseDeadCode(*L);
-  auto [K, Inputs] = Extractor(*Copy, *L, *Iteration).run();
+  auto [K, Inputs] =
+      Extractor(*Copy, *L, *Iteration, Dense).run(Count.Rounds, Found);
+  K.SelfContained = !NumPromoted && isSelfContained(Original);
   K.NumPromoted = NumPromoted;
   K.Names.push_back(iterationName(Original, K));
 
   Instruction *End = Copy->Body->getEntryBlock().getTerminator();
   IRBuilder<> B(End);
-  createMarker(
-      B, Marker::Inputs,
-      to_vector(concat<Value *>(SmallVector{Count.Trips, Valid}, Inputs)));
+  createMarker(B, Marker::Inputs,
+               to_vector(concat<Value *>(
+                   SmallVector{Count.Trips, Count.Size, Valid}, Inputs)));
   B.CreateRetVoid();
   End->eraseFromParent();
   if (Error E = checkPortable(K))

@@ -9,9 +9,10 @@
 /// prologue. The prologue is one block that computes the kernel's inputs from
 /// the values that the loop uses, and ends with the marker
 ///
-///     Inputs(i64 trips, i1 valid, inputs...)
+///     Inputs(i64 trips, i64 size, i1 valid, inputs...)
 ///
-/// The kernel may stand in for the loop only if `valid` is true.
+/// The kernel may stand in for the loop only if `valid` is true. See
+/// spwave_call for the size.
 ///
 //===----------------------------------------------------------------------===//
 
@@ -23,7 +24,7 @@
 namespace spwave {
 
 struct OutlinedLoop {
-  static constexpr unsigned Trips = 0, Valid = 1, FirstInput = 2;
+  static constexpr unsigned Trips = 0, Size = 1, Valid = 2, FirstInput = 3;
 
   LoopCopy Prologue;
   Kernel K;
@@ -31,7 +32,8 @@ struct OutlinedLoop {
 
 /// Leaves the function that \p L is in as it is.
 llvm::Expected<OutlinedLoop> outlineLoop(const llvm::Loop &L,
-                                         const llvm::DominatorTree &Dominators);
+                                         const llvm::DominatorTree &Dominators,
+                                         bool SeemsDense);
 
 } // namespace spwave
 

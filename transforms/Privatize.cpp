@@ -12,6 +12,20 @@
 using namespace llvm;
 using namespace spwave;
 
+void spwave::redirect(const ArrayPlan &Array, const ScratchCopy &Own,
+                      ValueToValueMapTy &Map) {
+  for (const Access *A : Array.Accesses) {
+    auto *I = cast<Instruction>(Map[A->At]);
+    Use &Pointer = I->getOperandUse(isa<StoreInst>(I) ||
+                                    (isa<MemTransferInst>(I) && !A->Writes));
+    IRBuilder<> B(I);
+    Value *Base = B.CreatePtrToInt(MapValue(Array.Base, Map), B.getInt64Ty());
+    Value *OwnBase = B.CreatePtrAdd(Own.Copy, B.CreateSub(Base, Own.Original));
+    Pointer = B.CreatePtrAdd(
+        OwnBase, B.CreateSub(B.CreatePtrToInt(Pointer, B.getInt64Ty()), Base));
+  }
+}
+
 void spwave::privatize(const ArrayPlan &Array, const APInt &Clean,
                        const ScratchCopy &Own, Kernel &K,
                        ValueToValueMapTy &Map) {

@@ -18,6 +18,11 @@ struct ScratchCopy {
   llvm::Value *Copy, *Original, *Bytes;
 };
 
+/// Redirects the accesses to a work array in the copy of the kernel that \p Map
+/// leads to.
+void redirect(const ArrayPlan &Array, const ScratchCopy &Own,
+              llvm::ValueToValueMapTy &Map);
+
 /// Redirects the accesses to \p Array in \p K, the copy of the kernel that \p
 /// Map leads to. Adds ExitIf markers for an access that misses the thread's
 /// copy, and for an iteration that does not leave it clean.

@@ -9,6 +9,9 @@
 #include "analysis/ControlFlow.h"
 #include "analysis/Refusal.h"
 #include "analysis/Slice.h"
+#include "transforms/Emit.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/DebugInfo.h"
 
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/IR/Constants.h"
@@ -26,9 +29,9 @@ static void redirect(Instruction &Branch, BasicBlock *Target) {
   ReplaceInstWithInst(&Branch, BranchInst::Create(Target));
 }
 
-void spwave::pruneToMarkers(Function &F) {
+void spwave::pruneToMarkers(Function &F, ArrayRef<Instruction *> Kept) {
   ControlFlow Flow(F);
-  SmallVector<Instruction *> Roots;
+  SmallVector<Instruction *> Roots(Kept);
   for (Instruction &I : make_filter_range(instructions(F), IsaPred<Marker>))
     Roots.push_back(&I);
   Slice Live = backwardSlice(Roots, Flow.PostDominators);
@@ -43,6 +46,22 @@ void spwave::pruneToMarkers(Function &F) {
         Branch->getNumSuccessors() > 1 && !Live.contains(Branch))
       redirect(*Branch, Flow.joinOf(&Block));
   EliminateUnreachableBlocks(F, nullptr, /*KeepOneInputPHIs=*/true);
+}
+
+void spwave::dropPromises(Function &F) {
+  stripDebugInfo(F);
+  for (Instruction &I : instructions(F)) {
+    I.dropPoisonGeneratingAnnotations();
+    I.dropUBImplyingAttrsAndMetadata(
+        {F.getContext().getMDKindID(SpeculativeTag)});
+    I.setMetadata(LLVMContext::MD_loop, nullptr);
+    if (!I.isIntDivRem() || isSafeToSpeculativelyExecute(&I))
+      continue;
+    IRBuilder<> B(&I);
+    I.setOperand(1, B.CreateSelect(emitTrapTest(B, I),
+                                   ConstantInt::get(I.getType(), 1),
+                                   I.getOperand(1)));
+  }
 }
 
 /// Puts an empty block on one of the edges of \p Branch.

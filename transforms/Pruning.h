@@ -15,8 +15,13 @@ namespace spwave {
 
 /// Erases all of \p F but its markers and what decides their operands and
 /// whether they run. Unlike LLVM's passes, it keeps no loop for fear that it
-/// may not end.
-void pruneToMarkers(llvm::Function &F);
+/// may not end. The instructions in \p Kept count as markers.
+void pruneToMarkers(llvm::Function &F,
+                    llvm::ArrayRef<llvm::Instruction *> Kept = {});
+
+/// Makes \p F safe to run on values that the loop would never meet, but for its
+/// loads.
+void dropPromises(llvm::Function &F);
 
 /// Makes each branch on poison take both of its ways, one after the other.
 /// There must be no PHI where they meet, and neither may lead back to the

@@ -48,3 +48,10 @@ void Record::restore(ValueToValueMapTy &Map, Value *Address) const {
     cast<User>(Map[U->getUser()])
         ->setOperand(U->getOperandNo(), Loaded[memberFor(*U)]);
 }
+
+StructType *spwave::partialsType(const Plan &P) {
+  return StructType::get(P.K.Body->getContext(),
+                         map_to_vector(P.Carried.Folded, [&](unsigned Index) {
+                           return P.K.carried(Index)->getType();
+                         }));
+}

@@ -47,6 +47,9 @@ private:
   llvm::StructType *Layout;
 };
 
+/// The partial results of one tile, with a member for each folded reduction.
+llvm::StructType *partialsType(const Plan &P);
+
 } // namespace spwave
 
 #endif // SPWAVE_TRANSFORMS_RECORD_H

@@ -12,19 +12,22 @@
 #include "transforms/Generated.h"
 #include "transforms/Pruning.h"
 #include "transforms/Record.h"
+#include "transforms/Reductions.h"
+#include "llvm/ADT/MapVector.h"
 
 #include "llvm/IR/DebugInfo.h"
 
 using namespace llvm;
 using namespace spwave;
 
-/// Cuts \p K down to what its one marker of kind \p Kept needs.
-static void keepOnly(Kernel &K, Marker::Kind Kept) {
+/// Cuts \p K down to what its one marker of kind \p Kept needs, and \p Stores.
+static void keepOnly(Kernel &K, Marker::Kind Kept,
+                     ArrayRef<Instruction *> Stores = {}) {
   for (Marker::Kind Kind :
        {Marker::State, Marker::Next, Marker::ExitIf, Marker::Check})
     if (Kind != Kept)
       eraseMarkers(*K.Body, Kind);
-  pruneToMarkers(*K.Body);
+  pruneToMarkers(*K.Body, Stores);
   stripDebugInfo(*K.Body);
 }
 
@@ -35,11 +38,38 @@ static Kernel makeTail(const Plan &P, const Record &Saved) {
       cloneKernel(P.K, Map, PointerType::getUnqual(P.K.Body->getContext()));
   Saved.restore(Map, Tail.Body->getArg(P.K.Body->arg_size()));
   Marker &Next = Tail.marker(Marker::Next);
-  for (unsigned Index : P.Carried.Recurrences)
+  for (unsigned Index :
+       concat<const unsigned>(P.Carried.Recurrences, P.Carried.Folded))
     Next.setArgOperand(Marker::FirstValue + Index,
                        PoisonValue::get(Next.value(Index)->getType()));
-  keepOnly(Tail, Marker::Next);
+  SmallVector<Instruction *> Stores;
+  for (Instruction *I : make_filter_range(P.Carried.Tail, IsaPred<StoreInst>))
+    Stores.push_back(cast<Instruction>(Map[I]));
+  keepOnly(Tail, Marker::Next, Stores);
   return Tail;
+}
+
+/// The variable for each carried scalar that has one.
+using Slots = SmallMapVector<unsigned, AllocaInst *, 4>;
+
+/// Takes in the partial results, in the order of the tiles.
+static void emitFold(IRBuilderBase &B, const Plan &P, Value *Call,
+                     const Slots &Scalars) {
+  StructType *Layout = partialsType(P);
+  Value *Partials = SPWAVE_FIELD(spwave_call, partials).load(B, Call);
+  Value *Tiles = SPWAVE_FIELD(spwave_call, num_tiles).load(B, Call);
+  emitLoop(B, B.getInt64(0), Tiles, "tile", [&](Value *Tile) {
+    for (auto [Member, Index] : enumerate(P.Carried.Folded)) {
+      Type *Ty = Layout->getElementType(Member);
+      Value *Partial =
+          B.CreateLoad(Ty, B.CreateInBoundsGEP(Layout, Partials,
+                                               {Tile, B.getInt32(Member)}));
+      Value *Slot = Scalars.lookup(Index);
+      B.CreateStore(
+          emitCombine(B, P.K.reduction(Index), B.CreateLoad(Ty, Slot), Partial),
+          Slot);
+    }
+  });
 }
 
 Function *spwave::emitResume(Function &Parent, const Plan &P) {
@@ -49,26 +79,27 @@ Function *spwave::emitResume(Function &Parent, const Plan &P) {
       {"call"}));
   Function &F = *B.GetInsertBlock()->getParent();
   Frame Call(P, B, F.getArg(0));
-  SmallVector<std::pair<unsigned, AllocaInst *>> Deferred;
-  for (unsigned Index : P.Carried.Deferred) {
+
+  Slots Scalars;
+  for (unsigned Index :
+       concat<const unsigned>(P.Carried.Deferred, P.Carried.Folded)) {
     Value *Start = Call.input(P.K.Starts[Index]);
-    B.CreateStore(
-        Start,
-        Deferred
-            .emplace_back(Index, emitVariable(B, Start->getType(), "deferred"))
-            .second);
+    Scalars[Index] = emitVariable(B, Start->getType(), "deferred");
+    B.CreateStore(Start, Scalars[Index]);
   }
   auto Arguments = [&](Value *Iteration) {
     SmallVector<Value *> All = Call.arguments(B, Iteration);
-    for (auto [Index, Slot] : Deferred)
+    for (auto [Index, Slot] : Scalars)
       All[P.K.carried(Index)->getArgNo()] =
           B.CreateLoad(Slot->getAllocatedType(), Slot);
     return All;
   };
 
+  if (!P.Carried.Folded.empty())
+    emitFold(B, P, F.getArg(0), Scalars);
   Value *Last = B.CreateSub(Call.trips(), B.getInt64(1), "last");
   Value *Records = SPWAVE_FIELD(spwave_call, records).load(B, F.getArg(0));
-  if (!Deferred.empty())
+  if (!P.Carried.Deferred.empty() || !P.Carried.Tail.empty())
     emitLoop(B, B.getInt64(0), Last, "iteration", [&](Value *Iteration) {
       Record Saved(P);
       SmallVector<Value *> All = Arguments(Iteration);
@@ -76,8 +107,8 @@ Function *spwave::emitResume(Function &Parent, const Plan &P) {
       emitInline(B, *makeTail(P, Saved).Body, All);
     });
   lowerMarkers(F, Marker::Next, [&](IRBuilderBase &At, Marker &Next) {
-    for (auto [Index, Slot] : Deferred)
-      At.CreateStore(Next.value(Index), Slot);
+    for (unsigned Index : P.Carried.Deferred)
+      At.CreateStore(Next.value(Index), Scalars[Index]);
   });
 
   ValueToValueMapTy Map;

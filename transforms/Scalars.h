@@ -5,8 +5,7 @@
 //===----------------------------------------------------------------------===//
 ///
 /// \file
-/// Both steps bring a scalar into the form that analysis/Carried.h can defer: a
-/// PHI of the header that each iteration updates outside its inner loops.
+/// Only a PHI of the header can be deferred or folded. See analysis/Carried.h.
 ///
 //===----------------------------------------------------------------------===//
 
@@ -24,10 +23,6 @@ namespace spwave {
 /// current value of each. Returns how many there are.
 unsigned promoteScalars(LoopCopy &Copy, llvm::Loop &L,
                         llvm::DominatorTree &Dominators);
-
-/// Where an inner loop updates an integer count, flag or extremum, makes each
-/// iteration of \p L start it afresh and fold its result in at the end.
-void splitReductions(const llvm::Loop &L);
 
 } // namespace spwave
 

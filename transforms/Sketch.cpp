@@ -81,11 +81,7 @@ static Value *emitWork(IRBuilderBase &B, const Region &R, Expander &Values,
                        IndexModel &Model) {
   if (R.LoopsCovered == 0)
     return B.getInt64(1);
-  uint64_t Pitch = granuleOf(*R.Of);
-  Affine Address = Model.affine(R.Of->Pointer);
-  for (auto [T, Factor] : Address.parts())
-    if (T->What == Term::Local)
-      Pitch = std::max<uint64_t>(Pitch, std::abs(Factor));
+  uint64_t Pitch = std::max<uint64_t>(granuleOf(*R.Of), pitchOf(R, Model));
   Value *Bytes = B.CreateBinaryIntrinsic(
       Intrinsic::smax, Values.integer(R.High - R.Low), B.getInt64(0));
   Value *Elements = B.CreateBinaryIntrinsic(
@@ -127,7 +123,7 @@ void Sketcher::markLinks(const ArrayPlan &A) {
 
 void Sketcher::dropComputed() {
   Marker &Next = S.K.marker(Marker::Next);
-  for (unsigned Index : P.Carried.Deferred)
+  for (unsigned Index : concat<unsigned>(P.Carried.Deferred, P.Carried.Folded))
     Next.setArgOperand(Marker::FirstValue + Index,
                        PoisonValue::get(Next.value(Index)->getType()));
   for (Instruction &Original : instructions(*P.K.Body)) {
@@ -143,23 +139,6 @@ void Sketcher::dropComputed() {
     I->eraseFromParent();
   }
   eraseMarkers(*S.K.Body, Marker::State);
-}
-
-/// A sketch may meet values that the loop never would, so it promises nothing.
-static void dropPromises(Function &F) {
-  stripDebugInfo(F);
-  for (Instruction &I : instructions(F)) {
-    I.dropPoisonGeneratingAnnotations();
-    I.dropUBImplyingAttrsAndMetadata(
-        {F.getContext().getMDKindID(SpeculativeTag)});
-    I.setMetadata(LLVMContext::MD_loop, nullptr);
-    if (!I.isIntDivRem() || isSafeToSpeculativelyExecute(&I))
-      continue;
-    IRBuilder<> B(&I);
-    I.setOperand(1, B.CreateSelect(emitTrapTest(B, I),
-                                   ConstantInt::get(I.getType(), 1),
-                                   I.getOperand(1)));
-  }
 }
 
 static void setId(Marker &Touch, size_t Id) {
@@ -286,4 +265,28 @@ Expected<Sketch> Sketcher::run() && {
   return std::move(S);
 }
 
-Expected<Sketch> spwave::makeSketch(Plan &P) { return Sketcher(P).run(); }
+/// Each array of an affine nest is one access.
+static Sketch tabulate(Plan &P) {
+  Sketch S;
+  for (const NestArray &Array : P.Closed->Arrays) {
+    const Instruction *First = Array.Accesses.front()->At;
+    spwave_access &Entry = S.Accesses.emplace_back();
+    Entry.array = S.Bases.size();
+    Entry.granule = 1;
+    Entry.role = Array.isWritten() ? SPWAVE_WRITE : SPWAVE_READ;
+    if (Array.isFixed())
+      Entry.role =
+          First->hasMetadata(PromotedTag) ? SPWAVE_PROMOTED : SPWAVE_FIXED;
+    else if (P.arrayAt(Array.Base).How == ArrayPlan::Work)
+      Entry.role = SPWAVE_PRIVATE;
+    S.Bases.push_back(Array.Base);
+  }
+  for (const ArrayPlan &Array : P.Arrays)
+    if (Array.How == ArrayPlan::Filled)
+      S.Bases.push_back(Array.Base);
+  return S;
+}
+
+Expected<Sketch> spwave::makeSketch(Plan &P) {
+  return P.Closed ? tabulate(P) : Sketcher(P).run();
+}

@@ -32,7 +32,7 @@ struct Sketch {
   /// The position of \p Base in Bases, or SPWAVE_NO_ARRAY if it is null.
   uint32_t arrayOf(llvm::Value *Base) const;
 
-  Kernel K;
+  Kernel K; ///< Has no body for an affine nest, which needs only the tables.
   /// One for each id of a Touch marker.
   std::vector<spwave_access> Accesses;
   /// The arrays, as values of the plan's kernel.

@@ -66,9 +66,12 @@ private:
   void lowerCheck(IRBuilderBase &B, Marker &Check);
   void lowerAll(BasicBlock *Tally);
 
+  void emitTally(IRBuilderBase &B, Value *Index, uint64_t Most);
+
   const Sketch &S;
+  bool Tiled;
   Function &F;
-  Value *Survey, *Windows, *Iteration = nullptr;
+  Value *Survey, *Windows, *Tallies, *Iteration = nullptr;
   Frame Call;
   Variable Links, Work, Steps;
   std::vector<Hull> Hulls;
@@ -78,8 +81,10 @@ private:
 } // namespace
 
 SurveyEmitter::SurveyEmitter(IRBuilderBase &B, const Plan &P, const Sketch &S)
-    : S(S), F(*B.GetInsertBlock()->getParent()), Survey(F.getArg(1)),
+    : S(S), Tiled(P.Tiled), F(*B.GetInsertBlock()->getParent()),
+      Survey(F.getArg(1)),
       Windows(SPWAVE_FIELD(spwave_survey, windows).load(B, Survey)),
+      Tallies(SPWAVE_FIELD(spwave_survey, tallies).load(B, Survey)),
       Call(P, B, F.getArg(0)), Links(B, B.getInt64(0), "links"),
       Work(B, B.getInt64(0), "work"),
       Steps(B, SPWAVE_FIELD(spwave_survey, steps_left).load(B, Survey),
@@ -215,24 +220,29 @@ void SurveyEmitter::lowerAll(BasicBlock *Tally) {
   });
 }
 
+void SurveyEmitter::emitTally(IRBuilderBase &B, Value *Index, uint64_t Most) {
+  Value *Entry = elementOf<spwave_tally>(B, Tallies, Index);
+  Value *Total =
+      B.CreateBinaryIntrinsic(Intrinsic::umin, Work.get(B), B.getInt64(Most));
+  SPWAVE_FIELD(spwave_tally, links)
+      .store(B, Entry, B.CreateTrunc(Links.get(B), B.getInt32Ty()));
+  SPWAVE_FIELD(spwave_tally, work)
+      .store(B, Entry, B.CreateTrunc(Total, B.getInt32Ty()));
+  Work.set(B, B.getInt64(0));
+}
+
 void SurveyEmitter::run(IRBuilderBase &B) {
-  Value *Begin = F.getArg(2),
-        *Tallies = SPWAVE_FIELD(spwave_survey, tallies).load(B, Survey);
+  Value *Begin = F.getArg(2);
   BasicBlock *Tally = nullptr;
   emitLoop(B, Begin, F.getArg(3), "iteration", [&](Value *Number) {
     Iteration = Number;
-    Work.set(B, B.getInt64(0));
     emitInline(B, *S.K.Body, Call.arguments(B, Iteration));
     Tally = emitLabel(B, "tally");
-    Value *Entry =
-        elementOf<spwave_tally>(B, Tallies, B.CreateSub(Iteration, Begin));
-    Value *Total = B.CreateBinaryIntrinsic(Intrinsic::umin, Work.get(B),
-                                           B.getInt64(MaxWork));
-    SPWAVE_FIELD(spwave_tally, links)
-        .store(B, Entry, B.CreateTrunc(Links.get(B), B.getInt32Ty()));
-    SPWAVE_FIELD(spwave_tally, work)
-        .store(B, Entry, B.CreateTrunc(Total, B.getInt32Ty()));
+    if (!Tiled)
+      emitTally(B, B.CreateSub(Iteration, Begin), MaxWork);
   });
+  if (Tiled)
+    emitTally(B, B.getInt64(0), UINT32_MAX);
   for (size_t Id = 0; Id < Hulls.size(); ++Id)
     record(B, Id);
   SPWAVE_FIELD(spwave_survey, steps_left).store(B, Survey, Steps.get(B));

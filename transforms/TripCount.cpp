@@ -18,6 +18,8 @@ using namespace spwave;
 
 /// A loop with a constant count of at most this is left alone.
 static constexpr uint64_t FewTrips = 32;
+/// So is a dense nest whose innermost body cannot run more often than this.
+static constexpr uint64_t FewPoints = 2048;
 
 namespace {
 
@@ -39,6 +41,8 @@ public:
   /// none.
   Value *least(Value *(Counter::*Estimate)(BasicBlock *),
                SmallVectorImpl<BasicBlock *> &Used);
+  /// Roughly how often the innermost of \p Chain runs, given the \p Trips.
+  Value *size(Value *Trips, ArrayRef<const Loop *> Chain);
 
 private:
   Value *expand(const SCEV *S, bool Signed);
@@ -129,8 +133,41 @@ Value *Counter::least(Value *(Counter::*Estimate)(BasicBlock *),
   return Least;
 }
 
-Expected<TripCount> spwave::emitTripCount(const Loop &L,
-                                          SCEVExpander &Expander) {
+Value *Counter::size(Value *Trips, ArrayRef<const Loop *> Chain) {
+  constexpr uint64_t Unknown = 8;
+  Value *Size = Trips;
+  for (const Loop *Inner : drop_end(Chain)) {
+    const SCEV *Count = SE.getBackedgeTakenCount(Inner);
+    Value *Factor = B.getInt64(Unknown);
+    // A triangle is about as wide as it is high.
+    if (Value *Rounds = expand(Count, /*Signed=*/false))
+      Factor = B.CreateAdd(Rounds, B.getInt64(1));
+    else if (isa<SCEVAddRecExpr>(Count))
+      Factor = B.CreateAdd(B.CreateLShr(Trips, 1), B.getInt64(1));
+    Size = B.CreateMul(Size, Factor, "size");
+  }
+  return Size;
+}
+
+/// The deepest loop in \p L and those around it, up to \p L itself.
+static SmallVector<const Loop *> deepestChain(const Loop &L) {
+  SmallVector<const Loop *> Chain = {
+      std::ranges::max(L.getLoopsInPreorder(), {}, &Loop::getLoopDepth)};
+  while (Chain.back() != &L)
+    Chain.push_back(Chain.back()->getParentLoop());
+  return Chain;
+}
+
+static bool canBeLarge(ArrayRef<const Loop *> Chain, ScalarEvolution &SE) {
+  uint64_t Points = 1;
+  for (const Loop *L : Chain)
+    Points = SaturatingMultiply<uint64_t>(Points,
+                                          SE.getSmallConstantMaxTripCount(L));
+  return Points == 0 || Points > FewPoints;
+}
+
+Expected<TripCount> spwave::emitTripCount(const Loop &L, SCEVExpander &Expander,
+                                          bool Dense) {
   Counter C(L, Expander);
   TripCount Result;
   SmallVector<BasicBlock *> StillChecked;
@@ -143,5 +180,18 @@ Expected<TripCount> spwave::emitTripCount(const Loop &L,
   if (auto *Known = dyn_cast<ConstantInt>(Result.Trips);
       Known && Known->getZExtValue() <= FewTrips)
     return refuse(Reason::FewIterations);
+  Result.Size = Result.Trips;
+  if (!Dense)
+    return Result;
+
+  ScalarEvolution &SE = *Expander.getSE();
+  SmallVector<const Loop *> Chain = deepestChain(L);
+  if (!canBeLarge(Chain, SE))
+    return refuse(Reason::FewIterations);
+  Result.Size = C.size(Result.Trips, Chain);
+  if (const SCEV *Rounds = SE.getBackedgeTakenCount(&L);
+      !isa<SCEVCouldNotCompute>(Rounds) && Expander.isSafeToExpand(Rounds))
+    Result.Rounds = Expander.expandCodeFor(
+        Rounds, Rounds->getType(), L.getLoopPreheader()->getTerminator());
   return Result;
 }

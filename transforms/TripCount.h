@@ -29,13 +29,15 @@ class Value;
 namespace spwave {
 
 struct TripCount {
-  llvm::Value *Trips = nullptr; ///< An i64 in the preheader.
+  llvm::Value *Trips = nullptr;  ///< An i64 in the preheader.
+  llvm::Value *Size = nullptr;   ///< The same, for spwave_call::size.
+  llvm::Value *Rounds = nullptr; ///< See Kernel.
   /// Blocks that do not leave the loop early in any of those iterations.
   llvm::SmallVector<llvm::BasicBlock *> Counted;
 };
 
-llvm::Expected<TripCount> emitTripCount(const llvm::Loop &L,
-                                        llvm::SCEVExpander &Expander);
+llvm::Expected<TripCount>
+emitTripCount(const llvm::Loop &L, llvm::SCEVExpander &Expander, bool Dense);
 
 } // namespace spwave
 

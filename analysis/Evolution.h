@@ -4,11 +4,11 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef SPWAVE_TRANSFORMS_EVOLUTION_H
-#define SPWAVE_TRANSFORMS_EVOLUTION_H
+#ifndef SPWAVE_ANALYSIS_EVOLUTION_H
+#define SPWAVE_ANALYSIS_EVOLUTION_H
 
 #include "llvm/Analysis/AssumptionCache.h"
-#include "llvm/Analysis/ScalarEvolution.h"
+#include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/IR/Module.h"
 
@@ -27,6 +27,15 @@ struct Evolution {
   llvm::ScalarEvolution SE;
 };
 
+/// Whether each iteration of \p L adds the same amount to \p Phi.
+inline bool isCounter(llvm::PHINode &Phi, const llvm::Loop &L,
+                      llvm::ScalarEvolution &SE) {
+  if (!SE.isSCEVable(Phi.getType()) || SE.getTypeSizeInBits(Phi.getType()) > 64)
+    return false;
+  const auto *Values = llvm::dyn_cast<llvm::SCEVAddRecExpr>(SE.getSCEV(&Phi));
+  return Values && Values->getLoop() == &L && Values->isAffine();
+}
+
 } // namespace spwave
 
-#endif // SPWAVE_TRANSFORMS_EVOLUTION_H
+#endif // SPWAVE_ANALYSIS_EVOLUTION_H

@@ -1,0 +1,55 @@
+//===- Cost.cpp - Rough costs of code -------------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "analysis/Cost.h"
+#include "analysis/Kernel.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include <map>
+
+using namespace llvm;
+using namespace spwave;
+
+uint64_t spwave::costOf(const Instruction &I) {
+  constexpr uint64_t Division = 6, LibraryCall = 30;
+  if (I.isIntDivRem() || I.getOpcode() == Instruction::FDiv)
+    return Division;
+  if (const auto *Call = dyn_cast<CallInst>(&I)) {
+    switch (Call->getIntrinsicID()) {
+    case Intrinsic::not_intrinsic:
+      return isa<Marker>(static_cast<const Value *>(Call)) ? 0 : LibraryCall;
+    case Intrinsic::sqrt:
+      return Division;
+    case Intrinsic::cos:
+    case Intrinsic::exp:
+    case Intrinsic::log:
+    case Intrinsic::pow:
+    case Intrinsic::sin:
+      return LibraryCall;
+    default:
+      return 1;
+    }
+  }
+  return isa<LoadInst, StoreInst>(I) ||
+         (isa<BinaryOperator>(I) && I.getType()->isFPOrFPVectorTy());
+}
+
+uint64_t spwave::costOfIteration(const Function &F, const LoopInfo &Loops) {
+  constexpr unsigned BitsPerLoop = 4, MaxDepth = 3;
+  uint64_t Total = 1;
+  for (const Instruction &I : instructions(F))
+    Total +=
+        costOf(I) << BitsPerLoop *
+                         std::min(Loops.getLoopDepth(I.getParent()), MaxDepth);
+  return Total;
+}
+
+uint64_t spwave::costOfInnermost(const Function &F, const LoopInfo &Loops) {
+  std::map<unsigned, uint64_t> ByDepth;
+  for (const Instruction &I : instructions(F))
+    ByDepth[Loops.getLoopDepth(I.getParent())] += costOf(I);
+  return std::max<uint64_t>(ByDepth.rbegin()->second, 1);
+}

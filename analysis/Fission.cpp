@@ -1,0 +1,83 @@
+//===- Fission.cpp - Splitting a recurrence off a loop --------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "analysis/Fission.h"
+#include "analysis/Cost.h"
+#include "analysis/Effects.h"
+#include "analysis/Refusal.h"
+
+using namespace llvm;
+using namespace spwave;
+
+using ValueSet = SmallSetVector<Value *, 16>;
+
+static Error deferArray(ArrayPlan &Array, const Plan &P, ValueSet &Tail) {
+  Array.How = ArrayPlan::Deferred;
+  for (const Access *A : Array.Accesses) {
+    if (!isa<LoadInst, StoreInst>(A->At) ||
+        P.Flow.Loops.getLoopFor(A->At->getParent()))
+      return refuse(Reason::Dependent, A->At);
+    Tail.insert(A->At);
+  }
+  return Error::success();
+}
+
+/// Adds the user of \p U, a value in the tail. No address or branch may wait.
+static Error deferUser(Use &U, Plan &P, ValueSet &Tail) {
+  auto *I = cast<Instruction>(U.getUser());
+  auto *M = dyn_cast<Marker>(U.getUser());
+  if (M && M->kind() == Marker::State)
+    return Error::success();
+  if (M && M->kind() == Marker::Next) {
+    Tail.insert(P.K.carried(U.getOperandNo() - Marker::FirstValue));
+    return Error::success();
+  }
+  if (isa<StoreInst>(I) && U.getOperandNo() == 0)
+    for (ArrayPlan &Array : P.Arrays)
+      if (Array.has(I) &&
+          is_contained({ArrayPlan::Linked, ArrayPlan::Deferred}, Array.How))
+        return deferArray(Array, P, Tail);
+  if (I->getType()->isVoidTy() || isa<LoadInst>(I) ||
+      effectOf(*I) != Effect::Understood)
+    return refuse(Reason::CarriedValue, I);
+  Tail.insert(I);
+  return Error::success();
+}
+
+/// A value is recorded, read back, and then waited for by the next iteration.
+static uint64_t costOfTail(const CarriedScalars &Carried) {
+  constexpr uint64_t Latency = 2;
+  uint64_t Total = Latency + Carried.Recorded.size();
+  for (const Instruction *I : Carried.Tail)
+    Total += costOf(*I);
+  return Total;
+}
+
+Error spwave::splitOffTail(Plan &P, unsigned LeastRatio) {
+  ValueSet Tail;
+  for (ArrayPlan &Array : P.Arrays)
+    if (Array.How == ArrayPlan::Deferred)
+      if (Error E = deferArray(Array, P, Tail))
+        return E;
+  // A row that spans several tiles has no one tile to add its result to.
+  for (unsigned Index = 0; Index < P.K.numCarried(); ++Index)
+    if (!P.K.Reductions.contains(Index) || P.steps())
+      Tail.insert(P.K.carried(Index));
+  for (size_t Done = 0; Done < Tail.size(); ++Done)
+    for (Use &U : Tail[Done]->uses())
+      if (Error E = deferUser(U, P, Tail))
+        return E;
+
+  std::optional<CarriedScalars> Split = defer(P.K, Tail, P.Flow);
+  if (!Split)
+    return refuse(Reason::CarriedValue);
+  P.Carried = std::move(*Split);
+  P.Carried.Folded = std::exchange(P.Carried.Recurrences, {});
+  if (!Tail.empty() && costOfIteration(*P.K.Body, P.Flow.Loops) <
+                           (LeastRatio + 1) * costOfTail(P.Carried))
+    return refuse(Reason::CheapRecurrence);
+  return Error::success();
+}

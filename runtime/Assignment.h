@@ -1,0 +1,29 @@
+//===- Assignment.h - What one call's executor is to do -------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SPWAVE_RUNTIME_ASSIGNMENT_H
+#define SPWAVE_RUNTIME_ASSIGNMENT_H
+
+#include "runtime/Bins.h"
+#include "runtime/Footprint.h"
+#include "runtime/Schedule.h"
+#include <memory>
+#include <vector>
+
+namespace spwave::rt {
+
+/// A schedule that is known to be valid for a call.
+struct Assignment {
+  std::shared_ptr<const Footprint> Ranges = nullptr;
+  std::shared_ptr<const Schedule> Plan = nullptr;
+  /// For a tiled loop, what the numbers in the plan stand for.
+  std::vector<spwave_tile> Tiles = {};
+  std::unique_ptr<Bins> Copies = nullptr;
+};
+
+} // namespace spwave::rt
+
+#endif // SPWAVE_RUNTIME_ASSIGNMENT_H

@@ -1,0 +1,94 @@
+//===- Bins.h - Private copies of histograms ------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// Sparse privatization, after Bandera and Zapata. Nothing says how large a
+/// histogram is, so each private copy is a *window* that grows when an update
+/// misses it. On a banded matrix it stays as narrow as its thread's band. The
+/// program's own array is not touched until the copies are merged, and then
+/// only where the loop would have changed it.
+///
+/// A window never covers memory that the loop uses in another way. So an array
+/// that overlaps the histogram is found out at the first update that hits it.
+///
+//===----------------------------------------------------------------------===//
+
+#ifndef SPWAVE_RUNTIME_BINS_H
+#define SPWAVE_RUNTIME_BINS_H
+
+#include "runtime/Call.h"
+#include "runtime/RangeSet.h"
+#include <algorithm>
+#include <cstddef>
+#include <memory>
+#include <vector>
+
+namespace spwave::rt {
+
+class Bins {
+public:
+  struct Window : spwave_scratch {
+    /// See spwave_widen.
+    bool widen(uintptr_t Address) noexcept;
+    Range addresses() const {
+      return {static_cast<int64_t>(original),
+              static_cast<int64_t>(original + bytes)};
+    }
+    /// The stand-ins for those bins at \p Part that the window covers. \p Visit
+    /// gets each with the original's address.
+    template <typename T, typename Visitor>
+    void forEachBin(Range Part, Visitor Visit) const {
+      int64_t Low = std::max(Part.Low, addresses().Low),
+              High = std::min(Part.High, addresses().High);
+      if (Low >= High)
+        return;
+      T *Own = static_cast<T *>(copy) + (Low - original) / sizeof(T);
+      for (T *Original = reinterpret_cast<T *>(Low);
+           Original != reinterpret_cast<T *>(High);)
+        Visit(*Own++, Original++);
+    }
+
+    const Bins *Owner = nullptr;
+    std::unique_ptr<std::byte[]> Memory = nullptr;
+  };
+
+  /// As many bytes of bins as one thread merges at a time.
+  static constexpr int64_t PartBytes = int64_t{16} * 1024;
+
+  /// All windows together get at most \p MaxBytes, and stay clear of
+  /// \p Forbidden.
+  Bins(const spwave_tiling &Info, unsigned Copies, size_t MaxBytes,
+       RangeList Forbidden);
+  Bins(const Bins &) = delete;
+  Bins &operator=(const Bins &) = delete;
+
+  const spwave_tiling &info() const { return Info; }
+  unsigned copies() const { return Copies; }
+  Window &window(unsigned Copy, unsigned Array) {
+    return Windows[size_t{Array} * Copies + Copy];
+  }
+
+  /// Cuts all that an array's windows cover into parts, and returns how many
+  /// there are. Allocates nothing.
+  size_t numParts(unsigned Array);
+  Range part(unsigned Array, size_t Index);
+
+  /// Applies all copies to the program's arrays.
+  void merge() noexcept;
+
+private:
+  Range hull(unsigned Array);
+
+  const spwave_tiling &Info;
+  unsigned Copies;
+  int64_t MaxWindowBytes;
+  RangeList Forbidden;
+  std::vector<Window> Windows;
+};
+
+} // namespace spwave::rt
+
+#endif // SPWAVE_RUNTIME_BINS_H

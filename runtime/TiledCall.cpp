@@ -1,0 +1,111 @@
+//===- TiledCall.cpp - Preparing one call of a tiled loop -----------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "runtime/TiledCall.h"
+#include "runtime/Ascending.h"
+#include "runtime/Cursors.h"
+#include "runtime/Limits.h"
+#include "runtime/SerialReason.h"
+#include "runtime/Survey.h"
+#include "runtime/TileGrid.h"
+#include <cerrno>
+#include <numeric>
+
+using namespace spwave::rt;
+
+/// How finely a survey weighs the rows, for each thread.
+static constexpr unsigned SharesPerThread = 16;
+/// The private copies that one thread takes turns with under `scramble`.
+static constexpr unsigned ScrambledCopies = 5;
+/// Keeps sums and products of tile bounds within 64 bits.
+static constexpr uint64_t MaxSide = uint64_t{1} << 40;
+
+static Extents measure(const Call &C, uint64_t &Steps) {
+  std::vector<spwave_range> Found(C.Info.num_accesses);
+  if (!C.tiling().measure(&C.Args, Found.data(), &Steps))
+    throw GiveUp(SerialReason::Subscripts);
+  Extents Result = {std::vector<RangeList>(Found.size())};
+  for (size_t A = 0; A < Found.size(); ++A) {
+    auto [Low, High] = Found[A];
+    uintptr_t Base = C.base(C.accesses()[A].array);
+    if (Low == High)
+      continue;
+    if (Low > High || High > MaxOffset || Base + MaxOffset > 2 * MaxOffset)
+      throw GiveUp(SerialReason::Subscripts);
+    Result.Touched[A] = {
+        {static_cast<int64_t>(Low - Base), static_cast<int64_t>(High - Base)}};
+  }
+  return Result;
+}
+
+static Extents findExtents(const Call &C, unsigned Threads, uint64_t &Steps) {
+  if (C.tiling().measure)
+    return measure(C, Steps);
+  // A loop that writes nothing needs only its first values checked.
+  if (C.has(SPWAVE_WRITES_NOTHING))
+    return {surveyExtents(C, 1, 1).Touched};
+  Extents Found = surveyExtents(C, C.Args.trips, SharesPerThread * Threads);
+  if (verifyAscending(C, Found.Touched))
+    throw GiveUp(SerialReason::Subscripts);
+  return Found;
+}
+
+/// The memory that bins and what is written through cursors must keep out of.
+static RangeList addressesInUse(const Call &C, const Footprint &Ranges) {
+  RangeSet All;
+  All.insert(Ranges.addresses(C));
+  auto Errno = reinterpret_cast<int64_t>(&errno);
+  All.insert(Range{Errno, Errno + int64_t{sizeof errno}});
+  return All.list();
+}
+
+/// Setting up and merging a byte of bins costs about a cycle.
+static size_t bytesForBins(Mode Kind, uint64_t Work) {
+  constexpr size_t AlwaysWorthIt = size_t{1} << 16;
+  return Kind == Mode::Auto ? std::clamp(Work, AlwaysWorthIt, MaxBinBytes)
+                            : MaxBinBytes;
+}
+
+Assignment spwave::rt::assignTiles(const Call &C, ScheduleSetting Setting,
+                                   unsigned Threads) {
+  const spwave_tiling &Info = C.tiling();
+  bool Auto = Setting.Kind == Mode::Auto;
+  bool HasLanes = Info.row_lanes * Info.column_lanes > 1;
+  LoopShape Shape = {C.Args.trips - (C.Info.resume != nullptr), 1,
+                     std::clamp<uint64_t>(C.Args.size, 1, MaxSide) * Info.cost};
+  if (Shape.Rows == 0 || (Auto && Threads == 1 && !HasLanes))
+    throw GiveUp(SerialReason::TooNarrow);
+
+  Extents Found = findExtents(C, Threads, Shape.Steps);
+  Shape.Steps = std::max<uint64_t>(Shape.Steps, 1);
+  if (Shape.Rows > MaxSide || Shape.Steps > MaxSide)
+    throw GiveUp(SerialReason::OverLimit);
+  auto Ranges = std::make_shared<Footprint>(C, Found.Touched);
+  if (Ranges->layout(C) != Layout())
+    throw GiveUp(SerialReason::Overlap);
+  Shape.Work =
+      std::max(Shape.Work, std::reduce(Found.Work.begin(), Found.Work.end()));
+
+  unsigned Copies = Setting.Kind == Mode::Scramble ? ScrambledCopies : Threads;
+  if (Found.Work.empty())
+    Found.Work.assign(Copies, 1);
+  TileGrid Grid = Info.cursor_step
+                      ? TileGrid(Shape.Rows, Found.Work, Copies)
+                      : TileGrid(Info, Shape, Setting.Kind, Threads);
+  if (Auto && Grid.bands() == 1 && !HasLanes)
+    throw GiveUp(SerialReason::TooNarrow);
+  Assignment Job = {Ranges,
+                    std::make_shared<Schedule>(Grid.schedule(Setting, Threads)),
+                    Grid.tiles()};
+  if (Info.num_bins) {
+    RangeList InUse = addressesInUse(C, *Ranges);
+    Job.Copies = std::make_unique<Bins>(
+        Info, Copies, bytesForBins(Setting.Kind, Shape.Work), InUse);
+    if (Info.cursor_step)
+      countCursors(C, Job.Tiles, InUse, *Job.Copies);
+  }
+  return Job;
+}

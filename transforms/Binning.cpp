@@ -1,0 +1,127 @@
+//===- Binning.cpp - Updates to private bins ------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "transforms/Binning.h"
+#include "transforms/Abi.h"
+#include "transforms/Emit.h"
+#include "transforms/Frame.h"
+#include "transforms/Generated.h"
+#include "transforms/Pruning.h"
+
+using namespace llvm;
+using namespace spwave;
+
+static void refresh(IRBuilderBase &B, BinWindow Window) {
+  for (const Field &Member : ScratchFields)
+    Member.store(B, Window.Local, Member.load(B, Window.Shared));
+}
+
+BinWindow BinWindow::open(IRBuilderBase &B, Value *Shared) {
+  BinWindow Window = {
+      Shared,
+      emitVariable(B, ArrayType::get(B.getInt64Ty(), ScratchFields.size()),
+                   "window")};
+  refresh(B, Window);
+  return Window;
+}
+
+/// The stand-in for the bin at \p Pointer.
+static Value *emitBin(IRBuilderBase &B, Value *Pointer, BinWindow Window,
+                      bool MayMiss) {
+  Value *Address = B.CreatePtrToInt(Pointer, B.getInt64Ty());
+  AllocaInst *Offset = emitVariable(B, B.getInt64Ty(), "offset");
+  auto Locate = [&] {
+    Value *Start = SPWAVE_FIELD(spwave_scratch, original).load(B, Window.Local);
+    return B.CreateStore(B.CreateSub(Address, Start), Offset)
+        ->getValueOperand();
+  };
+  Value *Guess = Locate();
+  if (MayMiss)
+    emitRarely(
+        B,
+        B.CreateICmpUGE(
+            Guess, SPWAVE_FIELD(spwave_scratch, bytes).load(B, Window.Local)),
+        [&] {
+          createMarker(B, Marker::ExitIf,
+                       B.CreateIsNull(SPWAVE_CALL(B, spwave_widen,
+                                                  Window.Shared, Address)));
+          refresh(B, Window);
+          Locate();
+        });
+  Value *Copy = SPWAVE_FIELD(spwave_scratch, copy).load(B, Window.Local);
+  return B.CreatePtrAdd(Copy, B.CreateLoad(B.getInt64Ty(), Offset), "bin");
+}
+
+void spwave::redirectBins(const ArrayPlan &Array, BinWindow Window,
+                          bool MayMiss, ValueToValueMapTy &Map) {
+  // Each store comes after the loads of the same bin.
+  Value *Bin = nullptr;
+  for (const Access *A : Array.Accesses) {
+    auto *I = cast<Instruction>(Map[A->At]);
+    IRBuilder<> B(I);
+    if (!Bin)
+      Bin = emitBin(B, getLoadStorePointerOperand(I), Window, MayMiss);
+    I->setOperand(A->Writes, Bin);
+    I->dropUBImplyingAttrsAndMetadata(
+        {LLVMContext::MD_alias_scope, LLVMContext::MD_noalias});
+    I->dropPoisonGeneratingAnnotations();
+    if (!A->Writes)
+      continue;
+    // A partial count may overflow where the whole does not.
+    cast<Instruction>(I->getOperand(0))->dropPoisonGeneratingAnnotations();
+    Bin = nullptr;
+  }
+}
+
+/// A kernel that does nothing but mark each move of a cursor.
+static Kernel keepMoves(const Plan &P) {
+  ValueToValueMapTy Map;
+  Kernel K = cloneKernel(P.K, Map);
+  for (Marker::Kind Kind :
+       {Marker::State, Marker::Next, Marker::ExitIf, Marker::Check})
+    eraseMarkers(*K.Body, Kind);
+  for (const ArrayPlan &Array : P.Arrays)
+    for (const Access *A : Array.Accesses)
+      if (Array.How == ArrayPlan::Binned && A->Writes) {
+        IRBuilder<> B(cast<Instruction>(Map[A->At]));
+        createMarker(B, Marker::Touch, MapValue(A->Pointer, Map));
+      }
+  pruneToMarkers(*K.Body);
+  dropPromises(*K.Body);
+  return K;
+}
+
+Function *spwave::emitCount(Function &Parent, const Plan &P) {
+  Instruction *Return = beginFunction(
+      Parent, "count",
+      Signature<decltype(spwave_tiling::count)>::get(Parent.getContext()),
+      {"call", "shared", "begin", "end"});
+  IRBuilder<> B(Return);
+  Function &F = *Return->getFunction();
+  Return->setOperand(0, B.getInt32(1));
+  Frame Call(P, B, F.getArg(0));
+  BinWindow Window = BinWindow::open(B, F.getArg(1));
+  emitLoop(B, F.getArg(2), F.getArg(3), "iteration", [&](Value *Iteration) {
+    emitInline(B, *keepMoves(P).Body, Call.arguments(B, Iteration));
+  });
+
+  // A count that has reached the top stays there, and the runtime refuses it.
+  Type *Ty = B.getIntNTy(8 * P.Bins->Bytes);
+  lowerMarkers(F, Marker::Touch, [&](IRBuilderBase &At, Marker &Move) {
+    Value *Bin = emitBin(At, Move.value(0), Window, /*MayMiss=*/true);
+    At.CreateStore(At.CreateBinaryIntrinsic(Intrinsic::uadd_sat,
+                                            At.CreateLoad(Ty, Bin),
+                                            ConstantInt::get(Ty, 1)),
+                   Bin);
+  });
+  B.SetInsertPoint(BasicBlock::Create(F.getContext(), "refused", &F));
+  B.CreateRet(B.getInt32(0));
+  lowerMarkers(F, Marker::ExitIf, [&](IRBuilderBase &At, Marker &Exit) {
+    emitEscape(At, Exit.value(0), B.GetInsertBlock());
+  });
+  simplify(F);
+  return &F;
+}

@@ -1,0 +1,131 @@
+//===- Iteration.cpp - The kernel as an executor runs it ------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "transforms/Iteration.h"
+#include "transforms/Abi.h"
+#include "transforms/Binning.h"
+#include "transforms/Emit.h"
+#include "transforms/Generated.h"
+#include "transforms/Privatize.h"
+#include "transforms/Record.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/MDBuilder.h"
+
+using namespace llvm;
+using namespace spwave;
+
+/// Fetches what a row of about 32 elements will need a few rows from now.
+static void prefetch(const Stream &S, ValueToValueMapTy &Map) {
+  constexpr int64_t LineBytes = 64, MaxLines = 4, Distance = 1536;
+  IRBuilder<> B(cast<BasicBlock>(Map[S.Site])->getTerminator());
+  Value *Row = MapValue(S.Pointer, Map);
+  if (S.Index)
+    Row = B.CreatePtrAdd(
+        Row, B.CreateMul(B.CreateSExt(MapValue(S.Index, Map), B.getInt64Ty()),
+                         B.getInt64(S.Scale)));
+  auto Lines = std::clamp<int64_t>(32 * S.Pitch / LineBytes, 1, MaxLines);
+  for (int64_t Line = 0; Line < Lines; ++Line)
+    emitPrefetch(B, Row,
+                 (S.Descends ? -Distance : Distance) + Line * LineBytes);
+}
+
+/// Tells the optimizer what the runtime has checked: no written array overlaps
+/// another.
+static void separateArrays(const Plan &P, ValueToValueMapTy &Map) {
+  MDBuilder Builder(P.K.Body->getContext());
+  MDNode *Domain = Builder.createAnonymousAliasScopeDomain("spwave.arrays");
+  SmallVector<Metadata *> Scopes;
+  for (size_t Index = 0; Index < P.Arrays.size(); ++Index)
+    Scopes.push_back(Builder.createAnonymousAliasScope(Domain));
+  for (auto [Own, Scope] : zip_equal(P.Arrays, Scopes)) {
+    SmallVector<Metadata *> Apart;
+    for (auto [Other, OtherScope] : zip_equal(P.Arrays, Scopes))
+      if (&Other != &Own && Own.How != ArrayPlan::ReadOnly &&
+          !is_contained(P.InPlace, std::pair(Own.Base, Other.Base)))
+        Apart.push_back(OtherScope);
+    // A copy touches two arrays.
+    for (const Access *A : Own.Accesses)
+      if (!isa<MemTransferInst>(A->At))
+        addAliasScope(*cast<Instruction>(Map[A->At]), Scope, Apart);
+  }
+}
+
+static SmallVector<Type *> extraTypes(const Plan &P) {
+  LLVMContext &Context = P.K.Body->getContext();
+  Type *Pointer = PointerType::getUnqual(Context);
+  SmallVector<Type *> Types;
+  for (const ArrayPlan &A : P.Arrays)
+    if (A.isCopied())
+      for (const Field &Member : ScratchFields)
+        Types.push_back(Member.TypeIn(Context));
+  Types.append(
+      2 * std::ranges::count(P.Arrays, ArrayPlan::Binned, &ArrayPlan::How) + 1,
+      Pointer);
+  return Types;
+}
+
+/// Returns the first parameter that it has not used.
+static Argument *usePrivateCopies(const Plan &P, Kernel &K,
+                                  ValueToValueMapTy &Map) {
+  Argument *Next = K.Body->getArg(P.K.Body->arg_size());
+  for (const ArrayPlan &A : P.Arrays) {
+    if (!A.isCopied())
+      continue;
+    ScratchCopy Own = {Next, Next + 1, Next + 2};
+    Next += ScratchFields.size();
+    A.Scratch ? privatize(A, A.Scratch->Clean, Own, K, Map)
+              : redirect(A, Own, Map);
+  }
+  for (const ArrayPlan &A : P.Arrays)
+    if (A.How == ArrayPlan::Binned) {
+      // Cursors have been counted, so their windows are wide enough.
+      redirectBins(A, {Next, Next + 1}, /*MayMiss=*/P.MayAbandon, Map);
+      Next += 2;
+    }
+  return Next;
+}
+
+Kernel spwave::makeIteration(const Plan &P, ValueToValueMapTy &Map,
+                             ArrayRef<Type *> More) {
+  SmallVector<Type *> Extra = extraTypes(P);
+  append_range(Extra, More);
+  Kernel K = cloneKernel(P.K, Map, Extra);
+  if (P.Tiled)
+    separateArrays(P, Map);
+  for (const Stream &S : P.Streams)
+    prefetch(S, Map);
+  Argument *Records = usePrivateCopies(P, K, Map);
+  Record Saved(P);
+  IRBuilder<> Top(&*K.Body->getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+  Saved.save(Map, Saved.address(Top, Records, K.iteration()));
+
+  // The survey has shown that the other exits are not taken.
+  for (Marker *Exit : findMarkers(*P.K.Body, Marker::ExitIf))
+    if (!P.isComputedExit(*Exit))
+      cast<Instruction>(Map[Exit])->eraseFromParent();
+  for (Marker::Kind Kind : {Marker::State, Marker::Check})
+    eraseMarkers(*K.Body, Kind);
+  if (P.Carried.Folded.empty())
+    eraseMarkers(*K.Body, Marker::Next);
+  for (Instruction &I : instructions(*K.Body)) {
+    for (StringRef Tag : {FixedTag, PromotedTag, SpeculativeTag})
+      I.setMetadata(Tag, nullptr);
+    if (IRBuilder<> B(&I);
+        P.MayAbandon && I.isIntDivRem() && !isSafeToSpeculativelyExecute(&I))
+      createMarker(B, Marker::ExitIf, emitTrapTest(B, I));
+  }
+  return K;
+}
+
+void spwave::emitErrnoCheck(IRBuilderBase &B, Value *Errno, Value *Worker,
+                            Value *Position) {
+  if (Errno)
+    emitRarely(B,
+               B.CreateIsNotNull(
+                   B.CreateLoad(B.getInt32Ty(), Errno, /*isVolatile=*/true)),
+               [&] { SPWAVE_CALL(B, spwave_note_errno, Worker, Position); });
+}
