@@ -1,15 +1,14 @@
 """Builds the programs and runs the chosen mode."""
 
-import subprocess
-import sys
 import tempfile
 from argparse import Namespace
 from pathlib import Path
 
 from . import comparison, scaling, simulation
+from .command import ROOT, build_targets, run_command
 from .inputs import Grid, Input, name_files
 from .measure import CONTENDERS, KERNELS, SOLVERS, Session
-from .options import ROOT, parse
+from .options import parse
 from .programs import Failure, Programs
 from .progress import Progress
 
@@ -20,9 +19,7 @@ TRIAD_ELEMENTS = 32_000_000
 def build(options: Namespace) -> Path:
     if options.programs:
         return Path(options.programs).resolve()
-    targets = ["bench-sweeps"] + ["bench-model"] * options.simulate
-    if subprocess.call([ROOT / "benchmarks/compile", *targets]):
-        raise Failure("the build failed")
+    build_targets("bench-sweeps", *["bench-model"] * options.simulate)
     return ROOT / "build/benchmarks"
 
 
@@ -76,15 +73,8 @@ def main() -> None:
             simulation.run(programs, inputs, options.output, progress)
         else:
             race(options, programs, inputs, progress)
-    if progress.failures:
-        raise Failure("\n  ".join(["some measurements failed:", *progress.failures]))
+    progress.raise_failures()
 
 
 if __name__ == "__main__":
-    try:
-        main()
-    except (Failure, OSError) as error:
-        sys.exit(f"benchmarks/run: {error}")
-    except KeyboardInterrupt:
-        print(file=sys.stderr)
-        sys.exit(130)
+    run_command("benchmarks/run", main)

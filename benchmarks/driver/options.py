@@ -4,10 +4,9 @@ import argparse
 from pathlib import Path
 from typing import Callable, Iterable
 
+from .command import ROOT
 from .inputs import find_matrices, parse_grid
 from .measure import CONTENDERS, KERNELS
-
-ROOT = Path(__file__).resolve().parents[2]
 
 DESCRIPTION = """\
 Installs missing packages, builds SpWave in build/, and times it against serial
@@ -56,7 +55,7 @@ def parse() -> argparse.Namespace:
     )
     grids.add_argument("--no-grids", action="store_true", help="only the given files")
     for option, names in ("--contenders", CONTENDERS), ("--kernels", KERNELS):
-        add(option, type=_some_of(names), metavar="A,B", help=", ".join(names))
+        add(option, type=some_of(names), metavar="A,B", help=", ".join(names))
     add(
         "--effort",
         type=float,
@@ -100,7 +99,7 @@ def parse() -> argparse.Namespace:
     return options
 
 
-def _some_of(names: Iterable[str]) -> Callable[[str], list[str]]:
+def some_of(names: Iterable[str]) -> Callable[[str], list[str]]:
     def convert(text: str) -> list[str]:
         for name in text.split(","):
             if name not in names:

@@ -4,6 +4,8 @@ import shutil
 import sys
 import time
 
+from .programs import Failure
+
 BAR_WIDTH = 20
 
 
@@ -41,6 +43,10 @@ class Progress:
     def fail(self, message: str) -> None:
         self.note(message)
         self.failures.append(f"{self._name}: {message}")
+
+    def raise_failures(self) -> None:
+        if self.failures:
+            raise Failure("\n  ".join(["some measurements failed:", *self.failures]))
 
     def clear(self) -> None:
         if self._terminal:
