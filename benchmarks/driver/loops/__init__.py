@@ -1,0 +1,1 @@
+"""Takes the measurements of benchmarks/loops/run, and presents them."""
