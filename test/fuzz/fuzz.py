@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Compares generated loops built with and without SpWave.
 
-Loop number SEED is the same in every run, and so is its input. A failure prints
-the command that repeats it alone. See docs/testing.md.
+Loop number SEED of a family is the same in every run, and so is its input. A
+failure prints the command that repeats it alone. See docs/testing.md.
 """
 
 import argparse
@@ -17,7 +17,7 @@ import tempfile
 from pathlib import Path
 
 sys.dont_write_bytecode = True
-import generator  # noqa: E402
+import families  # noqa: E402
 
 HERE = Path(__file__).resolve().parent
 CALLS = 12  # Of each loop, in each run.
@@ -30,6 +30,7 @@ FLAGS = [
     "-O2 -march=native -ffp-contract=fast",
 ]
 RUNS = "scramble:1@1,scramble:2@2,levelset@3,p2p@1,p2p@2,p2p@4,auto@2,serial@1"
+SANITIZED = "-O0 -fsanitize=undefined,address -fno-sanitize-recover=all"
 
 
 class Failure(Exception):
@@ -43,8 +44,10 @@ class Failure(Exception):
 def parse_arguments():
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
+    names = ",".join(families.FAMILIES)
+    add("--family", default=names, help=f"NAME,... (default: {names})")
     add("--seed", type=int, default=1, help="the first loop (default: 1)")
-    add("--loops", type=int, default=240, help="how many loops (default: 240)")
+    add("--loops", type=int, default=120, help="loops of each family (default: 120)")
     add("--batch", type=int, default=40, help="loops in a program (default: 40)")
     add(
         "--flags",
@@ -57,7 +60,13 @@ def parse_arguments():
         "--min-share",
         type=float,
         default=0.5,
-        help="fail unless this share of the loops ran scheduled (default: 0.5)",
+        help="fail unless this share of each family ran scheduled (default: 0.5)",
+    )
+    add(
+        "--self-check",
+        action="store_true",
+        help="check the generator, not SpWave: compare a sanitized build with an "
+        "optimized one",
     )
     add("--keep", type=Path, help="a directory in which to leave the last program")
     add("--clang", default="clang-22", help="the compiler (default: clang-22)")
@@ -74,18 +83,31 @@ def parse_arguments():
     options.runs = [run.split("@") for run in options.runs.split(",")]
     if any(len(run) != 2 for run in options.runs):
         parser.error("each of --runs must be SCHEDULE@THREADS")
-    if not options.config.is_file():
+    options.family = options.family.split(",")
+    if not set(options.family) <= set(families.FAMILIES):
+        parser.error(f"each of --family must be one of {names}")
+    if not options.self_check and not options.config.is_file():
         parser.error(f"{options.config} is missing; build SpWave or give --config")
     return options
 
 
 class Fuzzer:
-    def __init__(self, options, directory):
+    """Checks the loops of one family."""
+
+    def __init__(self, options, directory, family):
         self.options = options
         self.directory = directory
-        self.inspectors = {}  # For each loop that ran scheduled.
-        self.driver = directory / "driver.o"
-        self.compile("-O2", "-c", HERE / "Inputs/driver.c", "-o", self.driver)
+        self.family = family
+        self.inspectors = {}  # For each function in which a loop ran scheduled.
+        self.whole = set()  # The functions in which that was an outermost loop.
+        sources = ["driver.c", families.FAMILIES[family].DRIVER]
+        self.driver = [self.driver_object(source) for source in sources]
+
+    def driver_object(self, source):
+        target = (self.directory / source).with_suffix(".o")
+        if not target.exists():
+            self.compile("-O2", "-c", HERE / "Inputs" / source, "-o", target)
+        return target
 
     def execute(self, command, environment=None):
         try:
@@ -107,15 +129,17 @@ class Fuzzer:
     def build(self, name, flags):
         program, source = self.directory / name, self.directory / "loops.c"
         self.compile(
-            *flags, f"-I{HERE / 'Inputs'}", source, self.driver, "-lm", "-o", program
+            *flags, f"-I{HERE / 'Inputs'}", source, *self.driver, "-lm", "-o", program
         )
         return [program, str(CALLS)]
 
     def note_scheduled(self, report):
         for loop in json.loads(report.read_text())["loops"]:
-            # An inner loop is entered more often than its function is called.
-            if loop["scheduled_calls"] and loop["calls"] <= CALLS:
-                self.inspectors[loop["function"]] = loop["inspector"]
+            if loop["scheduled_calls"]:
+                self.inspectors[loop["function"]] = loop.get("inspector") or "none"
+                # An inner loop is entered more often than its function is called.
+                if loop["calls"] <= CALLS:
+                    self.whole.add(loop["function"])
 
     def compare(self, program, expected, schedule, threads):
         report = self.directory / "report.json"
@@ -128,6 +152,8 @@ class Fuzzer:
         }
         result = self.execute(program, {**os.environ, **settings})
         where = f"under {schedule}@{threads}"
+        if self.options.self_check:
+            where = "when optimized"
         for want, got in itertools.zip_longest(expected, result.stdout.splitlines()):
             if want and want != got:
                 seed, call, _ = want.split()
@@ -139,14 +165,19 @@ class Fuzzer:
             self.note_scheduled(report)
 
     def check(self, seeds, flags):
-        (self.directory / "loops.c").write_text(generator.program(seeds))
-        flags = shlex.split(flags)
-        reference = self.execute(self.build("plain", flags))
+        (self.directory / "loops.c").write_text(families.program(self.family, seeds))
+        plain = shlex.split(flags)
+        tested = plain + [f"--config={self.options.config}"]
+        runs = self.options.runs
+        if self.options.self_check:
+            tested = plain + ["-ffp-contract=off"]
+            plain = SANITIZED.split() + ["-ffp-contract=off"]
+            runs = [("serial", "1")]
+        reference = self.execute(self.build("plain", plain))
         if reference.returncode or reference.stderr:
             raise Failure(f"the build without SpWave fails\n{reference.stderr}")
-        plugin = [f"--config={self.options.config}", "-fverify-intermediate-code"]
-        program = self.build("transformed", flags + plugin)
-        for schedule, threads in self.options.runs:
+        program = self.build("transformed", tested + ["-fverify-intermediate-code"])
+        for schedule, threads in runs:
             self.compare(program, reference.stdout.splitlines(), schedule, threads)
 
     def count_failures(self, seeds, flags):
@@ -162,32 +193,49 @@ class Fuzzer:
                 if found:
                     return found
             culprits = seeds if failure.seed is None else [failure.seed]
-            print(f"FAIL: seed {culprits[0]}: {str(failure).strip()}")
+            mode = "--self-check" if self.options.self_check else "--min-share 0"
+            print(f"FAIL: {self.family} {culprits[0]}: {str(failure).strip()}")
             print(
-                f"  repeat: {sys.argv[0]} --seed {culprits[0]} --loops {len(culprits)} "
-                f"--flags={shlex.quote(flags)} --min-share 0 --keep failure",
+                f"  repeat: {sys.argv[0]} --family {self.family} --seed {culprits[0]} "
+                f"--loops {culprits[-1] - culprits[0] + 1} "
+                f"--flags={shlex.quote(flags)} {mode} --keep failure",
                 flush=True,
             )
             rest = [seed for seed in seeds if seed not in culprits]
             return 1 + (self.count_failures(rest, flags) if rest else 0)
 
 
+def summary(options, name, loops, failed, scheduled, whole):
+    line = f"{name}: {loops} loops, {failed} failed"
+    if options.self_check:
+        return line
+    return f"{line}, {scheduled / loops:.0%} ran scheduled, {whole / loops:.0%} whole"
+
+
 def fuzz(options, directory):
-    fuzzer = Fuzzer(options, directory)
     seeds = range(options.seed, options.seed + options.loops)
     starts = range(0, options.loops, options.batch)
-    failures = 0
-    for start, flags in zip(starts, itertools.cycle(options.flags or FLAGS)):
-        end = start + options.batch
-        failures += fuzzer.count_failures(seeds[start:end], flags)
+    turns = itertools.cycle(options.flags or FLAGS)
+    totals, forms, enough = collections.Counter(), collections.Counter(), True
+    for family in options.family:
+        fuzzer = Fuzzer(options, directory, family)
+        counts = {"loops": options.loops, "failed": 0}
+        for start, flags in zip(starts, turns):
+            end = start + options.batch
+            counts["failed"] += fuzzer.count_failures(seeds[start:end], flags)
+        counts.update(scheduled=len(fuzzer.inspectors), whole=len(fuzzer.whole))
+        print(summary(options, family, **counts), flush=True)
+        share = counts["scheduled"] / options.loops
+        if share < options.min_share and not options.self_check:
+            print(f"FAIL: {family}: fewer than {options.min_share:.0%} ran scheduled")
+            enough = False
+        totals.update(counts)
+        forms.update(fuzzer.inspectors.values())
 
-    share = len(fuzzer.inspectors) / options.loops
-    forms = sorted(collections.Counter(fuzzer.inspectors.values()).items())
-    print(f"{options.loops} loops, {failures} failed, {share:.0%} ran scheduled")
-    print("latest inspectors:", ", ".join(f"{n} {form}" for form, n in forms))
-    if share < options.min_share:
-        print(f"FAIL: fewer than {options.min_share:.0%} ran scheduled")
-    return failures == 0 and share >= options.min_share
+    print(summary(options, "all", **totals))
+    if forms:
+        print("latest inspectors:", ", ".join(f"{forms[f]} {f}" for f in sorted(forms)))
+    return enough and not totals["failed"]
 
 
 def main():
@@ -195,6 +243,8 @@ def main():
     with tempfile.TemporaryDirectory() as temporary:
         directory = (options.keep or Path(temporary)).resolve()
         directory.mkdir(parents=True, exist_ok=True)
+        for stale in (HERE / "Inputs").glob("*.c"):
+            (directory / stale.name).with_suffix(".o").unlink(missing_ok=True)
         try:
             return 0 if fuzz(options, directory) else 1
         except (Failure, OSError) as error:

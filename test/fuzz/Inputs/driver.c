@@ -1,231 +1,45 @@
-// Calls each generated loop several times, disturbing its input between calls,
-// and prints "SEED CALL HASH" for all that each call could have changed.
+// Calls each generated loop several times, and prints "SEED CALL HASH" for all
+// that each call could have changed.
 //
 // usage: driver CALLS
 
-#include "input.h"
+#include "driver.h"
 
-#include <errno.h>
-#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-// How far an array may be shifted against another.
-enum { SLACK = 8 };
+static u64 loop_state, hash;
 
-static uint64_t state, hash;
-
-static int below(int limit) {
-  state = state * 6364136223846793005u + 1442695040888963407u;
-  return (int)((state >> 33) % (unsigned)limit);
+int below_from(u64 *state, int limit) {
+  *state = *state * 6364136223846793005u + 1442695040888963407u;
+  return (int)((unsigned)(*state >> 33) % (unsigned)limit);
 }
 
-static void mix(uint64_t word) {
-  hash = (hash ^ word) * 0x9e3779b97f4a7c15u;
+int below(int limit) { return below_from(&loop_state, limit); }
+
+void note(long value) {
+  hash = (hash ^ (u64)value) * 0x9e3779b97f4a7c15u;
   hash ^= hash >> 29;
 }
 
-void note(long value) { mix((uint64_t)value); }
-
-// The pattern, from which the index arrays of each type are copied.
-static int rows, ptr[SIZE], diag[SIZE], col[SIZE], perm[SIZE], len[SIZE];
-
-#define DEFINE(Name, Type) static Type Name##_##Type[SIZE];
-INDEX_ARRAYS(DEFINE)
-
-static double reals[4][SIZE + SLACK], work[SIZE], pool[SIZE], *row_table[SIZE];
-static float floats[SIZE];
-static unsigned words[SIZE];
-static int out[SIZE], mark[SIZE], *col_table[SIZE];
-static struct entry entries[SIZE];
-static struct input in;
-
-static void make_pattern(void) {
-  rows = below(8) ? 20 + below(MAX_ROW - 25) : below(4);
-  int reach = below(2) ? 6 : rows + 1, shortest = below(2);
-  for (int i = 0; i < SIZE; i++) {
-    col[i] = below(rows + 1);
-    perm[i] = i % (rows + 1);
-    len[i] = below(4);
-  }
-  int next = below(2);
-  for (int i = 0; i < SIZE; i++) {
-    int count = i < rows ? shortest + below(4) : 0;
-    ptr[i] = next;
-    diag[i] = next + (count ? below(count) : 0);
-    for (; count > 0; count--, next++)
-      col[next] = next == diag[i] ? i : abs(i - below(reach) + 2) % rows;
-  }
-  for (int i = 1; i < rows; i++) {
-    int other = below(i + 1), own = perm[i];
-    perm[i] = perm[other];
-    perm[other] = own;
-  }
-}
-
-static void edit_pattern(void) {
-  int row = below(rows + 1), position = below(ptr[rows] + 1);
-  switch (below(6)) {
-  case 0:
-    ptr[row] = abs(ptr[row] - below(12));
-    break;
-  case 1:
-    diag[row] = abs(diag[row] - below(12));
-    break;
-  case 2:
-    perm[row] = below(rows + 1);
-    break;
-  case 3:
-    len[row] = below(4);
-    break;
-  default:
-    col[position] = below(rows + 1);
-  }
-}
-
-static double real(void) { return (below(2001) - 900) / 1001.0; }
-
-// Undoes every disturbance other than to the pattern, and draws new values.
-static void reset_input(void) {
-  in = (struct input){.n = rows, .first = 1, .step = 1, .stop = MAX_ROW};
-#define COPY(Name, Type)                                                       \
-  in.Name##_##Type = Name##_##Type;                                            \
-  for (int i = 0; i < SIZE; i++)                                               \
-    Name##_##Type[i] = (Type)Name[i];
-  INDEX_ARRAYS(COPY)
-  for (int array = 0; array < 4; array++)
-    for (int i = 0; i < SIZE + SLACK; i++)
-      reals[array][i] = real();
-  for (int i = 0; i < SIZE; i++) {
-    pool[i] = real();
-    floats[i] = (float)pool[i];
-    words[i] = (unsigned)below(1 << 30);
-    out[i] = perm[i];
-    mark[i] = -1;
-    work[i] = 0;
-    row_table[i] = pool + 8 * perm[i];
-    col_table[i] = col_i32 + ptr[i];
-    entries[i] = (struct entry){col[i], floats[i], reals[0][i] / 2};
-  }
-  in.x = reals[0];
-  in.y = reals[1];
-  in.b = reals[2];
-  in.val = reals[3];
-  in.f = floats;
-  in.u = words;
-  in.out = out;
-  in.mark = mark;
-  in.work = work;
-  in.rows = row_table;
-  in.col_rows = col_table;
-  in.entries = entries;
-}
-
-static void overlap_arrays(void) {
-  double **arrays[] = {&in.x, &in.y, &in.b, &in.val};
-  double *target = reals[below(2) ? 0 : below(4)];
-  int shift = below(2) ? 0 : below(SLACK);
-  *arrays[below(4)] = target + shift;
-  if (below(2))
-    in.b = in.x;
-}
-
-static void disturb_input(void) {
-  int row = below(rows + 1);
-  int *indices[] = {col_i32, perm_i32, ptr_i32, diag_i32};
-  switch (below(12)) {
-  case 0:
-    in.x = reals[1];
-    in.y = reals[0];
-    break;
-  case 1:
-    in.first = below(4);
-    in.step = 1 + below(2);
-    break;
-  case 2:
-    in.n = row;
-    break;
-  case 3:
-    in.stop = row;
-    break;
-  case 4:
-  case 5:
-    in.b[row] = SENTINEL;
-    break;
-  case 6:
-    mark[row] = below(ptr[rows] + 1);
-    work[row] = 1;
-    break;
-  case 7:
-    in.out = indices[below(4)];
-    break;
-  case 8:
-    for (int i = 0; i < rows; i += 3)
-      row_table[i] = in.x + col[i];
-    break;
-  case 9:
-    in.work = in.y;
-    break;
-  default:
-    overlap_arrays();
-  }
-}
-
 // SpWave does not promise to keep the payload or sign of a NaN.
-static void mix_real(double value) {
-  uint64_t bits = 1;
+void note_real(double value) {
+  long bits = 1;
   if (value == value)
     memcpy(&bits, &value, sizeof bits);
-  mix(bits);
-}
-
-static void mix_memory(void) {
-  for (int array = 0; array < 4; array++) {
-    mix_real(in.results[array]);
-    for (int i = 0; i < SIZE + SLACK; i++)
-      mix_real(reals[array][i]);
-  }
-  for (int i = 0; i < SIZE; i++) {
-    mix_real(pool[i]);
-    mix_real(work[i]);
-    mix_real(floats[i]);
-    mix_real(entries[i].value);
-    mix_real(entries[i].weight);
-    mix(words[i]);
-    mix((uint64_t)in.out[i]);
-    mix((uint64_t)mark[i]);
-  }
-}
-
-static void call_loop(const struct loop *loop, int call) {
-  // The second call finds the pattern as it was, and so reuses a schedule.
-  if (call == 0 || (call > 1 && below(6) == 0))
-    make_pattern();
-  else if (call > 1 && below(2))
-    for (int edits = below(2) ? 1 : 30; edits > 0; edits--)
-      edit_pattern();
-  reset_input();
-  if (call == 2)
-    overlap_arrays();
-  for (int count = call ? below(3) : 0; count > 0; count--)
-    disturb_input();
-
-  hash = 0;
-  errno = 0;
-  long result = loop->run(&in);
-  mix((uint64_t)errno);
-  mix((uint64_t)result);
-  mix_memory();
-  printf("%lu %d %016lx\n", loop->seed, call, hash);
-  fflush(stdout);
+  note(bits);
 }
 
 int main(int argc, char **argv) {
   int calls = argc > 1 ? atoi(argv[1]) : 1;
   for (const struct loop *loop = loops; loop->run; loop++) {
-    state = loop->seed;
-    for (int call = 0; call < calls; call++)
-      call_loop(loop, call);
+    loop_state = loop->seed;
+    for (int call = 0; call < calls; call++) {
+      hash = 1;
+      note(call_loop(loop, call));
+      printf("%lu %d %016lx\n", loop->seed, call, hash);
+      fflush(stdout);
+    }
   }
 }

@@ -1,29 +1,18 @@
-"""Generates C loops that are free of undefined behaviour, one for each seed.
+"""Sparse loops: sweeps, factorizations and their like.
 
-The loops work on the arrays of Inputs/input.h. No subscript is negative, and
+The loops work on the arrays of Inputs/sparse.h. No subscript is negative, and
 each carries an upper bound that keeps it within those arrays whatever the
 pattern. Signed arithmetic stays within the same bounds, and every inner loop
 moves a counter towards a bound.
 """
 
 import contextlib
-import random
-from typing import NamedTuple
 
-# As in Inputs/input.h.
-SIZE, MAX_ROW, MAX_POSITION = 2048, 255, 1001
-WIDE_TYPES = ["i32", "i32", "i32", "i64", "u32", "u64", "i16", "u16"]
-COUNTER_TYPES = ["i32", "i32", "i32", "i64", "u32", "u64"]
-INDEX_BOUNDS = {
-    "ptr": MAX_POSITION,
-    "diag": MAX_POSITION,
-    "col": MAX_ROW,
-    "perm": MAX_ROW,
-    "len": 3,
-}
+from .sparse_expressions import COUNTER_TYPES, MAX_POSITION, MAX_ROW
+from .sparse_expressions import Expressions, Index
 
 PRELUDE = """\
-#include "input.h"
+#include "sparse.h"
 #include <math.h>
 #include <string.h>
 
@@ -38,39 +27,15 @@ static double root(double v) {
 """
 
 
-class Index(NamedTuple):
-    """An integer expression whose value lies in [0, bound]."""
-
-    text: str
-    bound: int
-
-    def __str__(self):
-        return self.text
-
-
-class Loop:
+class Sparse(Expressions):
     """The source of one function, `loop_SEED`, with one outer loop."""
 
+    DRIVER = "sparse.c"
+    PRELUDE = PRELUDE
+
     def __init__(self, seed):
-        self.seed = seed
-        self.random = random.Random(seed)
-        self.lines = []
-        self.declarations = []
-        self.members = {}
-        self.names = 0
-        self.depth = 0  # Of blocks, below the outer loop's body.
-        self.inner_loops = 0  # How many enclose the current statement.
-        self.indices = []  # The integer variables in scope.
+        super().__init__(seed)
         self.outer_steps = []  # What ends each iteration of the outer loop.
-        self.through_struct = self.pick([0, 0, 0.3, 1])
-        self.usual_type = self.pick(WIDE_TYPES + [None] * 3)
-        # Loops close to a sweep or a factorization get direct inspectors, whose
-        # proofs are what is most easily wrong.
-        self.plain = self.chance(0.6)
-        self.written = self.pick([["x"], ["x"], ["x", "y"], ["val"], ["val"]])
-        if self.chance(0.2):
-            self.written = ["x", "val"]
-        self.types = {}
         self.emit_outer_loop()
 
     def source(self):
@@ -92,26 +57,6 @@ class Loop:
             ]
         )
 
-    # Choices and output.
-
-    def pick(self, options):
-        return self.random.choice(options)
-
-    def chance(self, probability):
-        return self.random.random() < probability
-
-    def weighted(self, *options):
-        """Calls one of the functions in the (weight, function) pairs."""
-        weights, functions = zip(*options)
-        return self.random.choices(functions, weights)[0]()
-
-    def fresh(self, prefix):
-        self.names += 1
-        return f"{prefix}{self.names}"
-
-    def emit(self, line):
-        self.lines.append("  " * (self.depth + 2) + line)
-
     @contextlib.contextmanager
     def block(self, head, *indices, loop=False, tail="}"):
         self.emit(head + " {")
@@ -125,145 +70,9 @@ class Loop:
         self.indices = outside
         self.emit(tail)
 
-    def member(self, name):
-        """A member of the input, read either once or at each use."""
-        if name not in self.members:
-            self.members[name] = f"in->{name}"
-            if not self.chance(self.through_struct):
-                self.declarations.append(f"__auto_type {name} = in->{name};")
-                self.members[name] = name
-        return self.members[name]
-
-    def define(self, value, kind=None):
-        variable = Index(self.fresh("k"), value.bound)
-        self.emit(f"{kind or self.pick(COUNTER_TYPES)} {variable} = {value};")
-        return variable
-
-    # Integer expressions.
-
-    def load(self, array, subscript):
-        if array not in self.types:
-            narrow = ["u8"] * (INDEX_BOUNDS[array] <= MAX_ROW)
-            self.types[array] = self.usual_type or self.pick(WIDE_TYPES + narrow)
-        name = self.member(f"{array}_{self.types[array]}")
-        return Index(f"{name}[{subscript}]", INDEX_BOUNDS[array])
-
-    def variable(self):
-        return self.indices[-1] if self.chance(0.6) else self.pick(self.indices)
-
-    def gathered(self):
-        return self.load("col" if self.inner_loops else "perm", self.variable())
-
-    def arithmetic(self):
-        a, b, c = self.index(), self.variable(), self.random.randint(1, 3)
-        return self.pick(
-            [
-                Index(f"({a} + {c})", a.bound + c),
-                Index(f"({a} + {b})", a.bound + b.bound),
-                Index(f"({c} * {a} + 1)", c * a.bound + 1),
-                Index(f"({a.bound} - {a})", a.bound),
-                Index(f"({a} / {c + 1})", a.bound),
-                Index(f"({a} % ({b} + 1))", a.bound),
-                Index(f"({a} & ~{c})", a.bound),
-                Index(f"({a} | 1)", a.bound + 1),
-                Index(f"(u8)({a} + 200)", 255),
-                Index(f"((i8)({a} + 90) + 128)", 255),
-                Index(f"(((u32){a} - {c}u) % 251u)", 250),
-                Index(f"((u32){a} + 0xfffffffeu + {c + 2}u)", a.bound + c),
-                Index(f"({a} < {b} ? {a} : {b})", min(a.bound, b.bound)),
-                Index(f"({a} + {self.member('first')})", a.bound + 3),
-                Index(f"({a} * {self.member('step')})", 2 * a.bound),
-            ]
-        )
-
-    def stored_index(self):
-        entries, rows = self.member("entries"), self.member("col_rows")
-        text = self.weighted(
-            (4, lambda: f"{entries}[{self.variable()}].col"),
-            (4, lambda: f"{rows}[{self.indices[0]}][{self.variable()} % 8]"),
-            (1, lambda: f"{self.member('out')}[{self.variable()}]"),
-        )
-        # `out` may be any index array.
-        return Index(text, MAX_POSITION)
-
-    def index(self):
-        odd = 0.1 if self.plain else 1
-        result = self.weighted(
-            (3, self.variable),
-            (1, lambda: self.indices[0]),
-            (4, self.gathered),
-            (odd, lambda: self.load(self.pick(["col", "perm", "diag"]), self.index())),
-            (2 * odd, self.arithmetic),
-            (odd / 2, self.stored_index),
-        )
-        # The margin is for short runs that start at the index.
-        return result if result.bound < SIZE - 16 else self.index()
-
-    def row(self):
-        """The number of a row to walk."""
-        own = self.indices[0]
-        if self.inner_loops and self.chance(0.7):
-            return self.define(self.gathered())
-        return own if self.chance(0.85) else self.define(self.index())
-
-    def position(self):
-        """An index that lies within some row, if the pattern is valid."""
-        counters = [index for index in self.indices if index.text.startswith("j")]
-        if counters and self.chance(0.8):
-            return self.pick(counters)
-        row = self.gathered() if self.chance(0.4) else self.indices[0]
-        return self.load(self.pick(["diag", "diag", "ptr"]), row)
-
-    # Real expressions and conditions.
-
-    def element(self, writes=False):
-        array = self.pick(self.written + ([] if writes else ["b", "val"]))
-        if self.plain and array == "val":
-            return f"{self.member(array)}[{self.position()}]"
-        if self.plain and (writes or array == "b") and self.chance(0.9):
-            return f"{self.member(array)}[{self.indices[0]}]"
-        at = self.index()
-        odd = 0 if self.plain else 1
-        return self.weighted(
-            (12, lambda: f"{self.member(array)}[{at}]"),
-            (odd, lambda: f"{self.member('f')}[{at}]"),
-            (odd, lambda: f"{self.member('rows')}[{at}][{self.variable()} % 8]"),
-            (odd, lambda: f"{self.member('entries')}[{at}].value"),
-            (odd / 2, lambda: f"{self.member('entries')}[{at}].weight"),
-            (
-                odd / 2,
-                lambda: f"({self.index_test()} ? {self.member('x')} : "
-                f"{self.member('y')})[{at}]",
-            ),
-        )
-
-    def value(self):
-        return self.weighted(
-            (5, self.element),
-            (3, lambda: "s * 0.3"),
-            (3, lambda: f"{self.element()} * {self.element()} * 0.13"),
-            (1, lambda: f"blend({self.element()}, s)"),
-            (0.5, lambda: f"root({self.element()} + 0.8)"),
-            (0.5, lambda: f"(double){self.index()} / 512"),
-        )
-
-    def index_test(self):
-        relation = self.pick(["<", ">", "!=", "<=", "=="])
-        return self.weighted(
-            (4, lambda: f"{self.index()} {relation} {self.indices[0]}"),
-            (1, lambda: f"{self.index()} {relation} {self.index()}"),
-            (2, lambda: f"{self.load('len', self.variable())} != 0"),
-        )
-
-    def test(self):
-        joint = self.pick(["&&", "||"])
-        return self.weighted(
-            (4, self.index_test),
-            (3, lambda: f"{self.element()} > 0.1"),
-            (2, lambda: f"({self.test()} {joint} {self.test()})"),
-        )
-
-    # Statements.
+    def emit(self, line):
+        """`depth` counts the blocks below the outer loop's body."""
+        super().emit("  " + line)
 
     def statements(self, most=2):
         for _ in range(self.random.randint(1, most)):
@@ -505,13 +314,3 @@ class Loop:
         for line in self.outer_steps:
             self.emit(line)
         self.lines.append("  }")
-
-
-def program(seeds):
-    """A C file that defines `loops` for Inputs/driver.c."""
-    table = "".join(f"  {{{seed}, loop_{seed}}},\n" for seed in seeds)
-    functions = "\n".join(Loop(seed).source() for seed in seeds)
-    return (
-        f"{PRELUDE}\n{functions}\n"
-        f"const struct loop loops[] = {{\n{table}  {{0, 0}},\n}};\n"
-    )

@@ -1,21 +1,14 @@
-// What the driver hands to each generated loop. Every array has SIZE elements
+// What the driver hands to each sparse loop. Every array has SIZE elements
 // and every index array holds valid indices throughout, so the generator needs
 // only an upper bound on a subscript to know that an access is defined.
 
-#ifndef SPWAVE_TEST_FUZZ_INPUT_H
-#define SPWAVE_TEST_FUZZ_INPUT_H
+#ifndef SPWAVE_TEST_FUZZ_SPARSE_H
+#define SPWAVE_TEST_FUZZ_SPARSE_H
 
-// generator.py relies on these.
+#include "driver.h"
+
+// families/sparse_expressions.py relies on these.
 enum { SIZE = 2048, MAX_ROW = 255, MAX_POSITION = 1001, SENTINEL = 777 };
-
-typedef signed char i8;
-typedef unsigned char u8;
-typedef short i16;
-typedef unsigned short u16;
-typedef int i32;
-typedef unsigned u32;
-typedef long i64;
-typedef unsigned long u64;
 
 // Each index array comes in several types, as `col_u8`, `col_i16` and so on.
 #define WIDE_TYPES(X, Name)                                                    \
@@ -53,16 +46,5 @@ struct input {
   struct entry *entries;
   double results[4];
 };
-
-struct loop {
-  unsigned long seed;
-  long (*run)(struct input *);
-};
-
-// The generated file defines this. It ends with a null function.
-extern const struct loop loops[];
-
-// Has an effect that the compiler cannot see.
-void note(long value);
 
 #endif

@@ -1,0 +1,140 @@
+// Draws the sizes of dense.h, and lays out, overlaps and hashes its arrays.
+
+#include "contents.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+// Elements beyond each end of a block, which show a stray store.
+enum { MARGIN = 4 };
+
+static u64 shape; // The random state for sizes and keys.
+static int current_call;
+
+long draw(long least, long most) {
+  return least + below_from(&shape, most - least + 1);
+}
+
+// The first calls are kind: they are large enough, and nothing overlaps.
+static int kind(void) { return current_call < 2; }
+
+// Whether to take a choice that is made one time in `times`, unless kind.
+static int unkind(int times) { return draw(1, times) == 1 && !kind(); }
+
+long draw_length(void) {
+  long tiny = draw(0, 9), usual = draw(33, 500), large = draw(500, MAX_LENGTH);
+  return unkind(5) ? tiny : draw(0, 5) ? usual : large;
+}
+
+long draw_size(long least, long most) {
+  long tiny = draw(least, MIN(most, 4)), any = draw(least, most);
+  long large = draw(MAX(least, most / 2), most);
+  return unkind(8) ? tiny : unkind(2) ? any : large;
+}
+
+long draw_pitch(long row, int may_be_negative) {
+  long padded = row + (draw(0, 1) ? 0 : draw(1, 5));
+  long odd[] = {row - 1, row - 2, row / 2, 1, 0, -row, -padded, 1 - row, -1};
+  long pitch = odd[draw(0, 8)];
+  if (!unkind(5))
+    return padded;
+  return may_be_negative ? pitch : labs(pitch);
+}
+
+// Favours the shifts at which a check for overlap is most easily wrong.
+static long draw_shift(const struct array *host, const struct array *guest) {
+  long sign = below(2) ? 1 : -1, used = labs((sign > 0 ? host : guest)->used);
+  switch (below(8)) {
+  case 0:
+  case 1:
+    return 0;
+  case 2:
+    return sign;
+  case 3:
+    return sign * (1 + below(9));
+  case 4:
+    return sign * host->pitch + below(3) - 1;
+  case 5:
+    return sign * below(used + 1);
+  default:
+    return sign * (used + 1 - below(5));
+  }
+}
+
+static void overlap_two(struct array *arrays, int count) {
+  for (int tries = 0; tries < 30; tries++) {
+    struct array *host = &arrays[below(count)], *guest = &arrays[below(count)];
+    if (!host->clique || host->clique != guest->clique || host->host == guest)
+      continue;
+    int alone = guest->host == guest;
+    for (int i = 0; i < count; i++)
+      alone &= &arrays[i] == guest || arrays[i].host != guest;
+    if (alone) {
+      guest->shift = host->shift + draw_shift(host, guest);
+      guest->host = host->host;
+      return;
+    }
+  }
+}
+
+static void allocate(struct array *host, struct array *arrays, int count) {
+  long low = host->low, high = host->high, size = element_size(host->type);
+  if (!host->base) {
+    for (struct array *guest = arrays; guest < arrays + count; guest++)
+      if (guest->host == host) {
+        low = MIN(low, MIN(guest->low, 0) + guest->shift - MARGIN);
+        high = MAX(high, MAX(guest->high, 0) + guest->shift + MARGIN);
+      }
+    host->block = malloc((high - low + 1) * size);
+    if (!host->block)
+      abort();
+    host->base = (char *)host->block - low * size;
+  }
+  host->first = low;
+  host->count = high - low + 1;
+  fill_values(host, host->first, host->count);
+}
+
+void place(struct array *arrays, int count) {
+  struct array *end = arrays + count;
+  for (struct array *array = arrays; array < end; array++)
+    array->host = array;
+  if (current_call == 2 || (!kind() && below(5) < 2))
+    for (int pairs = below(4) ? 1 : 2; pairs > 0; pairs--)
+      overlap_two(arrays, count);
+  for (struct array *array = arrays; array < end; array++)
+    if (array->host == array)
+      allocate(array, arrays, count);
+  for (struct array *array = arrays; array < end; array++) {
+    long offset = array->shift * element_size(array->type);
+    array->base = (char *)array->host->base + offset;
+    if (array->content == KEYS)
+      fill_keys(array, &shape, kind() ? 0 : below(3));
+    else if (array->content == STARTS)
+      fill_starts(array, &shape);
+  }
+  errno = below(4) ? 0 : EINTR;
+}
+
+void finish(struct array *arrays, int count) {
+  note(errno);
+  for (struct array *array = arrays; array < arrays + count; array++) {
+    for (long at = array->first; at < array->first + array->count; at++)
+      if (array->type < F32)
+        note(get_integer(array, at));
+      else if (array->any_zero)
+        note_real(get_real(array, at) + 0.0);
+      else
+        note_real(get_real(array, at));
+    free(array->block);
+  }
+}
+
+long call_loop(const struct loop *loop, int call) {
+  static u64 previous_shape;
+  if (call == 0 || (call > 1 && below(3)))
+    previous_shape = below(1 << 30);
+  shape = previous_shape;
+  current_call = call;
+  return loop->run(0);
+}

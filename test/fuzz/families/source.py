@@ -1,0 +1,48 @@
+"""Seeded choices, and the lines of C that they lead to."""
+
+import contextlib
+import random
+
+
+class Source:
+    def __init__(self, seed, state):
+        self.seed = seed
+        self.random = random.Random(state)
+        self.lines = []
+        self.names = 0
+        self.depth = 0
+
+    def pick(self, options):
+        return self.random.choice(options)
+
+    def chance(self, probability):
+        return self.random.random() < probability
+
+    def weighted(self, *options):
+        """Calls one of the functions in the (weight, function) pairs."""
+        weights, functions = zip(*options)
+        return self.random.choices(functions, weights)[0]()
+
+    def shuffled(self, items):
+        return self.random.sample(items, len(items))
+
+    def fresh(self, prefix):
+        self.names += 1
+        return f"{prefix}{self.names}"
+
+    def emit(self, line):
+        self.lines.append("  " * (self.depth + 1) + line)
+
+    @contextlib.contextmanager
+    def block(self, head):
+        self.emit(head + " {")
+        self.depth += 1
+        yield
+        self.depth -= 1
+        self.emit("}")
+
+    def sometimes(self, probability, condition):
+        """A block that may be guarded by what the function `condition` returns."""
+        if self.chance(probability):
+            return self.block(f"if ({condition()})")
+        return contextlib.nullcontext()
