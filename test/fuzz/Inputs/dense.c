@@ -116,6 +116,48 @@ void place(struct array *arrays, int count) {
   errno = below(4) ? 0 : EINTR;
 }
 
+// Changes where the slices start, so that some may overlap.
+static void disturb_slices(long *starts, long buckets) {
+  long key = below(buckets);
+  switch (below(4)) {
+  case 0:
+    starts[key] += 1 + below(2);
+    break;
+  case 1:
+    starts[key] = MAX(starts[key] - 1, 0);
+    break;
+  case 2:
+    starts[key] = 0;
+    break;
+  default:
+    for (key = 0; key < buckets; key++)
+      starts[key] /= 2;
+  }
+}
+
+void set_cursors(struct array *cursors, long buckets, struct array *keys,
+                 int sites, long length, int width, int downwards) {
+  long *sizes = calloc(2 * buckets, sizeof(long)), *starts = sizes + buckets;
+  if (!sizes)
+    abort();
+  for (int site = 0; site < sites; site++)
+    for (long i = 0; i < length; i++)
+      sizes[get_integer(&keys[site], i)] += width;
+  // A step that is prime and large visits every key.
+  long steps[] = {1, 1, 1, buckets - 1, 1000003};
+  long step = kind() ? 1 : steps[below(5)], gap = below(4) == 0, next = 0;
+  for (long turn = 0; turn < buckets; turn++) {
+    long key = turn * step % buckets;
+    starts[key] = next;
+    next += sizes[key] + gap;
+  }
+  if (!kind() && below(4) == 0)
+    disturb_slices(starts, buckets);
+  for (long key = 0; key < buckets; key++)
+    set_integer(cursors, key, starts[key] + (downwards ? sizes[key] : 0));
+  free(sizes);
+}
+
 void finish(struct array *arrays, int count) {
   note(errno);
   for (struct array *array = arrays; array < arrays + count; array++) {

@@ -2,9 +2,8 @@
 // draws sizes, describes its arrays, has them placed, and calls its kernel:
 //
 //   long n = draw_length();
-//   struct array arrays[] = {{F64, VALUES, .high = n}, {F64, VALUES, .high = n}};
-//   place(arrays, 2);
-//   kernel_7(n, arrays[0].base, arrays[1].base);
+//   struct array arrays[] = {{F64, VALUES, .high = n}, {F64, VALUES, .high =
+//   n}}; place(arrays, 2); kernel_7(n, arrays[0].base, arrays[1].base);
 //   finish(arrays, 2);
 //
 // A call often has the sizes and keys of the one before, so that schedules are
@@ -54,5 +53,12 @@ long draw_pitch(long row, int may_be_negative);
 
 void place(struct array *arrays, int count);
 void finish(struct array *arrays, int count);
+
+// Gives each of the keys in [0, buckets) a slice, with `width` places for each
+// time that it occurs among the first `length` elements of `keys[0..sites)`.
+// The slices may be out of order or overlap. All lie in [0, T + buckets + 2],
+// where T is `width * sites * length`.
+void set_cursors(struct array *cursors, long buckets, struct array *keys,
+                 int sites, long length, int width, int downwards);
 
 #endif

@@ -1,13 +1,21 @@
 """Generators of C loops that are free of undefined behaviour, one for each seed."""
 
+from .cursor import Cursor
+from .fission import Fission
 from .flat import Flat
+from .histogram import Histogram
 from .nest import Nest
+from .reduction import Reduction
 from .sparse import Sparse
 
 FAMILIES = {
     "sparse": Sparse,
     "flat": Flat,
+    "reduction": Reduction,
     "nest": Nest,
+    "histogram": Histogram,
+    "cursor": Cursor,
+    "fission": Fission,
 }
 
 

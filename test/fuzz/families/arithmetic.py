@@ -82,6 +82,22 @@ class Arithmetic(Kernel):
         else:
             self.emit(f"{target} {sign}= {value};")
 
+    def extremum(self, target, value, greatest):
+        """One of the ways to write a maximum or a minimum with a comparison."""
+        beats, loses = "><" if greatest else "<>"
+        equal = self.pick(["", "", "="])
+        return self.pick(
+            [
+                f"if ({value} {beats}{equal} {target}) {target} = {value};",
+                f"if ({target} {loses}{equal} {value}) {target} = {value};",
+                f"{target} = {value} {beats}{equal} {target} ? {value} : {target};",
+                f"{target} = {target} {beats}{equal} {value} ? {target} : {value};",
+                f"{target} = {target} {loses}{equal} {value} ? {value} : {target};",
+                f"{target} = {value} {loses}{equal} {target} ? {target} : {value};",
+                f"if (!({value} {loses}{equal} {target})) {target} = {value};",
+            ]
+        )
+
     def variable(self, value, name="t"):
         name = self.fresh(name)
         self.emit(f"{self.kind} {name} = {value};")

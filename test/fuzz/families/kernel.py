@@ -29,6 +29,7 @@ class Array(Scalar):
     def __init__(self, kind, name, text, fields):
         super().__init__(kind, name, text)
         self.fields = fields
+        self.element = kind  # Its type in the kernel.
         self.restrict = False
         self.inner = ""  # The dimensions after the first, as in "[n][48]".
         self.static = None  # The first dimension, if this is no parameter.
@@ -40,7 +41,7 @@ class Array(Scalar):
         pointer = "*restrict " if self.restrict else "*"
         if self.inner:
             return f"{self.kind} ({pointer}{self.name}){self.inner}"
-        return f"{self.kind} {pointer}{self.name}"
+        return f"{self.element} {pointer}{self.name}"
 
 
 class Kernel(Source):
@@ -78,6 +79,10 @@ class Kernel(Source):
             array.fields["clique"] = number
         self.arrays.append(array)
         return array
+
+    def entry(self, array):
+        """A pointer to the array's description, in the caller."""
+        return f"&arrays[{self.arrays.index(array)}]"
 
     def make_static(self, array, rows):
         array.static = rows

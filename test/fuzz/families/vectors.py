@@ -8,7 +8,7 @@ COUNTER_TYPES = ["i32", "i32", "i32", "i64", "u32", "u64"]
 
 
 class Vectors(Arithmetic):
-    """The counter `i` lies in [self.first, n], and below `n` unless `inclusive`."""
+    """The counter `i` lies in [self.first, n]."""
 
     def __init__(self, seed, kinds):
         super().__init__(seed, kinds)
@@ -18,13 +18,25 @@ class Vectors(Arithmetic):
         self.signed = self.counter[0] == "i"
         self.first = self.pick([0, 0, 0, 1, 2])
         self.odd = self.pick([0, 0, 0.15, 0.5])  # The share of unusual subscripts.
-        self.inclusive = False
         self.stride = None
         self.subscripts = {}
 
     def vector(self, kind=None, content="VALUES", **fields):
         fields = {"low": -8, "used": "n", "pitch": 16, **fields}
         return self.array(kind or self.kind, "n + 8", content, **fields)
+
+    def row_starts(self, entries):
+        """Pointers for `n + 1` rows, into as many entries as the text says."""
+        kind = self.pick(COUNTER_TYPES)
+        return self.array(kind, "n + 1", "STARTS", None, "ptr", most=entries)
+
+    def row_loop(self, starts):
+        """A loop in which `j` walks row `i`."""
+        end = starts["i + 1"]
+        if self.chance(0.4):
+            self.emit(f"{starts.kind} end = {end};")
+            end = "end"
+        return self.block(f"for ({starts.kind} j = {starts['i']}; j < {end}; j++)")
 
     def unusual_subscript(self, array):
         """Widens the array to fit."""
@@ -61,7 +73,6 @@ class Vectors(Arithmetic):
         if self.chance(0.03):
             return f"{start} = {first}; i < MIN({n}, {self.pick([24, 100])}); i++"
         if self.chance(0.07):
-            self.inclusive = True
             return f"{start} = {first}; i <= {n}; i++"
         heads = [f"{start} = {first}; i < {n}; i++"] * 9 + [
             f"{start} = {first}; i + 1 < {n}; i++",
@@ -75,10 +86,10 @@ class Vectors(Arithmetic):
         return self.pick(heads)
 
     @contextlib.contextmanager
-    def loop(self):
+    def loop(self, repeats=0.08):
         """The loop, at times within one that repeats it."""
         with contextlib.ExitStack() as stack:
-            if self.chance(0.08):
+            if self.chance(repeats):
                 steps = self.scalar("i32", self.fresh("steps"), "draw_size(0, 3)")
                 stack.enter_context(self.block(f"for (i32 t = 0; t < {steps}; t++)"))
             with self.block(f"for ({self.head()})"):
