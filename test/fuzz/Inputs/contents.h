@@ -7,10 +7,9 @@
 
 #include <math.h>
 
-#define INTEGER_TYPES(X)                                                       \
-  X(I8, i8)                                                                    \
-  X(U8, u8) X(I16, i16) X(U16, u16) X(I32, i32) X(U32, u32) X(I64, i64)        \
-      X(U64, u64)
+#define SIGNED_TYPES(X) X(I8, i8) X(I16, i16) X(I32, i32) X(I64, i64)
+#define UNSIGNED_TYPES(X) X(U8, u8) X(U16, u16) X(U32, u32) X(U64, u64)
+#define INTEGER_TYPES(X) SIGNED_TYPES(X) UNSIGNED_TYPES(X)
 
 static long element_size(enum type type) {
   return type == F64 ? 8 : type == F32 ? 4 : 1 << type / 2;

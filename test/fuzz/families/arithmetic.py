@@ -60,7 +60,8 @@ class Arithmetic(Kernel):
         """A value that depends on every operand, and may be stored."""
         share, text = 1 / len(operands), ""
         for operand in operands:
-            term = self.term(operand, self.pick(operands))
+            others = [other for other in operands if other != operand]
+            term = self.term(operand, self.pick(others or [self.number()]))
             text += f"{self.number(0.6 * share, share)} * ({term})"
             text += self.pick([" + "] * 7 + [" - "])
         return self.stored(text + self.number(0.05, 0.3))

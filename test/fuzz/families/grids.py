@@ -224,7 +224,8 @@ class Grids(Arithmetic):
 
     def counter_test(self):
         i, j = self.pick(self.counters), self.counters[-1]
-        tests = [f"{i} > 0", f"{i} + 1 < {i.size}", f"{i} == 0", f"{i} != 3"]
+        tests = [f"{i} > {i.before}", f"{i} + {i.after + 1} < {i.size}", f"{i} != 3"]
+        tests.append(f"{i} == {i.before}")
         if i != j:
             tests += [f"{i} {relation} {j}" for relation in ["==", "!=", "!=", "<"]]
             tests.append(f"({i} + {j}) % 2 == 0")

@@ -55,10 +55,10 @@ class Kernel(Source):
         self.scalars, self.arrays, self.cliques = [], [], {}
         self.types = []  # Definitions that precede the kernel.
         self.draws, self.preparations = [], []  # Before and after `place`.
-        self.endings = []  # The kernel's last statements.
+        self.observed = []
         self.in_struct = self.chance(0.15)
         self.restricted = self.pick([0, 0, 0, 0, 0.5, 1, 1])
-        self.any_zero = False
+        self.any_zero = False  # Whether the sign of a zero is unspecified.
 
     def spelling(self, name):
         return f"s->{name}" if self.in_struct else name
@@ -91,10 +91,12 @@ class Kernel(Source):
 
     def observe(self, kind, variable):
         """Makes the last value of a variable part of the result."""
+        self.observed.append((kind, variable))
+
+    def observation(self, kind, variable):
         if kind[0] != "f":
-            self.endings.append(f"note({variable});")
-        else:
-            self.endings.append(f"note_real({variable}{' + 0.0' * self.any_zero});")
+            return f"note({variable});"
+        return f"note_real({variable}{' + 0.0' * self.any_zero});"
 
     def description(self, array):
         fields = {"type": array.kind.upper(), **array.fields}
@@ -136,7 +138,7 @@ class Kernel(Source):
                 "__attribute__((noinline))",
                 f"void {kernel}({', '.join(parameters) or 'void'}) {{",
                 *self.lines,
-                *("  " + line for line in self.endings),
+                *("  " + self.observation(*pair) for pair in self.observed),
                 "}",
                 f"long loop_{self.seed}(struct input *unused) {{",
                 *("  " + line for line in caller),
