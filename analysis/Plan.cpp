@@ -50,7 +50,11 @@ bool Plan::has(ArrayPlan::Treatment How) const {
   return any_of(Arrays, [&](const ArrayPlan &A) { return A.How == How; });
 }
 
-bool Plan::isUnlinked() const { return all_of(Arrays, isIndependent); }
+bool Plan::isUnlinked() const {
+  return all_of(Arrays, [](const ArrayPlan &A) {
+    return A.isCopied() || isIndependent(A);
+  });
+}
 
 bool Plan::writesNothing() const {
   return !K.NumPromoted && findMarkers(*K.Body, Marker::ExitIf).empty() &&

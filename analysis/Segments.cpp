@@ -37,7 +37,7 @@ static std::optional<Division> findDivision(ArrayRef<Region> Regions,
   for (const Region &R : Regions)
     for (auto [End, Scale] : R.High.parts()) {
       Affine Origin = R.High.substituted(*End, 0);
-      if (!R.LoopsCovered || Scale <= 0 || !positionOf(*End) ||
+      if (R.Exact || Scale <= 0 || !positionOf(*End) ||
           any_of(Origin.parts(),
                  [](Affine::Part P) { return P.T->What != Term::Input; }))
         continue;

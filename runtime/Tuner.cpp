@@ -39,28 +39,31 @@ bool InspectionPolicy::shouldInspect() const {
 /// The serial calls to wait for, so that an inspection which turns out to be of
 /// no use costs a small share of the time so far.
 static double patienceFor(SurveySample Sample, InspectionForm Form) {
-  constexpr double ForSweep = 12, ForTrace = 32, ForProduct = 2;
-  if (Form == InspectionForm::Traced)
-    return ForTrace;
-  // A loop with no dependences is all but sure to gain.
-  if (Form == InspectionForm::Extents)
-    return ForProduct;
+    constexpr double ForProduct = 6, ForSweep = 12, ForTrace = 32;
+  double Most = Form == InspectionForm::Traced       ? ForTrace
+                : Form == InspectionForm::Summarised ? ForSweep
+                                                     : ForProduct;
   if (Sample.Work == 0)
-    return ForSweep;
-  // As many of the loop's accesses take as long as one step of a survey, and as
+    return Most;
+// As many of the loop's accesses take as long as one step of a survey, and as
   // scheduling an iteration on its own.
   constexpr double WorkPerStep = 28, WorkPerLoner = 450;
   auto InCalls = [&](double Each, uint64_t Count) {
     return Each * static_cast<double>(Count) / static_cast<double>(Sample.Work);
   };
-  double Survey = InCalls(WorkPerStep, Sample.Steps);
+  // A trace goes over the survey's steps twice more.
+  double Survey = InCalls(WorkPerStep, Sample.Steps) *
+                  (Form == InspectionForm::Traced ? 3 : 1);
   double Scheduling = InCalls(WorkPerLoner, Sample.Loners);
   if (Sample.Work < MinWorkAtOnce)
-    return std::max(ForSweep, 6 * Scheduling);
+    return std::max(Most, 6 * Scheduling);
   // Two threads gain half of a call, so the very first repays this much.
   if (Survey + Scheduling < 0.4)
     return 0;
-  return std::max(std::min(2.5 * Survey * Survey, ForSweep), 6 * Scheduling);
+  // A loop with no dependences is all but sure to gain.
+  if (Form == InspectionForm::Extents)
+    return std::min(Survey, Most);
+  return std::max(std::min(2.5 * Survey * Survey, Most), 6 * Scheduling);
 }
 
 void InspectionPolicy::noteSample(SurveySample Sample, InspectionForm Form) {

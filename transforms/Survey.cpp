@@ -140,6 +140,16 @@ void SurveyEmitter::lowerTouch(IRBuilderBase &B, Marker &Touch) {
       emitPrefetch(B, Touch.value(Sketch::Low), Offset);
   const Hull &H = Hulls[Touch.id()];
   bool Windowed = Info.role == SPWAVE_INDEX || Info.array == SPWAVE_NO_ARRAY;
+  auto Extend = [&](Value *From, Value *To) {
+    H.Low.set(B, B.CreateBinaryIntrinsic(Intrinsic::smin, H.Low.get(B), From));
+    H.High.set(B, B.CreateBinaryIntrinsic(Intrinsic::smax, H.High.get(B), To));
+  };
+  // Nearly every row of a tiled loop extends the hull, so a branch would lose.
+  if (Tiled && !Windowed) {
+    Value *Any = Size > 0 ? B.getTrue() : B.CreateICmpSLT(Low, High);
+    return Extend(B.CreateSelect(Any, Low, B.getInt64(INT64_MAX)),
+                  B.CreateSelect(Any, High, B.getInt64(INT64_MIN)));
+  }
   // The hull lies within the window, and few accesses extend it.
   Value *Matters = B.CreateOr(B.CreateICmpSLT(Low, H.Low.get(B)),
                               B.CreateICmpSGT(High, H.High.get(B)));
@@ -151,9 +161,7 @@ void SurveyEmitter::lowerTouch(IRBuilderBase &B, Marker &Touch) {
   emitRarely(B, Matters, [&] {
     if (Windowed)
       admit(B, Touch.id(), Low, High);
-    H.Low.set(B, B.CreateBinaryIntrinsic(Intrinsic::smin, H.Low.get(B), Low));
-    H.High.set(B,
-               B.CreateBinaryIntrinsic(Intrinsic::smax, H.High.get(B), High));
+    Extend(Low, High);
   });
 }
 
