@@ -209,7 +209,7 @@ bool spwave::repeatsItself(const Loop &L, ScalarEvolution &SE) {
 }
 
 /// Loops over characters, pointers and records are everywhere, and seldom long.
-/// So are those that only copy, or that walk a small array.
+/// So are single loops that only copy, or that walk a small array.
 static bool isNumerical(const Loop &L) {
   auto IsNumber = [](Type *Ty) {
     return Ty->isFPOrFPVectorTy() ||
@@ -233,8 +233,9 @@ static bool isNumerical(const Loop &L) {
           Bytes <= SmallArrayBytes)
         return false;
       Computes |= IsNumber(getLoadStoreType(&I)) &&
-                  (isa<LoadInst>(I) ? any_of(I.users(), IsArithmetic)
-                                    : IsArithmetic(I.getOperand(0)));
+                  (!L.isInnermost() ||
+                   (isa<LoadInst>(I) ? any_of(I.users(), IsArithmetic)
+                                     : IsArithmetic(I.getOperand(0))));
     }
   return Computes;
 }

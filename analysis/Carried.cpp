@@ -58,8 +58,17 @@ static bool isWorthRepeating(const Instruction &I, const ControlFlow &Flow) {
            any_of(I.users(), IsaPred<GetElementPtrInst>)));
 }
 
-std::optional<CarriedScalars>
-spwave::defer(const Kernel &K, const ValueSet &Values, ControlFlow &Flow) {
+/// Whether \p I is of the kind that takes a loop round.
+static bool isCounting(const Instruction &I) {
+  return isa<PHINode, BinaryOperator, ICmpInst, CastInst, GetElementPtrInst>(
+             I) &&
+         I.getType()->isIntOrPtrTy() &&
+         I.getOperand(0)->getType()->isIntOrPtrTy();
+}
+
+std::optional<CarriedScalars> spwave::defer(const Kernel &K,
+                                            const ValueSet &Values,
+                                            ControlFlow &Flow, bool MayLog) {
   CarriedScalars Result;
   for (Value *V : Values)
     if (auto *I = dyn_cast<Instruction>(V))
@@ -67,15 +76,18 @@ spwave::defer(const Kernel &K, const ValueSet &Values, ControlFlow &Flow) {
   auto Follow = [&](Use &Operand) {
     if (!isa<Instruction>(Operand) || Values.contains(Operand))
       return false;
-    if (mayFuse(Operand) || isWorthRepeating(*cast<Instruction>(Operand), Flow))
+    auto &Source = *cast<Instruction>(Operand);
+    if (mayFuse(Operand) || isWorthRepeating(Source, Flow) ||
+        (MayLog && isCounting(Source)))
       return true;
     Result.Recorded.push_back(&Operand);
     return false;
   };
   for (Instruction *I :
        backwardSlice(Result.Tail.getArrayRef(), Flow.PostDominators, Follow))
-    if (Flow.Loops.getLoopFor(I->getParent()))
-      return std::nullopt;
+    Result.Logged |= Flow.Loops.getLoopFor(I->getParent()) != nullptr;
+  if (Result.Logged && !MayLog)
+    return std::nullopt;
 
   for (unsigned Index = 0; Index < K.numCarried(); ++Index) {
     bool Deferred = Values.contains(K.carried(Index));

@@ -32,15 +32,18 @@ struct CarriedScalars {
   Slice Tail;
   /// What the tail, and the branches that lead to it, need from the executor.
   llvm::SmallVector<llvm::Use *> Recorded;
+  /// The tail reaches into inner loops, so an iteration's record is a *log* of
+  /// values in the order of their use.
+  bool Logged = false;
 };
 
 CarriedScalars classifyCarried(const Kernel &K, ControlFlow &Flow);
 
 /// Finds what a replay of \p Values needs. They must include all that depends
-/// on them. Fails if it would need an inner loop.
+/// on them. Fails if it would need an inner loop, unless it \p MayLog.
 std::optional<CarriedScalars>
 defer(const Kernel &K, const llvm::SmallSetVector<llvm::Value *, 16> &Values,
-      ControlFlow &Flow);
+      ControlFlow &Flow, bool MayLog = false);
 
 } // namespace spwave
 

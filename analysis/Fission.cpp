@@ -50,10 +50,24 @@ static Error deferUser(Use &U, Plan &P, ValueSet &Tail) {
 /// A value is recorded, read back, and then waited for by the next iteration.
 static uint64_t costOfTail(const CarriedScalars &Carried) {
   constexpr uint64_t Latency = 2;
-  uint64_t Total = Latency + Carried.Recorded.size();
+  SmallPtrSet<Value *, 8> Values;
+  for (const Use *U : Carried.Recorded)
+    if (!isa<PHINode>(U->getUser()))
+      Values.insert(U->get());
+  uint64_t Total = Latency + Values.size();
   for (const Instruction *I : Carried.Tail)
     Total += costOf(*I);
   return Total;
+}
+
+static bool isWorthSplitting(const Plan &P, unsigned LeastRatio) {
+  uint64_t Total = (P.Carried.Logged ? costOfInnermost : costOfIteration)(
+      *P.K.Body, P.Flow.Loops);
+  // A step of a wavefront waits for the last, so it is dearer than it looks.
+  constexpr uint64_t Waiting = 2;
+  if (const Steps *Cut = P.steps(); Cut && Cut->Skew && Cut->RowLanes > 1)
+    Total *= Waiting;
+  return Total >= (LeastRatio + 1) * costOfTail(P.Carried);
 }
 
 Error spwave::splitOffTail(Plan &P, unsigned LeastRatio) {
@@ -71,13 +85,18 @@ Error spwave::splitOffTail(Plan &P, unsigned LeastRatio) {
       if (Error E = deferUser(U, P, Tail))
         return E;
 
+  // The length of a log follows from the trip counts.
+  bool MayLog =
+      P.Closed && !P.Flow.Loops.empty() &&
+      P.Closed->Trips.size() == P.Flow.Loops.getLoopsInPreorder().size();
   std::optional<CarriedScalars> Split = defer(P.K, Tail, P.Flow);
+  if (!Split && MayLog)
+    Split = defer(P.K, Tail, P.Flow, MayLog);
   if (!Split)
     return refuse(Reason::CarriedValue);
   P.Carried = std::move(*Split);
   P.Carried.Folded = std::exchange(P.Carried.Recurrences, {});
-  if (!Tail.empty() && costOfIteration(*P.K.Body, P.Flow.Loops) <
-                           (LeastRatio + 1) * costOfTail(P.Carried))
-    return refuse(Reason::CheapRecurrence);
-  return Error::success();
+  return Tail.empty() || isWorthSplitting(P, LeastRatio)
+             ? Error::success()
+             : refuse(Reason::CheapRecurrence);
 }

@@ -75,7 +75,7 @@ static Error collectArrays(const Plan &P, Nest &N) {
 }
 
 /// The first of the deepest loops in a row, if the row can be cut along it.
-static std::optional<Steps> findSteps(const Plan &P, NestModel &Model) {
+static std::optional<Steps> findSteps(const Plan &P, Nest &N) {
   const Loop *Deepest = nullptr;
   for (const Loop *L : P.Flow.Loops.getLoopsInPreorder())
     if (!Deepest || L->getLoopDepth() > Deepest->getLoopDepth())
@@ -85,11 +85,11 @@ static std::optional<Steps> findSteps(const Plan &P, NestModel &Model) {
       P.has(ArrayPlan::Binned))
     return std::nullopt;
   const Loop *Main = Deepest->getOutermostLoop();
-  std::optional<Polynomial> Rounds = Model.rounds(*Main);
-  if (!Rounds || (Rounds->degree() == 0 && Rounds->constant() < FewSteps))
+  std::optional<Polynomial> Rounds = N.Model.rounds(*Main);
+  if (!Rounds || !N.Trips.contains(Main) ||
+      (Rounds->degree() == 0 && Rounds->constant() < FewSteps))
     return std::nullopt;
-  std::optional<Interval> Last = Model.bound(*Rounds, Main->getLoopPreheader());
-  return Last ? std::optional(Steps{Main, *Rounds, *Last}) : std::nullopt;
+  return Steps{Main, *Rounds};
 }
 
 static Error findShapes(Nest &N) {
@@ -231,7 +231,11 @@ Expected<std::unique_ptr<Nest>> spwave::planNest(Plan &P, const Solver &Isl) {
     N->Model.rounds(*L);
   if (Error E = findShapes(*N))
     return E;
-  N->Cut = findSteps(P, N->Model);
+  for (const Loop *L : P.Flow.Loops.getLoopsInPreorder())
+    if (std::optional<Polynomial> Rounds = N->Model.rounds(*L))
+      if (auto Trips = N->Model.bound(*Rounds + 1, L->getLoopPreheader()))
+        N->Trips[L] = *Trips;
+  N->Cut = findSteps(P, *N);
   resolveDependences(P, *N, Isl);
   findInPlace(P, *N);
   if (Error E = findLimits(*N))

@@ -38,7 +38,6 @@ struct NestArray {
 struct Steps {
   const llvm::Loop *Main;
   Polynomial Last; ///< The number of a row's last step.
-  Interval BoundsOfLast;
   bool Pipelined = false;
   unsigned Skew = 0;
   /// So many independent steps run in lockstep: those of one column, or of one
@@ -62,6 +61,8 @@ struct Nest {
   /// Fixed loads come last.
   std::vector<NestArray> Arrays;
   std::vector<Limit> Limits;
+  /// Bounds on the trip counts of those inner loops that have any.
+  llvm::DenseMap<const llvm::Loop *, Interval> Trips;
   /// None if each row runs whole.
   std::optional<Steps> Cut;
 };

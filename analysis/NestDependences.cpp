@@ -193,6 +193,11 @@ bool NestDependences::areColumnsIndependent(const isl::map &Conflicts,
                               {{{Inside, 1}, {Next + Inside, 1}}, 2}});
 }
 
+static const Loop *outermostAround(BasicBlock *Site, const ControlFlow &Flow) {
+  const Loop *L = Flow.Loops.getLoopFor(Site);
+  return L ? L->getOutermostLoop() : nullptr;
+}
+
 bool NestDependences::isWorkArray(ArrayElements Array) {
   const ControlFlow &Flow = Model.flow();
   size_t OwnFacts = Model.factsAt(Flow.Dominators.getRoot()).NonNegative.size();
@@ -211,19 +216,29 @@ bool NestDependences::isWorkArray(ArrayElements Array) {
   for (auto [Load, Read] : All) {
     if (Load->Writes)
       continue;
-    isl::set Exposed = touched(Read, Unit, domain(Read.Site, Space));
+    // The dimension Step stands for the counter of the loop around the read.
+    const Loop *Own = outermostAround(Read.Site, Flow);
+    isl::set Exposed =
+        touched(Read, Unit,
+                domain(Read.Site, Space)
+                    .intersect(equalTo(Space, Step, Polynomial::of(1))));
     for (auto [Store, Written] : All) {
+      if (!Store->Writes)
+        continue;
       const Loop *Around = Flow.Loops.getLoopFor(Written.Site);
-      bool JustBefore = Store->At != Load->At &&
-                        Flow.Dominators.dominates(Store->At, Load->At) &&
-                        (!Around || Around->contains(Read.Site)) &&
-                        Written.Offset == Read.Offset &&
-                        Written.Bytes == Read.Bytes;
-      if (Store->Writes && JustBefore)
+      isl::set Earlier = domain(Written.Site, Space);
+      if (Store->At != Load->At &&
+          Flow.Dominators.dominates(Store->At, Load->At) &&
+          (!Around || Around->contains(Read.Site)) &&
+          Written.Offset == Read.Offset && Written.Bytes == Read.Bytes)
         Exposed = Exposed.subtract(Exposed);
-      else if (Store->Writes && !isPotentiallyReachable(Load->At, Store->At))
-        Exposed = Exposed.subtract(
-            touched(Written, Unit, domain(Written.Site, Space)));
+      if (Own && Own == outermostAround(Written.Site, Flow))
+        Earlier = Earlier.intersect(
+            nonNegative(Space, Polynomial::of(1) * -1 - 1, {{Step, 1}}));
+      else if (Store->At == Load->At ||
+               isPotentiallyReachable(Load->At, Store->At))
+        continue;
+      Exposed = Exposed.subtract(touched(Written, Unit, Earlier));
     }
     if (!Exposed.is_empty().is_true())
       return false;

@@ -73,6 +73,26 @@ std::optional<Polynomial> NestModel::translateJoin(PHINode &Phi) {
   return std::nullopt;
 }
 
+/// ScalarEvolution does not always see that a guard decides a minimum.
+std::optional<Polynomial> NestModel::translateExtremum(const SCEVMinMaxExpr &S,
+                                                       BasicBlock *Site) {
+  auto Facts = ByBlock.find(Site);
+  if (S.getNumOperands() != 2 || Facts == ByBlock.end())
+    return std::nullopt;
+  Reading How =
+      isa<SCEVSMaxExpr, SCEVSMinExpr>(S) ? Reading::Signed : Reading::Unsigned;
+  std::optional<Polynomial> High = read(S.getOperand(0), Site, How),
+                            Low = read(S.getOperand(1), Site, How);
+  auto Implies = [&](const Polynomial &Fact) {
+    Polynomial Margin = *High - *Low - Fact;
+    return Margin.isValid() && Margin.degree() == 0 && Margin.constant() >= 0;
+  };
+  for (int Tries = 0; High && Low && Tries < 2; ++Tries, std::swap(High, Low))
+    if (any_of(Facts->second.NonNegative, Implies))
+      return isa<SCEVSMaxExpr, SCEVUMaxExpr>(S) ? High : Low;
+  return std::nullopt;
+}
+
 /// Pointers are translated to their distance from their base.
 std::optional<Polynomial> NestModel::translate(const SCEV *S,
                                                BasicBlock *Site) {
@@ -98,8 +118,11 @@ std::optional<Polynomial> NestModel::translate(const SCEV *S,
         (K.isInput(Leaf->getValue()) || isa<GlobalValue>(Leaf->getValue())))
       return 0;
   }
-  if (!isa<SCEVAddExpr, SCEVMulExpr, SCEVAddRecExpr>(S))
-    return parameter(S);
+  if (!isa<SCEVAddExpr, SCEVMulExpr, SCEVAddRecExpr>(S)) {
+    std::optional<Polynomial> Fixed = parameter(S);
+    const auto *Extremum = dyn_cast<SCEVMinMaxExpr>(S);
+    return !Fixed && Extremum ? translateExtremum(*Extremum, Site) : Fixed;
+  }
 
   SmallVector<Polynomial> Operands;
   for (const SCEV *Operand : S->operands()) {
@@ -174,8 +197,12 @@ std::optional<Polynomial> NestModel::bytes(const Access &A) {
 std::optional<Polynomial> NestModel::rounds(const Loop &L) {
   if (L.getExitingBlock() != L.getLoopLatch())
     return std::nullopt;
-  return affine(Analysis.SE.getBackedgeTakenCount(&L), L.getLoopPreheader(),
-                Reading::Unsigned);
+  const SCEV *Count = Analysis.SE.getBackedgeTakenCount(&L);
+  BasicBlock *Site = L.getLoopPreheader();
+  if (std::optional<Polynomial> Plain = affine(Count, Site, Reading::Unsigned))
+    return Plain;
+  factsAt(Site);
+  return affine(Count, Site, Reading::Unsigned);
 }
 
 std::optional<Polynomial> NestModel::difference(const Comparison &C) {

@@ -89,6 +89,8 @@ private:
   std::optional<Polynomial> translate(const llvm::SCEV *S,
                                       llvm::BasicBlock *Site);
   std::optional<Polynomial> translateJoin(llvm::PHINode &Phi);
+  std::optional<Polynomial> translateExtremum(const llvm::SCEVMinMaxExpr &S,
+                                              llvm::BasicBlock *Site);
   std::optional<Polynomial> parameter(const llvm::SCEV *S);
   const llvm::SCEV *at(llvm::Value *V, llvm::BasicBlock *Site);
   void addGuard(const Comparison &C, BlockFacts &Facts);

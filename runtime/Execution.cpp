@@ -92,6 +92,7 @@ void Execution::allocate() {
   std::vector<Table> Tables = {
       {C.Args.records, C.Args.trips, C.Info.record_bytes}};
   if (C.has(SPWAVE_TILED)) {
+    Tables.front().EntryBytes += C.Args.log_bytes;
     Tables.push_back({C.Args.rows, C.Args.trips, C.tiling().row_bytes});
     Tables.push_back(
         {C.Args.partials, Job.Tiles.size(), C.tiling().partial_bytes});

@@ -23,9 +23,9 @@ static constexpr unsigned ScrambledCopies = 5;
 /// Keeps sums and products of tile bounds within 64 bits.
 static constexpr uint64_t MaxSide = uint64_t{1} << 40;
 
-static Extents measure(const Call &C, uint64_t &Steps) {
+static Extents measure(const Call &C, spwave_measures &Sizes) {
   std::vector<spwave_range> Found(C.Info.num_accesses);
-  if (!C.tiling().measure(&C.Args, Found.data(), &Steps))
+  if (!C.tiling().measure(&C.Args, Found.data(), &Sizes))
     throw GiveUp(SerialReason::Subscripts);
   Extents Result = {std::vector<RangeList>(Found.size())};
   for (size_t A = 0; A < Found.size(); ++A) {
@@ -41,9 +41,10 @@ static Extents measure(const Call &C, uint64_t &Steps) {
   return Result;
 }
 
-static Extents findExtents(const Call &C, unsigned Threads, uint64_t &Steps) {
+static Extents findExtents(const Call &C, unsigned Threads,
+                           spwave_measures &Sizes) {
   if (C.tiling().measure)
-    return measure(C, Steps);
+    return measure(C, Sizes);
   // A loop that writes nothing needs only its first values checked.
   if (C.has(SPWAVE_WRITES_NOTHING))
     return {surveyExtents(C, 1, 1).Touched};
@@ -79,9 +80,12 @@ Assignment spwave::rt::assignTiles(const Call &C, ScheduleSetting Setting,
   if (Shape.Rows == 0 || (Auto && Threads == 1 && !HasLanes))
     throw GiveUp(SerialReason::TooNarrow);
 
-  Extents Found = findExtents(C, Threads, Shape.Steps);
-  Shape.Steps = std::max<uint64_t>(Shape.Steps, 1);
-  if (Shape.Rows > MaxSide || Shape.Steps > MaxSide)
+  spwave_measures Sizes = {};
+  Extents Found = findExtents(C, Threads, Sizes);
+  Shape.Steps = std::max<uint64_t>(Sizes.steps, 1);
+  C.Args.log_bytes = Sizes.log_bytes;
+  if (Shape.Rows > MaxSide || Shape.Steps > MaxSide ||
+      Sizes.log_bytes > MaxWorkspaceBytes / C.Args.trips)
     throw GiveUp(SerialReason::OverLimit);
   auto Ranges = std::make_shared<Footprint>(C, Found.Touched);
   if (Ranges->layout(C) != Layout())

@@ -137,6 +137,7 @@ typedef struct spwave_call {
   void *rows;     ///< row_bytes for each iteration.
   void *partials; ///< partial_bytes for each tile.
   uint64_t num_tiles;
+  uint64_t log_bytes; ///< Of `records` for each iteration, beyond record_bytes.
 } spwave_call;
 
 typedef struct spwave_tally {
@@ -209,6 +210,12 @@ typedef struct spwave_fill {
   int64_t array, pitch, low, high;
 } spwave_fill;
 
+/// What a call of an affine nest needs. Each member starts as zero.
+typedef struct spwave_measures {
+  uint64_t steps; ///< The most in any row.
+  uint64_t log_bytes;
+} spwave_measures;
+
 /// What is known of a tiled loop at compile time.
 typedef struct spwave_tiling {
   uint32_t cost; ///< Estimated cycles for each unit of spwave_call::size.
@@ -224,11 +231,11 @@ typedef struct spwave_tiling {
   int32_t cursor_step; ///< 1 or -1 if the bins are cursors, else 0.
   uint32_t num_fills;
   const spwave_fill *fills;
-  /// Finds the extent of each access and the most steps in a row, or returns
-  /// zero if the subscripts are not as the compiler assumed. If this is null,
+  /// Finds the extent of each access, or returns zero if
+  /// the subscripts are not as the compiler assumed. If this is null,
   /// `survey` finds the extents, and has one tally for its whole range.
   uint32_t (*measure)(const spwave_call *call, spwave_range *extents,
-                      uint64_t *steps);
+                      spwave_measures *measures);
   /// Counts in `window` how often iterations [begin, end) move each cursor.
   /// Returns zero if it cannot.
   uint32_t (*count)(const spwave_call *call, spwave_scratch *window,

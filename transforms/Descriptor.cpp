@@ -69,7 +69,7 @@ static Constant *emitTiling(Function &Parent, const Plan &P, const Sketch &S,
                             uint32_t RowBytes) {
   Module &M = *Parent.getParent();
   IRBuilder<> B(M.getContext());
-  Steps Cut = P.steps() ? *P.steps() : Steps{nullptr, 0, {}};
+  Steps Cut = P.steps() ? *P.steps() : Steps{nullptr, 0};
   BinPlan Bins = P.Bins.value_or(BinPlan{0, SPWAVE_ADD});
   auto Fills = map_to_vector(Bins.Fills, [&](const BinPlan::Fill &Fill) {
     return spwave_fill{S.arrayOf(Fill.Base), Fill.Pitch, Fill.Low, Fill.High};

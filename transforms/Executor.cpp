@@ -32,14 +32,15 @@ static SmallVector<Value *> loadScratch(IRBuilderBase &B, const Plan &P,
 
 static void emitIteration(IRBuilderBase &B, const Plan &P,
                           SmallVector<Value *> Arguments,
-                          ArrayRef<Value *> Extra) {
+                          ArrayRef<Value *> Extra, Value *Record) {
   ValueToValueMapTy Map;
   append_range(Arguments, Extra);
+  Arguments.push_back(Record);
   emitInline(B, *makeIteration(P, Map).Body, Arguments);
 }
 
 /// Runs the iterations of a tile whole and in order, in a loop that the
-/// vectorizer can take. \p Extra is as for makeIteration, less the windows.
+/// vectorizer can take. \p Extra has the members of the scratch arrays.
 static void emitRange(IRBuilderBase &B, const Plan &P,
                       const TileContext &Context, SmallVector<Value *> Extra) {
   size_t Bins =
@@ -48,7 +49,7 @@ static void emitRange(IRBuilderBase &B, const Plan &P,
     BinWindow Window =
         BinWindow::open(B, SPWAVE_CALL(B, spwave_get_bins, Context.Worker,
                                        Context.Number, B.getInt32(Index)));
-    Extra.insert(Extra.end() - 1, {Window.Shared, Window.Local});
+    Extra.append({Window.Shared, Window.Local});
   }
   SmallVector<AllocaInst *> Parts;
   for (unsigned Index : P.Carried.Folded) {
@@ -67,7 +68,7 @@ static void emitRange(IRBuilderBase &B, const Plan &P,
     SmallVector<Value *> Arguments = Context.Inputs.arguments(B, Iteration);
     for (auto [Index, Part] : zip_equal(P.Carried.Folded, Parts))
       Arguments[P.K.carried(Index)->getArgNo()] = Current(Part);
-    emitIteration(B, P, Arguments, Extra);
+    emitIteration(B, P, Arguments, Extra, Context.Inputs.record(B, Iteration));
   });
   lowerMarkers(*B.GetInsertBlock()->getParent(), Marker::Next,
                [&](IRBuilderBase &At, Marker &Next) {
@@ -108,9 +109,7 @@ Executor spwave::emitExecutor(Function &Parent, const Plan &P,
                               B.CreateLoad(B.getInt32Ty(), F.getArg(1)));
   emitEscape(B, B.CreateIsNull(Worker), Done);
   Frame Inputs(P, B, Call);
-  Value *Records = SPWAVE_FIELD(spwave_call, records).load(B, Call);
   SmallVector<Value *> Extra = loadScratch(B, P, Worker);
-  Extra.push_back(Records);
   Value *Errno =
       P.SetsErrno ? emitCall<int *(*)()>(B, "__errno_location", {}) : nullptr;
 
@@ -125,7 +124,8 @@ Executor spwave::emitExecutor(Function &Parent, const Plan &P,
         B.CreateLoad(B.getInt32Ty(), elementOf<uint32_t>(B, Order, Position)),
         B.getInt64Ty(), P.Tiled ? "tile" : "iteration");
     if (!P.Tiled) {
-      emitIteration(B, P, Inputs.arguments(B, Number), Extra);
+      emitIteration(B, P, Inputs.arguments(B, Number), Extra,
+                    Inputs.record(B, Number));
       return emitErrnoCheck(B, Errno, Worker, Number);
     }
     Value *Tiles = SPWAVE_FIELD(spwave_call, tiles).load(B, Call);

@@ -9,6 +9,7 @@
 #include "transforms/Abi.h"
 #include "transforms/Emit.h"
 #include "transforms/Generated.h"
+#include "transforms/Record.h"
 #include "llvm/IR/DIBuilder.h"
 
 using namespace llvm;
@@ -70,7 +71,12 @@ void spwave::adoptBody(IRBuilderBase &B, Function &Parent,
 Frame::Frame(const Plan &P, IRBuilderBase &B, Value *Call)
     : P(P), Environment(SPWAVE_FIELD(spwave_call, env).load(B, Call)),
       Trips(SPWAVE_FIELD(spwave_call, trips).load(B, Call)),
-      Recurrences(SPWAVE_FIELD(spwave_call, recurrences).load(B, Call)) {
+      Recurrences(SPWAVE_FIELD(spwave_call, recurrences).load(B, Call)),
+      Records(SPWAVE_FIELD(spwave_call, records).load(B, Call)),
+      RecordBytes(B.getInt64(
+          P.K.Body->getDataLayout().getTypeAllocSize(Record(P).type()))) {
+  if (P.Carried.Logged)
+    RecordBytes = SPWAVE_FIELD(spwave_call, log_bytes).load(B, Call);
   StructType *Layout = environmentType(P.K);
   for (unsigned Index = 0; Index < P.K.NumInputs; ++Index)
     Inputs.push_back(B.CreateLoad(Layout->getElementType(Index),
@@ -100,6 +106,11 @@ SmallVector<Value *> Frame::arguments(IRBuilderBase &B,
             : B.CreateAdd(Start, B.CreateTrunc(Distance, Start->getType()));
   }
   return Arguments;
+}
+
+Value *Frame::record(IRBuilderBase &B, Value *Iteration) const {
+  return B.CreateInBoundsPtrAdd(Records, B.CreateNUWMul(Iteration, RecordBytes),
+                                "record");
 }
 
 void Frame::tabulate(IRBuilderBase &B, Value *Iteration,

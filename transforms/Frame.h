@@ -44,6 +44,8 @@ public:
   /// The kernel's arguments for an iteration. Deferred scalars are poison.
   llvm::SmallVector<llvm::Value *> arguments(llvm::IRBuilderBase &B,
                                              llvm::Value *Iteration) const;
+  /// Where an iteration's operands for the tail are kept.
+  llvm::Value *record(llvm::IRBuilderBase &B, llvm::Value *Iteration) const;
   /// Enters the recurrences that \p Iteration hands on into their table.
   void tabulate(llvm::IRBuilderBase &B, llvm::Value *Iteration,
                 const Marker &Next) const;
@@ -55,7 +57,7 @@ private:
                     size_t Column) const;
 
   const Plan &P;
-  llvm::Value *Environment, *Trips, *Recurrences;
+  llvm::Value *Environment, *Trips, *Recurrences, *Records, *RecordBytes;
   llvm::SmallVector<llvm::Value *> Inputs;
 };
 

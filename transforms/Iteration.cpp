@@ -98,10 +98,7 @@ Kernel spwave::makeIteration(const Plan &P, ValueToValueMapTy &Map,
     separateArrays(P, Map);
   for (const Stream &S : P.Streams)
     prefetch(S, Map);
-  Argument *Records = usePrivateCopies(P, K, Map);
-  Record Saved(P);
-  IRBuilder<> Top(&*K.Body->getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
-  Saved.save(Map, Saved.address(Top, Records, K.iteration()));
+  Record(P).save(Map, usePrivateCopies(P, K, Map));
 
   // The survey has shown that the other exits are not taken.
   for (Marker *Exit : findMarkers(*P.K.Body, Marker::ExitIf))

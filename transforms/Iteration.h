@@ -15,7 +15,7 @@ namespace spwave {
 
 /// Copies the kernel. After its own arguments, the copy takes the members of a
 /// spwave_scratch for each array that is copied, a BinWindow for each that is
-/// binned, the records of all iterations, and then \p More. Its markers are
+/// binned, its record, and then \p More. Its markers are
 /// ExitIf, where the run must be undone, and Next if any scalar is folded.
 Kernel makeIteration(const Plan &P, llvm::ValueToValueMapTy &Map,
                      llvm::ArrayRef<llvm::Type *> More = {});

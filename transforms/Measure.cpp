@@ -9,6 +9,7 @@
 #include "transforms/Evaluator.h"
 #include "transforms/Frame.h"
 #include "transforms/Generated.h"
+#include "transforms/Record.h"
 
 using namespace llvm;
 using namespace spwave;
@@ -27,6 +28,11 @@ public:
   /// With \p Injective, requires that different subscripts mean different
   /// bytes.
   Span span(const Shape &Dimensions, bool Injective);
+  /// The most that \p L goes round.
+  Value *trips(const Nest &N, const Loop &L) {
+    return pick(Intrinsic::smax, span(N.Trips.at(&L)).High, B.getInt64(0));
+  }
+  Value *logBytes(const Plan &P);
 
 private:
   /// \p Earlier may be null.
@@ -87,11 +93,23 @@ Span Measurer::span(const Shape &Dimensions, bool Injective) {
   return All;
 }
 
+Value *Measurer::logBytes(const Plan &P) {
+  Value *Total = B.getInt64(0);
+  for (auto [Site, Each] : Record(P).entries()) {
+    Value *Bytes = B.getInt64(Each);
+    for (Loop *L = P.Flow.Loops.getLoopFor(Site); L; L = L->getParentLoop())
+      Bytes = Values.multiply(Bytes, trips(*P.Closed, *L));
+    Total = B.CreateAdd(Total, Bytes);
+    Values.requireWithin(Total, Nest::MaxValue);
+  }
+  return Total;
+}
+
 Function *spwave::emitMeasure(Function &Parent, const Plan &P) {
   Instruction *Return = beginFunction(
       Parent, "measure",
       Signature<decltype(spwave_tiling::measure)>::get(Parent.getContext()),
-      {"call", "extents", "steps"});
+      {"call", "extents", "measures"});
   IRBuilder<> B(Return);
   Function &F = *Return->getFunction();
   const Nest &N = *P.Closed;
@@ -120,9 +138,11 @@ Function *spwave::emitMeasure(Function &Parent, const Plan &P) {
                B.CreateAdd(Base, B.CreateAdd(Own.High, B.getInt64(1))));
   }
   if (N.Cut)
-    B.CreateStore(
-        B.CreateAdd(Spans.span(N.Cut->BoundsOfLast).High, B.getInt64(1)),
-        F.getArg(2));
+    SPWAVE_FIELD(spwave_measures, steps)
+        .store(B, F.getArg(2), Spans.trips(N, *N.Cut->Main));
+  if (P.Carried.Logged)
+    SPWAVE_FIELD(spwave_measures, log_bytes)
+        .store(B, F.getArg(2), Spans.logBytes(P));
   Return->setOperand(0, B.CreateZExt(Values.holds(), B.getInt32Ty()));
   runPasses(F, "early-cse");
   return &F;

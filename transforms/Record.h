@@ -24,12 +24,10 @@ class Record {
 public:
   explicit Record(const Plan &P);
 
+  /// Empty for a log, whose length is known only at run time.
   llvm::StructType *type() const { return Layout; }
-  /// The record of \p Iteration, among \p Records.
-  llvm::Value *address(llvm::IRBuilderBase &B, llvm::Value *Records,
-                       llvm::Value *Iteration) const {
-    return B.CreateInBoundsGEP(Layout, Records, Iteration, "record");
-  }
+  /// For a log, where each value is saved, and the bytes that it takes.
+  llvm::SmallVector<std::pair<llvm::BasicBlock *, uint64_t>> entries() const;
 
   // These change the copy of the kernel that \p Map leads to.
 
@@ -41,6 +39,12 @@ public:
 private:
   /// A value, and the instruction before which it is saved and restored.
   using Member = std::pair<llvm::Value *, llvm::Instruction *>;
+
+  /// Calls \p Use for each member, with its address and a builder at its place.
+  void forEachMember(
+      llvm::ValueToValueMapTy &Map, llvm::Value *Address,
+      llvm::function_ref<void(llvm::IRBuilderBase &, Member, llvm::Value *)>
+          Use) const;
 
   const CarriedScalars &Carried;
   llvm::SetVector<Member> Members;

@@ -98,12 +98,11 @@ Function *spwave::emitResume(Function &Parent, const Plan &P) {
   if (!P.Carried.Folded.empty())
     emitFold(B, P, F.getArg(0), Scalars);
   Value *Last = B.CreateSub(Call.trips(), B.getInt64(1), "last");
-  Value *Records = SPWAVE_FIELD(spwave_call, records).load(B, F.getArg(0));
   if (!P.Carried.Deferred.empty() || !P.Carried.Tail.empty())
     emitLoop(B, B.getInt64(0), Last, "iteration", [&](Value *Iteration) {
       Record Saved(P);
       SmallVector<Value *> All = Arguments(Iteration);
-      All.push_back(Saved.address(B, Records, Iteration));
+      All.push_back(Call.record(B, Iteration));
       emitInline(B, *makeTail(P, Saved).Body, All);
     });
   lowerMarkers(F, Marker::Next, [&](IRBuilderBase &At, Marker &Next) {

@@ -76,9 +76,9 @@ Function *RowEmitter::emitAdvance(Function &Parent, const DebugLoc &Location) {
   Value *Call = F.getArg(0), *Row = F.getArg(1);
   Value *Shared = stateOf(At, Call, Row);
   Value *Own = emitVariable(At, Code.State, "own");
-  SmallVector<Value *> Arguments = Frame(P, At, Call).arguments(At, Row);
-  Arguments.append(
-      {SPWAVE_FIELD(spwave_call, records).load(At, Call), Own, F.getArg(2)});
+  Frame Inputs(P, At, Call);
+  SmallVector<Value *> Arguments = Inputs.arguments(At, Row);
+  Arguments.append({Inputs.record(At, Row), Own, F.getArg(2)});
   copyState(At, Own, Shared);
   emitInline(At, *Code.Whole.Body, Arguments);
   copyState(At, Shared, Own);
@@ -141,7 +141,6 @@ void RowEmitter::emitLanes(Value *Top, Value *Column) {
   Value *Width = B.getInt64(Cut.ColumnLanes);
   emitIf(B, B.CreateICmpSGE(Room, Width), [&] {
     Value *Rounds = B.CreateUDiv(Room, Width);
-    Value *Records = SPWAVE_FIELD(spwave_call, records).load(B, Context.Call);
     for (const Lane &L : Lanes)
       copyState(B, L.Own, L.Shared);
     auto SetStep = [&](const Lane &L, Value *Round, unsigned Offset) {
@@ -154,7 +153,7 @@ void RowEmitter::emitLanes(Value *Top, Value *Column) {
       for (auto [Index, L] : enumerate(Lanes)) {
         SetStep(L, Round, Index % Cut.ColumnLanes);
         Arguments.emplace_back(Context.Inputs.arguments(B, L.Row))
-            .append({Records, L.Own, B.getInt64(0)});
+            .append({Context.Inputs.record(B, L.Row), L.Own, B.getInt64(0)});
       }
       emitSteps(Arguments);
     });

@@ -8,6 +8,7 @@ add_library(RuntimeCallers OBJECT
 
 # Tests of the runtime's parts, which lit runs as a suite of their own.
 add_executable(RuntimeUnitTests
+  unit/BinsTest.cpp
   unit/ContestTest.cpp
   unit/CoresTest.cpp
   unit/FingerprintTest.cpp
@@ -19,6 +20,8 @@ add_executable(RuntimeUnitTests
   unit/ReportTest.cpp
   unit/SchedulerTest.cpp
   unit/SettingsTest.cpp
+  unit/TileGridTest.cpp
+  unit/TilingPolicyTest.cpp
   unit/TunerTest.cpp
   unit/ValidatorTest.cpp
   ${PROJECT_SOURCE_DIR}/runtime/Entry.cpp)

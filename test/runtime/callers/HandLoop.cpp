@@ -165,7 +165,12 @@ spwave_call HandLoop::arguments() {
   for (const void *Base : bases())
     Bases.push_back(reinterpret_cast<uintptr_t>(Base));
   Info.num_scalars = Scalars.size();
-  return {this, Trips, Bases.data(), Scalars.data(), nullptr, nullptr, {}};
+  spwave_call Arguments = {};
+  Arguments.env = this;
+  Arguments.trips = Trips;
+  Arguments.bases = Bases.data();
+  Arguments.scalars = Scalars.data();
+  return Arguments;
 }
 
 void HandLoop::run() {

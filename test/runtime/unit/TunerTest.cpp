@@ -32,11 +32,12 @@ static int missesUntilInspection(InspectionPolicy &Policy, Nanoseconds Time) {
   return Misses;
 }
 
-static InspectionPolicy makePolicy(SurveySample Sample = {},
-                                   bool Traced = false) {
+static InspectionPolicy
+makePolicy(SurveySample Sample = {},
+           InspectionForm Form = InspectionForm::Summarised) {
   InspectionPolicy Policy;
   EXPECT_TRUE(Policy.needsEstimate());
-  Policy.noteSample(Sample, Traced);
+  Policy.noteSample(Sample, Form);
   EXPECT_FALSE(Policy.needsEstimate());
   return Policy;
 }
@@ -51,12 +52,22 @@ TEST(InspectionPolicy, InspectsSoonerIfThatIsCheap) {
 
 TEST(InspectionPolicy, InspectsLaterIfThatIsDear) {
   SurveySample Sweep = {.Work = 27'000'000, .Steps = 8'000'000};
-  InspectionPolicy Regular = makePolicy(Sweep), Traced = makePolicy({}, true);
+  InspectionPolicy Regular = makePolicy(Sweep),
+                   Traced = makePolicy(Sweep, InspectionForm::Traced);
   Sweep.Loners = 900'000;
   InspectionPolicy Scattered = makePolicy(Sweep);
   EXPECT_EQ(missesUntilInspection(Regular, Millisecond), 12);
   EXPECT_EQ(missesUntilInspection(Traced, Millisecond), 32);
   EXPECT_EQ(missesUntilInspection(Scattered, Millisecond), 90);
+}
+
+TEST(InspectionPolicy, WeighsWhatAnInspectionMustFind) {
+  SurveySample Product = {.Work = 8'000'000, .Steps = 3'000'000};
+  SurveySample Assembly = {.Work = 280'000'000, .Steps = 3'000'000};
+  InspectionPolicy Unlinked = makePolicy(Product, InspectionForm::Extents);
+  InspectionPolicy Heavy = makePolicy(Assembly, InspectionForm::Traced);
+  EXPECT_EQ(missesUntilInspection(Unlinked, Millisecond), 6);
+  EXPECT_EQ(missesUntilInspection(Heavy, 100 * Millisecond), 3);
 }
 
 TEST(InspectionPolicy, WaitsForEnoughCallsAndEnoughTime) {
