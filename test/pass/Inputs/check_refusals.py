@@ -55,7 +55,10 @@ def main(page, header, directory, *compiler):
         source.write_text(code)
         sentence = " ".join(line[2:] for line in quote.splitlines())
         expected = [(name, f"loop stays serial: {sentence}")]
-        if (actual := remarks_for(source, compiler)) != expected:
+        first, *rest = remarks_for(source, compiler) or [None]
+        # A loop inside the refused one may still be transformed.
+        actual = [first, *(remark for remark in rest if remark[0] != "Parallelized")]
+        if actual != expected:
             sys.exit(f"{source}: expected {expected}, not {actual}")
 
 
