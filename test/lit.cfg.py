@@ -32,7 +32,16 @@ def built(path):
 
 
 plugin = built("lib/libSpWave.so")
+compare = "%python %root/test/Inputs/compare.py"
 config.substitutions += [
+    # Builds a C test with and without the plugin, for the next two to run.
+    (
+        "%build-both",
+        "%clang -O2 -g -Wall -Wextra -Werror %s -lm -o %t.serial && "
+        "%clang -O2 -g -fverify-intermediate-code %spwave %s -lm -o %t.spwave",
+    ),
+    ("%compare-by-line", f"{compare} --by-line %t.serial %t.spwave"),
+    ("%compare", f"{compare} %t.serial %t.spwave"),
     ("%clangxx", tool("clang++")),
     ("%clang", tool("clang")),
     ("%flang", tool("flang")),

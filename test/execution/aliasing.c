@@ -18,7 +18,7 @@
 // RUN: %compare indices | %{says}=INDICES
 // INDICES: follow: calls=2 scheduled=1 {{.*}} serial="the loop may overwrite its own indices, bounds or pointers, or overlaps a sum or count that it keeps in memory"
 
-#include "Inputs/grid.h"
+#include "../Inputs/grid.h"
 #include <string.h>
 
 KERNEL void solve(int n, const int *rowptr, const int *col, const int *diag,

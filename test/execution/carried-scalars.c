@@ -4,7 +4,7 @@
 // RUN: %build-both
 // RUN: %compare | FileCheck %s --match-full-lines
 
-#include "Inputs/grid.h"
+#include "../Inputs/grid.h"
 #include <math.h>
 
 // CHECK: cursor: calls=1 scheduled=1 inspections=1 inspector=direct levels=23

@@ -11,7 +11,7 @@
 // RUN: %compare offset | %{says}=EDITED
 // EDITED: sweep: calls=3 scheduled=3 inspections=2 inspector=direct levels=23
 
-#include "Inputs/grid.h"
+#include "../Inputs/grid.h"
 #include <string.h>
 
 KERNEL void sweep(int n, const int *rowptr, const int *col, const double *val,

@@ -10,7 +10,7 @@
 // CHECK: errno EDOM invalid 1 overflow 1
 // CHECK: roots: calls=4 scheduled=4 inspections=1 inspector=direct levels=23
 
-#include "Inputs/grid.h"
+#include "../Inputs/grid.h"
 #include <errno.h>
 #include <fenv.h>
 #include <math.h>

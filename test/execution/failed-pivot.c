@@ -12,7 +12,7 @@
 // SINGULAR: status 11
 // SINGULAR: factor: calls=1 scheduled=0 inspections=1 inspector=direct levels=23 serial="{{.*}}the parallel run was undone"
 
-#include "Inputs/grid.h"
+#include "../Inputs/grid.h"
 
 KERNEL int factor(int n, const int *rowptr, const int *col, const int *diag,
                   double *lu, int *marker) {

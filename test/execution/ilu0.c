@@ -27,7 +27,7 @@
 // RUN: %compare valid | %{says}=SEGMENTS
 // SEGMENTS: factor: calls=2 scheduled=2 inspections=1 inspector=segments levels=22
 
-#include "Inputs/grid.h"
+#include "../Inputs/grid.h"
 #include <string.h>
 
 #include "../analysis/ilu0.c"

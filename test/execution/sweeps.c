@@ -4,7 +4,7 @@
 // RUN: %build-both
 // RUN: %compare | FileCheck %s --match-full-lines
 
-#include "Inputs/grid.h"
+#include "../Inputs/grid.h"
 
 // CHECK: backward: calls=2 scheduled=2 inspections=1 inspector=direct levels=23
 KERNEL void backward(int n, const int *rowptr, const int *col, const int *diag,

@@ -1,9 +1,10 @@
 ! Fortran sweeps: descriptors, derived types, sections and labels.
 !
 ! RUN: mkdir -p %t.dir
-! RUN: %{compare} \
-! RUN:   %flang -O2 -mllvm -inline-threshold=-99999 -module-dir %t.dir %s > %t.out
-! RUN: FileCheck %s < %t.out
+! DEFINE: %{build} = %flang -O2 -mllvm -inline-threshold=-99999 -module-dir %t.dir %s
+! RUN: %{build} -o %t.serial
+! RUN: %{build} -g1 %spwave -o %t.spwave
+! RUN: %compare-by-line | FileCheck %s
 
 module sparse
   implicit none

@@ -1,10 +1,11 @@
 // Sweeps over standard containers, in members and in lambdas.
 //
-// RUN: %{compare} \
-// RUN:   %clangxx -std=c++20 -O2 -Wall -Wextra -Werror %s > %t.out
-// RUN: FileCheck %s < %t.out
+// DEFINE: %{build} = %clangxx -std=c++20 -O2 -Wall -Wextra -Werror %s
+// RUN: %{build} -o %t.serial
+// RUN: %{build} -g1 %spwave -o %t.spwave
+// RUN: %compare-by-line | FileCheck %s
 
-#include "Inputs/grid.h"
+#include "../Inputs/grid.h"
 
 #include <algorithm>
 #include <cmath>

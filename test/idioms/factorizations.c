@@ -1,10 +1,9 @@
 // Incomplete factorizations, with and without work arrays.
 //
-// RUN: %{compare} \
-// RUN:   %clang -O2 -Wall -Wextra -Werror %s -lm > %t.out
-// RUN: FileCheck %s < %t.out
+// RUN: %build-both
+// RUN: %compare-by-line | FileCheck %s
 
-#include "Inputs/grid.h"
+#include "../Inputs/grid.h"
 #include <math.h>
 #include <string.h>
 

@@ -1,10 +1,9 @@
 // Sweeps inside a loop over groups of rows, where both loops are candidates.
 //
-// RUN: %{compare} \
-// RUN:   %clang -O2 -Wall -Wextra -Werror %s -lm > %t.out
-// RUN: FileCheck %s < %t.out
+// RUN: %build-both
+// RUN: %compare-by-line | FileCheck %s
 
-#include "Inputs/grid.h"
+#include "../Inputs/grid.h"
 #include <math.h>
 
 KERNEL void colours(const Matrix *A, int count, const int *first,

@@ -1,10 +1,9 @@
 // Sweeps over unusual layouts, and from outside linear algebra.
 //
-// RUN: %{compare} \
-// RUN:   %clang -O2 -Wall -Wextra -Werror %s -lm > %t.out
-// RUN: FileCheck %s < %t.out
+// RUN: %build-both
+// RUN: %compare-by-line | FileCheck %s
 
-#include "Inputs/grid.h"
+#include "../Inputs/grid.h"
 #include <errno.h>
 #include <fenv.h>
 #include <math.h>

@@ -1,10 +1,9 @@
 // Triangular solves: storage formats, index types and loop forms.
 //
-// RUN: %{compare} \
-// RUN:   %clang -O2 -Wall -Wextra -Werror %s -lm > %t.out
-// RUN: FileCheck %s < %t.out
+// RUN: %build-both
+// RUN: %compare-by-line | FileCheck %s
 
-#include "Inputs/grid.h"
+#include "../Inputs/grid.h"
 #include <stdint.h>
 #include <string.h>
 

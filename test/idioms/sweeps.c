@@ -1,10 +1,9 @@
 // Relaxation sweeps: directions, carried scalars, exits and guards.
 //
-// RUN: %{compare} \
-// RUN:   %clang -O2 -Wall -Wextra -Werror %s -lm > %t.out
-// RUN: FileCheck %s < %t.out
+// RUN: %build-both
+// RUN: %compare-by-line | FileCheck %s
 
-#include "Inputs/grid.h"
+#include "../Inputs/grid.h"
 #include <assert.h>
 #include <math.h>
 #include <string.h>
@@ -131,26 +130,26 @@ KERNEL void counters_in_struct(Solver *s) {
   }
 }
 
-int N, Ptr[200], Col[2000], I, P;
-double Val[2000], *X, Norm, Sum;
+int Rows, Ptr[200], Ind[2000], I, P;
+double Coef[2000], *X, Norm, Sum;
 static double Static[200];
 
 KERNEL void global_arrays(void) {
   // CHECK: sweeps.c:[[@LINE+1]]: scheduled
-  for (int i = 0; i < N; i++) {
+  for (int i = 0; i < Rows; i++) {
     double sum = 1;
     for (int p = Ptr[i]; p < Ptr[i + 1]; p++)
-      sum -= Val[p] * Static[Col[p]];
+      sum -= Coef[p] * Static[Ind[p]];
     Static[i] += sum / 10;
   }
 }
 
 KERNEL void global_variables(void) {
   // CHECK: sweeps.c:[[@LINE+1]]: scheduled
-  for (I = 0; I < N; I++) {
+  for (I = 0; I < Rows; I++) {
     Sum = 1;
     for (P = Ptr[I]; P < Ptr[I + 1]; P++)
-      Sum -= Val[P] * X[Col[P]];
+      Sum -= Coef[P] * X[Ind[P]];
     X[I] += Sum / 10;
     Norm += Sum * Sum;
   }
@@ -303,10 +302,10 @@ int main(void) {
   Solver s = {.A = A, .x = x, .omega = 1.2};
   RUN(counters_in_struct(&s), x, n);
   printf("%a %a %ld %d\n", s.norm, s.flops, s.entries, s.rows);
-  N = n, X = x;
+  Rows = n, X = x;
   memcpy(Ptr, A.ptr, (n + 1) * sizeof(int));
-  memcpy(Col, A.col, A.nnz * sizeof(int));
-  memcpy(Val, A.val, A.nnz * sizeof(double));
+  memcpy(Ind, A.col, A.nnz * sizeof(int));
+  memcpy(Coef, A.val, A.nnz * sizeof(double));
   RUN(global_arrays(), Static, n);
   RUN(global_variables(), x, n);
   printf("%a %a %d %d\n", Norm, Sum, I, P);

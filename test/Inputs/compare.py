@@ -1,6 +1,6 @@
 """Checks that a program prints the same with SpWave as without it.
 
-    compare.py SERIAL SPWAVE [ARGUMENT...]
+    compare.py [--by-line] SERIAL SPWAVE [ARGUMENT...]
 
 Runs SPWAVE under every schedule. For FileCheck it then prints the program's
 output, and a line for each loop on which all forced schedules have to agree:
@@ -8,8 +8,11 @@ output, and a line for each loop on which all forced schedules have to agree:
     sweep: calls=3 scheduled=3 inspections=1 inspector=direct levels=23
 
 `failed="PROPERTY"` and `serial="REASON"` follow where the report has them.
+With --by-line it prints only "FILE:LINE: scheduled" for a loop whose every call
+was, and "FILE:LINE: serial: REASON" for any other, in the order of the source.
 """
 
+import argparse
 import difflib
 import json
 import os
@@ -44,7 +47,18 @@ def describe(loop, levels):
     return text
 
 
-def main(serial, spwave, *arguments):
+def describe_by_line(loops):
+    """Copies of one loop, as after inlining, share a line."""
+    verdicts = {}
+    for loop in loops:
+        place = os.path.basename(loop["file"]), loop["line"]
+        verdicts.setdefault(place, "scheduled")
+        if loop["scheduled_calls"] != loop["calls"]:
+            verdicts[place] = f"serial: {loop['serial_reason']}"
+    return [f"{file}:{line}: {text}" for (file, line), text in sorted(verdicts.items())]
+
+
+def main(serial, spwave, arguments, by_line):
     expected = run([serial, *arguments])
 
     def loops_under(schedule, threads):
@@ -72,8 +86,14 @@ def main(serial, spwave, *arguments):
     summaries = [list(map(describe, loops, levels)) for loops in reports]
     for (schedule, _), summary in zip(FORCED, summaries):
         require_equal(summaries[0], summary, f"The report under {schedule}")
-    print(*expected, *summaries[0], sep="\n")
+    lines = describe_by_line(reports[0]) if by_line else expected + summaries[0]
+    print(*lines, sep="\n")
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    parser = argparse.ArgumentParser()
+    parser.add_argument("--by-line", action="store_true")
+    parser.add_argument("serial")
+    parser.add_argument("spwave")
+    parser.add_argument("arguments", nargs=argparse.REMAINDER)
+    main(**vars(parser.parse_args()))
