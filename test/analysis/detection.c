@@ -1,8 +1,7 @@
 // Which loops are candidates, and which level of a nest is chosen. A loop with
 // no expectation here must get no remark.
 //
-// RUN: %clang -O2 -fverify-intermediate-code -fpass-plugin=%plugin \
-// RUN:   -Rpass=spwave -Rpass-missed=spwave -Xclang -verify -S -emit-llvm %s -o %t
+// RUN: %verify-remarks
 
 void time_loop(int steps, int n, const int *rowptr, const int *col, double *x) {
   for (int t = 0; t < steps; t++)
@@ -64,14 +63,14 @@ void row_of_refused(int n, const int *rowptr, const int *col, double *x) {
 }
 
 void affine(int n, double (*u)[100]) {
-  for (int i = 1; i < n; i++)
+  for (int i = 1; i < n; i++) // expected-remark {{tiles (inspector: none}}
     for (int j = 1; j < 100; j++)
       u[i][j] += u[i - 1][j] + u[i][j - 1];
 }
 
-// The loaded offset is the same in every iteration.
+// The loaded offset is the same in every iteration, so the loop is not sparse.
 void invariant_index(int n, const int *offset, double *x) {
-  for (int i = 0; i < n; i++)
+  for (int i = 0; i < n; i++) // expected-remark {{(inspector: none)}}
     x[i] += x[i + *offset];
 }
 

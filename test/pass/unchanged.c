@@ -12,6 +12,7 @@
 // RUN: %opt -passes=spwave -S %t.ll -o %t.after
 // RUN: diff %t.before %t.after
 
+// CHECK-DAG: remark: loop stays serial: most of its work is
 void affine(int n, double *x) {
   for (int i = 1; i < n; i++)
     x[i] += x[i - 1];
