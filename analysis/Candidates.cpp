@@ -201,6 +201,23 @@ static bool hasResult(const Loop &L, ScalarEvolution &SE) {
          });
 }
 
+SmallVector<const Loop *> spwave::deepestChain(const Loop &L) {
+  SmallVector<const Loop *> Chain = {
+      std::ranges::max(L.getLoopsInPreorder(), {}, &Loop::getLoopDepth)};
+  while (Chain.back() != &L)
+    Chain.push_back(Chain.back()->getParentLoop());
+  return Chain;
+}
+
+bool spwave::canBeLarge(const Loop &L, ScalarEvolution &SE) {
+  constexpr uint64_t FewPoints = 2048;
+  uint64_t Points = 1;
+  for (const Loop *Own : deepestChain(L))
+    Points = SaturatingMultiply<uint64_t>(Points,
+                                          SE.getSmallConstantMaxTripCount(Own));
+  return Points == 0 || Points > FewPoints;
+}
+
 bool spwave::repeatsItself(const Loop &L, ScalarEvolution &SE) {
   Variation Values(L, SE);
   return !contains(L, [&](Instruction &I) {

@@ -20,6 +20,7 @@
 #ifndef SPWAVE_ANALYSIS_CANDIDATES_H
 #define SPWAVE_ANALYSIS_CANDIDATES_H
 
+#include "llvm/ADT/SmallVector.h"
 #include <cstdint>
 
 namespace llvm {
@@ -39,6 +40,12 @@ enum class LoopKind : uint8_t {
 };
 
 LoopKind classifyLoop(const llvm::Loop &L, llvm::ScalarEvolution &SE);
+
+/// The deepest loop in \p L and those around it, up to \p L itself.
+llvm::SmallVector<const llvm::Loop *> deepestChain(const llvm::Loop &L);
+
+/// Whether the innermost body of \p L may run often enough to share out.
+bool canBeLarge(const llvm::Loop &L, llvm::ScalarEvolution &SE);
 
 /// Whether every iteration of \p L goes over the same addresses, as a loop over
 /// time steps does.

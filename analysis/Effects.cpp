@@ -167,3 +167,14 @@ Error spwave::checkEffects(const Loop &L, const LoopInfo &Loops,
   }
   return Error::success();
 }
+
+Error spwave::checkOrderOfSums(const Loop &L) {
+  bool Forced =
+      getBooleanLoopAttribute(&L, "llvm.loop.vectorize.enable") ||
+      getIntLoopAttribute(&L, "llvm.loop.vectorize.width", /*Default=*/1) > 1;
+  for (const PHINode &Phi : L.getHeader()->phis())
+    if (Forced && Phi.getType()->isFPOrFPVectorTy())
+      return refuse(Reason::Unsupported, &Phi,
+                    "a pragma that lets a floating-point sum be reordered");
+  return Error::success();
+}

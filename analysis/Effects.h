@@ -37,6 +37,10 @@ llvm::Error refuseOpaque(const llvm::Instruction &I);
 llvm::Error checkEffects(const llvm::Loop &L, const llvm::LoopInfo &Loops,
                          const llvm::DominatorTree &Dominators);
 
+/// Refuses \p L if a pragma lets the vectorizer regroup a floating-point sum in
+/// it. No other code would group the terms in the same way.
+llvm::Error checkOrderOfSums(const llvm::Loop &L);
+
 } // namespace spwave
 
 #endif // SPWAVE_ANALYSIS_EFFECTS_H

@@ -7,6 +7,7 @@
 #include "analysis/Lanes.h"
 #include "analysis/Domain.h"
 #include "analysis/Effects.h"
+#include "llvm/IR/IntrinsicInst.h"
 
 using namespace llvm;
 using namespace spwave;
@@ -44,16 +45,23 @@ static bool isUniform(BasicBlock *Block, int64_t Rows, int64_t Steps,
          Decider->factorOf(Row) * Rows + Decider->factorOf(Step) * Steps == 0;
 }
 
+/// Nobody could tell which lane had set errno last. And the back end skips a
+/// quotient that is not selected, but as a vector it would raise its flags.
+static bool mustRunAlone(const Instruction &I) {
+  const auto *Call = dyn_cast<IntrinsicInst>(&I);
+  bool IsSlow = I.getOpcode() == Instruction::FDiv ||
+                (Call && Call->getIntrinsicID() == Intrinsic::sqrt);
+  return effectOf(I) == Effect::SetsErrno ||
+         (IsSlow && all_of(I.users(), IsaPred<SelectInst>));
+}
+
 static bool canJam(const Loop &Main, unsigned Lanes, int64_t Rows,
                    int64_t Steps, NestModel &Model) {
   size_t Size = 0;
   for (BasicBlock *Block : Main.blocks()) {
     Size += Block->sizeWithoutDebug();
-    // Nobody could tell which lane had set errno last. With no inner loop, the
-    // lanes simply follow each other.
-    if (any_of(
-            *Block,
-            [](Instruction &I) { return effectOf(I) == Effect::SetsErrno; }) ||
+    // With no inner loop, the lanes simply follow each other.
+    if (any_of(*Block, mustRunAlone) ||
         (!Main.isInnermost() && Block != Main.getLoopLatch() &&
          !isUniform(Block, Rows, Steps, Model)))
       return false;

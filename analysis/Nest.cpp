@@ -180,7 +180,8 @@ static void resolveDependences(Plan &P, Nest &N, const Solver &Isl) {
   }
 
   Steps &Cut = *N.Cut;
-  if (unsigned Lanes = columnLanesFor(N);
+  bool MayShare = !mayFuseProducts(*P.K.Body);
+  if (unsigned Lanes = MayShare ? columnLanesFor(N) : 1;
       Lanes > 1 && Holds(&NestDependences::areStepsIndependent)) {
     Cut.ColumnLanes = Lanes;
     return;
@@ -189,7 +190,7 @@ static void resolveDependences(Plan &P, Nest &N, const Solver &Isl) {
   unsigned Steeper =
       Cut.Skew + (Cut.Pipelined &&
                   !Holds(&NestDependences::areColumnsIndependent, Cut.Skew));
-  Cut.RowLanes = rowLanesFor(N, Steeper);
+  Cut.RowLanes = MayShare ? rowLanesFor(N, Steeper) : 1;
   if (Cut.RowLanes > 1)
     Cut.Skew = Steeper;
   else if (!Cut.Pipelined)

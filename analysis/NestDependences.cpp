@@ -64,8 +64,10 @@ static isl::set equalTo(const isl::space &Space, unsigned Index,
 NestDependences::NestDependences(NestModel &Model, const Loop *Main,
                                  const Solver &Isl)
     : Model(Model), Main(Main), Context(Isl.get()) {
-  if (Main)
-    LastStep = Model.rounds(*Main).value_or(0);
+  if (!Main)
+    return;
+  LastStep = Model.rounds(*Main).value_or(0);
+  FromMain = blocksBefore({Main->getHeader()}, nullptr);
 }
 
 isl::set NestDependences::domain(BasicBlock *Site, const isl::space &Space) {
@@ -83,7 +85,7 @@ isl::set NestDependences::domain(BasicBlock *Site, const isl::space &Space) {
 isl::set NestDependences::timed(BasicBlock *Site, const isl::space &Space) {
   bool Within = Main && Main->contains(Site);
   isl::set Steps = equalTo(Space, Step, Within ? Polynomial::of(1) : 0);
-  if (Main && !Within && isPotentiallyReachable(Main->getHeader(), Site)) {
+  if (Main && !Within && FromMain.contains(Site)) {
     BasicBlock *Entry = Main->getLoopPreheader();
     isl::set Entered = domain(Entry, Space);
     isl::set Last = Entered.intersect(equalTo(Space, Step, LastStep));
@@ -211,7 +213,14 @@ bool NestDependences::isWorkArray(ArrayElements Array) {
           all_of(Facts.NonZero, IsFixed)))
       return false;
 
+  // A loop that counts down has a minimum in its trip count.
+  SmallVector<NestModel::Extremum, 1> Extrema = Model.extrema();
   isl::space Space = spaceFor(Array, Model, Context);
+  isl::set Possible = equalTo(Space, Step, Polynomial::of(1));
+  for (const NestModel::Extremum &E : Extrema)
+    Possible = Possible.intersect(
+        nonNegative(Space, (E.Value - E.First) * E.Sign)
+            .unite(nonNegative(Space, (E.Value - E.Second) * E.Sign)));
   int64_t Unit = unitOf(Array.Elements);
   for (auto [Load, Read] : All) {
     if (Load->Writes)
@@ -219,9 +228,7 @@ bool NestDependences::isWorkArray(ArrayElements Array) {
     // The dimension Step stands for the counter of the loop around the read.
     const Loop *Own = outermostAround(Read.Site, Flow);
     isl::set Exposed =
-        touched(Read, Unit,
-                domain(Read.Site, Space)
-                    .intersect(equalTo(Space, Step, Polynomial::of(1))));
+        touched(Read, Unit, domain(Read.Site, Space).intersect(Possible));
     for (auto [Store, Written] : All) {
       if (!Store->Writes)
         continue;

@@ -37,7 +37,7 @@ struct ArrayElements {
 /// Every answer is false if it cannot be proved within the solver's budget.
 class NestDependences {
 public:
-  /// \p Main may be null. \p Model must note no more parameters hereafter.
+  /// \p Main may be null. \p Model must already have the facts at every access.
   NestDependences(NestModel &Model, const llvm::Loop *Main, const Solver &Isl);
 
   /// The pairs of steps that conflict through \p Array, in both orders.
@@ -61,6 +61,7 @@ private:
   NestModel &Model;
   const llvm::Loop *Main;
   Polynomial LastStep;
+  BlockSet FromMain; ///< The main loop, and all that may follow it.
   isl::ctx Context;
 };
 

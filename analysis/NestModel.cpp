@@ -40,9 +40,12 @@ std::optional<Polynomial> NestModel::parameter(const SCEV *S) {
 
 /// LLVM computes `i * n` on one path, and uses zero on another where `i` is
 /// zero.
-std::optional<Polynomial> NestModel::translateJoin(PHINode &Phi) {
+std::optional<Polynomial> NestModel::translateJoin(PHINode &Phi,
+                                                   BasicBlock *Site) {
   SaveAndRestore Deeper(JoinDepth, JoinDepth + 1);
-  if (JoinDepth > MaxJoinDepth || Flow.Loops.isLoopHeader(Phi.getParent()))
+  const Loop *Around = Flow.Loops.getLoopFor(Phi.getParent());
+  if (JoinDepth > MaxJoinDepth || Flow.Loops.isLoopHeader(Phi.getParent()) ||
+      (Around && !Around->contains(Site)))
     return std::nullopt;
   SmallVector<Polynomial> Values;
   for (Value *Incoming : Phi.incoming_values()) {
@@ -60,8 +63,7 @@ std::optional<Polynomial> NestModel::translateJoin(PHINode &Phi) {
       append_range(Known, comparisonsOn(Before, From));
     for (const Comparison &C : Known)
       if (Gap != 0 && C.Predicate == CmpInst::ICMP_EQ &&
-          Flow.Loops.getLoopFor(C.Site) ==
-              Flow.Loops.getLoopFor(Phi.getParent()))
+          Flow.Loops.getLoopFor(C.Site) == Around)
         if (std::optional<Polynomial> Zero = difference(C); Zero && *Zero != 0)
           Gap.takeMultiplesOf(*Zero);
     return Gap == 0;
@@ -113,7 +115,7 @@ std::optional<Polynomial> NestModel::translate(const SCEV *S,
     if (Leaf->getValue() == K.iteration())
       return Polynomial::of(0);
     if (auto *Phi = dyn_cast<PHINode>(Leaf->getValue()))
-      return translateJoin(*Phi);
+      return translateJoin(*Phi, Site);
     if (S->getType()->isPointerTy() &&
         (K.isInput(Leaf->getValue()) || isa<GlobalValue>(Leaf->getValue())))
       return 0;
@@ -235,6 +237,23 @@ std::optional<Polynomial> NestModel::difference(const Comparison &C) {
       });
 }
 
+SmallVector<NestModel::Extremum, 1> NestModel::extrema() {
+  SmallVector<Extremum, 1> Found;
+  BasicBlock *Entry = Flow.Dominators.getRoot();
+  for (auto [Index, S] : enumerate(to_vector(Parameters))) {
+    if (!isa<SCEVSMinExpr, SCEVSMaxExpr>(S) || S->operands().size() != 2)
+      continue;
+    std::optional<Polynomial> First = affine(S->operands()[0], Entry,
+                                             Reading::Signed),
+                              Second = affine(S->operands()[1], Entry,
+                                              Reading::Signed);
+    if (First && Second)
+      Found.push_back({Polynomial::of(Trips + 1 + Index), *First, *Second,
+                       isa<SCEVSMinExpr>(S) ? 1 : -1});
+  }
+  return Found;
+}
+
 void NestModel::addGuard(const Comparison &C, BlockFacts &Facts) {
   std::optional<Polynomial> Gap = difference(C);
   if (!Gap) {
@@ -266,8 +285,11 @@ void NestModel::addCounter(const Loop &L, BlockFacts &Facts) {
   std::optional<Polynomial> Last = rounds(L);
   if (!Last) {
     Facts.Exact = false;
-    Last = affine(Analysis.SE.getExitCount(&L, L.getLoopLatch()),
-                  L.getLoopPreheader(), Reading::Unsigned);
+    // With another way out, a count such as SIZE_MAX may stand for no limit.
+    const SCEV *Count = Analysis.SE.getExitCount(&L, L.getLoopLatch());
+    Last = attempt(
+        [&] { return read(Count, L.getLoopPreheader(), Reading::Unsigned); },
+        std::mem_fn(&Polynomial::isAffine));
   }
   if (Last)
     Facts.NonNegative.push_back(*Last - Counter);

@@ -70,6 +70,13 @@ public:
   /// The difference of the two sides of a comparison.
   std::optional<Polynomial> difference(const Comparison &C);
 
+  /// A parameter that is the lesser of two values, or with Sign -1 the greater.
+  struct Extremum {
+    Polynomial Value, First, Second;
+    int Sign;
+  };
+  llvm::SmallVector<Extremum, 1> extrema();
+
   const BlockFacts &factsAt(llvm::BasicBlock *Block);
   /// Bounds on \p Value at \p Site that hold no counter. Fails if it has none.
   std::optional<Interval> bound(const Polynomial &Value,
@@ -88,7 +95,8 @@ private:
                                  Reading How);
   std::optional<Polynomial> translate(const llvm::SCEV *S,
                                       llvm::BasicBlock *Site);
-  std::optional<Polynomial> translateJoin(llvm::PHINode &Phi);
+  std::optional<Polynomial> translateJoin(llvm::PHINode &Phi,
+                                          llvm::BasicBlock *Site);
   std::optional<Polynomial> translateExtremum(const llvm::SCEVMinMaxExpr &S,
                                               llvm::BasicBlock *Site);
   std::optional<Polynomial> parameter(const llvm::SCEV *S);

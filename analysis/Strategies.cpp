@@ -6,6 +6,7 @@
 
 #include "analysis/Strategies.h"
 #include "analysis/Cost.h"
+#include "analysis/Effects.h"
 #include "analysis/Fission.h"
 #include "analysis/Refusal.h"
 #include "analysis/SparseArrays.h"
@@ -57,12 +58,20 @@ static void beginTiled(Plan &P, const PlanOptions &Options) {
   P.MayAbandon = (P.Bins && !P.Bins->CursorStep) || hasComputedExit(P);
 }
 
+/// Two arrays may be one only if each iteration keeps the order of its accesses
+/// to them. A tail does not, nor does a key that is read ahead of the loop.
+static void keepInPlaceIfInOrder(Plan &P) {
+  erase_if(P.InPlace, [&](auto Pair) {
+    return P.Bins || P.arrayAt(Pair.first).How == ArrayPlan::Deferred;
+  });
+}
+
 static Error finishTiled(Plan &P) {
   if (Error E = splitOffTail(P, P.K.Dense ? DenseRatio : SparseRatio))
     return E;
-  erase_if(P.InPlace, [&](auto Pair) {
-    return P.arrayAt(Pair.first).How == ArrayPlan::Deferred;
-  });
+  for (const Loop *Inner : P.Flow.Loops.getLoopsInPreorder())
+    if (Error E = checkOrderOfSums(*Inner))
+      return E;
   // Cursors are moved before the executor starts, and cannot be moved back.
   if (P.Bins && P.Bins->CursorStep && P.MayAbandon)
     return refuse(Reason::EarlyExit, exitsOf(P).front());
@@ -84,7 +93,10 @@ Error spwave::planAffine(Plan &P, const PlanOptions &Options) {
     return refuse(Reason::NotAffine);
   if (Error E = planNest(P, Solver(Options.IslBudget)).moveInto(P.Closed))
     return E;
-  return finishTiled(P);
+  if (Error E = finishTiled(P))
+    return E;
+  keepInPlaceIfInOrder(P);
+  return Error::success();
 }
 
 /// Whether \p A is written, and could be left to a tail.
@@ -124,6 +136,7 @@ Error spwave::planSurveyed(Plan &P, const PlanOptions &Options) {
   if (!P.Bins && !P.K.Dense && !P.has(ArrayPlan::Deferred))
     return refuse(Reason::Independent);
   collectChecks(P);
+  keepInPlaceIfInOrder(P);
   return Error::success();
 }
 

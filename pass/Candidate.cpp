@@ -57,6 +57,11 @@ static Expected<OutlinedLoop> outline(const Loop &L, LoopKind Kind,
     return E;
   if (Error E = checkMathCalls(L, Analyses.getResult<TargetLibraryAnalysis>(F)))
     return E;
+  if (Error E = checkOrderOfSums(L))
+    return E;
+  if (Kind == LoopKind::Dense &&
+      !canBeLarge(L, Analyses.getResult<ScalarEvolutionAnalysis>(F)))
+    return refuse(Reason::FewIterations);
   return outlineLoop(L, Dominators, Kind == LoopKind::Dense);
 }
 

@@ -14,10 +14,6 @@
 using namespace llvm;
 using namespace spwave;
 
-static cl::opt<std::string> DefaultOptions(
-    "spwave-options", cl::value_desc("a;b"),
-    cl::desc("The options of the spwave pass in a compiler's own pipeline"));
-
 static bool parseOption(StringRef Option, PlanOptions &Options) {
   if (Option.consume_front("isl-budget="))
     return !Option.getAsInteger(10, Options.IslBudget);
@@ -30,16 +26,32 @@ static bool parseOption(StringRef Option, PlanOptions &Options) {
 }
 
 /// Parses what stands between the brackets of `spwave<...>`.
-static PlanOptions parseOptions(StringRef Text) {
+static Expected<PlanOptions> parseOptions(StringRef Text) {
   PlanOptions Options;
   for (StringRef Option : split(Text, ';'))
     if (!parseOption(Option, Options))
-      reportFatalUsageError(
+      return createStringError(
           "invalid spwave option '" + Option +
           "'; expected isl-budget=NUMBER, no-" +
           join(map_to_vector(AllFamilies, familyName), ", no-"));
   return Options;
 }
+
+namespace {
+/// Reports a mistake as one on the command line, and not as a crash.
+struct OptionsChecker : cl::parser<std::string> {
+  using parser::parser;
+  bool parse(cl::Option &Owner, StringRef, StringRef Text, std::string &Value) {
+    Value = Text;
+    Error Mistake = parseOptions(Text).takeError();
+    return Mistake && Owner.error(toString(std::move(Mistake)));
+  }
+};
+} // namespace
+
+static cl::opt<std::string, false, OptionsChecker> DefaultOptions(
+    "spwave-options", cl::value_desc("a;b"),
+    cl::desc("The options of the spwave pass in a compiler's own pipeline"));
 
 static bool parsePass(StringRef Name, ModulePassManager &Passes,
                       ArrayRef<PassBuilder::PipelineElement>) {
@@ -48,11 +60,13 @@ static bool parsePass(StringRef Name, ModulePassManager &Passes,
   bool Prints = Name.consume_front("print<spwave-dependences");
   if (!(Prints || Name.consume_front("spwave<")) || !Name.consume_back(">"))
     return false;
-  PlanOptions Options = parseOptions(Name);
+  Expected<PlanOptions> Options = parseOptions(Name);
+  if (!Options)
+    reportFatalUsageError(Options.takeError());
   if (Prints)
-    Passes.addPass(DependencePrinterPass(errs(), Options));
+    Passes.addPass(DependencePrinterPass(errs(), *Options));
   else
-    Passes.addPass(SpWavePass(Options));
+    Passes.addPass(SpWavePass(*Options));
   return true;
 }
 
@@ -62,7 +76,7 @@ static void registerCallbacks(PassBuilder &Builder) {
                                               OptimizationLevel Level,
                                               ThinOrFullLTOPhase) {
     if (Level != OptimizationLevel::O0)
-      Passes.addPass(SpWavePass(parseOptions(DefaultOptions)));
+      Passes.addPass(SpWavePass(cantFail(parseOptions(DefaultOptions))));
   });
 }
 

@@ -99,6 +99,14 @@ static bool isIndexing(const Instruction &I) {
                 [](const Value *V) { return V->getType()->isIntOrPtrTy(); });
 }
 
+/// A local array holds nothing of the iteration before.
+static bool readsShared(const Instruction &I) {
+  SmallVector<const Value *> Objects;
+  if (isa<LoadInst>(I))
+    getUnderlyingObjects(I.getOperand(0), Objects, nullptr, /*MaxLookup=*/0);
+  return !Objects.empty() && none_of(Objects, IsaPred<AllocaInst>);
+}
+
 bool Lookback::collect(Value *V) {
   if (V == &Iteration || L.isLoopInvariant(V))
     return true;
@@ -106,7 +114,7 @@ bool Lookback::collect(Value *V) {
   if (Needed.contains(I))
     return true;
   if (++Visits > MaxRepeated || isa<PHINode>(I) ||
-      !(isa<LoadInst>(I) || isIndexing(*I)) ||
+      !(readsShared(*I) || isIndexing(*I)) ||
       !all_of(I->operand_values(),
               [&](Value *Operand) { return collect(Operand); }))
     return false;

@@ -94,7 +94,7 @@ Kernel spwave::makeIteration(const Plan &P, ValueToValueMapTy &Map,
   SmallVector<Type *> Extra = extraTypes(P);
   append_range(Extra, More);
   Kernel K = cloneKernel(P.K, Map, Extra);
-  if (P.Tiled)
+  if (P.Tiled && !mayFuseProducts(*P.K.Body))
     separateArrays(P, Map);
   for (const Stream &S : P.Streams)
     prefetch(S, Map);

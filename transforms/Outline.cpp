@@ -226,7 +226,13 @@ spwave::outlineLoop(const Loop &Original,
     SCEVExpander Expander(Analysis.SE, "spwave", /*PreserveLCSSA=*/false);
     if (Error E = emitTripCount(*L, Expander, Dense).moveInto(Count))
       return E;
-    Iteration = numberIterations(*Copy, *L, Expander, Dense ? &Valid : nullptr);
+    // A sanitizer would report a look back that turns out to be a wrong guess.
+    const Function &Parent = *Original.getHeader()->getParent();
+    bool ChecksAhead = Dense &&
+                       !Parent.hasFnAttribute(Attribute::SanitizeAddress) &&
+                       !Parent.hasFnAttribute(Attribute::SanitizeHWAddress);
+    Iteration =
+        numberIterations(*Copy, *L, Expander, ChecksAhead ? &Valid : nullptr);
   }
   closeExits(*L, Count.Counted);
   eraseDeadCode(*L);

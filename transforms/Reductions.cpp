@@ -84,11 +84,20 @@ bool Chain::matchExtremum(SelectInst &Choice) {
 }
 
 bool Chain::matchOperation(Instruction &I) {
-  if (!isa<BinaryOperator, IntrinsicInst>(I) || I.getNumOperands() < 2 ||
-      Values.contains(I.getOperand(0)) == Values.contains(I.getOperand(1)))
-    return false;
   FastMathFlags Flags =
       isa<FPMathOperator>(I) ? I.getFastMathFlags() : FastMathFlags();
+  auto IsOwn = [&](Value *V) { return Values.contains(V); };
+  if (!isa<BinaryOperator, IntrinsicInst>(I) ||
+      count_if(I.operand_values(), IsOwn) != 1)
+    return false;
+  bool Adds = I.getOpcode() == Instruction::FAdd ||
+              (I.getOpcode() == Instruction::FSub && IsOwn(I.getOperand(0))) ||
+              (isa<IntrinsicInst>(I) &&
+               cast<IntrinsicInst>(I).getIntrinsicID() == Intrinsic::fmuladd &&
+               IsOwn(I.getOperand(2)));
+  if (Adds)
+    return Flags.allowReassoc() &&
+           agrees({Reduction::Binary, Instruction::FAdd, nullptr, Flags});
   if (I.getOpcode() == Instruction::Sub && Values.contains(I.getOperand(0)))
     return agrees({Reduction::Binary, Instruction::Add});
   if (isa<BinaryOperator>(I))

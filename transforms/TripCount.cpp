@@ -6,6 +6,7 @@
 
 #include "transforms/TripCount.h"
 
+#include "analysis/Candidates.h"
 #include "analysis/Refusal.h"
 
 #include "llvm/Analysis/LoopInfo.h"
@@ -18,9 +19,6 @@ using namespace spwave;
 
 /// A loop with a constant count of at most this is left alone.
 static constexpr uint64_t FewTrips = 32;
-/// So is a dense nest whose innermost body cannot run more often than this.
-static constexpr uint64_t FewPoints = 2048;
-
 namespace {
 
 /// Each of its estimates is of how often the loop goes round before it leaves
@@ -149,23 +147,6 @@ Value *Counter::size(Value *Trips, ArrayRef<const Loop *> Chain) {
   return Size;
 }
 
-/// The deepest loop in \p L and those around it, up to \p L itself.
-static SmallVector<const Loop *> deepestChain(const Loop &L) {
-  SmallVector<const Loop *> Chain = {
-      std::ranges::max(L.getLoopsInPreorder(), {}, &Loop::getLoopDepth)};
-  while (Chain.back() != &L)
-    Chain.push_back(Chain.back()->getParentLoop());
-  return Chain;
-}
-
-static bool canBeLarge(ArrayRef<const Loop *> Chain, ScalarEvolution &SE) {
-  uint64_t Points = 1;
-  for (const Loop *L : Chain)
-    Points = SaturatingMultiply<uint64_t>(Points,
-                                          SE.getSmallConstantMaxTripCount(L));
-  return Points == 0 || Points > FewPoints;
-}
-
 Expected<TripCount> spwave::emitTripCount(const Loop &L, SCEVExpander &Expander,
                                           bool Dense) {
   Counter C(L, Expander);
@@ -185,10 +166,7 @@ Expected<TripCount> spwave::emitTripCount(const Loop &L, SCEVExpander &Expander,
     return Result;
 
   ScalarEvolution &SE = *Expander.getSE();
-  SmallVector<const Loop *> Chain = deepestChain(L);
-  if (!canBeLarge(Chain, SE))
-    return refuse(Reason::FewIterations);
-  Result.Size = C.size(Result.Trips, Chain);
+  Result.Size = C.size(Result.Trips, deepestChain(L));
   if (const SCEV *Rounds = SE.getBackedgeTakenCount(&L);
       !isa<SCEVCouldNotCompute>(Rounds) && Expander.isSafeToExpand(Rounds))
     Result.Rounds = Expander.expandCodeFor(

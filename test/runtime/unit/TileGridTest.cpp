@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "runtime/TileGrid.h"
+#include <algorithm>
 #include <gtest/gtest.h>
 #include <random>
 
