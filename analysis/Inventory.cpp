@@ -93,6 +93,8 @@ static Value *frameOf(const Use &U, const Kernel &Sketch,
   auto *M = dyn_cast<Marker>(U.getUser());
   if (M && M->kind() == Marker::Touch)
     return BaseOfAccess[M->id()];
+  if (M && M->kind() == Marker::Audit)
+    return Sketch.baseOf(U);
   if (M && M->kind() == Marker::Next)
     return Sketch.start(U.getOperandNo() - Marker::FirstValue);
   return nullptr;

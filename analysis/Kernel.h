@@ -43,6 +43,8 @@ public:
     Touch,  ///< Access number id covers [low, high) and lies in a segment.
     Link,   ///< The operand is an iteration that conflicts with this one.
     Step,   ///< An inner loop goes round as often as the operand says.
+    Audit, ///< The scratch element at the operand is filled, if the id is 1, or
+           ///< reset.
     Inputs, ///< Ends a prologue. See Outline.h.
   };
   /// The id of a check without which no inspector is valid.

@@ -61,6 +61,13 @@ bool Plan::writesNothing() const {
          none_of(Accesses, [](const Access &A) { return A.Writes; });
 }
 
+const ScratchArray *Plan::audited() const {
+  for (const ArrayPlan &A : Arrays)
+    if (A.Scratch && A.Scratch->Audited)
+      return &*A.Scratch;
+  return nullptr;
+}
+
 SmallVector<Family, 2> Plan::families() const {
   if (!Tiled)
     return {isUnlinked() ? Family::Independent : Family::Wavefronts};

@@ -79,6 +79,8 @@ struct Plan {
   /// Whether no iterations conflict unless arrays overlap.
   bool isUnlinked() const;
   bool writesNothing() const;
+  /// The one scratch array that is audited, if there is any.
+  const ScratchArray *audited() const;
   /// How rows are cut into steps, if they are.
   const Steps *steps() const {
     return Closed && Closed->Cut ? &*Closed->Cut : nullptr;

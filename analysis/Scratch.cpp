@@ -73,6 +73,30 @@ spwave::findScratch(ArrayRef<const Access *> Accesses, IndexModel &Model) {
   return Result;
 }
 
+bool spwave::shouldAudit(const ScratchArray &Scratch,
+                         ArrayRef<const Access *> Accesses,
+                         const Provenance &Origins, ControlFlow &Flow) {
+  auto IsKnown = [&](const Access *A) {
+    return !Origins.isComputed(A->Pointer) &&
+           !Origins.isInComputedLoop(A->At->getParent()) &&
+           (A->Writes || any_of(Accesses, [&](const Access *Store) {
+              return Store->Writes && Store->Pointer == A->Pointer &&
+                     Store->At->getParent() == A->At->getParent();
+            }));
+  };
+  auto IsCertain = [&](const Access *Reset) {
+    return none_of(backwardSlice(Reset->At, Flow.PostDominators,
+                                 [](Use &) { return false; }),
+                   [&](Instruction *I) {
+                     return I != Reset->At && Origins.isComputed(I);
+                   });
+  };
+  return all_of(Accesses, IsKnown) && all_of(Scratch.Resets, IsCertain) &&
+         any_of(Scratch.Fills, [&](const Access *Fill) {
+           return Flow.Loops.getLoopDepth(Fill->At->getParent()) > 1;
+         });
+}
+
 /// Whether \p T is an element of \p Scratch that is not clean at \p Site.
 static bool isFilled(const Term &T, const ScratchArray &Scratch,
                      BasicBlock *Site, Domain &Dom) {

@@ -13,7 +13,7 @@
 ///     for (k = rowptr[i]; k < rowptr[i + 1]; k++) marker[col[k]] = -1;
 ///
 /// That is only a guess. The runtime checks that the array is clean on entry,
-/// and the executor that every iteration leaves it so.
+/// and the executor or the survey that every iteration leaves it so.
 ///
 //===----------------------------------------------------------------------===//
 
@@ -28,11 +28,20 @@ struct ScratchArray {
   /// The bits of a clean element.
   llvm::APInt Clean;
   llvm::SmallVector<const Access *> Resets, Fills;
+  /// The survey verifies that all that is filled is reset, once for a pattern.
+  /// The executor then checks nothing, and needs no undo.
+  bool Audited = false;
 };
 
 /// \p Accesses are all those of one array.
 std::optional<ScratchArray> findScratch(llvm::ArrayRef<const Access *> Accesses,
                                         IndexModel &Model);
+
+/// Whether \p Scratch, which has \p Accesses, can be audited and is filled so
+/// often that the executor's checks would be dear.
+bool shouldAudit(const ScratchArray &Scratch,
+                 llvm::ArrayRef<const Access *> Accesses,
+                 const Provenance &Origins, ControlFlow &Flow);
 
 /// If \p A is indexed by an element of \p Scratch that is not clean, this very
 /// iteration has stored that index. Returns a region for each such store, or

@@ -17,22 +17,28 @@ using namespace spwave;
 static constexpr size_t MaxRelatedRegions = 48;
 
 /// Adds \p New to \p Regions, unless one of them covers it.
-static void addRegion(std::vector<Region> &Regions, const Region &New,
+static void addRegion(std::vector<Region> &Regions, Region New,
                       const Plan &P) {
   auto Covers = [&](const Region &A, const Region &B) {
     bool Same = A.Exact || B.Exact
                     ? A.Exact == B.Exact && A.Of->Pointer == B.Of->Pointer &&
                           A.Of->Bytes == B.Of->Bytes
-                    : A.Low == B.Low && A.High == B.High &&
-                          equal(A.Low.assumptions(), B.Low.assumptions()) &&
-                          equal(A.High.assumptions(), B.High.assumptions());
+                    : A.Low == B.Low && A.High == B.High;
     return Same && A.Of->Writes >= B.Of->Writes &&
            !P.Fixed.contains(A.Of->At) && !P.Fixed.contains(B.Of->At) &&
            P.Flow.Dominators.dominates(A.Site, B.Site);
   };
-  if (any_of(Regions, [&](const Region &Old) { return Covers(Old, New); }))
+  // The one that stays takes over what the other assumes.
+  auto Absorbs = [&](Region &A, const Region &B) {
+    if (!Covers(A, B))
+      return false;
+    A.Low.assume(B.Low.assumptions());
+    A.High.assume(B.High.assumptions());
+    return true;
+  };
+  if (any_of(Regions, [&](Region &Old) { return Absorbs(Old, New); }))
     return;
-  erase_if(Regions, [&](const Region &Old) { return Covers(New, Old); });
+  erase_if(Regions, [&](const Region &Old) { return Absorbs(New, Old); });
   Regions.push_back(New);
 }
 

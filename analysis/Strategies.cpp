@@ -171,9 +171,16 @@ Error spwave::planInspected(Plan &P, const PlanOptions &Options) {
     return E;
   if (Error E = checkReloads(P))
     return E;
-  for (ArrayPlan &Array : P.Arrays)
-    if ((Array.Scratch = findScratch(Array.Accesses, P.Model)))
-      Array.How = ArrayPlan::Private;
+  for (ArrayPlan &Array : P.Arrays) {
+    Array.Scratch = findScratch(Array.Accesses, P.Model);
+    if (!Array.Scratch)
+      continue;
+    Array.How = ArrayPlan::Private;
+    Array.Scratch->Audited =
+        !P.audited() &&
+        shouldAudit(*Array.Scratch, Array.Accesses, P.Origins, P.Flow);
+    P.MayAbandon |= !Array.Scratch->Audited;
+  }
   if (Error E = planSparseArrays(P, Solver(Options.IslBudget)))
     return E;
   if (!isWorthInspecting(P))
@@ -183,6 +190,6 @@ Error spwave::planInspected(Plan &P, const PlanOptions &Options) {
     if (!A.Scratch)
       for (const Region &R : A.Regions)
         addStream(R, P.Model, P.Streams);
-  P.MayAbandon = P.has(ArrayPlan::Private) || hasComputedExit(P);
+  P.MayAbandon |= hasComputedExit(P);
   return P.MayAbandon ? checkSpeculation(P) : Error::success();
 }

@@ -40,31 +40,30 @@ static void withOperation(uint32_t Operation, User Use) {
   }
 }
 
-template <typename User>
-static void withOperation(const spwave_tiling &Info, User Use) {
-  switch (Info.bin_bytes) {
+template <typename User> static void withOperation(BinType Type, User Use) {
+  switch (Type.Bytes) {
   case sizeof(uint8_t):
-    return withOperation<uint8_t>(Info.bin_operation, Use);
+    return withOperation<uint8_t>(Type.Operation, Use);
   case sizeof(uint16_t):
-    return withOperation<uint16_t>(Info.bin_operation, Use);
+    return withOperation<uint16_t>(Type.Operation, Use);
   case sizeof(uint32_t):
-    return withOperation<uint32_t>(Info.bin_operation, Use);
+    return withOperation<uint32_t>(Type.Operation, Use);
   default:
-    return withOperation<uint64_t>(Info.bin_operation, Use);
+    return withOperation<uint64_t>(Type.Operation, Use);
   }
 }
 
-Bins::Bins(const spwave_tiling &Info, unsigned Copies, size_t MaxBytes,
+Bins::Bins(BinType Type, unsigned Arrays, unsigned Copies, size_t MaxBytes,
            RangeList Forbidden)
-    : Info(Info), Copies(Copies), Forbidden(std::move(Forbidden)),
-      Windows(size_t{Copies} * Info.num_bins) {
+    : Type(Type), Arrays(Arrays), Copies(Copies),
+      Forbidden(std::move(Forbidden)), Windows(size_t{Copies} * Arrays) {
   MaxWindowBytes = static_cast<int64_t>(MaxBytes / Windows.size());
   for (Window &W : Windows)
     W.Owner = this;
 }
 
 bool Bins::Window::widen(uintptr_t Address) noexcept {
-  int64_t Size = Owner->Info.bin_bytes;
+  int64_t Size = Owner->Type.Bytes;
   if (Address % Size != 0 || Address > MaxOffset)
     return false;
   Range Needed = {static_cast<int64_t>(Address),
@@ -99,7 +98,7 @@ bool Bins::Window::widen(uintptr_t Address) noexcept {
   if (!Larger)
     return false;
   std::byte *Start = Larger.get() + Padding;
-  withOperation(Owner->Info, [&]<typename T>(auto, T Identity) {
+  withOperation(Owner->Type, [&]<typename T>(auto, T Identity) {
     std::fill_n(reinterpret_cast<T *>(Start), New.size() / Size, Identity);
   });
   if (bytes)
@@ -130,10 +129,10 @@ Range Bins::part(unsigned Array, size_t Index) {
 
 void Bins::merge() noexcept {
   // Two of the arrays may be one, so they take turns.
-  for (unsigned Array = 0; Array < Info.num_bins; ++Array) {
+  for (unsigned Array = 0; Array < Arrays; ++Array) {
     auto MergePart = [&](size_t Index) {
       Range Part = part(Array, Index);
-      withOperation(Info, [&]<typename T>(auto Combine, T Identity) {
+      withOperation(Type, [&]<typename T>(auto Combine, T Identity) {
         for (unsigned Copy = 0; Copy < Copies; ++Copy)
           window(Copy, Array).forEachBin<T>(Part, [&](T Own, T *Original) {
             if (Own != Identity)

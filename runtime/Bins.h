@@ -28,6 +28,11 @@
 
 namespace spwave::rt {
 
+struct BinType {
+  uint32_t Bytes;
+  uint32_t Operation; ///< A spwave_operation.
+};
+
 class Bins {
 public:
   struct Window : spwave_scratch {
@@ -60,19 +65,17 @@ public:
 
   /// All windows together get at most \p MaxBytes, and stay clear of
   /// \p Forbidden.
-  Bins(const spwave_tiling &Info, unsigned Copies, size_t MaxBytes,
+  Bins(BinType Type, unsigned Arrays, unsigned Copies, size_t MaxBytes,
        RangeList Forbidden);
   Bins(const Bins &) = delete;
   Bins &operator=(const Bins &) = delete;
 
-  const spwave_tiling &info() const { return Info; }
   unsigned copies() const { return Copies; }
   Window &window(unsigned Copy, unsigned Array) {
     return Windows[size_t{Array} * Copies + Copy];
   }
 
-  /// Cuts all that an array's windows cover into parts, and returns how many
-  /// there are. Allocates nothing.
+  /// The hull of an array's windows, in parts of PartBytes.
   size_t numParts(unsigned Array);
   Range part(unsigned Array, size_t Index);
 
@@ -82,8 +85,8 @@ public:
 private:
   Range hull(unsigned Array);
 
-  const spwave_tiling &Info;
-  unsigned Copies;
+  BinType Type;
+  unsigned Arrays, Copies;
   int64_t MaxWindowBytes;
   RangeList Forbidden;
   std::vector<Window> Windows;

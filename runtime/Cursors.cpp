@@ -25,7 +25,8 @@ struct Movement {
 };
 } // namespace
 
-template <typename T> static Movement followPart(Bins &Copies, Range Part) {
+template <typename T>
+static Movement followPart(Bins &Copies, Range Part, bool Falls) {
   // A cursor stays where it means the same, signed or not.
   constexpr uint64_t Highest =
       std::min<uint64_t>(std::numeric_limits<T>::max() / 2, uint64_t{1} << 40);
@@ -49,7 +50,6 @@ template <typename T> static Movement followPart(Bins &Copies, Range Part) {
   if (!isWritable(Result.Cursors.Low, Result.Cursors.High))
     throw GiveUp(SerialReason::Unreadable);
 
-  bool Falls = Copies.info().cursor_step < 0;
   for (size_t Bin = First; Bin < End; ++Bin) {
     uint64_t Total = Totals[Bin];
     if (Total == 0)
@@ -121,24 +121,27 @@ void spwave::rt::countCursors(const Call &C, std::span<const spwave_tile> Tiles,
   auto Follow = C.tiling().bin_bytes == sizeof(uint32_t) ? followPart<uint32_t>
                                                          : followPart<uint64_t>;
   parallelFor(Parts.size(), [&](size_t Index) {
-    Parts[Index] = Follow(Copies, Copies.part(0, Index));
+    Parts[Index] =
+        Follow(Copies, Copies.part(0, Index), C.tiling().cursor_step < 0);
   });
   checkMovements(C, Parts, Others);
 }
 
-template <typename T> static void placePart(Bins &Copies, Range Part) {
-  auto Step = static_cast<T>(Copies.info().cursor_step);
+template <typename T>
+static void placePart(Bins &Copies, Range Part, int Step) {
   for (unsigned Copy = 0; Copy < Copies.copies(); ++Copy)
     Copies.window(Copy, 0).forEachBin<T>(Part, [&](T &Own, T *Original) {
       if (Own != 0)
-        Own = std::exchange(*Original, *Original + Step * Own);
+        Own = std::exchange(*Original, *Original + static_cast<T>(Step) * Own);
     });
 }
 
-void spwave::rt::placeCursors(Bins &Copies) noexcept {
-  auto Place = Copies.info().bin_bytes == sizeof(uint32_t)
-                   ? placePart<uint32_t>
-                   : placePart<uint64_t>;
-  auto PlacePart = [&](size_t Index) { Place(Copies, Copies.part(0, Index)); };
+void spwave::rt::placeCursors(const spwave_tiling &Info,
+                              Bins &Copies) noexcept {
+  auto Place = Info.bin_bytes == sizeof(uint32_t) ? placePart<uint32_t>
+                                                  : placePart<uint64_t>;
+  auto PlacePart = [&](size_t Index) {
+    Place(Copies, Copies.part(0, Index), Info.cursor_step);
+  };
   parallelFor(Copies.numParts(0), std::cref(PlacePart));
 }

@@ -28,7 +28,7 @@ void countCursors(const Call &C, std::span<const spwave_tile> Tiles,
 
 /// Turns the counts into private cursors, and moves the program's own to where
 /// the last tile will leave them.
-void placeCursors(Bins &Copies) noexcept;
+void placeCursors(const spwave_tiling &Info, Bins &Copies) noexcept;
 
 } // namespace spwave::rt
 

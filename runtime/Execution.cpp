@@ -77,7 +77,7 @@ Execution::Execution(const Call &C, Assignment TheJob, Workspace Memory,
   C.Args.num_tiles = Job.Tiles.size();
   // This changes the program's memory, so nothing may fail after it.
   if (C.tiling().cursor_step)
-    placeCursors(*Job.Copies);
+    placeCursors(C.tiling(), *Job.Copies);
 }
 
 void Execution::allocate() {

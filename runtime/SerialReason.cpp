@@ -38,7 +38,7 @@ const char *spwave::rt::describe(SerialReason Reason) {
   case SerialReason::Overflow:
     return "an index wraps around, or starts from an unexpected value";
   case SerialReason::ScratchInUse:
-    return "a work array is not clean on entry";
+    return "a work array is not clean on entry, or is not left so";
   case SerialReason::TouchesErrno:
     return "the loop reads or writes errno through a pointer";
   case SerialReason::Abandoned:

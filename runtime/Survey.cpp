@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "runtime/Survey.h"
+#include "runtime/Bins.h"
 #include "runtime/Callback.h"
 #include "runtime/Limits.h"
 #include "runtime/Readable.h"
@@ -42,6 +43,7 @@ public:
         Tallies(Graph::BlockSize) {
     windows = Windows.data();
     tallies = Tallies.data();
+    shadow = &Shadow.window(0, 0);
   }
 
   /// Fills in the tallies of a block, and returns the steps that it took.
@@ -62,6 +64,7 @@ private:
   std::vector<spwave_tally> Tallies;
   std::vector<int32_t> Links;
   RangeSet KnownReadable;
+  Bins Shadow = {BinType{1, SPWAVE_OR}, 1, 1, MaxBinBytes, {}};
 };
 } // namespace
 
@@ -139,6 +142,8 @@ uint64_t Surveyor::surveyBlock(uint32_t Begin, uint32_t End) {
     return MaxBlockSteps - steps_left + (End - Begin);
   case SPWAVE_EXITS_EARLY:
     throw GiveUp(SerialReason::EarlyExit);
+  case SPWAVE_LEAVES_DIRT:
+    throw GiveUp(SerialReason::ScratchInUse);
   case SPWAVE_OVERFLOWS:
     throw GiveUp(SerialReason::Overflow);
   default:

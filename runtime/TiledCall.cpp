@@ -107,7 +107,8 @@ Assignment spwave::rt::assignTiles(const Call &C, ScheduleSetting Setting,
   if (Info.num_bins) {
     RangeList InUse = addressesInUse(C, *Ranges);
     Job.Copies = std::make_unique<Bins>(
-        Info, Copies, bytesForBins(Setting.Kind, Shape.Work), InUse);
+        BinType{Info.bin_bytes, Info.bin_operation}, Info.num_bins, Copies,
+        bytesForBins(Setting.Kind, Shape.Work), InUse);
     if (Info.cursor_step)
       countCursors(C, Job.Tiles, InUse, *Job.Copies);
   }

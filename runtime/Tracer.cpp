@@ -137,10 +137,15 @@ void Tracer::fill(Graph &Table) {
 void spwave::rt::traceDependences(const Call &C,
                                   const std::vector<uint8_t> &Wanted,
                                   Graph &G) {
-  std::vector<Graph> Tables(2, Graph(G.size()));
+  // A scatter reads only what it writes, and so has no anti dependences.
+  bool Reads = false;
+  for (size_t A = 0; A < Wanted.size(); ++A)
+    Reads |= Wanted[A] && C.accesses()[A].role == SPWAVE_READ;
+  std::vector<Graph> Tables(1 + Reads, Graph(G.size()));
   parallelFor(Tables.size(), [&](size_t Pass) {
     Tracer(C, Wanted, /*Reverse=*/Pass == 1).fill(Tables[Pass]);
   });
-  Tables[0].add(Tables[1]);
+  if (Reads)
+    Tables[0].add(Tables[1]);
   G.add(Tables[0]);
 }

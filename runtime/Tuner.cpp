@@ -39,13 +39,13 @@ bool InspectionPolicy::shouldInspect() const {
 /// The serial calls to wait for, so that an inspection which turns out to be of
 /// no use costs a small share of the time so far.
 static double patienceFor(SurveySample Sample, InspectionForm Form) {
-    constexpr double ForProduct = 6, ForSweep = 12, ForTrace = 32;
+  constexpr double ForProduct = 3, ForSweep = 12, ForTrace = 32;
   double Most = Form == InspectionForm::Traced       ? ForTrace
                 : Form == InspectionForm::Summarised ? ForSweep
                                                      : ForProduct;
   if (Sample.Work == 0)
     return Most;
-// As many of the loop's accesses take as long as one step of a survey, and as
+  // As many of the loop's accesses take as long as one step of a survey, and as
   // scheduling an iteration on its own.
   constexpr double WorkPerStep = 28, WorkPerLoner = 450;
   auto InCalls = [&](double Each, uint64_t Count) {
@@ -62,7 +62,7 @@ static double patienceFor(SurveySample Sample, InspectionForm Form) {
     return 0;
   // A loop with no dependences is all but sure to gain.
   if (Form == InspectionForm::Extents)
-    return std::min(Survey, Most);
+    return std::min(Survey / 2, Most);
   return std::max(std::min(2.5 * Survey * Survey, Most), 6 * Scheduling);
 }
 

@@ -159,6 +159,9 @@ typedef struct spwave_survey {
   /// Set to one more than the index of a property that does not hold. Links and
   /// segments then mean nothing.
   uint64_t refuted;
+  /// Since version 2. A window of bytes that start as zero, one for each
+  /// address, in which to mark the elements of a scratch array that are in use.
+  struct spwave_scratch *shadow;
 } spwave_survey;
 
 /// How a survey ended.
@@ -167,6 +170,7 @@ enum spwave_verdict {
   SPWAVE_EXITS_EARLY, ///< An iteration leaves the loop, or would trap.
   SPWAVE_STOPPED,     ///< It ran out of steps, or the runtime refused.
   SPWAVE_OVERFLOWS,   ///< Indices are not as every inspector assumes.
+  SPWAVE_LEAVES_DIRT, ///< An iteration does not reset all that it fills.
 };
 
 typedef struct spwave_tracer {

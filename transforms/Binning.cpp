@@ -28,9 +28,8 @@ BinWindow BinWindow::open(IRBuilderBase &B, Value *Shared) {
   return Window;
 }
 
-/// The stand-in for the bin at \p Pointer.
-static Value *emitBin(IRBuilderBase &B, Value *Pointer, BinWindow Window,
-                      bool MayMiss) {
+Value *spwave::emitBin(IRBuilderBase &B, Value *Pointer, BinWindow Window,
+                       bool MayMiss) {
   Value *Address = B.CreatePtrToInt(Pointer, B.getInt64Ty());
   AllocaInst *Offset = emitVariable(B, B.getInt64Ty(), "offset");
   auto Locate = [&] {

@@ -26,9 +26,13 @@ struct BinWindow {
   llvm::Value *Shared, *Local;
 };
 
+/// The stand-in for the bin at \p Pointer. With \p MayMiss, adds an ExitIf
+/// marker for a window that cannot be widened.
+llvm::Value *emitBin(llvm::IRBuilderBase &B, llvm::Value *Pointer,
+                     BinWindow Window, bool MayMiss);
+
 /// Redirects the accesses to \p Array in the copy of the kernel that \p Map
-/// leads to. With \p MayMiss, adds an ExitIf marker for a window that cannot be
-/// widened.
+/// leads to.
 void redirectBins(const ArrayPlan &Array, BinWindow Window, bool MayMiss,
                   llvm::ValueToValueMapTy &Map);
 

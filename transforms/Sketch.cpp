@@ -240,6 +240,13 @@ Expected<Sketch> Sketcher::run() && {
     if (A.How == ArrayPlan::Linked)
       markLinks(A);
   }
+  if (const ScratchArray *Scratch = P.audited())
+    for (const Access *Store :
+         concat<const Access *const>(Scratch->Fills, Scratch->Resets)) {
+      IRBuilder<> B(cast<Instruction>(Map[Store->At]));
+      createMarker(B, Marker::Audit, Values.copyOf(Store->Pointer),
+                   is_contained(Scratch->Fills, Store));
+    }
   dropComputed();
   pruneToMarkers(F);
   dropPromises(F);

@@ -11,6 +11,7 @@
 ///     Touch(low, high, work, segment)    for each region and index load
 ///     Link(other)                        for each simplified relation
 ///     Check(holds)                       for each property that a proof used
+///     Audit(address)                     for each store to audited scratch
 ///     ExitIf(leaves), Step(count), Next(recurrences...)
 ///
 /// It writes nothing, cannot trap, and takes both ways at a computed branch.

@@ -8,6 +8,7 @@
 
 #include "transforms/Abi.h"
 #include "transforms/Batching.h"
+#include "transforms/Binning.h"
 #include "transforms/Emit.h"
 #include "transforms/Frame.h"
 #include "transforms/Generated.h"
@@ -65,15 +66,16 @@ private:
   void lowerLink(IRBuilderBase &B, Marker &Link);
   void lowerCheck(IRBuilderBase &B, Marker &Check);
   void lowerAll(BasicBlock *Tally);
+  void lowerAudits(IRBuilderBase &Entry);
 
   void emitTally(IRBuilderBase &B, Value *Index, uint64_t Most);
 
   const Sketch &S;
-  bool Tiled;
+  bool Tiled, Audits;
   Function &F;
   Value *Survey, *Windows, *Tallies, *Iteration = nullptr;
   Frame Call;
-  Variable Links, Work, Steps;
+  Variable Links, Work, Dirty, Steps;
   std::vector<Hull> Hulls;
   BasicBlock *ExitsEarly, *Stopped, *Overflows;
 };
@@ -81,12 +83,12 @@ private:
 } // namespace
 
 SurveyEmitter::SurveyEmitter(IRBuilderBase &B, const Plan &P, const Sketch &S)
-    : S(S), Tiled(P.Tiled), F(*B.GetInsertBlock()->getParent()),
-      Survey(F.getArg(1)),
+    : S(S), Tiled(P.Tiled), Audits(P.audited()),
+      F(*B.GetInsertBlock()->getParent()), Survey(F.getArg(1)),
       Windows(SPWAVE_FIELD(spwave_survey, windows).load(B, Survey)),
       Tallies(SPWAVE_FIELD(spwave_survey, tallies).load(B, Survey)),
       Call(P, B, F.getArg(0)), Links(B, B.getInt64(0), "links"),
-      Work(B, B.getInt64(0), "work"),
+      Work(B, B.getInt64(0), "work"), Dirty(B, B.getInt64(0), "dirty"),
       Steps(B, SPWAVE_FIELD(spwave_survey, steps_left).load(B, Survey),
             "steps"),
       ExitsEarly(verdict(SPWAVE_EXITS_EARLY, "exits.early")),
@@ -213,6 +215,9 @@ void SurveyEmitter::lowerAll(BasicBlock *Tally) {
                [&](IRBuilderBase &B, Marker &M) { lowerCheck(B, M); });
   lowerMarkers(F, Marker::Next, [&](IRBuilderBase &B, Marker &M) {
     Call.tabulate(B, Iteration, M);
+    if (Audits)
+      emitEscape(B, B.CreateIsNotNull(Dirty.get(B)),
+                 verdict(SPWAVE_LEAVES_DIRT, "leaves.dirt"));
   });
   lowerMarkers(F, Marker::Step, [&](IRBuilderBase &B, Marker &M) {
     emitEscape(B, B.CreateICmpUGE(M.value(0), Steps.get(B)), Stopped);
@@ -225,6 +230,22 @@ void SurveyEmitter::lowerAll(BasicBlock *Tally) {
   Leaving.CreateCondBr(IsLast, Tally, ExitsEarly);
   lowerMarkers(F, Marker::ExitIf, [&](IRBuilderBase &B, Marker &M) {
     emitEscape(B, M.value(0), Leaving.GetInsertBlock());
+  });
+}
+
+/// A shadow of the scratch array has a one for each element that is filled.
+void SurveyEmitter::lowerAudits(IRBuilderBase &Entry) {
+  BinWindow Shadow = BinWindow::open(
+      Entry, SPWAVE_FIELD(spwave_survey, shadow).load(Entry, Survey));
+  lowerMarkers(F, Marker::Audit, [&](IRBuilderBase &B, Marker &M) {
+    Value *Mark = emitBin(B, M.value(0), Shadow, /*MayMiss=*/true);
+    Value *Old =
+        B.CreateZExt(B.CreateLoad(B.getInt8Ty(), Mark), B.getInt64Ty());
+    B.CreateStore(B.getInt8(M.id()), Mark);
+    Dirty.add(B, B.CreateSub(B.getInt64(M.id()), Old));
+  });
+  lowerMarkers(F, Marker::ExitIf, [&](IRBuilderBase &B, Marker &M) {
+    emitEscape(B, M.value(0), Stopped);
   });
 }
 
@@ -255,6 +276,10 @@ void SurveyEmitter::run(IRBuilderBase &B) {
     record(B, Id);
   SPWAVE_FIELD(spwave_survey, steps_left).store(B, Survey, Steps.get(B));
   lowerAll(Tally);
+  if (Audits) {
+    B.SetInsertPoint(F.getEntryBlock().getTerminator());
+    lowerAudits(B);
+  }
   simplify(F);
 }
 

@@ -19,7 +19,7 @@ static Kernel keepDataAccesses(const Sketch &S) {
   ValueToValueMapTy Map;
   Kernel K = cloneKernel(S.K, Map);
   for (Marker::Kind Kind :
-       {Marker::Next, Marker::Check, Marker::Link, Marker::Step})
+       {Marker::Next, Marker::Check, Marker::Link, Marker::Step, Marker::Audit})
     eraseMarkers(*K.Body, Kind);
   for (Marker *Touch : findMarkers(*K.Body, Marker::Touch))
     if (!is_contained({SPWAVE_READ, SPWAVE_WRITE},

@@ -38,7 +38,7 @@ void update(int n, double a, const double *x, double *y) {
 
 // NEST-LABEL: define internal i32 @columns.spwave.measure(
 // NEST-NOT:     {{br |load double}}
-// NEST:         store i64 %{{.+}}, ptr %steps
+// NEST:         store i64 %{{.+}}, ptr %measures
 // NEST-NOT:     {{br |load double}}
 // NEST:         ret i32
 void columns(int n, int m, double *u) {

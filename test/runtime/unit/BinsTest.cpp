@@ -9,14 +9,6 @@
 
 using namespace spwave::rt;
 
-static spwave_tiling histogramOf(spwave_operation Operation) {
-  spwave_tiling Info = {};
-  Info.num_bins = 1;
-  Info.bin_bytes = sizeof(int32_t);
-  Info.bin_operation = Operation;
-  return Info;
-}
-
 /// The stand-in for \p Bin, as an executor finds it. Null if there is none.
 static int32_t *reach(Bins::Window &Window, const int32_t &Bin) {
   auto Address = reinterpret_cast<uintptr_t>(&Bin);
@@ -27,9 +19,9 @@ static int32_t *reach(Bins::Window &Window, const int32_t &Bin) {
 }
 
 TEST(Bins, KeepTheirCountsAsTheyGrowBothWays) {
-  spwave_tiling Info = histogramOf(SPWAVE_ADD);
+  BinType Type = {sizeof(int32_t), SPWAVE_ADD};
   std::vector<int32_t> Counts(100'000, 7), Expected = Counts;
-  Bins Copies(Info, 3, 1 << 24, {});
+  Bins Copies(Type, 1, 3, 1 << 24, {});
   for (int Step = 0; Step < 50'000; Step += 3)
     for (int Bin : {50'000 + Step, 50'000 - Step, 50'000}) {
       ++*reach(Copies.window(Step % 2, 0), Counts[Bin]);
@@ -41,9 +33,9 @@ TEST(Bins, KeepTheirCountsAsTheyGrowBothWays) {
 }
 
 TEST(Bins, StartFromTheIdentity) {
-  spwave_tiling Info = histogramOf(SPWAVE_SIGNED_MAX);
+  BinType Type = {sizeof(int32_t), SPWAVE_SIGNED_MAX};
   std::vector<int32_t> Highest = {-9, -9, -9};
-  Bins Copies(Info, 2, 1 << 20, {});
+  Bins Copies(Type, 1, 2, 1 << 20, {});
   for (auto [Copy, Value] : {std::pair(0, -4), std::pair(1, -20)}) {
     int32_t &Own = *reach(Copies.window(Copy, 0), Highest[Copy]);
     Own = std::max(Own, Value);
@@ -53,9 +45,9 @@ TEST(Bins, StartFromTheIdentity) {
 }
 
 TEST(Bins, NeverCoverAnotherArray) {
-  spwave_tiling Info = histogramOf(SPWAVE_ADD);
+  BinType Type = {sizeof(int32_t), SPWAVE_ADD};
   std::vector<int32_t> Memory(30);
-  Bins Copies(Info, 1, 1 << 20,
+  Bins Copies(Type, 1, 1, 1 << 20,
               {{reinterpret_cast<int64_t>(&Memory[10]),
                 reinterpret_cast<int64_t>(&Memory[20])}});
   Bins::Window &Window = Copies.window(0, 0);
@@ -66,11 +58,11 @@ TEST(Bins, NeverCoverAnotherArray) {
 }
 
 TEST(Bins, ShareOneBudgetHoweverManyCopiesThereAre) {
-  spwave_tiling Info = histogramOf(SPWAVE_ADD);
+  BinType Type = {sizeof(int32_t), SPWAVE_ADD};
   constexpr size_t Budget = 1 << 20;
   std::vector<int32_t> Counts(100'000);
   for (unsigned Count : {2U, 64U}) {
-    Bins Copies(Info, Count, Budget, {});
+    Bins Copies(Type, 1, Count, Budget, {});
     size_t Bytes = 0, Refusals = 0;
     for (unsigned Copy = 0; Copy < Count; ++Copy) {
       for (size_t Bin = 0; Bin < Counts.size(); Bin += 100)

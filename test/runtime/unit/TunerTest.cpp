@@ -62,11 +62,11 @@ TEST(InspectionPolicy, InspectsLaterIfThatIsDear) {
 }
 
 TEST(InspectionPolicy, WeighsWhatAnInspectionMustFind) {
-  SurveySample Product = {.Work = 8'000'000, .Steps = 3'000'000};
+  SurveySample Product = {.Work = 8'000'000, .Steps = 2'000'000};
   SurveySample Assembly = {.Work = 280'000'000, .Steps = 3'000'000};
   InspectionPolicy Unlinked = makePolicy(Product, InspectionForm::Extents);
   InspectionPolicy Heavy = makePolicy(Assembly, InspectionForm::Traced);
-  EXPECT_EQ(missesUntilInspection(Unlinked, Millisecond), 6);
+  EXPECT_EQ(missesUntilInspection(Unlinked, Millisecond), 3);
   EXPECT_EQ(missesUntilInspection(Heavy, 100 * Millisecond), 3);
 }
 
