@@ -46,8 +46,12 @@ ArrayPlan::Treatment Plan::inspection() const {
   return Dearest;
 }
 
-bool Plan::has(ArrayPlan::Treatment How) const {
-  return any_of(Arrays, [&](const ArrayPlan &A) { return A.How == How; });
+SmallVector<Value *, 2> Plan::basesOf(ArrayPlan::Treatment How) const {
+  SmallVector<Value *, 2> Bases;
+  for (const ArrayPlan &A : Arrays)
+    if (A.How == How)
+      Bases.push_back(A.Base);
+  return Bases;
 }
 
 bool Plan::isUnlinked() const {

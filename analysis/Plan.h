@@ -72,7 +72,8 @@ struct Plan {
   bool isComputedExit(const Marker &Exit) const;
   /// The treatment of the array that is dearest to inspect.
   ArrayPlan::Treatment inspection() const;
-  bool has(ArrayPlan::Treatment How) const;
+  llvm::SmallVector<llvm::Value *, 2> basesOf(ArrayPlan::Treatment How) const;
+  bool has(ArrayPlan::Treatment How) const { return !basesOf(How).empty(); }
   ArrayPlan &arrayAt(const llvm::Value *Base) {
     return *std::ranges::find(Arrays, Base, &ArrayPlan::Base);
   }

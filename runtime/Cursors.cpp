@@ -98,9 +98,11 @@ void spwave::rt::countCursors(const Call &C, std::span<const spwave_tile> Tiles,
                               const RangeList &Others, Bins &Copies) {
   // If a write does hit what is read, the count may go where the loop would
   // not.
-  parallelFor(Others.size(), [&](size_t Index) {
-    if (!isReadable(Others[Index].Low, Others[Index].High))
-      throw GiveUp(SerialReason::Unreadable);
+  parallelFor(Tiles.size(), [&, Shares = std::ssize(Tiles)](int64_t Share) {
+    for (Range R : Others)
+      if (int64_t Step = R.size() / Shares + 1, Low = R.Low + Share * Step;
+          Low < R.High && !isReadable(Low, std::min(Low + Step, R.High)))
+        throw GiveUp(SerialReason::Unreadable);
   });
 
   // A key may be computed, and must be rounded as the executor will round it.

@@ -15,15 +15,20 @@ using namespace llvm;
 using namespace spwave;
 
 static void refresh(IRBuilderBase &B, BinWindow Window) {
-  for (const Field &Member : ScratchFields)
-    Member.store(B, Window.Local, Member.load(B, Window.Shared));
+  for (const Field &Member : ScratchFields) {
+    Value *Own = Member.load(B, Window.Shared);
+    if (Member.Offset == offsetof(spwave_scratch, original))
+      Own = B.CreateSub(Own, B.CreatePtrToInt(Window.Base, B.getInt64Ty()));
+    Member.store(B, Window.Local, Own);
+  }
 }
 
-BinWindow BinWindow::open(IRBuilderBase &B, Value *Shared) {
+BinWindow BinWindow::open(IRBuilderBase &B, Value *Shared, Value *Base) {
   BinWindow Window = {
       Shared,
       emitVariable(B, ArrayType::get(B.getInt64Ty(), ScratchFields.size()),
-                   "window")};
+                   "window"),
+      Base};
   refresh(B, Window);
   return Window;
 }
@@ -31,10 +36,12 @@ BinWindow BinWindow::open(IRBuilderBase &B, Value *Shared) {
 Value *spwave::emitBin(IRBuilderBase &B, Value *Pointer, BinWindow Window,
                        bool MayMiss) {
   Value *Address = B.CreatePtrToInt(Pointer, B.getInt64Ty());
+  Value *Distance =
+      B.CreateSub(Address, B.CreatePtrToInt(Window.Base, B.getInt64Ty()));
   AllocaInst *Offset = emitVariable(B, B.getInt64Ty(), "offset");
   auto Locate = [&] {
     Value *Start = SPWAVE_FIELD(spwave_scratch, original).load(B, Window.Local);
-    return B.CreateStore(B.CreateSub(Address, Start), Offset)
+    return B.CreateStore(B.CreateSub(Distance, Start), Offset)
         ->getValueOperand();
   };
   Value *Guess = Locate();
@@ -75,6 +82,16 @@ void spwave::redirectBins(const ArrayPlan &Array, BinWindow Window,
   }
 }
 
+void spwave::prefetchFills(const ArrayPlan &Array, ValueToValueMapTy &Map) {
+  constexpr int64_t LineBytes = 64;
+  SmallPtrSet<BasicBlock *, 2> Done;
+  for (const Access *A : Array.Accesses)
+    if (Done.insert(A->At->getParent()).second) {
+      IRBuilder<> B(cast<Instruction>(Map[A->At]));
+      emitPrefetch(B, MapValue(A->Pointer, Map), LineBytes);
+    }
+}
+
 /// A kernel that does nothing but mark each move of a cursor.
 static Kernel keepMoves(const Plan &P) {
   ValueToValueMapTy Map;
@@ -102,7 +119,8 @@ Function *spwave::emitCount(Function &Parent, const Plan &P) {
   Function &F = *Return->getFunction();
   Return->setOperand(0, B.getInt32(1));
   Frame Call(P, B, F.getArg(0));
-  BinWindow Window = BinWindow::open(B, F.getArg(1));
+  BinWindow Window = BinWindow::open(
+      B, F.getArg(1), Call.base(P.basesOf(ArrayPlan::Binned).front()));
   emitLoop(B, F.getArg(2), F.getArg(3), "iteration", [&](Value *Iteration) {
     emitInline(B, *keepMoves(P).Body, Call.arguments(B, Iteration));
   });

@@ -18,12 +18,13 @@
 
 namespace spwave {
 
-/// Two pointers to a spwave_scratch.
+/// A spwave_scratch of the runtime's, and a copy that can live in registers. In
+/// the copy, `original` counts from the array's base, as subscripts do.
 struct BinWindow {
-  /// Makes a local copy of \p Shared, which can live in registers.
-  static BinWindow open(llvm::IRBuilderBase &B, llvm::Value *Shared);
+  static BinWindow open(llvm::IRBuilderBase &B, llvm::Value *Shared,
+                        llvm::Value *Base);
 
-  llvm::Value *Shared, *Local;
+  llvm::Value *Shared, *Local, *Base;
 };
 
 /// The stand-in for the bin at \p Pointer. With \p MayMiss, adds an ExitIf
@@ -35,6 +36,10 @@ llvm::Value *emitBin(llvm::IRBuilderBase &B, llvm::Value *Pointer,
 /// leads to.
 void redirectBins(const ArrayPlan &Array, BinWindow Window, bool MayMiss,
                   llvm::ValueToValueMapTy &Map);
+
+/// Asks for the cache line after each one that is filled. There are too many
+/// cursors for the processor to follow by itself.
+void prefetchFills(const ArrayPlan &Array, llvm::ValueToValueMapTy &Map);
 
 /// Emits spwave_tiling::count.
 llvm::Function *emitCount(llvm::Function &Parent, const Plan &P);

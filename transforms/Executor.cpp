@@ -43,12 +43,12 @@ static void emitIteration(IRBuilderBase &B, const Plan &P,
 /// vectorizer can take. \p Extra has the members of the scratch arrays.
 static void emitRange(IRBuilderBase &B, const Plan &P,
                       const TileContext &Context, SmallVector<Value *> Extra) {
-  size_t Bins =
-      std::ranges::count(P.Arrays, ArrayPlan::Binned, &ArrayPlan::How);
-  for (size_t Index = 0; Index < Bins; ++Index) {
+  for (auto [Index, Base] : enumerate(P.basesOf(ArrayPlan::Binned))) {
     BinWindow Window =
-        BinWindow::open(B, SPWAVE_CALL(B, spwave_get_bins, Context.Worker,
-                                       Context.Number, B.getInt32(Index)));
+        BinWindow::open(B,
+                        SPWAVE_CALL(B, spwave_get_bins, Context.Worker,
+                                    Context.Number, B.getInt32(Index)),
+                        Context.Inputs.base(Base));
     Extra.append({Window.Shared, Window.Local});
   }
   SmallVector<AllocaInst *> Parts;

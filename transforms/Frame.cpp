@@ -108,6 +108,11 @@ SmallVector<Value *> Frame::arguments(IRBuilderBase &B,
   return Arguments;
 }
 
+Value *Frame::base(Value *Base) const {
+  auto *Input = dyn_cast<Argument>(Base);
+  return Input ? Inputs[Input->getArgNo()] : Base;
+}
+
 Value *Frame::record(IRBuilderBase &B, Value *Iteration) const {
   return B.CreateInBoundsPtrAdd(Records, B.CreateNUWMul(Iteration, RecordBytes),
                                 "record");

@@ -39,6 +39,8 @@ public:
 
   llvm::Value *trips() const { return Trips; }
   llvm::ArrayRef<llvm::Value *> inputs() const { return Inputs; }
+  /// \p Base is an input of the kernel, or a global.
+  llvm::Value *base(llvm::Value *Base) const;
   llvm::Value *input(unsigned Index) const { return Inputs[Index]; }
 
   /// The kernel's arguments for an iteration. Deferred scalars are poison.

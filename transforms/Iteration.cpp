@@ -62,9 +62,7 @@ static SmallVector<Type *> extraTypes(const Plan &P) {
     if (A.isCopied())
       for (const Field &Member : ScratchFields)
         Types.push_back(Member.TypeIn(Context));
-  Types.append(
-      2 * std::ranges::count(P.Arrays, ArrayPlan::Binned, &ArrayPlan::How) + 1,
-      Pointer);
+  Types.append(2 * P.basesOf(ArrayPlan::Binned).size() + 1, Pointer);
   return Types;
 }
 
@@ -84,8 +82,11 @@ static Argument *usePrivateCopies(const Plan &P, Kernel &K,
   for (const ArrayPlan &A : P.Arrays)
     if (A.How == ArrayPlan::Binned) {
       // Cursors have been counted, so their windows are wide enough.
-      redirectBins(A, {Next, Next + 1}, /*MayMiss=*/P.MayAbandon, Map);
+      redirectBins(A, {Next, Next + 1, MapValue(A.Base, Map)},
+                   /*MayMiss=*/P.MayAbandon, Map);
       Next += 2;
+    } else if (A.How == ArrayPlan::Filled) {
+      prefetchFills(A, Map);
     }
   return Next;
 }

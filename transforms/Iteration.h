@@ -14,9 +14,9 @@
 namespace spwave {
 
 /// Copies the kernel. After its own arguments, the copy takes the members of a
-/// spwave_scratch for each array that is copied, a BinWindow for each that is
-/// binned, its record, and then \p More. Its markers are
-/// ExitIf, where the run must be undone, and Next if any scalar is folded.
+/// spwave_scratch for each array that is copied, the Shared and Local of a
+/// BinWindow for each that is binned, its record, and then \p More. Its markers
+/// are ExitIf, where the run must be undone, and Next if any scalar is folded.
 Kernel makeIteration(const Plan &P, llvm::ValueToValueMapTy &Map,
                      llvm::ArrayRef<llvm::Type *> More = {});
 

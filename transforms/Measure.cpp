@@ -127,9 +127,7 @@ Function *spwave::emitMeasure(Function &Parent, const Plan &P) {
   }
   for (auto [Index, Array] : enumerate(N.Arrays)) {
     Span Own = Spans.span(Array.Dimensions, Array.isWritten());
-    auto *Input = dyn_cast<Argument>(Array.Base);
-    Value *Base = B.CreatePtrToInt(
-        Input ? Call.input(Input->getArgNo()) : Array.Base, B.getInt64Ty());
+    Value *Base = B.CreatePtrToInt(Call.base(Array.Base), B.getInt64Ty());
     Value *Extent = elementOf<spwave_range>(B, F.getArg(1), B.getInt64(Index));
     SPWAVE_FIELD(spwave_range, low)
         .store(B, Extent, B.CreateAdd(Base, Own.Low));

@@ -288,9 +288,7 @@ static Sketch tabulate(Plan &P) {
       Entry.role = SPWAVE_PRIVATE;
     S.Bases.push_back(Array.Base);
   }
-  for (const ArrayPlan &Array : P.Arrays)
-    if (Array.How == ArrayPlan::Filled)
-      S.Bases.push_back(Array.Base);
+  append_range(S.Bases, P.basesOf(ArrayPlan::Filled));
   return S;
 }
 

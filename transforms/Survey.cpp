@@ -71,7 +71,8 @@ private:
   void emitTally(IRBuilderBase &B, Value *Index, uint64_t Most);
 
   const Sketch &S;
-  bool Tiled, Audits;
+  bool Tiled;
+  const ScratchArray *Audited;
   Function &F;
   Value *Survey, *Windows, *Tallies, *Iteration = nullptr;
   Frame Call;
@@ -83,7 +84,7 @@ private:
 } // namespace
 
 SurveyEmitter::SurveyEmitter(IRBuilderBase &B, const Plan &P, const Sketch &S)
-    : S(S), Tiled(P.Tiled), Audits(P.audited()),
+    : S(S), Tiled(P.Tiled), Audited(P.audited()),
       F(*B.GetInsertBlock()->getParent()), Survey(F.getArg(1)),
       Windows(SPWAVE_FIELD(spwave_survey, windows).load(B, Survey)),
       Tallies(SPWAVE_FIELD(spwave_survey, tallies).load(B, Survey)),
@@ -215,7 +216,7 @@ void SurveyEmitter::lowerAll(BasicBlock *Tally) {
                [&](IRBuilderBase &B, Marker &M) { lowerCheck(B, M); });
   lowerMarkers(F, Marker::Next, [&](IRBuilderBase &B, Marker &M) {
     Call.tabulate(B, Iteration, M);
-    if (Audits)
+    if (Audited)
       emitEscape(B, B.CreateIsNotNull(Dirty.get(B)),
                  verdict(SPWAVE_LEAVES_DIRT, "leaves.dirt"));
   });
@@ -236,7 +237,8 @@ void SurveyEmitter::lowerAll(BasicBlock *Tally) {
 /// A shadow of the scratch array has a one for each element that is filled.
 void SurveyEmitter::lowerAudits(IRBuilderBase &Entry) {
   BinWindow Shadow = BinWindow::open(
-      Entry, SPWAVE_FIELD(spwave_survey, shadow).load(Entry, Survey));
+      Entry, SPWAVE_FIELD(spwave_survey, shadow).load(Entry, Survey),
+      Call.base(Audited->Resets.front()->Base));
   lowerMarkers(F, Marker::Audit, [&](IRBuilderBase &B, Marker &M) {
     Value *Mark = emitBin(B, M.value(0), Shadow, /*MayMiss=*/true);
     Value *Old =
@@ -276,7 +278,7 @@ void SurveyEmitter::run(IRBuilderBase &B) {
     record(B, Id);
   SPWAVE_FIELD(spwave_survey, steps_left).store(B, Survey, Steps.get(B));
   lowerAll(Tally);
-  if (Audits) {
+  if (Audited) {
     B.SetInsertPoint(F.getEntryBlock().getTerminator());
     lowerAudits(B);
   }
