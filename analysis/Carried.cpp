@@ -103,9 +103,10 @@ std::optional<CarriedScalars> spwave::defer(const Kernel &K,
   for (unsigned Index = 0; Index < K.numCarried(); ++Index) {
     bool Deferred = Values.contains(K.carried(Index));
     (Deferred ? Result.Deferred : Result.Recurrences).push_back(Index);
-    if (Deferred)
-      Follow(
-          K.marker(Marker::Next).getArgOperandUse(Marker::FirstValue + Index));
+    Use &Next =
+        K.marker(Marker::Next).getArgOperandUse(Marker::FirstValue + Index);
+    if (Deferred && isa<Instruction>(Next) && !Values.contains(Next))
+      Result.Recorded.push_back(&Next);
   }
   return Result;
 }

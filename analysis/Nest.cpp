@@ -238,6 +238,8 @@ Expected<std::unique_ptr<Nest>> spwave::planNest(Plan &P, const Solver &Isl) {
         N->Trips[L] = *Trips;
   N->Cut = findSteps(P, *N);
   resolveDependences(P, *N, Isl);
+  if (Isl.isSpent())
+    return refuse(Reason::TooLarge, nullptr, "isl-budget");
   findInPlace(P, *N);
   if (Error E = findLimits(*N))
     return E;

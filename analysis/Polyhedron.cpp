@@ -28,6 +28,10 @@ Solver::Solver(unsigned Operations) : Context(isl_ctx_alloc(), isl_ctx_free) {
   isl_ctx_set_max_operations(get(), std::max(Operations, 1U));
 }
 
+bool Solver::isSpent() const {
+  return isl_ctx_last_error(get()) != isl_error_none;
+}
+
 void Polyhedron::Releaser::operator()(isl_basic_set *Set) const {
   isl_basic_set_free(Set);
 }

@@ -48,6 +48,8 @@ struct Joint {
 class Solver {
 public:
   explicit Solver(unsigned Operations);
+  /// Whether an answer has been cut short by the budget.
+  bool isSpent() const;
   isl_ctx *get() const { return Context.get(); }
 
 private:

@@ -73,9 +73,9 @@ spwave::findScratch(ArrayRef<const Access *> Accesses, IndexModel &Model) {
   return Result;
 }
 
-bool spwave::shouldAudit(const ScratchArray &Scratch,
-                         ArrayRef<const Access *> Accesses,
-                         const Provenance &Origins, ControlFlow &Flow) {
+void spwave::considerAudit(ScratchArray &Scratch,
+                           ArrayRef<const Access *> Accesses,
+                           const Provenance &Origins, ControlFlow &Flow) {
   auto IsKnown = [&](const Access *A) {
     return !Origins.isComputed(A->Pointer) &&
            !Origins.isInComputedLoop(A->At->getParent()) &&
@@ -91,10 +91,18 @@ bool spwave::shouldAudit(const ScratchArray &Scratch,
                      return I != Reset->At && Origins.isComputed(I);
                    });
   };
-  return all_of(Accesses, IsKnown) && all_of(Scratch.Resets, IsCertain) &&
-         any_of(Scratch.Fills, [&](const Access *Fill) {
-           return Flow.Loops.getLoopDepth(Fill->At->getParent()) > 1;
-         });
+  // An audit sees no values, so an element that is zeroed early counts as
+  // reset.
+  ScratchArray Audited = {Scratch.Clean, Scratch.Resets, {}, /*Audited=*/true};
+  for (const Access *Store : Scratch.Fills)
+    (storedBy(Store) == storedBy(Scratch.Resets.front()) ? Audited.Resets
+                                                         : Audited.Fills)
+        .push_back(Store);
+  if (all_of(Accesses, IsKnown) && all_of(Audited.Resets, IsCertain) &&
+      any_of(Audited.Fills, [&](const Access *Fill) {
+        return Flow.Loops.getLoopDepth(Fill->At->getParent()) > 1;
+      }))
+    Scratch = std::move(Audited);
 }
 
 /// Whether \p T is an element of \p Scratch that is not clean at \p Site.

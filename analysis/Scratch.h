@@ -37,11 +37,11 @@ struct ScratchArray {
 std::optional<ScratchArray> findScratch(llvm::ArrayRef<const Access *> Accesses,
                                         IndexModel &Model);
 
-/// Whether \p Scratch, which has \p Accesses, can be audited and is filled so
-/// often that the executor's checks would be dear.
-bool shouldAudit(const ScratchArray &Scratch,
-                 llvm::ArrayRef<const Access *> Accesses,
-                 const Provenance &Origins, ControlFlow &Flow);
+/// Marks \p Scratch, which has \p Accesses, as audited if that can be done and
+/// it is filled so often that the executor's checks would be dear.
+void considerAudit(ScratchArray &Scratch,
+                   llvm::ArrayRef<const Access *> Accesses,
+                   const Provenance &Origins, ControlFlow &Flow);
 
 /// If \p A is indexed by an element of \p Scratch that is not clean, this very
 /// iteration has stored that index. Returns a region for each such store, or

@@ -176,9 +176,8 @@ Error spwave::planInspected(Plan &P, const PlanOptions &Options) {
     if (!Array.Scratch)
       continue;
     Array.How = ArrayPlan::Private;
-    Array.Scratch->Audited =
-        !P.audited() &&
-        shouldAudit(*Array.Scratch, Array.Accesses, P.Origins, P.Flow);
+    if (!P.audited())
+      considerAudit(*Array.Scratch, Array.Accesses, P.Origins, P.Flow);
     P.MayAbandon |= !Array.Scratch->Audited;
   }
   if (Error E = planSparseArrays(P, Solver(Options.IslBudget)))

@@ -16,7 +16,7 @@ namespace spwave {
 /// Gives each sparse loop that it can an inspector and an executor.
 class SpWavePass : public llvm::PassInfoMixin<SpWavePass> {
 public:
-  explicit SpWavePass(PlanOptions Options = {}) : Options(Options) {}
+  explicit SpWavePass(PlanOptions Options = {}) : Options(std::move(Options)) {}
   llvm::PreservedAnalyses run(llvm::Module &M,
                               llvm::ModuleAnalysisManager &Analyses);
 
@@ -29,7 +29,7 @@ class DependencePrinterPass
     : public llvm::PassInfoMixin<DependencePrinterPass> {
 public:
   DependencePrinterPass(llvm::raw_ostream &OS, PlanOptions Options)
-      : OS(OS), Options(Options) {}
+      : OS(OS), Options(std::move(Options)) {}
   llvm::PreservedAnalyses run(llvm::Module &M,
                               llvm::ModuleAnalysisManager &Analyses);
   static bool isRequired() { return true; }

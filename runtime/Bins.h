@@ -50,7 +50,8 @@ public:
               High = std::min(Part.High, addresses().High);
       if (Low >= High)
         return;
-      T *Own = static_cast<T *>(copy) + (Low - original) / sizeof(T);
+      T *Own = reinterpret_cast<T *>(static_cast<std::byte *>(copy) +
+                                     (Low - original));
       for (T *Original = reinterpret_cast<T *>(Low);
            Original != reinterpret_cast<T *>(High);)
         Visit(*Own++, Original++);

@@ -143,7 +143,8 @@ Extractor::run(Value *Rounds, const Reductions &Found) {
           if (L.isLoopInvariant(V))
             Outside.add(V);
   K.Dense = Outside.Dense;
-  if ((K.Rounds = Rounds))
+  K.Rounds = Rounds;
+  if (Rounds)
     Outside.add(Rounds);
 
   SmallVector<Type *> Parameters;

@@ -6,6 +6,7 @@
 // CHECK-DAG: counted_then_changed: calls=1 scheduled=0
 // CHECK-DAG: no_limit: calls=1 scheduled=0
 // CHECK-DAG: summed_residual: calls=1 scheduled=1
+// CHECK-DAG: handed_on: calls=1 scheduled=1
 // CHECK-DAG: backward_solve: calls=1 scheduled=1
 // CHECK-DAG: tridiagonal_rows: calls=1 scheduled=1
 // CHECK-DAG: guarded_quotient: calls=1 scheduled=1
@@ -139,6 +140,23 @@ KERNEL void tridiagonal_rows(int n, double *u, double *c) {
   }
 }
 
+// The tail must be handed k[i] as it was, and may not load it again.
+KERNEL double handed_on(int n, int m, int *k, const double *a, double *d) {
+  double s = 0;
+  int previous = 0;
+  for (int i = 0; i < n; i++) {
+    int current = k[i] * 3 + 1;
+    k[i] = -5;
+    s += previous;
+    for (int j = 0; j < m; j++) {
+      double v = a[i * m + j];
+      s += d[i * m + j] = v / (1.5 + v) / (2.5 + v) / (3.5 + v) / (4.5 + v);
+    }
+    previous = current;
+  }
+  return s;
+}
+
 enum { Side = 60, Area = Side * Side };
 
 __attribute__((optnone, noinline)) int main(void) {
@@ -160,6 +178,8 @@ __attribute__((optnone, noinline)) int main(void) {
   RUN(backward_solve(Side, numbers(Area), b), b, Side);
   RUN(tridiagonal_rows(Side, a, b), a, Area);
   SHOW(b, Side);
+
+  RUN(printf("%a\n", handed_on(Side, Side, keys(Side, 97), a, b)), b, Area);
 
   feclearexcept(FE_ALL_EXCEPT);
   RUN(guarded_quotient(Side, zeros, b), b, Area);

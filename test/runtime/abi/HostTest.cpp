@@ -70,6 +70,21 @@ TEST(Host, AForkedChildKeepsRunningLoops) {
   EXPECT_TRUE(Works);
 }
 
+TEST(Host, ALoopFromVersionOneRunsAsItDid) {
+  System S = System::grid(10);
+  struct Old : GaussSeidel {
+    using GaussSeidel::Call;
+    using GaussSeidel::GaussSeidel;
+  } Loop(GaussSeidel::Direct);
+  Loop.Info.abi_version = 1;
+  EXPECT_TRUE(matchesOriginal(Loop.on(S), S.X));
+  // Its call ends with `reserved`, and what follows is not the runtime's.
+  const auto *Bytes = reinterpret_cast<const char *>(&Loop.Call);
+  EXPECT_TRUE(std::all_of(Bytes + offsetof(spwave_call, size),
+                          Bytes + sizeof(spwave_call),
+                          [](char Byte) { return Byte == 0; }));
+}
+
 TEST(Host, ALoopFromANewerCompilerWarnsOnceAndRunsSerially) {
   System S = System::grid(10);
   GaussSeidel Loop(GaussSeidel::Direct);

@@ -14,8 +14,8 @@ static int32_t *reach(Bins::Window &Window, const int32_t &Bin) {
   auto Address = reinterpret_cast<uintptr_t>(&Bin);
   if (Address - Window.original >= Window.bytes && !Window.widen(Address))
     return nullptr;
-  return static_cast<int32_t *>(Window.copy) +
-         (Address - Window.original) / sizeof Bin;
+  return reinterpret_cast<int32_t *>(static_cast<std::byte *>(Window.copy) +
+                                     (Address - Window.original));
 }
 
 TEST(Bins, KeepTheirCountsAsTheyGrowBothWays) {
