@@ -6,8 +6,6 @@
 
 #include "analysis/Carried.h"
 #include "analysis/Effects.h"
-#include "llvm/IR/InstIterator.h"
-#include "llvm/IR/Module.h"
 
 using namespace llvm;
 using namespace spwave;
@@ -50,15 +48,6 @@ static bool mayFuse(const Use &Operand) {
              ? mayFuse(Product->getOperandUse(0))
              : Product->getOpcode() == Instruction::FMul &&
                    Product->hasAllowContract();
-}
-
-bool spwave::mayFuseProducts(const Function &F) {
-  bool CanFuse =
-      !F.getParent()->getTargetTriple().isX86() ||
-      F.getFnAttribute("target-features").getValueAsString().contains("+fma");
-  return CanFuse && any_of(instructions(F), [](const Instruction &I) {
-           return any_of(I.operands(), mayFuse);
-         });
 }
 
 /// Whether \p I is part of an address, and cheaper to repeat than to record.

@@ -39,10 +39,6 @@ struct CarriedScalars {
 
 CarriedScalars classifyCarried(const Kernel &K, ControlFlow &Flow);
 
-/// Whether the back end is free to fuse a product in \p F into a sum. It would
-/// decide otherwise if the product were moved, or shared with another sum.
-bool mayFuseProducts(const llvm::Function &F);
-
 /// Finds what a replay of \p Values needs. They must include all that depends
 /// on them. Fails if it would need an inner loop, unless it \p MayLog.
 std::optional<CarriedScalars>

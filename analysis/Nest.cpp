@@ -180,8 +180,7 @@ static void resolveDependences(Plan &P, Nest &N, const Solver &Isl) {
   }
 
   Steps &Cut = *N.Cut;
-  bool MayShare = !mayFuseProducts(*P.K.Body);
-  if (unsigned Lanes = MayShare ? columnLanesFor(N) : 1;
+  if (unsigned Lanes = columnLanesFor(N);
       Lanes > 1 && Holds(&NestDependences::areStepsIndependent)) {
     Cut.ColumnLanes = Lanes;
     return;
@@ -190,7 +189,7 @@ static void resolveDependences(Plan &P, Nest &N, const Solver &Isl) {
   unsigned Steeper =
       Cut.Skew + (Cut.Pipelined &&
                   !Holds(&NestDependences::areColumnsIndependent, Cut.Skew));
-  Cut.RowLanes = MayShare ? rowLanesFor(N, Steeper) : 1;
+  Cut.RowLanes = rowLanesFor(N, Steeper);
   if (Cut.RowLanes > 1)
     Cut.Skew = Steeper;
   else if (!Cut.Pipelined)
@@ -225,8 +224,7 @@ Expected<std::unique_ptr<Nest>> spwave::planNest(Plan &P, const Solver &Isl) {
   auto N = std::make_unique<Nest>(P.K, P.Flow);
   if (Error E = collectArrays(P, *N))
     return E;
-  // Guards are modelled only if their parameters matter, so the bounds go
-  // first.
+  // The bounds go first, since a guard is modelled only if its inputs matter.
   N->Model.factsAt(&P.K.Body->getEntryBlock());
   for (const Loop *L : P.Flow.Loops.getLoopsInPreorder())
     N->Model.rounds(*L);

@@ -73,6 +73,10 @@ static Wording wordingOf(Reason Why) {
             "which must keep its order"};
   case Reason::EarlyExit:
     return {"EarlyExit", "it may be left before its last iteration"};
+  case Reason::Contraction:
+    return {"Contraction",
+            "the compiler may fuse its products into sums as it likes, so a "
+            "copy might round otherwise; use -ffp-contract=on or off"};
   case Reason::Disabled:
     return {"Disabled", "a pass option has switched off its kind of loop"};
   case Reason::Sanitizer:

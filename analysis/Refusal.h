@@ -35,6 +35,7 @@ enum class Reason : uint8_t {
   Dependent,
   CheapRecurrence,
   EarlyExit,
+  Contraction,
   Disabled,
   Sanitizer,
   Target,

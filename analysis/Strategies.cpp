@@ -72,6 +72,8 @@ static Error finishTiled(Plan &P) {
   for (const Loop *Inner : P.Flow.Loops.getLoopsInPreorder())
     if (Error E = checkOrderOfSums(*Inner))
       return E;
+  if (Error E = checkFusing(*P.K.Body))
+    return E;
   // Cursors are moved before the executor starts, and cannot be moved back.
   if (P.Bins && P.Bins->CursorStep && P.MayAbandon)
     return refuse(Reason::EarlyExit, exitsOf(P).front());
@@ -113,8 +115,7 @@ Error spwave::planSurveyed(Plan &P, const PlanOptions &Options) {
     return E;
   if (P.writesNothing())
     return finishTiled(P);
-  // A survey that has to be repeated for each call must be cheap beside the
-  // loop.
+  // A survey that is repeated for each call must be cheap beside the loop.
   if (!P.Bins && P.K.Dense && (!P.Flow.Loops.empty() || !exitsOf(P).empty()))
     return refuse(Reason::NotAffine);
   if (!P.Bins && none_of(P.Arrays, [&](const ArrayPlan &A) {
@@ -184,6 +185,10 @@ Error spwave::planInspected(Plan &P, const PlanOptions &Options) {
     return E;
   if (!isWorthInspecting(P))
     return refuse(Reason::Independent);
+  // The original of a gather may be vectorized, and its executor is not.
+  if (P.isUnlinked() && P.Flow.Loops.empty())
+    if (Error E = checkFusing(*P.K.Body))
+      return E;
   collectChecks(P);
   for (const ArrayPlan &A : P.Arrays)
     if (!A.Scratch)

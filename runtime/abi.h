@@ -235,9 +235,9 @@ typedef struct spwave_tiling {
   int32_t cursor_step; ///< 1 or -1 if the bins are cursors, else 0.
   uint32_t num_fills;
   const spwave_fill *fills;
-  /// Finds the extent of each access, or returns zero if
-  /// the subscripts are not as the compiler assumed. If this is null,
-  /// `survey` finds the extents, and has one tally for its whole range.
+  /// Finds the extent of each access, or returns zero if the subscripts are not
+  /// as the compiler assumed. If this is null, `survey` finds the extents, and
+  /// has one tally for its whole range.
   uint32_t (*measure)(const spwave_call *call, spwave_range *extents,
                       spwave_measures *measures);
   /// Counts in `window` how often iterations [begin, end) move each cursor.

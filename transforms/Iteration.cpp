@@ -96,7 +96,7 @@ Kernel spwave::makeIteration(const Plan &P, ValueToValueMapTy &Map,
   SmallVector<Type *> Extra = extraTypes(P);
   append_range(Extra, More);
   Kernel K = cloneKernel(P.K, Map, Extra);
-  if (P.Tiled && !mayFuseProducts(*P.K.Body))
+  if (P.Tiled)
     separateArrays(P, Map);
   for (const Stream &S : P.Streams)
     prefetch(S, Map);

@@ -1,10 +1,11 @@
-// Lanes would share the product u[j] * v[j], which would then not be fused.
+// Lanes would share the product u[j] * v[j]. If the back end chooses what to fuse,
+// it would then choose otherwise than in the original.
 //
 // RUN: %clang -O2 --target=x86_64-linux-gnu -mfma -ffp-contract=fast -S -o %t \
-// RUN:   -fpass-plugin=%plugin -Rpass=spwave %s 2>&1 | FileCheck %s --check-prefix=FUSED
+// RUN:   -fpass-plugin=%plugin -Rpass-missed=spwave %s 2>&1 | FileCheck %s --check-prefix=FUSED
 // RUN: %clang -O2 --target=x86_64-linux-gnu -mfma -S -o %t \
 // RUN:   -fpass-plugin=%plugin -Rpass=spwave %s 2>&1 | FileCheck %s --check-prefix=PLAIN
-// FUSED: as independent tiles (inspector: none)
+// FUSED: loop stays serial: the compiler may fuse its products
 // PLAIN: as independent tiles (inspector: none, rows in lockstep: 4)
 
 void distances(int n, const double *a, const double *u, const double *v,

@@ -28,10 +28,11 @@ SWEEP(added, x[i] += t)
 SWEEP(only_summed, x[i] = x[col[i]] / 3 + 1)
 
 // A use after the loop counts too.
-__attribute__((noinline)) double kept(int n, const double *b, double *x) {
+__attribute__((noinline)) double kept(int n, const int *col, const double *b,
+                                      double *x) {
   double product = 0;
   for (int i = 0; i < n; i++) {
-    product = x[i] * b[i];
+    product = x[col[i]] * b[i];
     x[i] += product;
   }
   return product;
@@ -49,7 +50,7 @@ int main(void) {
       b[i] = 1.0 / (1 + i % 13) - 0.3;
     }
     printf("%a\n", (k == 0 ? stored : k == 1 ? added : only_summed)(N, col, x, b));
-    printf("%a\n", kept(N, b, x));
+    printf("%a\n", kept(N, col, b, x));
     for (int i = 0; i < N; i++)
       printf("%a\n", x[i]);
   }
