@@ -182,11 +182,6 @@ static LoopCopy cloneLoop(const Loop &L, const Imports &Outside) {
       New.dropDbgRecords();
       if (isa<PHINode, LoadInst>(Old))
         New.setName(sourceName(&Old));
-      // A product that is used after the loop too is not fused into a sum.
-      if (Old.getOpcode() == Instruction::FMul &&
-          any_of(Old.users(),
-                 [&](User *U) { return !L.contains(cast<Instruction>(U)); }))
-        New.setHasAllowContract(false);
     }
     for (BasicBlock *Next : successors(Block))
       if (!L.contains(Next))

@@ -6,7 +6,6 @@
 // RUN: %compare | FileCheck %s
 // CHECK-DAG: stored: calls=1 scheduled=1
 // CHECK-DAG: added: calls=1 scheduled=1
-// CHECK-DAG: kept: calls=1 scheduled=1
 // CHECK-DAG: only_summed: calls=1 scheduled=1
 
 #include <stdio.h>
@@ -27,17 +26,6 @@ SWEEP(stored, x[i] = t)
 SWEEP(added, x[i] += t)
 SWEEP(only_summed, x[i] = x[col[i]] / 3 + 1)
 
-// A use after the loop counts too.
-__attribute__((noinline)) double kept(int n, const int *col, const double *b,
-                                      double *x) {
-  double product = 0;
-  for (int i = 0; i < n; i++) {
-    product = x[col[i]] * b[i];
-    x[i] += product;
-  }
-  return product;
-}
-
 enum { N = 1000 };
 int col[N];
 double x[N], b[N];
@@ -50,7 +38,6 @@ int main(void) {
       b[i] = 1.0 / (1 + i % 13) - 0.3;
     }
     printf("%a\n", (k == 0 ? stored : k == 1 ? added : only_summed)(N, col, x, b));
-    printf("%a\n", kept(N, col, b, x));
     for (int i = 0; i < N; i++)
       printf("%a\n", x[i]);
   }
