@@ -17,8 +17,7 @@ using namespace spwave;
 static constexpr size_t MaxRelatedRegions = 48;
 
 /// Adds \p New to \p Regions, unless one of them covers it.
-static void addRegion(std::vector<Region> &Regions, Region New,
-                      const Plan &P) {
+static void addRegion(std::vector<Region> &Regions, Region New, const Plan &P) {
   auto Covers = [&](const Region &A, const Region &B) {
     bool Same = A.Exact || B.Exact
                     ? A.Exact == B.Exact && A.Of->Pointer == B.Of->Pointer &&

@@ -41,8 +41,7 @@ namespace {
 /// Reports a mistake as one on the command line, and not as a crash.
 struct OptionsChecker : cl::parser<std::string> {
   using parser::parser;
-  // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method): cl::opt
-  // calls it.
+  // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method)
   bool parse(cl::Option &Owner, StringRef, StringRef Text, std::string &Value) {
     Value = Text;
     Error Mistake = parseOptions(Text).takeError();
