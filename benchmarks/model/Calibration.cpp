@@ -42,18 +42,14 @@ template <typename Callable>
 static double secondsToRun(const Plan &S, Callable Row) {
   // A loop that declares no accesses leaves the runtime nothing to check.
   spwave_loop_info Info = {};
-  Info.survey = [](const spwave_call *, spwave_survey *Survey, uint64_t,
-                   uint64_t) -> uint32_t {
-    Survey->tallies[0] = {};
-    return SPWAVE_SURVEYED;
-  };
   spwave_call Args = {};
   Args.trips = 1;
   Call C = {Info, Args};
   std::fenv_t Environment;
   std::fegetenv(&Environment);
-  Execution Run(C, std::make_shared<Pattern>(inspect(C).Key), S, {},
-                Environment, 0);
+  Execution Run(C,
+                {std::make_shared<Footprint>(C, std::vector<RangeList>()), S},
+                {}, Environment, 0);
 
   Stopwatch Watch;
 #pragma omp parallel num_threads(2) firstprivate(Row)
