@@ -16,7 +16,9 @@ using namespace llvm;
 using namespace spwave;
 
 /// The runtime joins ranges that are this close anyway.
-static constexpr uint64_t MaxStride = 64;
+static constexpr uint64_t MaxHole = 64;
+/// Keeps the range of a loop with the most steps from overflowing.
+static constexpr uint64_t MaxElement = 4096;
 
 namespace {
 class Batcher {
@@ -45,16 +47,19 @@ bool Batcher::batchTouch(Marker &Touch) {
   const SCEV *Low = SE.getSCEV(Touch.value(Sketch::Low));
   std::optional<APInt> Size =
       SE.computeConstantDifference(SE.getSCEV(Touch.value(Sketch::High)), Low);
+  if (!Size || !Size->isStrictlyPositive())
+    return false;
   int64_t Stride = 0;
   if (const auto *Moving = dyn_cast<SCEVAddRecExpr>(Low);
       Moving && Moving->getLoop() == &L) {
     const auto *Step = dyn_cast<SCEVConstant>(Moving->getStepRecurrence(SE));
-    if (!Step || Step->getAPInt().abs().ugt(MaxStride))
+    if (!Step || Step->getAPInt().abs().ugt(Size->getLimitedValue(MaxElement) +
+                                            MaxHole - 1))
       return false;
     Stride = Step->getAPInt().getSExtValue();
     Low = Moving->getStart();
   }
-  if (!Size || !Size->isStrictlyPositive() || !SE.isLoopInvariant(Low, &L) ||
+  if (!SE.isLoopInvariant(Low, &L) ||
       !Expander.isSafeToExpandAt(Low, &*B.GetInsertPoint()))
     return false;
 
@@ -117,8 +122,11 @@ static void dropRepeats(Function &F, ArrayRef<spwave_access> Accesses,
   for (Marker *Second : Touches)
     if (any_of(Touches, [&](Marker *First) {
           return covers(Accesses[First->id()], Accesses[Second->id()]) &&
-                 SE.getSCEV(First->value(Sketch::Low)) ==
-                     SE.getSCEV(Second->value(Sketch::Low)) &&
+                 all_of(std::array{Sketch::Low, Sketch::High},
+                        [&](unsigned End) {
+                          return SE.getSCEV(First->value(End)) ==
+                                 SE.getSCEV(Second->value(End));
+                        }) &&
                  Dominators.dominates(First, Second);
         }))
       Repeats.push_back(Second);

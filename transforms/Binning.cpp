@@ -111,7 +111,7 @@ static Kernel keepMoves(const Plan &P) {
 }
 
 Function *spwave::emitCount(Function &Parent, const Plan &P) {
-  Instruction *Return = beginFunction(
+  Instruction *Return = beginInspector(
       Parent, "count",
       Signature<decltype(spwave_tiling::count)>::get(Parent.getContext()),
       {"call", "shared", "begin", "end"});

@@ -16,6 +16,7 @@ spwave_add_plugin_library(SpWaveTransforms OBJECT
   Lockstep.cpp
   LoopCopy.cpp
   Measure.cpp
+  Neighbours.cpp
   Outline.cpp
   Privatize.cpp
   Pruning.cpp

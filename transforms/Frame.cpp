@@ -60,12 +60,17 @@ static DebugLoc describe(Function &F, Function &Parent,
 
 void spwave::adoptBody(IRBuilderBase &B, Function &Parent,
                        const DebugLoc &Location) {
-  Function &F = *B.GetInsertBlock()->getParent();
-  for (Attribute::AttrKind Kind :
-       {Attribute::SanitizeAddress, Attribute::SanitizeHWAddress})
-    if (Parent.hasFnAttribute(Kind))
-      F.addFnAttr(Kind);
-  B.SetCurrentDebugLocation(describe(F, Parent, Location));
+  B.SetCurrentDebugLocation(
+      describe(*B.GetInsertBlock()->getParent(), Parent, Location));
+}
+
+Instruction *spwave::beginInspector(Function &Parent, StringRef Role,
+                                    FunctionType *Type,
+                                    ArrayRef<StringRef> Parameters) {
+  Instruction *Return = beginFunction(Parent, Role, Type, Parameters);
+  Return->getFunction()->removeFnAttr(Attribute::SanitizeAddress);
+  Return->getFunction()->removeFnAttr(Attribute::SanitizeHWAddress);
+  return Return;
 }
 
 Frame::Frame(const Plan &P, IRBuilderBase &B, Value *Call)

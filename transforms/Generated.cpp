@@ -6,6 +6,8 @@
 
 #include "transforms/Generated.h"
 
+#include "analysis/ControlFlow.h"
+
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Passes/PassBuilder.h"
@@ -19,7 +21,8 @@ static bool isInherited(Attribute A) {
   if (!A.isStringAttribute())
     return is_contained({Attribute::MinSize, Attribute::NoImplicitFloat,
                          Attribute::NoRedZone, Attribute::NullPointerIsValid,
-                         Attribute::OptimizeForSize, Attribute::StackProtect,
+                         Attribute::OptimizeForSize, Attribute::SanitizeAddress,
+                         Attribute::SanitizeHWAddress, Attribute::StackProtect,
                          Attribute::StackProtectReq,
                          Attribute::StackProtectStrong, Attribute::StrictFP,
                          Attribute::UWTable, Attribute::VScaleRange},
@@ -44,6 +47,11 @@ Function *spwave::createFunction(Function &Parent, FunctionType *Type,
   F->addFnAttr(GeneratedTag);
   F->setDoesNotThrow();
   return F;
+}
+
+bool spwave::checksAddresses(const Function &F) {
+  return F.hasFnAttribute(Attribute::SanitizeAddress) ||
+         F.hasFnAttribute(Attribute::SanitizeHWAddress);
 }
 
 Kernel spwave::cloneKernel(const Kernel &K, ValueToValueMapTy &Map,
@@ -115,4 +123,18 @@ void spwave::simplify(Function &F) {
   runPasses(
       F, "sroa,early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg,"
          "loop-mssa(licm<allowspeculation>),adce,simplifycfg");
+}
+
+void spwave::keepScalar(Function &F) {
+  F.addFnAttr(Attribute::NoImplicitFloat);
+  ControlFlow Flow(F);
+  for (Loop *L : Flow.Loops.getLoopsInPreorder())
+    L->setLoopAlreadyUnrolled();
+}
+
+void spwave::compileQuickly(Function &F) {
+  F.removeFnAttr(Attribute::MinSize);
+  F.removeFnAttr(Attribute::OptimizeForSize);
+  F.addFnAttr(Attribute::NoInline);
+  F.addFnAttr(Attribute::OptimizeNone);
 }

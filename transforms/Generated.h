@@ -17,10 +17,13 @@ namespace spwave {
 /// The attribute of every function that SpWave creates.
 constexpr llvm::StringLiteral GeneratedTag = "spwave-generated";
 
-/// Adds an empty internal function that is compiled for the same target and
-/// floating-point mode as \p Parent.
+/// Adds an empty internal function that is compiled for the same target,
+/// floating-point mode and address sanitizer as \p Parent.
 llvm::Function *createFunction(llvm::Function &Parent, llvm::FunctionType *Type,
                                const llvm::Twine &Name);
+
+/// Whether a sanitizer is to check the addresses that \p F uses.
+bool checksAddresses(const llvm::Function &F);
 
 /// Copies \p K, with \p Extra parameters after its own.
 Kernel cloneKernel(const Kernel &K, llvm::ValueToValueMapTy &Map,
@@ -41,6 +44,14 @@ void runPasses(llvm::Function &F, llvm::StringRef Pipeline);
 /// Brings a finished function to the state that the optimizer expects of those
 /// that have been through its simplification passes.
 void simplify(llvm::Function &F);
+
+/// Keeps the vectorizers and the unroller away from \p F. They take long over
+/// an inspector, and gain nothing.
+void keepScalar(llvm::Function &F);
+
+/// Has \p F compiled as quickly as possible, for it takes little of a loop's
+/// time.
+void compileQuickly(llvm::Function &F);
 
 } // namespace spwave
 

@@ -134,8 +134,10 @@ Value *Lookback::emit(Value *V, Value *Number, StringRef Tag,
     Instruction *Copy = B.Insert(I->clone(), I->getName());
     Copy->dropUBImplyingAttrsAndMetadata({LLVMContext::MD_tbaa});
     Copy->dropPoisonGeneratingAnnotations();
-    if (isa<LoadInst>(Copy))
+    if (isa<LoadInst>(Copy)) {
       Copy->setMetadata(Tag, MDNode::get(B.getContext(), {}));
+      Copy->setNoSanitizeMetadata();
+    }
     for (Use &Operand : Copy->operands())
       Operand = Earlier(Operand);
     Before[I] = Copy;

@@ -111,6 +111,10 @@ Kernel spwave::makeIteration(const Plan &P, ValueToValueMapTy &Map,
   if (P.Carried.Folded.empty())
     eraseMarkers(*K.Body, Marker::Next);
   for (Instruction &I : instructions(*K.Body)) {
+    // A load that was hoisted is checked where the source has it.
+    if (I.hasMetadata(FixedTag) && !I.hasMetadata(PromotedTag) &&
+        checksAddresses(*K.Body))
+      cast<LoadInst>(I).setVolatile(true);
     for (StringRef Tag : {FixedTag, PromotedTag, SpeculativeTag})
       I.setMetadata(Tag, nullptr);
     if (IRBuilder<> B(&I);

@@ -106,7 +106,7 @@ Value *Measurer::logBytes(const Plan &P) {
 }
 
 Function *spwave::emitMeasure(Function &Parent, const Plan &P) {
-  Instruction *Return = beginFunction(
+  Instruction *Return = beginInspector(
       Parent, "measure",
       Signature<decltype(spwave_tiling::measure)>::get(Parent.getContext()),
       {"call", "extents", "measures"});

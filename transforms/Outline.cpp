@@ -228,10 +228,7 @@ spwave::outlineLoop(const Loop &Original,
     if (Error E = emitTripCount(*L, Expander, Dense).moveInto(Count))
       return E;
     // A sanitizer would report a look back that turns out to be a wrong guess.
-    const Function &Parent = *Original.getHeader()->getParent();
-    bool ChecksAhead = Dense &&
-                       !Parent.hasFnAttribute(Attribute::SanitizeAddress) &&
-                       !Parent.hasFnAttribute(Attribute::SanitizeHWAddress);
+    bool ChecksAhead = Dense && !checksAddresses(*Copy->Body);
     Iteration =
         numberIterations(*Copy, *L, Expander, ChecksAhead ? &Valid : nullptr);
   }

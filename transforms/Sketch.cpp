@@ -10,6 +10,7 @@
 #include "transforms/Emit.h"
 #include "transforms/Expander.h"
 #include "transforms/Generated.h"
+#include "transforms/Neighbours.h"
 #include "transforms/Pruning.h"
 
 #include "llvm/Analysis/ValueTracking.h"
@@ -261,6 +262,8 @@ Expected<Sketch> Sketcher::run() && {
     BaseOfAccess.push_back(
         A.array == SPWAVE_NO_ARRAY ? nullptr : Values.copyOf(S.Bases[A.array]));
   S.Scalars = findPinnedInputs(S.K, BaseOfAccess);
+
+  joinNeighbours(S);
 
   ControlFlow Flow(F);
   for (Loop *Inner : Flow.Loops.getLoopsInPreorder()) {

@@ -12,6 +12,7 @@
 #include "transforms/Emit.h"
 #include "transforms/Frame.h"
 #include "transforms/Generated.h"
+#include "transforms/LoopCopy.h"
 
 #include "llvm/IR/PatternMatch.h"
 
@@ -23,9 +24,10 @@ static constexpr uint64_t MaxWork = uint64_t{1} << 24;
 
 namespace {
 
-/// An i64 that will live in a register.
+/// An i64 that will live in a register, unless it is given a place.
 class Variable {
 public:
+  explicit Variable(Value *Place) : Slot(Place) {}
   Variable(IRBuilderBase &B, Value *First, const Twine &Name)
       : Slot(emitVariable(B, B.getInt64Ty(), Name)) {
     set(B, First);
@@ -39,7 +41,7 @@ public:
   }
 
 private:
-  AllocaInst *Slot;
+  Value *Slot;
 };
 
 ///     for (iteration = begin; iteration < end; iteration++) {
@@ -59,10 +61,18 @@ private:
     Variable Low, High;
   };
 
+  /// An invariant access has one address throughout a call.
+  enum class Place : uint8_t { Invariant, Row, InnerLoop };
+
+  bool isWindowed(unsigned Id) const {
+    return S.Accesses[Id].role == SPWAVE_INDEX ||
+           S.Accesses[Id].array == SPWAVE_NO_ARRAY;
+  }
+  Hull stored(IRBuilderBase &B, Value *Id) const;
   BasicBlock *verdict(spwave_verdict Verdict, const Twine &Name);
-  void record(IRBuilderBase &B, unsigned Id);
+  void record(IRBuilderBase &B, Value *Id, const Hull &H);
   void admit(IRBuilderBase &B, unsigned Id, Value *Low, Value *High);
-  void lowerTouch(IRBuilderBase &B, Marker &Touch);
+  void lowerTouch(IRBuilderBase &B, Marker &Touch, Place Where);
   void lowerLink(IRBuilderBase &B, Marker &Link);
   void lowerCheck(IRBuilderBase &B, Marker &Check);
   void lowerAll(BasicBlock *Tally);
@@ -77,6 +87,9 @@ private:
   Value *Survey, *Windows, *Tallies, *Iteration = nullptr;
   Frame Call;
   Variable Links, Work, Dirty, Steps;
+  /// A spwave_range for each access. In registers the hulls would each need a
+  /// PHI in every loop, and take most of the time to compile the function.
+  Value *Table;
   std::vector<Hull> Hulls;
   BasicBlock *ExitsEarly, *Stopped, *Overflows;
 };
@@ -92,12 +105,27 @@ SurveyEmitter::SurveyEmitter(IRBuilderBase &B, const Plan &P, const Sketch &S)
       Work(B, B.getInt64(0), "work"), Dirty(B, B.getInt64(0), "dirty"),
       Steps(B, SPWAVE_FIELD(spwave_survey, steps_left).load(B, Survey),
             "steps"),
+      Table(emitVariable(
+          B, ArrayType::get(B.getInt64Ty(), 2 * S.Accesses.size()), "hulls")),
       ExitsEarly(verdict(SPWAVE_EXITS_EARLY, "exits.early")),
       Stopped(verdict(SPWAVE_STOPPED, "stopped")),
       Overflows(verdict(SPWAVE_OVERFLOWS, "overflows")) {
+  Value *Above = B.getInt64(INT64_MAX), *Below = B.getInt64(INT64_MIN);
   for (size_t Id = 0; Id < S.Accesses.size(); ++Id)
-    Hulls.push_back({{B, B.getInt64(INT64_MAX), "low"},
-                     {B, B.getInt64(INT64_MIN), "high"}});
+    Hulls.push_back(Tiled && !isWindowed(Id)
+                        ? Hull{{B, Above, "low"}, {B, Below, "high"}}
+                        : stored(B, B.getInt64(Id)));
+  emitLoop(B, B.getInt64(0), B.getInt64(Hulls.size()), "clear", [&](Value *Id) {
+    Hull Empty = stored(B, Id);
+    Empty.Low.set(B, Above);
+    Empty.High.set(B, Below);
+  });
+}
+
+SurveyEmitter::Hull SurveyEmitter::stored(IRBuilderBase &B, Value *Id) const {
+  Value *Entry = elementOf<spwave_range>(B, Table, Id);
+  return {Variable(SPWAVE_FIELD(spwave_range, low).address(B, Entry)),
+          Variable(SPWAVE_FIELD(spwave_range, high).address(B, Entry))};
 }
 
 BasicBlock *SurveyEmitter::verdict(spwave_verdict Verdict, const Twine &Name) {
@@ -105,9 +133,9 @@ BasicBlock *SurveyEmitter::verdict(spwave_verdict Verdict, const Twine &Name) {
   return B.CreateRet(B.getInt32(Verdict))->getParent();
 }
 
-void SurveyEmitter::record(IRBuilderBase &B, unsigned Id) {
-  SPWAVE_CALL(B, spwave_record, Survey, B.getInt32(Id), Hulls[Id].Low.get(B),
-              Hulls[Id].High.get(B));
+void SurveyEmitter::record(IRBuilderBase &B, Value *Id, const Hull &H) {
+  Value *Access = B.CreateTrunc(Id, B.getInt32Ty());
+  SPWAVE_CALL(B, spwave_record, Survey, Access, H.Low.get(B), H.High.get(B));
 }
 
 /// Asks the runtime first if [Low, High) is not within the access's window.
@@ -119,17 +147,17 @@ void SurveyEmitter::admit(IRBuilderBase &B, unsigned Id, Value *Low,
   Value *StartsOutside =
       B.CreateICmpUGE(B.CreateSub(Low, First), B.CreateSub(End, First));
   emitRarely(B, B.CreateOr(StartsOutside, B.CreateICmpUGT(High, End)), [&] {
-    record(B, Id);
+    record(B, B.getInt64(Id), Hulls[Id]);
+    Hulls[Id].Low.set(B, Low);
+    Hulls[Id].High.set(B, High);
     emitEscape(B,
                B.CreateIsNull(SPWAVE_CALL(B, spwave_admit, Survey,
                                           B.getInt32(Id), Low, High)),
                Stopped);
-    Hulls[Id].Low.set(B, Low);
-    Hulls[Id].High.set(B, High);
   });
 }
 
-void SurveyEmitter::lowerTouch(IRBuilderBase &B, Marker &Touch) {
+void SurveyEmitter::lowerTouch(IRBuilderBase &B, Marker &Touch, Place Where) {
   const spwave_access &Info = S.Accesses[Touch.id()];
   Value *Low = B.CreatePtrToInt(Touch.value(Sketch::Low), B.getInt64Ty());
   Value *High = B.CreatePtrToInt(Touch.value(Sketch::High), B.getInt64Ty());
@@ -142,13 +170,23 @@ void SurveyEmitter::lowerTouch(IRBuilderBase &B, Marker &Touch) {
     for (int64_t Offset : {-1024, 1024})
       emitPrefetch(B, Touch.value(Sketch::Low), Offset);
   const Hull &H = Hulls[Touch.id()];
-  bool Windowed = Info.role == SPWAVE_INDEX || Info.array == SPWAVE_NO_ARRAY;
+  bool Windowed = isWindowed(Touch.id());
   auto Extend = [&](Value *From, Value *To) {
     H.Low.set(B, B.CreateBinaryIntrinsic(Intrinsic::smin, H.Low.get(B), From));
     H.High.set(B, B.CreateBinaryIntrinsic(Intrinsic::smax, H.High.get(B), To));
   };
-  // Nearly every row of a tiled loop extends the hull, so a branch would lose.
-  if (Tiled && !Windowed) {
+  if (Where == Place::Invariant && Size > 0 && Info.role != SPWAVE_INDEX &&
+      Info.role != SPWAVE_SCRATCH) {
+    H.Low.set(B, Low);
+    return H.High.set(B, High);
+  }
+  // Nearly every row extends the hull, so a branch would lose.
+  bool InInnerLoop = Where == Place::InnerLoop;
+  if (Windowed && !InInnerLoop && (Size > 0 || Info.role == SPWAVE_INDEX)) {
+    admit(B, Touch.id(), Low, High);
+    return Extend(Low, High);
+  }
+  if (!Windowed && (Tiled || !InInnerLoop)) {
     Value *Any = Size > 0 ? B.getTrue() : B.CreateICmpSLT(Low, High);
     return Extend(B.CreateSelect(Any, Low, B.getInt64(INT64_MAX)),
                   B.CreateSelect(Any, High, B.getInt64(INT64_MIN)));
@@ -208,8 +246,21 @@ void SurveyEmitter::lowerAll(BasicBlock *Tally) {
     Work.add(B, Touch->value(Sketch::Work));
   }
   batchMarkers(F, S.Accesses);
-  lowerMarkers(F, Marker::Touch,
-               [&](IRBuilderBase &B, Marker &M) { lowerTouch(B, M); });
+  DenseMap<Marker *, Place> Places;
+  ControlFlow Flow(F);
+  for (Marker *Touch : findMarkers(F, Marker::Touch)) {
+    Value *Object = Touch->value(Sketch::Low);
+    while (isFieldAddress(Object))
+      Object = cast<Instruction>(Object)->getOperand(0);
+    auto *Source = dyn_cast<Instruction>(Object);
+    Places[Touch] =
+        !Source || Source->getParent()->isEntryBlock()    ? Place::Invariant
+        : Flow.Loops.getLoopDepth(Touch->getParent()) > 1 ? Place::InnerLoop
+                                                          : Place::Row;
+  }
+  lowerMarkers(F, Marker::Touch, [&](IRBuilderBase &B, Marker &M) {
+    lowerTouch(B, M, Places.at(&M));
+  });
   lowerMarkers(F, Marker::Link,
                [&](IRBuilderBase &B, Marker &M) { lowerLink(B, M); });
   lowerMarkers(F, Marker::Check,
@@ -275,7 +326,10 @@ void SurveyEmitter::run(IRBuilderBase &B) {
   if (Tiled)
     emitTally(B, B.getInt64(0), UINT32_MAX);
   for (size_t Id = 0; Id < Hulls.size(); ++Id)
-    record(B, Id);
+    if (Tiled && !isWindowed(Id))
+      record(B, B.getInt64(Id), Hulls[Id]);
+  emitLoop(B, B.getInt64(0), B.getInt64(Hulls.size()), "access",
+           [&](Value *Id) { record(B, Id, stored(B, Id)); });
   SPWAVE_FIELD(spwave_survey, steps_left).store(B, Survey, Steps.get(B));
   lowerAll(Tally);
   if (Audited) {
@@ -283,11 +337,13 @@ void SurveyEmitter::run(IRBuilderBase &B) {
     lowerAudits(B);
   }
   simplify(F);
+  if (!Tiled)
+    keepScalar(F);
 }
 
 Function *spwave::emitSurvey(Function &Parent, const Plan &P, const Sketch &S) {
   static_assert(SPWAVE_SURVEYED == 0, "a new function returns zero");
-  IRBuilder<> B(beginFunction(
+  IRBuilder<> B(beginInspector(
       Parent, "survey",
       Signature<decltype(spwave_loop_info::survey)>::get(Parent.getContext()),
       {"call", "survey", "begin", "end"}));

@@ -45,7 +45,7 @@ static void lowerTouch(IRBuilderBase &B, Marker &Touch, Value *Tracer,
 }
 
 Function *spwave::emitTrace(Function &Parent, const Plan &P, const Sketch &S) {
-  IRBuilder<> B(beginFunction(
+  IRBuilder<> B(beginInspector(
       Parent, "trace",
       Signature<decltype(spwave_loop_info::trace)>::get(Parent.getContext()),
       {"call", "tracer", "iteration"}));
@@ -62,5 +62,10 @@ Function *spwave::emitTrace(Function &Parent, const Plan &P, const Sketch &S) {
     emitEscape(At, M.value(0), Done);
   });
   simplify(F);
+  // Other loops are traced only if their arrays overlap, or to be undone.
+  if (P.Tiled || P.inspection() == ArrayPlan::Linked)
+    compileQuickly(F);
+  else
+    keepScalar(F);
   return &F;
 }
