@@ -6,6 +6,7 @@
 
 #include "analysis/Carried.h"
 #include "analysis/Effects.h"
+#include "analysis/Fusing.h"
 
 using namespace llvm;
 using namespace spwave;
@@ -31,23 +32,6 @@ static std::optional<ValueSet> dependents(const Kernel &K, Argument *Carried) {
         Found.insert(I);
     }
   return Found;
-}
-
-/// Whether the back end may fuse the product \p Operand into its user, so that
-/// it is never rounded. It does not if the product has another use.
-static bool mayFuse(const Use &Operand) {
-  auto *Product = dyn_cast<Instruction>(Operand);
-  auto *User = cast<Instruction>(Operand.getUser());
-  if (!Product || !Product->hasOneUse() ||
-      Product->getParent() != User->getParent() ||
-      !is_contained<unsigned>(
-          {Instruction::FAdd, Instruction::FSub, Instruction::FNeg},
-          User->getOpcode()))
-    return false;
-  return Product->getOpcode() == Instruction::FNeg
-             ? mayFuse(Product->getOperandUse(0))
-             : Product->getOpcode() == Instruction::FMul &&
-                   Product->hasAllowContract();
 }
 
 /// Whether \p I is part of an address, and cheaper to repeat than to record.

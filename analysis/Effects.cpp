@@ -11,9 +11,7 @@
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/Dominators.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
-#include "llvm/IR/Module.h"
 
 using namespace llvm;
 using namespace spwave;
@@ -178,17 +176,5 @@ Error spwave::checkOrderOfSums(const Loop &L) {
     if (Forced && Phi.getType()->isFPOrFPVectorTy())
       return refuse(Reason::Unsupported, &Phi,
                     "a pragma that lets a floating-point sum be reordered");
-  return Error::success();
-}
-
-Error spwave::checkFusing(const Function &F) {
-  StringRef Features = F.getFnAttribute("target-features").getValueAsString();
-  if (F.getParent()->getTargetTriple().isX86() && !Features.contains("+fma"))
-    return Error::success();
-  // Whoever allows reassociation has given up on the bits.
-  for (const Instruction &I : instructions(F))
-    if (I.getOpcode() == Instruction::FMul && I.hasAllowContract() &&
-        !I.hasAllowReassoc() && !all_of(I.users(), IsaPred<StoreInst>))
-      return refuse(Reason::Contraction, &I);
   return Error::success();
 }

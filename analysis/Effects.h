@@ -11,7 +11,6 @@
 
 namespace llvm {
 class DominatorTree;
-class Function;
 class Instruction;
 class Loop;
 class LoopInfo;
@@ -41,10 +40,6 @@ llvm::Error checkEffects(const llvm::Loop &L, const llvm::LoopInfo &Loops,
 /// Refuses \p L if a pragma lets the vectorizer regroup a floating-point sum in
 /// it. No other code would group the terms in the same way.
 llvm::Error checkOrderOfSums(const llvm::Loop &L);
-
-/// Refuses \p F if the back end may or may not fuse one of its products into a
-/// sum. Vectorized, unrolled and scalar copies of a loop each decide anew.
-llvm::Error checkFusing(const llvm::Function &F);
 
 } // namespace spwave
 

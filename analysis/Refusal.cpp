@@ -45,6 +45,9 @@ static Wording wordingOf(Reason Why) {
     return {"Irreducible", "a goto jumps into the middle of an inner loop"};
   case Reason::TooLarge:
     return {"TooLarge", "its body is too large to analyse; split the loop"};
+  case Reason::TooManyLoops:
+    return {"TooManyLoops", "its function has too many loops, so neither it "
+                            "nor later ones are analysed; split the function"};
   case Reason::CarriedValue:
     return {"CarriedValue",
             "each iteration uses a variable that the one before it computed"};
@@ -80,8 +83,7 @@ static Wording wordingOf(Reason Why) {
   case Reason::Disabled:
     return {"Disabled", "a pass option has switched off its kind of loop"};
   case Reason::Sanitizer:
-    return {"Sanitizer", "the thread, memory, type and numerical sanitizers "
-                         "cannot follow it onto other threads"};
+    return {"Sanitizer", "a sanitizer could not check it on other threads"};
   case Reason::Target:
     return {"Target",
             "the runtime library exists only for 64-bit, little-endian Linux"};

@@ -26,6 +26,7 @@ enum class Reason : uint8_t {
   FewIterations,
   Irreducible,
   TooLarge,
+  TooManyLoops,
   CarriedValue,
   ComputedAddress,
   ComputedInnerExit,

@@ -8,6 +8,7 @@
 #include "analysis/Cost.h"
 #include "analysis/Effects.h"
 #include "analysis/Fission.h"
+#include "analysis/Fusing.h"
 #include "analysis/Refusal.h"
 #include "analysis/SparseArrays.h"
 #include "llvm/IR/InstIterator.h"
@@ -72,7 +73,7 @@ static Error finishTiled(Plan &P) {
   for (const Loop *Inner : P.Flow.Loops.getLoopsInPreorder())
     if (Error E = checkOrderOfSums(*Inner))
       return E;
-  if (Error E = checkFusing(*P.K.Body))
+  if (Error E = checkNothingFuses(*P.K.Body))
     return E;
   // Cursors are moved before the executor starts, and cannot be moved back.
   if (P.Bins && P.Bins->CursorStep && P.MayAbandon)
@@ -185,9 +186,11 @@ Error spwave::planInspected(Plan &P, const PlanOptions &Options) {
     return E;
   if (!isWorthInspecting(P))
     return refuse(Reason::Independent);
+  if (Error E = checkFusingIsSettled(to_vector(make_pointer_range(*P.K.Body))))
+    return E;
   // The original of a gather may be vectorized, and its executor is not.
   if (P.isUnlinked() && P.Flow.Loops.empty())
-    if (Error E = checkFusing(*P.K.Body))
+    if (Error E = checkNothingFuses(*P.K.Body))
       return E;
   collectChecks(P);
   for (const ArrayPlan &A : P.Arrays)

@@ -8,16 +8,21 @@
 
 #include "analysis/Candidates.h"
 #include "analysis/Effects.h"
+#include "analysis/Fusing.h"
 #include "analysis/Refusal.h"
 #include "transforms/Generated.h"
 
 #include "llvm/Analysis/ScalarEvolution.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 #include "llvm/TargetParser/Triple.h"
 
 using namespace llvm;
 using namespace spwave;
+
+/// Each loop takes time in proportion to the size of its function.
+static constexpr unsigned MaxLoopsPerFunction = 500;
 
 static Error checkFunction(const Function &F) {
   const Triple &Target = F.getParent()->getTargetTriple();
@@ -26,7 +31,8 @@ static Error checkFunction(const Function &F) {
     return refuse(Reason::Target);
   for (Attribute::AttrKind Kind :
        {Attribute::SanitizeThread, Attribute::SanitizeMemory,
-        Attribute::SanitizeType, Attribute::SanitizeNumericalStability})
+        Attribute::SanitizeType, Attribute::SanitizeRealtime,
+        Attribute::SanitizeNumericalStability})
     if (F.hasFnAttribute(Kind))
       return refuse(Reason::Sanitizer);
   if (F.hasGC())
@@ -36,14 +42,21 @@ static Error checkFunction(const Function &F) {
 
 /// A vector library rounds otherwise than the scalar one, so the result would
 /// depend on where each thread's vectors start.
-static Error checkMathCalls(const Loop &L, const TargetLibraryInfo &Library) {
-  for (const BasicBlock *Block : L.blocks())
-    for (const Instruction &I : *Block)
-      if (const auto *Call = dyn_cast<CallInst>(&I);
-          Call &&
-          Library.isFunctionVectorizable(Call->getCalledOperand()->getName()))
-        return refuse(Reason::Unsupported, Call, "a vector math library");
+static Error checkMathCalls(const Kernel &K, const TargetLibraryInfo &Library) {
+  for (const Instruction &I : instructions(*K.Body))
+    if (const auto *Call = dyn_cast<CallInst>(&I);
+        Call &&
+        Library.isFunctionVectorizable(Call->getCalledOperand()->getName()))
+      return refuse(Reason::Unsupported, Call, "a vector math library");
   return Error::success();
+}
+
+/// The sanitizer must see the accesses of the serial loop, and no others.
+static Error checkAddressSanitizer(const Plan &P) {
+  bool Copies = P.Bins || any_of(P.Arrays, std::mem_fn(&ArrayPlan::isCopied));
+  return checksAddresses(*P.K.Body) && (Copies || P.MayAbandon)
+             ? refuse(Reason::Sanitizer)
+             : Error::success();
 }
 
 static Expected<OutlinedLoop> outline(const Loop &L, LoopKind Kind,
@@ -55,7 +68,8 @@ static Expected<OutlinedLoop> outline(const Loop &L, LoopKind Kind,
   if (Error E =
           checkEffects(L, Analyses.getResult<LoopAnalysis>(F), Dominators))
     return E;
-  if (Error E = checkMathCalls(L, Analyses.getResult<TargetLibraryAnalysis>(F)))
+  // Only the original has the uses that come after the loop.
+  if (Error E = checkFusingIsSettled(L.getBlocks()))
     return E;
   if (Error E = checkOrderOfSums(L))
     return E;
@@ -66,12 +80,17 @@ static Expected<OutlinedLoop> outline(const Loop &L, LoopKind Kind,
 }
 
 static Expected<Candidate> analyse(Expected<OutlinedLoop> Outlined,
+                                   const TargetLibraryInfo &Library,
                                    const PlanOptions &Options) {
   if (!Outlined)
     return Outlined.takeError();
+  if (Error E = checkMathCalls(Outlined->K, Library))
+    return E;
   Candidate C = {
       std::make_unique<OutlinedLoop>(std::move(*Outlined)), nullptr, {}};
   if (Error E = makePlan(C.Outlined->K, Options).moveInto(C.ThePlan))
+    return E;
+  if (Error E = checkAddressSanitizer(*C.ThePlan))
     return E;
   if (Error E = makeSketch(*C.ThePlan).moveInto(C.Inspector))
     return E;
@@ -124,9 +143,13 @@ bool spwave::forEachCandidate(Function &F, FunctionAnalysisManager &Analyses,
   Worklist Work;
   Work.add(Analyses.getResult<LoopAnalysis>(F), Interest::Any);
   bool Changed = false;
-  while (!Work.Pending.empty()) {
+  for (unsigned Seen = 0; !Work.Pending.empty(); ++Seen) {
     auto [Header, Why] = Work.Pending.pop_back_val();
     Loop &L = *Analyses.getResult<LoopAnalysis>(F).getLoopFor(Header);
+    if (Seen == MaxLoopsPerFunction) {
+      Visit(L, refuse(Reason::TooManyLoops));
+      break;
+    }
     if (getBooleanLoopAttribute(&L, TransformedTag))
       continue;
     ScalarEvolution &SE = Analyses.getResult<ScalarEvolutionAnalysis>(F);
@@ -139,7 +162,9 @@ bool spwave::forEachCandidate(Function &F, FunctionAnalysisManager &Analyses,
 
     Expected<OutlinedLoop> Outlined = outline(L, Kind, Analyses);
     bool Outlines = static_cast<bool>(Outlined);
-    Expected<Candidate> Result = analyse(std::move(Outlined), Options);
+    Expected<Candidate> Result =
+        analyse(std::move(Outlined),
+                Analyses.getResult<TargetLibraryAnalysis>(F), Options);
     if (!Result && Why == Interest::Standby) {
       consumeError(Result.takeError());
       continue;

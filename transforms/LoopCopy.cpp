@@ -7,6 +7,7 @@
 #include "transforms/LoopCopy.h"
 
 #include "analysis/Effects.h"
+#include "analysis/Fusing.h"
 #include "analysis/Refusal.h"
 #include "transforms/Generated.h"
 
@@ -216,8 +217,9 @@ static Error inlineHelpers(Function &F) {
       return !isa<UnreachableInst>(I.getParent()->getTerminator()) &&
              effectOf(I) == Effect::Helper;
     });
+    // A product and a sum that a call kept apart may now meet.
     if (Helper == inst_end(F))
-      return Error::success();
+      return Inlined ? checkNothingFuses(F) : Error::success();
     InlineFunctionInfo Info;
     Info.UpdateProfile = false;
     if (!InlineFunction(cast<CallBase>(*Helper), Info).isSuccess())

@@ -16,6 +16,15 @@ void sines(int n, double *x) {
     x[i] = sin(x[i]);
 }
 
+__attribute__((noinline)) static void sine(double *x) { *x = sin(*x); }
+
+void in_helper(int n, double *x) {
+  // scalar-remark@+2 {{loop parallelized}}
+  // vector-remark@+1 {{on another thread (a vector math library)}}
+  for (int i = 0; i < n; i++)
+    sine(&x[i]);
+}
+
 void no_call(int n, double *x) {
   for (int i = 0; i < n; i++) // expected-remark {{loop parallelized}}
     x[i] *= 3;

@@ -1,0 +1,38 @@
+// A sweep is accepted only if the back end has no choice in what it fuses.
+//
+// DEFINE: %{verify} = %remarks -O2 -S -emit-llvm %s -o %t
+// RUN: %{verify} --target=x86_64-linux-gnu -mfma -ffp-contract=fast \
+// RUN:   -Xclang -verify=free,x86
+// RUN: %{verify} --target=aarch64-linux-gnu -ffp-contract=fast \
+// RUN:   -Xclang -verify=free,arm
+// RUN: %{verify} --target=x86_64-linux-gnu -ffp-contract=fast -Xclang -verify=fixed,x86
+// RUN: %{verify} --target=x86_64-linux-gnu -mfma -Xclang -verify=fixed,x86
+
+void one_product(int n, const int *from, const double *a, double *x) {
+  // arm-remark@+1 {{may fuse}}
+  for (int i = 0; i < n; i++) // x86-remark {{parallelized}}
+    x[i] -= a[i] * x[from[i]];
+}
+
+void two_products(int n, const int *from, const double *a, double *x) {
+  // free-remark@+1 {{may fuse}}
+  for (int i = 0; i < n; i++) // fixed-remark {{parallelized}}
+    x[i] = a[i] * x[from[i]] + 0.3 * x[i];
+}
+
+void two_uses(int n, const int *from, double *x, double *y) {
+  // free-remark@+1 {{may fuse}}
+  for (int i = 0; i < n; i++) { // fixed-remark {{parallelized}}
+    double product = 0.3 * x[from[i]];
+    x[i] += product;
+    y[i] -= product;
+  }
+}
+
+double used_afterwards(int n, const int *from, double *x) {
+  double product = 0;
+  // free-remark@+1 {{may fuse}}
+  for (int i = 0; i < n; i++) // fixed-remark {{parallelized}}
+    x[i] += product = 0.3 * x[from[i]];
+  return product;
+}
