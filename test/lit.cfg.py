@@ -15,7 +15,16 @@ config.test_format = lit.formats.ShTest(execute_external=True)
 config.suffixes = [".c", ".cpp", ".ll", ".f90", ".test"]
 config.excludes = ["Inputs"]
 config.test_source_root = os.path.join(config.source_root, "test")
-config.test_exec_root = os.path.join(config.build_root, "test")
+
+# --param prefix=DIR tests the SpWave in DIR/lib and DIR/share, and writes the
+# tests' files to DIR/test.
+prefix = os.path.abspath(
+    globals()["lit_config"].params.get("prefix", config.build_root)
+)
+config.test_exec_root = os.path.join(prefix, "test")
+if prefix != config.build_root:
+    # The hand-written callers are linked to the build's runtime.
+    config.environment["LD_LIBRARY_PATH"] = os.path.join(prefix, "lib")
 
 # FileCheck, not, count and split-file come from the same LLVM as the compilers.
 config.environment["PATH"] = os.pathsep.join(
@@ -31,7 +40,11 @@ def built(path):
     return shlex.quote(os.path.join(config.build_root, path))
 
 
-plugin = built("lib/libSpWave.so")
+def installed(path):
+    return shlex.quote(os.path.join(prefix, path))
+
+
+plugin = installed("lib/libSpWave.so")
 compare = "%python %root/test/Inputs/compare.py"
 config.substitutions += [
     # Builds a C test with and without the plugin, for the next two to run.
@@ -47,7 +60,7 @@ config.substitutions += [
     ("%flang", tool("flang")),
     ("%opt", f"{tool('opt')} -load-pass-plugin={plugin}"),
     ("%plugin", plugin),
-    ("%spwave", "--config=" + built("share/spwave/spwave.cfg")),
+    ("%spwave", "--config=" + installed("share/spwave/spwave.cfg")),
     ("%pcg", built("test/pcg")),
     ("%abi-tests", built("test/runtime/RuntimeAbiTests")),
     ("%python", shlex.quote(config.python)),
