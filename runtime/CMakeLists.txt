@@ -13,6 +13,7 @@ add_library(SpWaveRuntimeCore OBJECT
   Fingerprint.cpp
   Footprint.cpp
   Graph.cpp
+  Headroom.cpp
   LevelSets.cpp
   LoopState.cpp
   PageTracker.cpp

@@ -12,6 +12,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "runtime/Execution.h"
+#include "runtime/Headroom.h"
 #include "runtime/LoopState.h"
 #include "runtime/Readable.h"
 #include "runtime/Team.h"
@@ -75,16 +76,36 @@ public:
   std::fenv_t Environment;
 
 private:
-  static inline thread_local bool Inside = false;
+  /// This model has all the library's thread-local storage allocated with the
+  /// thread. After dlopen it would be on first use, and a failure would abort.
+  [[gnu::tls_model("initial-exec")]] static inline thread_local bool Inside =
+      false;
 };
 } // namespace
+
+/// The C++ library allocates a reserve for exceptions as it is loaded. If there
+/// has been no memory since then, not even std::bad_alloc can be thrown.
+static bool canThrow() {
+  constexpr size_t ReserveBytes = size_t{80} << 10;
+  static constinit std::atomic<bool> Known = false;
+  if (Known.load(std::memory_order_relaxed))
+    return true;
+  if (!canAllocate(ReserveBytes))
+    return false;
+  Known.store(true, std::memory_order_relaxed);
+  return true;
+}
 
 static Process &process() {
   static Process *const Instance = [] {
     auto *New = new Process;
     // A forked child must not inherit the lock from a thread that it lacks.
-    auto Unlock = [] { process().Lock.unlock(); };
-    pthread_atfork([] { process().Lock.lock(); }, Unlock, Unlock);
+    pthread_atfork([] { process().Lock.lock(); },
+                   [] { process().Lock.unlock(); },
+                   [] {
+                     process().Lock.unlock();
+                     forgetTeam();
+                   });
     return New;
   }();
   return *Instance;
@@ -96,6 +117,8 @@ static CallState &stateOf(spwave_call *Call) {
 
 /// Returns null for a loop that this runtime cannot serve.
 static LoopState *stateOf(spwave_loop *Loop) {
+  if (!canThrow())
+    return nullptr;
   Process &P = process();
   std::lock_guard Guard(P.Lock);
   if (Loop->info->abi_version > SPWAVE_ABI_VERSION) {
@@ -203,23 +226,29 @@ int spwave_can_load(spwave_loop *Loop, const void *Address, uint64_t Bytes) {
 /// The process that loaded the runtime. Its children leave the report to it.
 static const pid_t Reporter = getpid();
 
-/// Runs after the exit handlers and destructors of everything that links to the
-/// runtime.
-[[gnu::destructor]] static void reportAtExit() {
-  Visit Guest;
-  if (getpid() != Reporter || Guest.Nested)
-    return;
+static bool tryToReport() {
   try {
     Process &P = process();
     if (P.Options.ReportPath.empty())
-      return;
+      return true;
     std::vector<LoopReport> Loops;
     std::lock_guard Guard(P.Lock);
     Loops.reserve(P.Loops.size());
     for (const LoopState &Loop : P.Loops)
       Loops.push_back(Loop.report());
     writeReport(P.Options.ReportPath, Loops);
+    return true;
   } catch (const std::bad_alloc &) {
-    std::fputs("spwave: warning: no memory to write SPWAVE_REPORT\n", stderr);
+    return false;
   }
+}
+
+/// Runs after the exit handlers and destructors of everything that links to the
+/// runtime.
+[[gnu::destructor]] static void reportAtExit() {
+  Visit Guest;
+  if (getpid() != Reporter || Guest.Nested || (canThrow() && tryToReport()))
+    return;
+  if (const char *Path = secure_getenv("SPWAVE_REPORT"); Path && *Path)
+    std::fputs("spwave: warning: no memory to write SPWAVE_REPORT\n", stderr);
 }

@@ -9,6 +9,7 @@
 #include "runtime/Limits.h"
 #include "runtime/Readable.h"
 #include "runtime/SerialReason.h"
+#include "runtime/Team.h"
 #include <cerrno>
 #include <cstring>
 #include <map>
@@ -71,6 +72,7 @@ Execution::Execution(const Call &C, Assignment TheJob, Workspace Memory,
   if (C.has(SPWAVE_MAY_ABANDON))
     Undo.emplace(C, *Job.Ranges);
   allocate();
+  requireTeam();
   if (!C.has(SPWAVE_TILED))
     return;
   C.Args.tiles = Job.Tiles.data();

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "runtime/LoopState.h"
+#include "runtime/Readable.h"
 #include "runtime/Scheduler.h"
 #include "runtime/Survey.h"
 #include "runtime/Team.h"
@@ -258,6 +259,9 @@ Decision LoopState::decideTiled(const Call &C, Guard &Held) {
   } catch (const GiveUp &Failure) {
     D.Reason = Failure.Reason;
     return D;
+  } catch (const std::bad_alloc &) {
+    D.Reason = SerialReason::OutOfMemory;
+    return D;
   }
   Report.Levels = D.Job.Plan->Levels;
   D.Receipt.Threads = Report.Threads = D.Job.Plan->threads();
@@ -271,26 +275,40 @@ Decision LoopState::decide(const Call &C) {
   Guard Held(Shared.Lock);
   if (C.has(SPWAVE_TILED))
     return decideTiled(C, Held);
+  SerialReason Reason = SerialReason::None;
   try {
     return Kind == Mode::Auto ? decideByMeasuring(C, Held)
                               : decideForced(C, Held);
   } catch (const GiveUp &Failure) {
-    if (Kind != Mode::Auto)
-      return {.Reason = Failure.Reason};
-    // Timed as a miss, so that the next call does not try again at once.
-    uint64_t Shape = shapeOf(C);
-    policy(Shape).noteFailure(Failure.Reason);
-    return {.Reason = Failure.Reason, .Receipt = {now(), Shape}};
+    Reason = Failure.Reason;
+  } catch (const std::bad_alloc &) {
+    Reason = SerialReason::OutOfMemory;
   }
+  if (Kind != Mode::Auto)
+    return {.Reason = Reason};
+  // Timed as a miss, so that the next call does not try again at once.
+  uint64_t Shape = shapeOf(C);
+  policy(Shape).noteFailure(Reason);
+  return {.Reason = Reason, .Receipt = {now(), Shape}};
 }
 
 void LoopState::count(SerialReason Reason) {
+  if (Reason == SerialReason::Unreadable &&
+      !Shared.Options.ReportPath.empty() && !canProbe())
+    Reason = SerialReason::ProbeRefused;
   Guard Held(Shared.Lock);
   ++Report.Calls;
-  if (Reason == SerialReason::None)
+  if (Reason == SerialReason::None) {
     ++Report.ScheduledCalls;
-  else
-    Report.Reason = Reason;
+    Obstructed = false;
+    return;
+  }
+  // The serial loop beats an attempt that fails, and that explains nothing.
+  if (Obstructed && (Reason == SerialReason::SerialFaster ||
+                     Reason == SerialReason::Remeasuring))
+    return;
+  Obstructed = isObstacle(Reason);
+  Report.Reason = Reason;
 }
 
 uint64_t LoopState::finish(const Call &C, const Ticket &Receipt,

@@ -86,6 +86,7 @@ private:
   std::unordered_map<uint64_t, InspectionPolicy> Policies; ///< By shape.
   TilingPolicy Tiling;
   uint64_t MinTrips = 1;
+  bool Obstructed = false; ///< The latest attempt met an obstacle.
 };
 
 } // namespace spwave::rt

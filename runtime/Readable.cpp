@@ -21,3 +21,8 @@ bool spwave::rt::isReadable(uintptr_t Low, uintptr_t High) {
 bool spwave::rt::isWritable(uintptr_t Low, uintptr_t High) {
   return populate(Low, High, MADV_POPULATE_WRITE);
 }
+
+bool spwave::rt::canProbe() {
+  auto Stack = reinterpret_cast<uintptr_t>(__builtin_frame_address(0));
+  return isReadable(Stack, Stack + 1) && isWritable(Stack, Stack + 1);
+}

@@ -21,6 +21,9 @@ bool isReadable(uintptr_t Low, uintptr_t High);
 /// The same for writing. It changes no byte.
 bool isWritable(uintptr_t Low, uintptr_t High);
 
+/// Whether the kernel answers those questions at all.
+bool canProbe();
+
 } // namespace spwave::rt
 
 #endif // SPWAVE_RUNTIME_READABLE_H

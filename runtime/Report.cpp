@@ -6,38 +6,75 @@
 
 #include "runtime/Report.h"
 #include <cerrno>
+#include <csignal>
 #include <cstdio>
 #include <cstring>
 #include <nlohmann/json.hpp>
 
 using namespace spwave::rt;
 
+namespace {
+/// A write to a broken pipe, or past the limit on files, raises a signal that
+/// would end the process. For the length of a scope it merely fails.
+class QuietWrites {
+public:
+  QuietWrites() {
+    sigemptyset(&Signals);
+    sigaddset(&Signals, SIGPIPE);
+    sigaddset(&Signals, SIGXFSZ);
+    pthread_sigmask(SIG_BLOCK, &Signals, &Before);
+  }
+  ~QuietWrites() {
+    constexpr timespec AtOnce = {};
+    while (sigtimedwait(&Signals, nullptr, &AtOnce) > 0)
+      ;
+    pthread_sigmask(SIG_SETMASK, &Before, nullptr);
+  }
+
+private:
+  sigset_t Signals, Before;
+};
+} // namespace
+
+/// The library is given only numbers and strings. Its arrays and objects
+/// allocate as they are destroyed, and so terminate if memory has run out.
+static std::string formatLoop(const LoopReport &L) {
+  using Json = nlohmann::json;
+  std::string Text;
+  auto Add = [&](const char *Key, const Json &Value) {
+    Text += Text.empty() ? "    {\n      \"" : ",\n      \"";
+    Text.append(Key).append("\": ");
+    Text += Value.dump(-1, ' ', /*ensure_ascii=*/false,
+                       Json::error_handler_t::replace);
+  };
+  Add("function", L.Function);
+  Add("file", L.File);
+  Add("line", L.Line);
+  Add("copy", L.Copy);
+  Add("calls", L.Calls);
+  Add("scheduled_calls", L.ScheduledCalls);
+  Add("inspections", L.Inspections);
+  Add("inspect_seconds", double(L.InspectTime) / 1e9);
+  Add("inspector", L.Inspector);
+  Add("failed_property", L.Refuted);
+  Add("levels", L.Levels);
+  Add("threads", L.Threads);
+  Add("schedule_bytes", L.ScheduleBytes);
+  Add("serial_reason", describe(L.Reason));
+  return Text + "\n    }";
+}
+
 std::string spwave::rt::formatReport(const std::vector<LoopReport> &Loops) {
-  using Json = nlohmann::ordered_json;
-  Json Entries = Json::array();
+  std::string Text = "{\n  \"version\": 1,\n  \"loops\": [";
   for (const LoopReport &L : Loops)
-    Entries.push_back({{"function", L.Function},
-                       {"file", L.File},
-                       {"line", L.Line},
-                       {"copy", L.Copy},
-                       {"calls", L.Calls},
-                       {"scheduled_calls", L.ScheduledCalls},
-                       {"inspections", L.Inspections},
-                       {"inspect_seconds", double(L.InspectTime) / 1e9},
-                       {"inspector", L.Inspector},
-                       {"failed_property", L.Refuted},
-                       {"levels", L.Levels},
-                       {"threads", L.Threads},
-                       {"schedule_bytes", L.ScheduleBytes},
-                       {"serial_reason", describe(L.Reason)}});
-  return Json{{"version", 1}, {"loops", Entries}}.dump(
-             2, ' ', /*ensure_ascii=*/false, Json::error_handler_t::replace) +
-         '\n';
+    Text.append(&L == Loops.data() ? "\n" : ",\n").append(formatLoop(L));
+  return Text + (Loops.empty() ? "]\n}\n" : "\n  ]\n}\n");
 }
 
 void spwave::rt::writeReport(const std::string &Path,
                              const std::vector<LoopReport> &Loops) {
   std::string Text = formatReport(Loops);
+  QuietWrites Quiet;
   std::FILE *File = std::fopen(Path.c_str(), "w");
   bool Written = File && std::fputs(Text.c_str(), File) >= 0;
   if ((File && std::fclose(File) != 0) || !Written)

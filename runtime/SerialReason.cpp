@@ -27,12 +27,16 @@ const char *spwave::rt::describe(SerialReason Reason) {
            "overlaps a sum or count that it keeps in memory";
   case SerialReason::Unreadable:
     return "inspection would read memory that is not readable";
+  case SerialReason::ProbeRefused:
+    return "the kernel will not say which memory is readable";
   case SerialReason::EarlyExit:
     return "the loop leaves by an early exit";
   case SerialReason::OverLimit:
     return "the loop is too large or too scattered to inspect";
   case SerialReason::OutOfMemory:
     return "memory ran out";
+  case SerialReason::NoThreads:
+    return "the limits on the process leave no room for threads";
   case SerialReason::TrapsEnabled:
     return "floating-point traps are enabled";
   case SerialReason::Overflow:

@@ -20,11 +20,14 @@ enum class SerialReason : uint8_t {
   NewPattern,
   SerialFaster,
   Remeasuring,
+  // Obstacles.
   IndexOverwritten,
   Unreadable,
+  ProbeRefused,
   EarlyExit,
   OverLimit,
   OutOfMemory,
+  NoThreads,
   TrapsEnabled,
   Overflow,
   ScratchInUse,
@@ -36,6 +39,11 @@ enum class SerialReason : uint8_t {
   BinsRefused,
   SlicesOverlap,
 };
+
+/// Whether a call with \p Reason could not have been scheduled.
+inline bool isObstacle(SerialReason Reason) {
+  return Reason >= SerialReason::IndexOverwritten;
+}
 
 /// The sentence that stands for \p Reason in the run report.
 const char *describe(SerialReason Reason);

@@ -5,11 +5,16 @@
 //===----------------------------------------------------------------------===//
 
 #include "runtime/Team.h"
+#include "runtime/Backoff.h"
 #include "runtime/Cores.h"
+#include "runtime/Headroom.h"
+#include "runtime/SerialReason.h"
+#include <algorithm>
 #include <atomic>
 #include <csignal>
 #include <cstdint>
 #include <exception>
+#include <sys/resource.h>
 #include <utility>
 
 using namespace spwave::rt;
@@ -30,6 +35,13 @@ struct Region {
   std::atomic<bool> Failed = false;
   std::exception_ptr FirstError = nullptr;
 };
+
+/// libomp keeps a team for each of the program's threads that forks.
+struct TeamState {
+  unsigned Size = 0; ///< The most so far. Zero until libomp knows the thread.
+  unsigned Affordable = UINT32_MAX;
+  Backoff Retry;
+};
 } // namespace
 
 // NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming)
@@ -39,19 +51,29 @@ void __kmpc_fork_call(SourceLocation *, int32_t NumArgs,
 int32_t __kmpc_bound_num_threads(SourceLocation *);
 int32_t __kmpc_global_thread_num(SourceLocation *);
 void __kmpc_push_num_threads(SourceLocation *, int32_t Thread, int32_t Count);
+size_t kmp_get_stacksize_s();
+int omp_get_active_level();
+int omp_get_dynamic();
+int omp_get_max_active_levels();
 int omp_get_max_threads();
 int omp_get_num_procs();
+int omp_get_thread_limit();
+void omp_set_dynamic(int);
 }
 // NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
 
 static constinit SourceLocation Here;
 
 static constinit std::atomic<bool> Limited = false;
+static constinit thread_local TeamState Own;
 
 void spwave::rt::limitTeamsToCores() { Limited = true; }
 
-unsigned spwave::rt::expectedTeamSize() {
-  unsigned Threads = omp_get_max_threads();
+static unsigned wantedTeamSize() {
+  // libomp warns of a request that is over its limit.
+  static const unsigned ThreadLimit = omp_get_thread_limit();
+  unsigned Threads = std::min({static_cast<unsigned>(omp_get_max_threads()),
+                               ThreadLimit, Own.Affordable});
   if (!Limited)
     return Threads;
   // libomp knows the affinity that the process had before it bound a thread.
@@ -60,11 +82,101 @@ unsigned spwave::rt::expectedTeamSize() {
   return std::min(Threads, Cores);
 }
 
-void spwave::rt::requestTeam(unsigned Threads) {
-  Threads = std::min(Threads, expectedTeamSize());
+static void pushTeamSize(unsigned Threads) {
   if (std::cmp_less(Threads, omp_get_max_threads()))
     __kmpc_push_num_threads(&Here, __kmpc_global_thread_num(&Here),
                             static_cast<int32_t>(Threads));
+}
+
+/// Whether the calling thread may call libomp at all.
+static bool canUseLibomp() {
+  if (Own.Size != 0)
+    return true;
+  if (Own.Retry.skips())
+    return false;
+  // libomp also writes a small file, and would get SIGXFSZ.
+  constexpr rlim_t FileBytes = 4096;
+  constexpr size_t StartUpBytes = size_t{8} << 20;
+  rlimit Files = {RLIM_INFINITY, RLIM_INFINITY};
+  getrlimit(RLIMIT_FSIZE, &Files);
+  if (Files.rlim_cur < FileBytes || !canMap(StartUpBytes)) {
+    Own.Retry.noteFailure();
+    return false;
+  }
+  omp_get_max_threads();
+  Own.Size = 1;
+  return true;
+}
+
+static void idle(int32_t * /*GlobalThread*/, int32_t *Thread, Region * /*R*/) {
+  if (*Thread != 0)
+    blockSignalsOnWorker();
+}
+
+/// Has libomp start its threads now, while there is room. It keeps them.
+static void startThreads(unsigned Threads) {
+  int Dynamic = omp_get_dynamic();
+  omp_set_dynamic(0);
+  pushTeamSize(Threads);
+  __kmpc_fork_call(&Here, 1, idle, static_cast<Region *>(nullptr));
+  omp_set_dynamic(Dynamic);
+  Own.Size = Threads;
+}
+
+/// Settles for fewer threads than \p Wanted, but not for one.
+static bool growTeam(unsigned Wanted) {
+  // In the program's own parallel region, libomp is not going to start any.
+  if (omp_get_active_level() >= omp_get_max_active_levels())
+    return true;
+  if (Own.Retry.skips())
+    return false;
+  for (unsigned Threads = Wanted; Threads > Own.Size;
+       Threads = (Threads + 1) / 2)
+    if (canStartThreads(Threads - Own.Size, kmp_get_stacksize_s())) {
+      startThreads(Threads);
+      break;
+    }
+  if (Own.Size == 1) {
+    Own.Retry.noteFailure();
+    return false;
+  }
+  if (Own.Size < Wanted)
+    Own.Affordable = Own.Size;
+  return true;
+}
+
+/// Why the calling thread cannot fork now, if it cannot.
+static SerialReason prepareTeam() noexcept {
+  // Some forks allocate, as for a team of one.
+  constexpr size_t ForkBytes = size_t{16} << 10;
+  try {
+    if (!canUseLibomp())
+      return SerialReason::NoThreads;
+    if (unsigned Wanted = wantedTeamSize();
+        Wanted > Own.Size && !growTeam(Wanted))
+      return SerialReason::NoThreads;
+  } catch (const std::bad_alloc &) {
+    return SerialReason::OutOfMemory;
+  }
+  return canAllocate(ForkBytes) ? SerialReason::None
+                                : SerialReason::OutOfMemory;
+}
+
+void spwave::rt::requireTeam() {
+  if (SerialReason Reason = prepareTeam(); Reason != SerialReason::None)
+    throw GiveUp(Reason);
+}
+
+void spwave::rt::forgetTeam() { Own = {}; }
+
+unsigned spwave::rt::expectedTeamSize() {
+  if (!canUseLibomp())
+    throw GiveUp(SerialReason::NoThreads);
+  return wantedTeamSize();
+}
+
+void spwave::rt::requestTeam(unsigned Threads) {
+  pushTeamSize(std::min(Threads, wantedTeamSize()));
 }
 
 unsigned spwave::rt::currentTeamSize() {
@@ -79,9 +191,9 @@ void spwave::rt::blockSignalsOnWorker() {
   sigset_t Signals;
   sigfillset(&Signals);
   // Faults belong to the thread that caused them, and profilers sample it.
-  for (int Own :
+  for (int Fault :
        {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS, SIGABRT, SIGPROF})
-    sigdelset(&Signals, Own);
+    sigdelset(&Signals, Fault);
   pthread_sigmask(SIG_BLOCK, &Signals, nullptr);
 }
 
@@ -98,13 +210,18 @@ static void runRegion(int32_t * /*GlobalThread*/, int32_t *Thread, Region *R) {
   }
 }
 
-unsigned spwave::rt::onEachThread(const std::function<void()> &Body) {
+static unsigned forkTeam(const std::function<void()> &Body) {
   Region R{Body};
   requestTeam(UINT32_MAX);
   __kmpc_fork_call(&Here, 1, runRegion, &R);
   if (R.FirstError)
     std::rethrow_exception(R.FirstError);
   return R.Threads;
+}
+
+unsigned spwave::rt::onEachThread(const std::function<void()> &Body) {
+  requireTeam();
+  return forkTeam(Body);
 }
 
 void spwave::rt::parallelFor(size_t Count,
@@ -114,8 +231,8 @@ void spwave::rt::parallelFor(size_t Count,
     for (size_t I = Next++; I < Count; I = Next++)
       Body(I);
   };
-  if (Count > 1)
-    onEachThread(std::cref(Drain));
+  if (Count > 1 && prepareTeam() == SerialReason::None)
+    forkTeam(std::cref(Drain));
   else
     Drain();
 }

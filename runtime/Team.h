@@ -6,8 +6,11 @@
 ///
 /// \file
 /// The runtime's own parallel regions, and what it asks of libomp. A host built
-/// by GCC has omp_* functions of its own, from libgomp. The two that are used
+/// by GCC has omp_* functions of its own, from libgomp. Those that are used
 /// here are bound to libomp by its symbol version, which libgomp lacks.
+///
+/// libomp aborts where it lacks memory or threads, so it is asked for nothing
+/// that has not been seen to be there. A team may be smaller on that account.
 ///
 //===----------------------------------------------------------------------===//
 
@@ -23,10 +26,19 @@ namespace spwave::rt {
 /// whatever OpenMP's settings say.
 void limitTeamsToCores();
 
+/// Throws GiveUp unless libomp can run the calling thread's next parallel
+/// region. The first call starts the threads.
+void requireTeam();
+
+/// Notes that the caller is a forked child, which has no threads.
+void forgetTeam();
+
 /// Makes the calling thread's next parallel region have at most \p Threads.
+/// Follows requireTeam.
 void requestTeam(unsigned Threads);
 
 /// How many threads a parallel region would get, unless libomp withholds some.
+/// Throws GiveUp.
 unsigned expectedTeamSize();
 
 /// The number of threads in the parallel region that the caller is running.
@@ -38,10 +50,11 @@ void blockSignalsOnWorker();
 
 /// Runs \p Body once on each thread that libomp grants, and returns how many
 /// those were. An exception from any thread is rethrown on the caller's.
+/// Throws GiveUp if there is no team.
 unsigned onEachThread(const std::function<void()> &Body);
 
 /// Runs \p Body for each index below \p Count, in any order and in parallel.
-/// Allocates nothing.
+/// Throws only what \p Body does: with no team, the caller runs them all.
 void parallelFor(size_t Count, const std::function<void(size_t)> &Body);
 
 } // namespace spwave::rt
