@@ -88,14 +88,35 @@ static StringRef nameOf(ArrayPlan::Treatment How) {
   return Names[How];
 }
 
+static std::string nameOf(const ArrayPlan &A, const Plan &P) {
+  return A.Base ? describe(A.Base, P.K) : "behind loaded pointers";
+}
+
+static std::string textOf(const Relation &R, bool Simplified, Plan &P) {
+  Conjunction C(P);
+  Simplified ? C.addLink(R) : C.addOverlap(R);
+  for (Side S : {Side::Source, Side::Sink})
+    if (!Simplified || S == R.Finder)
+      C.addDomain(R, S);
+  return C.text();
+}
+
+static bool remains(const Relation &R) {
+  return R.Result == Relation::Linked || R.Result == Relation::Unknown;
+}
+
+std::vector<std::string> spwave::simplifiedRelations(Plan &P) {
+  std::vector<std::string> Texts;
+  for (const ArrayPlan &A : P.Arrays)
+    for (const Relation &R : make_filter_range(A.Relations, remains))
+      Texts.push_back(formatv("{0}: {1} {2}", nameOf(A, P), kindOf(R),
+                              textOf(R, R.Result == Relation::Linked, P)));
+  return Texts;
+}
+
 static void printRelations(const ArrayPlan &A, Plan &P, raw_ostream &OS) {
   auto Print = [&](const Relation &R, bool Simplified) {
-    Conjunction C(P);
-    Simplified ? C.addLink(R) : C.addOverlap(R);
-    for (Side S : {Side::Source, Side::Sink})
-      if (!Simplified || S == R.Finder)
-        C.addDomain(R, S);
-    OS << formatv("      {0,-6} {1}\n", kindOf(R), C.text());
+    OS << formatv("      {0,-6} {1}\n", kindOf(R), textOf(R, Simplified, P));
   };
   auto Count = [&](Relation::Outcome Result) {
     return count_if(A.Relations,
@@ -109,17 +130,15 @@ static void printRelations(const ArrayPlan &A, Plan &P, raw_ostream &OS) {
                 "equality, {3} unsolved\n",
                 Count(Relation::Empty), Count(Relation::Subsumed),
                 Count(Relation::Linked), Count(Relation::Unknown));
-  for (const Relation &R : A.Relations)
-    if (R.Result == Relation::Linked || R.Result == Relation::Unknown)
-      Print(R, R.Result == Relation::Linked);
+  for (const Relation &R : make_filter_range(A.Relations, remains))
+    Print(R, R.Result == Relation::Linked);
 }
 
 void spwave::printDependences(Plan &P, raw_ostream &OS) {
   for (const ArrayPlan &A : P.Arrays) {
     if (A.How == ArrayPlan::ReadOnly)
       continue;
-    OS << "  array "
-       << (A.Base ? describe(A.Base, P.K) : "behind loaded pointers") << ": "
+    OS << "  array " << nameOf(A, P) << ": "
        << (P.Closed && A.How == ArrayPlan::Linked ? "affine" : nameOf(A.How))
        << '\n';
     if (!A.Relations.empty())

@@ -15,6 +15,10 @@ namespace spwave {
 /// the properties that the inspector verifies.
 void printDependences(Plan &P, llvm::raw_ostream &OS);
 
+/// The relations that are left after simplification, each after its array's
+/// name.
+std::vector<std::string> simplifiedRelations(Plan &P);
+
 } // namespace spwave
 
 #endif // SPWAVE_ANALYSIS_PLANPRINTER_H

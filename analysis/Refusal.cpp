@@ -82,6 +82,8 @@ static Wording wordingOf(Reason Why) {
             "copy might round otherwise; use -ffp-contract=on or off"};
   case Reason::Disabled:
     return {"Disabled", "a pass option has switched off its kind of loop"};
+  case Reason::Excluded:
+    return {"Excluded", "the source or a pass option excludes it"};
   case Reason::Sanitizer:
     return {"Sanitizer", "a sanitizer could not check it on other threads"};
   case Reason::Target:

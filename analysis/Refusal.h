@@ -38,6 +38,7 @@ enum class Reason : uint8_t {
   EarlyExit,
   Contraction,
   Disabled,
+  Excluded,
   Sanitizer,
   Target,
   NotSparse,

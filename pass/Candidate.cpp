@@ -10,13 +10,13 @@
 #include "analysis/Effects.h"
 #include "analysis/Fusing.h"
 #include "analysis/Refusal.h"
+#include "pass/Flags.h"
+#include "pass/Steering.h"
 #include "transforms/Generated.h"
 
 #include "llvm/Analysis/ScalarEvolution.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
-#include "llvm/TargetParser/Triple.h"
 
 using namespace llvm;
 using namespace spwave;
@@ -24,45 +24,13 @@ using namespace spwave;
 /// Each loop takes time in proportion to the size of its function.
 static constexpr unsigned MaxLoopsPerFunction = 500;
 
-static Error checkFunction(const Function &F) {
-  const Triple &Target = F.getParent()->getTargetTriple();
-  if (!Target.isOSLinux() || !Target.isLittleEndian() ||
-      F.getDataLayout().getPointerSizeInBits() != 64)
-    return refuse(Reason::Target);
-  for (Attribute::AttrKind Kind :
-       {Attribute::SanitizeThread, Attribute::SanitizeMemory,
-        Attribute::SanitizeType, Attribute::SanitizeRealtime,
-        Attribute::SanitizeNumericalStability})
-    if (F.hasFnAttribute(Kind))
-      return refuse(Reason::Sanitizer);
-  if (F.hasGC())
-    return refuse(Reason::Unsupported, nullptr, "garbage collection");
-  return Error::success();
-}
-
-/// A vector library rounds otherwise than the scalar one, so the result would
-/// depend on where each thread's vectors start.
-static Error checkMathCalls(const Kernel &K, const TargetLibraryInfo &Library) {
-  for (const Instruction &I : instructions(*K.Body))
-    if (const auto *Call = dyn_cast<CallInst>(&I);
-        Call &&
-        Library.isFunctionVectorizable(Call->getCalledOperand()->getName()))
-      return refuse(Reason::Unsupported, Call, "a vector math library");
-  return Error::success();
-}
-
-/// The sanitizer must see the accesses of the serial loop, and no others.
-static Error checkAddressSanitizer(const Plan &P) {
-  bool Copies = P.Bins || any_of(P.Arrays, std::mem_fn(&ArrayPlan::isCopied));
-  return checksAddresses(*P.K.Body) && (Copies || P.MayAbandon)
-             ? refuse(Reason::Sanitizer)
-             : Error::success();
-}
-
 static Expected<OutlinedLoop> outline(const Loop &L, LoopKind Kind,
+                                      const Options &Chosen,
                                       FunctionAnalysisManager &Analyses) {
   Function &F = *L.getHeader()->getParent();
   DominatorTree &Dominators = Analyses.getResult<DominatorTreeAnalysis>(F);
+  if (Error E = checkWanted(L, Chosen))
+    return E;
   if (Error E = checkFunction(F))
     return E;
   if (Error E =
@@ -81,14 +49,16 @@ static Expected<OutlinedLoop> outline(const Loop &L, LoopKind Kind,
 
 static Expected<Candidate> analyse(Expected<OutlinedLoop> Outlined,
                                    const TargetLibraryInfo &Library,
-                                   const PlanOptions &Options) {
+                                   const Options &Chosen) {
   if (!Outlined)
     return Outlined.takeError();
+  if (Error E = checkInnerLoopsWanted(Outlined->K))
+    return E;
   if (Error E = checkMathCalls(Outlined->K, Library))
     return E;
   Candidate C = {
       std::make_unique<OutlinedLoop>(std::move(*Outlined)), nullptr, {}};
-  if (Error E = makePlan(C.Outlined->K, Options).moveInto(C.ThePlan))
+  if (Error E = makePlan(C.Outlined->K, Chosen.Planning).moveInto(C.ThePlan))
     return E;
   if (Error E = checkAddressSanitizer(*C.ThePlan))
     return E;
@@ -135,7 +105,7 @@ static void addRivals(const Loop &L, const Kernel &K, ScalarEvolution &SE,
 }
 
 bool spwave::forEachCandidate(Function &F, FunctionAnalysisManager &Analyses,
-                              const PlanOptions &Options, LoopVisitor Visit) {
+                              const Options &Chosen, LoopVisitor Visit) {
   if (F.isDeclarationForLinker() || F.hasOptNone() || F.isPresplitCoroutine() ||
       F.hasFnAttribute(GeneratedTag))
     return false;
@@ -160,11 +130,11 @@ bool spwave::forEachCandidate(Function &F, FunctionAnalysisManager &Analyses,
       continue;
     }
 
-    Expected<OutlinedLoop> Outlined = outline(L, Kind, Analyses);
+    Expected<OutlinedLoop> Outlined = outline(L, Kind, Chosen, Analyses);
     bool Outlines = static_cast<bool>(Outlined);
     Expected<Candidate> Result =
         analyse(std::move(Outlined),
-                Analyses.getResult<TargetLibraryAnalysis>(F), Options);
+                Analyses.getResult<TargetLibraryAnalysis>(F), Chosen);
     if (!Result && Why == Interest::Standby) {
       consumeError(Result.takeError());
       continue;

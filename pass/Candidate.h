@@ -7,7 +7,7 @@
 #ifndef SPWAVE_PASS_CANDIDATE_H
 #define SPWAVE_PASS_CANDIDATE_H
 
-#include "analysis/Plan.h"
+#include "pass/Options.h"
 #include "transforms/Outline.h"
 #include "transforms/Sketch.h"
 
@@ -33,7 +33,7 @@ using LoopVisitor =
 /// Returns whether any visit has changed \p F.
 bool forEachCandidate(llvm::Function &F,
                       llvm::FunctionAnalysisManager &Analyses,
-                      const PlanOptions &Options, LoopVisitor Visit);
+                      const Options &Chosen, LoopVisitor Visit);
 
 /// The loop metadata of a loop that has an executor.
 constexpr const char *TransformedTag = "spwave.transformed";

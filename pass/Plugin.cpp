@@ -5,37 +5,14 @@
 //===----------------------------------------------------------------------===//
 
 #include "pass/SpWavePass.h"
+#include "pass/Steering.h"
 
-#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Plugins/PassPlugin.h"
 #include "llvm/Support/CommandLine.h"
 
 using namespace llvm;
 using namespace spwave;
-
-static bool parseOption(StringRef Option, PlanOptions &Options) {
-  if (Option.consume_front("isl-budget="))
-    return !Option.getAsInteger(10, Options.IslBudget);
-  for (Family F : AllFamilies)
-    if (Option == ("no-" + familyName(F)).str()) {
-      Options.Disabled.push_back(F);
-      return true;
-    }
-  return Option.empty();
-}
-
-/// Parses what stands between the brackets of `spwave<...>`.
-static Expected<PlanOptions> parseOptions(StringRef Text) {
-  PlanOptions Options;
-  for (StringRef Option : split(Text, ';'))
-    if (!parseOption(Option, Options))
-      return createStringError(
-          "invalid spwave option '" + Option +
-          "'; expected isl-budget=NUMBER, no-" +
-          join(map_to_vector(AllFamilies, familyName), ", no-"));
-  return Options;
-}
 
 namespace {
 /// Reports a mistake as one on the command line, and not as a crash.
@@ -61,24 +38,33 @@ static bool parsePass(StringRef Name, ModulePassManager &Passes,
   bool Prints = Name.consume_front("print<spwave-dependences");
   if (!(Prints || Name.consume_front("spwave<")) || !Name.consume_back(">"))
     return false;
-  Expected<PlanOptions> Options = parseOptions(Name);
-  if (!Options)
-    reportFatalUsageError(Options.takeError());
-  if (Prints)
-    Passes.addPass(DependencePrinterPass(errs(), *Options));
-  else
-    Passes.addPass(SpWavePass(*Options));
+  Expected<Options> Chosen = parseOptions(Name);
+  if (!Chosen)
+    report_fatal_error(Chosen.takeError(), /*gen_crash_diag=*/false);
+  if (Prints) {
+    Passes.addPass(DependencePrinterPass(errs(), *Chosen));
+  } else {
+    Passes.addPass(SteeringPass(*Chosen));
+    Passes.addPass(SpWavePass(*Chosen));
+  }
   return true;
 }
 
 static void registerCallbacks(PassBuilder &Builder) {
+  // The plugin may be named twice on one command line.
+  ModulePassManager Probe;
+  if (!errorToBool(Builder.parsePassPipeline(Probe, "spwave")))
+    return;
   Builder.registerPipelineParsingCallback(parsePass);
-  Builder.registerOptimizerEarlyEPCallback([](ModulePassManager &Passes,
-                                              OptimizationLevel Level,
-                                              ThinOrFullLTOPhase) {
-    if (Level != OptimizationLevel::O0)
-      Passes.addPass(SpWavePass(cantFail(parseOptions(DefaultOptions))));
-  });
+  Builder.registerPipelineStartEPCallback(
+      [](ModulePassManager &Passes, OptimizationLevel) {
+        Passes.addPass(SteeringPass(cantFail(parseOptions(DefaultOptions))));
+      });
+  Builder.registerOptimizerEarlyEPCallback(
+      [](ModulePassManager &Passes, OptimizationLevel Level, auto...) {
+        if (Level != OptimizationLevel::O0)
+          Passes.addPass(SpWavePass(cantFail(parseOptions(DefaultOptions))));
+      });
 }
 
 extern "C" LLVM_ATTRIBUTE_VISIBILITY_DEFAULT PassPluginLibraryInfo

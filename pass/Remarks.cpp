@@ -6,6 +6,7 @@
 
 #include "pass/Remarks.h"
 
+#include "analysis/PlanPrinter.h"
 #include "analysis/Refusal.h"
 
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
@@ -46,7 +47,7 @@ static StringRef inspectorOf(const Plan &P) {
                                        : "direct";
 }
 
-void spwave::remarkTransformed(const Loop &L, const Plan &P, unsigned Copy) {
+void spwave::remarkTransformed(const Loop &L, Plan &P, unsigned Copy) {
   OptimizationRemark Remark(PassName, "Parallelized", L.getStartLoc(),
                             L.getHeader());
   Remark << "loop parallelized " << methodOf(P)
@@ -67,6 +68,9 @@ void spwave::remarkTransformed(const Loop &L, const Plan &P, unsigned Copy) {
     Remark << ore::NV("Family", familyName(F));
   for (const std::string &Property : P.Verified.properties())
     Remark << ore::NV("Verifies", Property);
+  if (L.getHeader()->getContext().getLLVMRemarkStreamer())
+    for (const std::string &Relation : simplifiedRelations(P))
+      Remark << ore::NV("Relation", Relation);
   OptimizationRemarkEmitter(L.getHeader()->getParent()).emit(Remark);
 }
 

@@ -12,7 +12,7 @@
 namespace spwave {
 
 /// \p Copy is as in the run report.
-void remarkTransformed(const llvm::Loop &L, const Plan &P, unsigned Copy);
+void remarkTransformed(const llvm::Loop &L, Plan &P, unsigned Copy);
 /// \p Why is a Refusal.
 void remarkRefused(const llvm::Loop &L, llvm::Error Why);
 

@@ -78,7 +78,7 @@ PreservedAnalyses SpWavePass::run(Module &M,
   };
   bool Changed = false;
   for (Function *F : callersFirst(M))
-    Changed |= forEachCandidate(*F, Analyses, Options, Visit);
+    Changed |= forEachCandidate(*F, Analyses, Chosen, Visit);
   // GlobalsAA survives anything short of being named.
   return Changed ? PreservedAnalyses::none().abandon<GlobalsAA>()
                  : PreservedAnalyses::all();
@@ -103,6 +103,6 @@ DependencePrinterPass::run(Module &M, ModuleAnalysisManager &ModuleAnalyses) {
     return false;
   };
   for (Function &F : M)
-    forEachCandidate(F, Analyses, Options, Visit);
+    forEachCandidate(F, Analyses, Chosen, Visit);
   return PreservedAnalyses::all();
 }

@@ -7,36 +7,36 @@
 #ifndef SPWAVE_PASS_SPWAVEPASS_H
 #define SPWAVE_PASS_SPWAVEPASS_H
 
-#include "analysis/Plan.h"
+#include "pass/Options.h"
 
 #include "llvm/IR/PassManager.h"
 
 namespace spwave {
 
-/// Gives each sparse loop that it can an inspector and an executor.
+/// Gives each loop that it can an executor, and an inspector if it needs one.
 class SpWavePass : public llvm::PassInfoMixin<SpWavePass> {
 public:
-  explicit SpWavePass(PlanOptions Options = {}) : Options(std::move(Options)) {}
+  explicit SpWavePass(Options Chosen) : Chosen(std::move(Chosen)) {}
   llvm::PreservedAnalyses run(llvm::Module &M,
                               llvm::ModuleAnalysisManager &Analyses);
 
 private:
-  PlanOptions Options;
+  Options Chosen;
 };
 
 /// Prints the dependence relations of each sparse loop, and changes nothing.
 class DependencePrinterPass
     : public llvm::PassInfoMixin<DependencePrinterPass> {
 public:
-  DependencePrinterPass(llvm::raw_ostream &OS, PlanOptions Options)
-      : OS(OS), Options(std::move(Options)) {}
+  DependencePrinterPass(llvm::raw_ostream &OS, Options Chosen)
+      : OS(OS), Chosen(std::move(Chosen)) {}
   llvm::PreservedAnalyses run(llvm::Module &M,
                               llvm::ModuleAnalysisManager &Analyses);
   static bool isRequired() { return true; }
 
 private:
   llvm::raw_ostream &OS;
-  PlanOptions Options;
+  Options Chosen;
 };
 
 } // namespace spwave

@@ -17,11 +17,19 @@
 
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Module.h"
+#include "llvm/TargetParser/Triple.h"
 
 #include <cstddef>
 #include <type_traits>
 
 namespace spwave {
+
+/// Whether the runtime exists for the target of \p M.
+inline bool hasRuntime(const llvm::Module &M) {
+  llvm::Triple Target(M.getTargetTriple());
+  return Target.isOSLinux() && Target.isLittleEndian() &&
+         M.getDataLayout().getPointerSizeInBits() == 64;
+}
 
 template <typename T> llvm::Type *typeOf(llvm::LLVMContext &Context) {
   if constexpr (std::is_void_v<T>)

@@ -1,0 +1,48 @@
+//===- Flags.cpp - What other compiler flags rule out ---------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "pass/Flags.h"
+
+#include "analysis/Refusal.h"
+#include "transforms/Abi.h"
+#include "transforms/Generated.h"
+
+#include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/IR/InstIterator.h"
+
+using namespace llvm;
+using namespace spwave;
+
+Error spwave::checkFunction(const Function &F) {
+  if (!hasRuntime(*F.getParent()))
+    return refuse(Reason::Target);
+  for (Attribute::AttrKind Kind :
+       {Attribute::SanitizeThread, Attribute::SanitizeMemory,
+        Attribute::SanitizeType, Attribute::SanitizeRealtime,
+        Attribute::SanitizeNumericalStability})
+    if (F.hasFnAttribute(Kind))
+      return refuse(Reason::Sanitizer);
+  if (F.hasGC())
+    return refuse(Reason::Unsupported, nullptr, "garbage collection");
+  return Error::success();
+}
+
+Error spwave::checkMathCalls(const Kernel &K,
+                             const TargetLibraryInfo &Library) {
+  for (const Instruction &I : instructions(*K.Body))
+    if (const auto *Call = dyn_cast<CallInst>(&I);
+        Call &&
+        Library.isFunctionVectorizable(Call->getCalledOperand()->getName()))
+      return refuse(Reason::Unsupported, Call, "a vector math library");
+  return Error::success();
+}
+
+Error spwave::checkAddressSanitizer(const Plan &P) {
+  bool Copies = P.Bins || any_of(P.Arrays, std::mem_fn(&ArrayPlan::isCopied));
+  return checksAddresses(*P.K.Body) && (Copies || P.MayAbandon)
+             ? refuse(Reason::Sanitizer)
+             : Error::success();
+}

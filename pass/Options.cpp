@@ -1,0 +1,69 @@
+//===- Options.cpp - The options of the passes ----------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "pass/Options.h"
+
+#include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Demangle/Demangle.h"
+#include "llvm/Support/GlobPattern.h"
+
+using namespace llvm;
+using namespace spwave;
+
+static SmallVector<std::string, 3> namesOf(const Function &F) {
+  std::string Symbol = F.getName().str();
+  ItaniumPartialDemangler Parts;
+  if (Parts.partialDemangle(Symbol.c_str()) || !Parts.isFunction())
+    return {Symbol};
+  auto Take = [](char *Text) {
+    std::unique_ptr<char, decltype(&std::free)> Owner(Text, std::free);
+    return std::string(Text ? Text : "");
+  };
+  std::string Scope = Take(Parts.getFunctionDeclContextName(nullptr, nullptr));
+  return {Symbol, Take(Parts.getFunctionName(nullptr, nullptr)),
+          Scope + (Scope.empty() ? "" : "::") +
+              Take(Parts.getFunctionBaseName(nullptr, nullptr))};
+}
+
+bool spwave::matchesName(const NamePatterns &Patterns, const Function &F) {
+  return any_of(Patterns, [&](StringRef Text) {
+    GlobPattern Pattern = cantFail(GlobPattern::create(Text));
+    return any_of(namesOf(F),
+                  [&](StringRef Name) { return Pattern.match(Name); });
+  });
+}
+
+static bool addPattern(StringRef Text, NamePatterns &Patterns) {
+  Patterns.push_back(Text.str());
+  return !Text.empty() && !errorToBool(GlobPattern::create(Text).takeError());
+}
+
+static bool parseOption(StringRef Option, Options &Result) {
+  if (Option.consume_front("isl-budget="))
+    return !Option.getAsInteger(10, Result.Planning.IslBudget);
+  if (Option.consume_front("only="))
+    return addPattern(Option, Result.Only);
+  if (Option.consume_front("skip="))
+    return addPattern(Option, Result.Skip);
+  for (Family F : AllFamilies)
+    if (Option == ("no-" + familyName(F)).str()) {
+      Result.Planning.Disabled.push_back(F);
+      return true;
+    }
+  return Option.empty();
+}
+
+Expected<Options> spwave::parseOptions(StringRef Text) {
+  Options Result;
+  for (StringRef Option : split(Text, ';'))
+    if (!parseOption(Option, Result))
+      return createStringError(
+          "invalid spwave option '" + Option +
+          "'; expected only=PATTERN, skip=PATTERN, isl-budget=NUMBER, no-" +
+          join(map_to_vector(AllFamilies, familyName), ", no-"));
+  return Result;
+}
