@@ -1,7 +1,16 @@
-cmake_minimum_required(VERSION 3.20)
-project(SpWave VERSION 0.1.0 LANGUAGES C CXX)
+cmake_minimum_required(VERSION 3.21)
+project(SpWave VERSION 0.1.0 LANGUAGES NONE
+  DESCRIPTION "Runs serial sparse loops in parallel, with identical results")
 
-option(SPWAVE_TESTS "Build the tests" ON)
+set(SPWAVE_LLVM_VERSIONS 22 19) # The first is the default.
+
+if(NOT PROJECT_IS_TOP_LEVEL)
+  include(cmake/Subproject.cmake)
+  return()
+endif()
+
+enable_language(C CXX)
+option(SPWAVE_TESTS "Build the tests" OFF)
 option(SPWAVE_WERROR "Treat warnings as errors" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -22,8 +31,8 @@ add_subdirectory(analysis)
 add_subdirectory(transforms)
 add_subdirectory(pass)
 add_subdirectory(runtime)
-add_subdirectory(benchmarks)
-configure_file(cmake/spwave.cfg share/spwave/spwave.cfg COPYONLY)
+add_subdirectory(benchmarks EXCLUDE_FROM_ALL)
+include(cmake/Install.cmake)
 
 if(SPWAVE_TESTS)
   add_subdirectory(test)

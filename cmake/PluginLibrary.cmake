@@ -1,9 +1,23 @@
-set(SPWAVE_LLVM_VERSION 22)
-find_package(LLVM ${SPWAVE_LLVM_VERSION}.1 REQUIRED CONFIG
+list(GET SPWAVE_LLVM_VERSIONS 0 default_version)
+set(SPWAVE_LLVM_VERSION ${default_version} CACHE STRING
+  "The major version of the clang that is to load the plugin")
+if(NOT SPWAVE_LLVM_VERSION IN_LIST SPWAVE_LLVM_VERSIONS)
+  list(JOIN SPWAVE_LLVM_VERSIONS " or " choices)
+  message(FATAL_ERROR
+    "SPWAVE_LLVM_VERSION is ${SPWAVE_LLVM_VERSION}. Set it to ${choices}.")
+endif()
+
+find_package(LLVM ${SPWAVE_LLVM_VERSION}.1 QUIET CONFIG
   HINTS /usr/lib/llvm-${SPWAVE_LLVM_VERSION})
 # The isl that Polly bundles is part of libLLVM. Any other would clash with it.
-find_path(SPWAVE_ISL_INCLUDE_DIR isl/isl-noexceptions.h REQUIRED
+find_path(SPWAVE_ISL_INCLUDE_DIR isl/isl-noexceptions.h NO_CACHE
   PATHS ${LLVM_INCLUDE_DIRS} PATH_SUFFIXES polly NO_DEFAULT_PATH)
+if(NOT LLVM_FOUND OR NOT SPWAVE_ISL_INCLUDE_DIR)
+  message(FATAL_ERROR
+    "SpWave needs the headers of LLVM ${SPWAVE_LLVM_VERSION} and its Polly. On "
+    "Debian, install llvm-${SPWAVE_LLVM_VERSION}-dev and "
+    "libpolly-${SPWAVE_LLVM_VERSION}-dev. Elsewhere, set LLVM_DIR.")
+endif()
 
 # Adds a part of the pass plugin. It links to nothing: the compiler that loads
 # the plugin provides LLVM.

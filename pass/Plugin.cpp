@@ -4,11 +4,11 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "analysis/Versions.h"
 #include "pass/SpWavePass.h"
 #include "pass/Steering.h"
 
 #include "llvm/Passes/PassBuilder.h"
-#include "llvm/Plugins/PassPlugin.h"
 #include "llvm/Support/CommandLine.h"
 
 using namespace llvm;

@@ -19,6 +19,9 @@ add_library(SpWaveRuntimeCore OBJECT
   PageTracker.cpp
   Pattern.cpp
   PointToPoint.cpp
+  Portrait.cpp
+  Process.cpp
+  Promises.cpp
   RangeSet.cpp
   Readable.cpp
   Report.cpp
@@ -44,7 +47,7 @@ add_library(SpWaveRuntimeCore OBJECT
 target_link_libraries(SpWaveRuntimeCore
   PUBLIC ${SPWAVE_LIBOMP} ${SPWAVE_XXHASH} nlohmann_json::nlohmann_json)
 
-add_library(spwave_rt SHARED Entry.cpp)
+add_library(spwave_rt SHARED Entry.cpp Steering.cpp)
 target_link_libraries(spwave_rt PRIVATE SpWaveRuntimeCore)
 set_target_properties(spwave_rt PROPERTIES
   SUFFIX .so.1

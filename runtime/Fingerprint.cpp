@@ -106,18 +106,19 @@ bool Fingerprint::Piece::isReadable(const Call &C) const {
   return true;
 }
 
-Fingerprint::Digest Fingerprint::Piece::hash(const Call &C) const {
+Digest spwave::rt::digest(const char *Data, size_t Bytes) {
+  // The library's run-time dispatch would use AVX-512, which on some processors
+  // slows the program's own code for a while afterwards.
+  XXH128_hash_t Value = XXH3_128bits(Data, Bytes);
+  return {Value.low64, Value.high64};
+}
+
+Digest Fingerprint::Piece::hash(const Call &C) const {
   auto At = [Base = C.base(From.Array)](int64_t Offset) {
     return reinterpret_cast<const char *>(Base + Offset);
   };
-  // The library's run-time dispatch would use AVX-512, which on some processors
-  // slows the program's own code for a while afterwards.
-  auto Hash = [](const char *Data, size_t Bytes) {
-    XXH128_hash_t Value = XXH3_128bits(Data, Bytes);
-    return Digest{Value.low64, Value.high64};
-  };
   if (Ranges.size() == 1 && !From.Stride)
-    return Hash(At(Ranges[0].Low), Ranges[0].size());
+    return digest(At(Ranges[0].Low), Ranges[0].size());
 
   auto Gathered =
       std::make_unique_for_overwrite<char[]>(PieceBytes + From.Stride);
@@ -129,7 +130,7 @@ Fingerprint::Digest Fingerprint::Piece::hash(const Call &C) const {
       for (; R.Low + From.Bytes <= R.High; R.Low += From.Stride)
         End = std::copy_n(At(R.Low), From.Bytes, End);
   }
-  return Hash(Gathered.get(), End - Gathered.get());
+  return digest(Gathered.get(), End - Gathered.get());
 }
 
 Fingerprint::Selection Fingerprint::select(const Call &C,
@@ -165,14 +166,14 @@ bool Fingerprint::matches(const Call &C, const Selection &Part) {
   return true;
 }
 
-bool Fingerprint::matches(const Call &C) const {
-  Selection All;
+Fingerprint::Selection Fingerprint::all() const {
+  Selection All = {.Bytes = DataBytes};
   for (const std::vector<Piece> &Pieces : Stages) {
     std::vector<const Piece *> &Chosen = All.Stages.emplace_back();
     for (const Piece &P : Pieces)
       Chosen.push_back(&P);
   }
-  return matches(C, All);
+  return All;
 }
 
 RangeList Fingerprint::addresses(const Call &C, bool OnlySpeculative) const {

@@ -25,6 +25,10 @@
 
 namespace spwave::rt {
 
+using Digest = std::array<uint64_t, 2>;
+
+Digest digest(const char *Data, size_t Bytes);
+
 class Fingerprint {
   struct Piece;
 
@@ -33,14 +37,15 @@ public:
   Fingerprint(const Call &C, const std::vector<RangeList> &Touched);
 
   /// Whether \p C, which must have the same scalars, has the same index data.
-  bool matches(const Call &C) const;
+  bool matches(const Call &C) const { return matches(C, all()); }
 
   /// Some of the index data, stage by stage.
   struct Selection {
-    std::vector<std::vector<const Piece *>> Stages;
+    std::vector<std::vector<const Piece *>> Stages = {};
     size_t Bytes = 0;
   };
 
+  Selection all() const;
   /// Selects at least the index data of \p C that lies at \p Addresses.
   Selection select(const Call &C, const RangeList &Addresses) const;
 
@@ -62,8 +67,6 @@ private:
 
     auto operator<=>(const Source &) const = default;
   };
-
-  using Digest = std::array<uint64_t, 2>;
 
   /// As much data as one thread hashes at a time.
   struct Piece {

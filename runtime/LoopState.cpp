@@ -73,12 +73,12 @@ LoopState::EntryPtr LoopState::lookUp(const Call &C, size_t MaxFingerprints,
   });
   Candidates.resize(std::min(Candidates.size(), MaxFingerprints));
 
+  Pledges Promised = Shared.Promised.trusted();
   auto Found = [&] {
     Unlocked Meanwhile(Held);
     return std::ranges::find_if(Candidates, [&](const EntryPtr &Entry) {
-      const Fingerprint &Expected = Entry->Key.IndexData;
-      return Shared.Options.TrackPages ? Entry->Guard.matches(Expected, C)
-                                       : Expected.matches(C);
+      return Entry->Guard.matches(Entry->Key.IndexData, C, Promised,
+                                  Shared.Options.TrackPages);
     });
   }();
   if (Found == Candidates.end())
@@ -115,7 +115,7 @@ static Contest openContest(const Inspection &Found, ScheduleSetting Setting,
 LoopState::EntryPtr LoopState::inspectAndCache(const Call &C, RecentTime Serial,
                                                Guard &Held) {
   uint64_t Id = Shared.NextEntryId++;
-  Nanoseconds Start = now();
+  Nanoseconds Start = now(), End = 0;
   EntryPtr Entry;
   const char *Form = nullptr, *Refuted = nullptr;
   {
@@ -128,9 +128,15 @@ LoopState::EntryPtr LoopState::inspectAndCache(const Call &C, RecentTime Serial,
                                          Choices, hintOf(C));
     Form = Result.Form;
     Refuted = Result.Refuted;
+    End = now();
+    if (Shared.Options.reports())
+      Entry->Fronts =
+          std::make_shared<Wavefronts>(findWavefronts(Result.Dependences));
   }
   ++Report.Inspections;
-  Report.InspectTime += now() - Start;
+  Report.InspectTime += End - Start;
+  Portraying += now() - End;
+  Report.Fronts = Entry->Fronts;
   Report.Inspector = Form;
   Report.Refuted = Refuted ? Refuted : "";
   Shared.Cache.insert(Entry);
@@ -158,11 +164,18 @@ void LoopState::challengeIfDue(const Call &C, CacheEntry &Entry, Guard &Held) {
     Entry.Schedules.challenge(std::move(Challenger), std::move(Search), Cost);
 }
 
+void LoopState::notePlan(const Contest::Plan &Plan) {
+  Report.Levels = Plan->Levels;
+  Report.Threads = Plan->threads();
+  if (Shared.Options.reports())
+    Report.Plan = Plan;
+}
+
 Decision LoopState::schedule(const Call &C, const EntryPtr &Entry,
                              Nanoseconds Start, uint64_t Shape) {
   Contest::Plan Plan = Entry->Schedules.choose();
-  Report.Levels = Plan->Levels;
-  Report.Threads = Plan->threads();
+  notePlan(Plan);
+  Report.Fronts = Entry->Fronts;
   Report.ScheduleBytes = Entry->Key.bytes() + Entry->Schedules.bytes();
   // Threads that a schedule has no use for are left asleep. Otherwise it gets
   // all there are, which shows when there have come to be more.
@@ -263,8 +276,8 @@ Decision LoopState::decideTiled(const Call &C, Guard &Held) {
     D.Reason = SerialReason::OutOfMemory;
     return D;
   }
-  Report.Levels = D.Job.Plan->Levels;
-  D.Receipt.Threads = Report.Threads = D.Job.Plan->threads();
+  notePlan(D.Job.Plan);
+  D.Receipt.Threads = D.Job.Plan->threads();
   return D;
 }
 
@@ -275,6 +288,7 @@ Decision LoopState::decide(const Call &C) {
   Guard Held(Shared.Lock);
   if (C.has(SPWAVE_TILED))
     return decideTiled(C, Held);
+  Shared.Promised.check();
   SerialReason Reason = SerialReason::None;
   try {
     return Kind == Mode::Auto ? decideByMeasuring(C, Held)
@@ -293,8 +307,8 @@ Decision LoopState::decide(const Call &C) {
 }
 
 void LoopState::count(SerialReason Reason) {
-  if (Reason == SerialReason::Unreadable &&
-      !Shared.Options.ReportPath.empty() && !canProbe())
+  if (Reason == SerialReason::Unreadable && Shared.Options.reports() &&
+      !canProbe())
     Reason = SerialReason::ProbeRefused;
   Guard Held(Shared.Lock);
   ++Report.Calls;
@@ -309,6 +323,15 @@ void LoopState::count(SerialReason Reason) {
     return;
   Obstructed = isObstacle(Reason);
   Report.Reason = Reason;
+}
+
+void LoopState::bill(const Call &C, Nanoseconds Deciding, Nanoseconds Time,
+                     bool Scheduled) {
+  Guard Held(Shared.Lock);
+  Report.Times.addOverhead(Deciding -
+                           std::min(Deciding, std::exchange(Portraying, 0)));
+  Report.Times.addCall(C.has(SPWAVE_TILED) ? C.Args.size : C.Args.trips, Time,
+                       Scheduled);
 }
 
 uint64_t LoopState::finish(const Call &C, const Ticket &Receipt,

@@ -26,12 +26,16 @@ namespace spwave::rt {
 
 /// What all loops share.
 struct Context {
-  Settings Options;
+  explicit Context(Settings Chosen)
+      : Options(std::move(Chosen)), Promised(Options.CheckPromises) {}
+
+  const Settings Options;
   /// Guards the cache and every LoopState. It is never held while a loop is
   /// inspected, validated or run.
   std::mutex Lock;
   ScheduleCache Cache;
   WorkspacePool Workspaces;
+  Promises Promised;
   uint64_t NextEntryId = 1;
 };
 
@@ -64,6 +68,10 @@ public:
   /// has run it. Returns the new value for spwave_loop::min_trips.
   uint64_t finish(const Call &C, const Ticket &Receipt, unsigned TeamSize);
 
+  /// Notes for the report that a call took \p Time, after \p Deciding.
+  void bill(const Call &C, Nanoseconds Deciding, Nanoseconds Time,
+            bool Scheduled);
+
   const LoopReport &report() const { return Report; }
 
 private:
@@ -79,6 +87,7 @@ private:
   void challengeIfDue(const Call &C, CacheEntry &Entry, Guard &Held);
   Decision schedule(const Call &C, const EntryPtr &Entry, Nanoseconds Start,
                     uint64_t Shape);
+  void notePlan(const Contest::Plan &Plan);
   InspectionPolicy &policy(uint64_t Shape);
 
   Context &Shared;
@@ -86,6 +95,8 @@ private:
   std::unordered_map<uint64_t, InspectionPolicy> Policies; ///< By shape.
   TilingPolicy Tiling;
   uint64_t MinTrips = 1;
+  /// Time in the call under way that only the report has cost.
+  Nanoseconds Portraying = 0;
   bool Obstructed = false; ///< The latest attempt met an obstacle.
 };
 

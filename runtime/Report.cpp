@@ -38,14 +38,25 @@ private:
 
 /// The library is given only numbers and strings. Its arrays and objects
 /// allocate as they are destroyed, and so terminate if memory has run out.
-static std::string formatLoop(const LoopReport &L) {
+template <typename T> static std::string toJson(const T &Value) {
   using Json = nlohmann::json;
+  if constexpr (std::ranges::range<T> &&
+                !std::is_convertible_v<T, std::string>) {
+    std::string Text = "[";
+    for (const auto &Element : Value)
+      Text.append(Text.size() == 1 ? "" : ", ").append(toJson(Element));
+    return Text + ']';
+  } else {
+    return Json(Value).dump(-1, ' ', /*ensure_ascii=*/false,
+                            Json::error_handler_t::replace);
+  }
+}
+
+static std::string formatLoop(const LoopReport &L) {
   std::string Text;
-  auto Add = [&](const char *Key, const Json &Value) {
+  auto Add = [&](const char *Key, const auto &Value) {
     Text += Text.empty() ? "    {\n      \"" : ",\n      \"";
-    Text.append(Key).append("\": ");
-    Text += Value.dump(-1, ' ', /*ensure_ascii=*/false,
-                       Json::error_handler_t::replace);
+    Text.append(Key).append("\": ").append(toJson(Value));
   };
   Add("function", L.Function);
   Add("file", L.File);
@@ -61,6 +72,13 @@ static std::string formatLoop(const LoopReport &L) {
   Add("threads", L.Threads);
   Add("schedule_bytes", L.ScheduleBytes);
   Add("serial_reason", describe(L.Reason));
+  Add("seconds", double(L.Times.total()) / 1e9);
+  std::optional<double> SpeedUp = L.Times.speedUp();
+  SpeedUp ? Add("speedup", *SpeedUp) : Add("speedup", nullptr);
+  Wavefronts Fronts = L.Fronts ? *L.Fronts : Wavefronts();
+  Add("wavefronts", Fronts.Count);
+  Add("wavefront_widths", Fronts.Widths);
+  Add("timeline", L.Plan ? simulate(*L.Plan) : Timeline());
   return Text + "\n    }";
 }
 

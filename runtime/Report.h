@@ -7,8 +7,9 @@
 #ifndef SPWAVE_RUNTIME_REPORT_H
 #define SPWAVE_RUNTIME_REPORT_H
 
-#include "runtime/Clock.h"
+#include "runtime/Portrait.h"
 #include "runtime/SerialReason.h"
+#include "runtime/Timesheet.h"
 #include <string>
 #include <vector>
 
@@ -26,6 +27,10 @@ struct LoopReport {
   const char *Inspector = "";
   std::string Refuted = {};
   SerialReason Reason = SerialReason::None;
+  // These are kept only if there is to be a report.
+  Timesheet Times = {};
+  std::shared_ptr<const Wavefronts> Fronts = nullptr;
+  std::shared_ptr<const Schedule> Plan = nullptr;
 };
 
 std::string formatReport(const std::vector<LoopReport> &Loops);

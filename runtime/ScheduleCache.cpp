@@ -46,3 +46,8 @@ void ScheduleCache::erase(const CacheEntry &Entry) {
     Own.erase(Place);
   }
 }
+
+void ScheduleCache::clear() {
+  ByLoop.clear();
+  Bytes = 0;
+}

@@ -9,6 +9,7 @@
 
 #include "runtime/Contest.h"
 #include "runtime/Pattern.h"
+#include "runtime/Portrait.h"
 #include "runtime/Tuner.h"
 #include "runtime/Validator.h"
 #include <map>
@@ -37,6 +38,7 @@ struct CacheEntry {
   uint64_t LastUse = 0;
   size_t Charge = 0; ///< What it counts towards MaxCacheBytes.
 
+  std::shared_ptr<const Wavefronts> Fronts = nullptr; ///< For the report.
   Validator Guard = {}; ///< Has a lock of its own.
 };
 
@@ -51,6 +53,7 @@ public:
   void insert(std::shared_ptr<CacheEntry> Entry);
   void touch(CacheEntry &Entry);
   void erase(const CacheEntry &Entry);
+  void clear();
 
 private:
   std::map<const LoopState *, Entries> ByLoop;

@@ -5,10 +5,13 @@
 //===----------------------------------------------------------------------===//
 
 #include "runtime/Settings.h"
+#include <algorithm>
 #include <charconv>
 #include <cstdio>
 #include <cstdlib>
 #include <filesystem>
+#include <sys/utsname.h>
+#include <unistd.h>
 
 using namespace spwave::rt;
 
@@ -36,6 +39,34 @@ spwave::rt::parseSchedule(std::string_view Text) {
   return Setting;
 }
 
+std::string spwave::rt::expandPath(std::string_view Path) {
+  utsname System = {};
+  uname(&System);
+  const std::pair<std::string_view, std::string> Codes[] = {
+      {"%p", std::to_string(getpid())}, {"%h", System.nodename}, {"%%", "%"}};
+  std::string Result;
+  while (!Path.empty()) {
+    const auto *Code = std::ranges::find_if(Codes, [&](const auto &Entry) {
+      return Path.starts_with(Entry.first);
+    });
+    bool Known = Code != std::end(Codes);
+    Result += Known ? Code->second : Path.substr(0, 1);
+    Path.remove_prefix(Known ? 2 : 1);
+  }
+  return Result;
+}
+
+static void readSwitch(const char *Name, bool &Value) {
+  const char *Text = std::getenv(Name);
+  if (!Text || !*Text)
+    return;
+  if (std::string_view Word = Text; Word == "0" || Word == "1")
+    Value = Word == "1";
+  else
+    std::fprintf(stderr, "spwave: warning: %s='%s' is not 0 or 1; using %d\n",
+                 Name, Text, Value);
+}
+
 Settings Settings::fromEnvironment() {
   Settings Result;
   if (const char *Text = std::getenv("SPWAVE_SCHEDULE"); Text && *Text) {
@@ -47,18 +78,13 @@ Settings Settings::fromEnvironment() {
                    "levelset, p2p or scramble[:SEED]; using auto\n",
                    Text);
   }
-  if (const char *Text = std::getenv("SPWAVE_TRACK_PAGES"); Text && *Text) {
-    Result.TrackPages = std::string_view(Text) != "0";
-    if (Result.TrackPages && std::string_view(Text) != "1")
-      std::fprintf(
-          stderr,
-          "spwave: warning: SPWAVE_TRACK_PAGES='%s' is not 0 or 1; using 1\n",
-          Text);
-  }
+  readSwitch("SPWAVE_TRACK_PAGES", Result.TrackPages);
+  readSwitch("SPWAVE_CHECK_PROMISES", Result.CheckPromises);
   // The program may change directory before the report is written.
   if (const char *Path = secure_getenv("SPWAVE_REPORT"); Path && *Path) {
     std::error_code Ignored;
-    Result.ReportPath = std::filesystem::current_path(Ignored) / Path;
+    Result.ReportPath =
+        std::filesystem::current_path(Ignored) / expandPath(Path);
   }
   return Result;
 }

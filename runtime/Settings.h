@@ -24,10 +24,15 @@ struct ScheduleSetting {
 
 std::optional<ScheduleSetting> parseSchedule(std::string_view Text);
 
+/// Replaces %p by the process's number, %h by the host's name, and %% by %.
+std::string expandPath(std::string_view Path);
+
 struct Settings {
   ScheduleSetting Schedule;
-  bool TrackPages = true;
+  bool TrackPages = true, CheckPromises = false;
   std::string ReportPath; ///< Absolute, or empty for no report.
+
+  bool reports() const { return !ReportPath.empty(); }
 
   /// Reads the environment, and warns on stderr of a bad value.
   static Settings fromEnvironment();

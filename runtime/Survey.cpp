@@ -40,8 +40,9 @@ public:
   Surveyor(const Call &C, uintptr_t ProbeBytes)
       : spwave_survey{}, C(C), ProbeBytes(ProbeBytes),
         Touched(emptyRangeSets(C)), Windows(Touched.size()),
-        Tallies(Graph::BlockSize) {
+        Hulls(Touched.size()), Tallies(Graph::BlockSize) {
     windows = Windows.data();
+    hulls = Hulls.data();
     tallies = Tallies.data();
     shadow = &Shadow.window(0, 0);
   }
@@ -51,6 +52,11 @@ public:
   const RangeList &touched(size_t Access) { return Touched[Access].list(); }
 
   Range record(uint32_t Access, spwave_range Addresses);
+  void recordAny(uint32_t Access, spwave_range Addresses) {
+    if (static_cast<intptr_t>(Addresses.low) <
+        static_cast<intptr_t>(Addresses.high))
+      record(Access, Addresses);
+  }
   void admit(uint32_t Access, spwave_range Addresses);
   void growLinks();
 
@@ -60,7 +66,7 @@ private:
   const Call &C;
   uintptr_t ProbeBytes;
   std::vector<RangeSet> Touched;
-  std::vector<spwave_range> Windows;
+  std::vector<spwave_range> Windows, Hulls;
   std::vector<spwave_tally> Tallies;
   std::vector<int32_t> Links;
   RangeSet KnownReadable;
@@ -111,6 +117,7 @@ void Surveyor::admit(uint32_t Access, spwave_range Addresses) {
   const spwave_access &Info = C.accesses()[Access];
   uintptr_t Base = C.base(Info.array);
   uintptr_t Gap = gapFor(Info);
+  recordAny(Access, std::exchange(Hulls[Access], Addresses));
   Range Known = record(Access, Addresses);
   spwave_range Window = {std::max(Base + Known.Low, Gap) - Gap,
                          Base + Known.High + Gap};
@@ -135,10 +142,13 @@ void Surveyor::growLinks() {
 
 uint64_t Surveyor::surveyBlock(uint32_t Begin, uint32_t End) {
   steps_left = MaxBlockSteps;
+  std::ranges::fill(Hulls, spwave_range{INT64_MAX, uintptr_t{1} << 63});
   uint32_t Verdict = C.Info.survey(&C.Args, this, Begin, End);
   rethrowFailure();
   switch (Verdict) {
   case SPWAVE_SURVEYED:
+    for (uint32_t Access = 0; Access < Hulls.size(); ++Access)
+      recordAny(Access, Hulls[Access]);
     return MaxBlockSteps - steps_left + (End - Begin);
   case SPWAVE_EXITS_EARLY:
     throw GiveUp(SerialReason::EarlyExit);
@@ -251,8 +261,7 @@ SurveySample spwave::rt::sampleSurvey(const Call &C) {
 void spwave_record(spwave_survey *Survey, uint32_t Access, uintptr_t Low,
                    uintptr_t High) {
   auto &S = static_cast<Surveyor &>(*Survey);
-  if (static_cast<intptr_t>(Low) < static_cast<intptr_t>(High))
-    S.attempt([&] { S.record(Access, {Low, High}); });
+  S.attempt([&] { S.recordAny(Access, {Low, High}); });
 }
 
 int spwave_admit(spwave_survey *Survey, uint32_t Access, uintptr_t Low,

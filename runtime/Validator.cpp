@@ -22,15 +22,32 @@ static std::vector<uintptr_t> indexBases(const Call &C) {
   return Bases;
 }
 
-bool Validator::matches(const Fingerprint &Expected, const Call &C) {
+bool Validator::matches(const Fingerprint &Expected, const Call &C,
+                        const Pledges &Promised, bool TrackPages) {
   std::unique_lock Guard(Lock, std::try_to_lock);
-  if (!Guard || Expected.dataBytes() < MinWatchedBytes)
+  if (!Guard)
     return Expected.matches(C);
 
+  Fingerprint::Selection Unpromised =
+      !Promised.InForce.empty() && indexBases(C) == MatchedBases
+          ? Expected.select(C, Promised.unfixedSince(MatchedPromise))
+          : Expected.all();
+  bool Same = TrackPages && Unpromised.Bytes >= MinWatchedBytes
+                  ? matchesByPages(Expected, C, Unpromised)
+                  : Fingerprint::matches(C, Unpromised);
+  if (Same && !Promised.InForce.empty()) {
+    MatchedBases = indexBases(C);
+    MatchedPromise = Promised.Latest;
+  }
+  return Same;
+}
+
+bool Validator::matchesByPages(const Fingerprint &Expected, const Call &C,
+                               const Fingerprint::Selection &Unpromised) {
   std::vector<uintptr_t> Current = indexBases(C);
   if (Watch && Current == Bases) {
     Fingerprint::Selection Doubtful = Expected.select(C, Watch->suspects());
-    if (Doubtful.Bytes <= Expected.dataBytes() / 2) {
+    if (Doubtful.Bytes <= Unpromised.Bytes / 2) {
       Patience -= Patience > 1;
       CostlyCalls = 0;
       return Fingerprint::matches(C, Doubtful) &&
@@ -40,12 +57,12 @@ bool Validator::matches(const Fingerprint &Expected, const Call &C) {
     }
   }
   if (CostlyCalls++ < Patience)
-    return Expected.matches(C);
+    return Fingerprint::matches(C, Unpromised);
 
   CostlyCalls = 0;
   Patience = std::min(4 * Patience + 1, MaxPatience);
   std::shared_ptr<PageWatch> New = PageWatch::start(Expected.addresses(C));
-  if (!Expected.matches(C))
+  if (!Fingerprint::matches(C, Unpromised))
     return false;
   Speculative = Expected.addresses(C, /*OnlySpeculative=*/true);
   Watch = std::move(New);

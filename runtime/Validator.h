@@ -9,20 +9,28 @@
 
 #include "runtime/Fingerprint.h"
 #include "runtime/PageTracker.h"
+#include "runtime/Promises.h"
 
 #include <mutex>
 
 namespace spwave::rt {
 
-/// Hashes only the index data on pages that may have been written since all of
-/// it last matched. Thread-safe.
+/// Hashes only the index data that may have been written since all of it last
+/// matched: that which is neither promised nor on clean pages. Thread-safe.
 class Validator {
 public:
   /// Means the same as Fingerprint::matches. Always pass the same \p Expected.
-  bool matches(const Fingerprint &Expected, const Call &C);
+  bool matches(const Fingerprint &Expected, const Call &C,
+               const Pledges &Promised = {}, bool TrackPages = true);
 
 private:
+  bool matchesByPages(const Fingerprint &Expected, const Call &C,
+                      const Fingerprint::Selection &Unpromised);
+
   std::mutex Lock;
+  /// The arrays of the latest match, and the latest promise before that.
+  std::vector<uintptr_t> MatchedBases;
+  uint64_t MatchedPromise = 0;
   /// Started before a complete match of the arrays at Bases.
   std::shared_ptr<PageWatch> Watch;
   std::vector<uintptr_t> Bases;

@@ -48,7 +48,7 @@ extern "C" {
 
 #define SPWAVE_EXPORT __attribute__((visibility("default")))
 
-enum { SPWAVE_ABI_VERSION = 2 };
+enum { SPWAVE_ABI_VERSION = 3 };
 
 /// What an access means to the runtime.
 enum spwave_role {
@@ -162,6 +162,10 @@ typedef struct spwave_survey {
   /// Since version 2. A window of bytes that start as zero, one for each
   /// address, in which to mark the elements of a scratch array that are in use.
   struct spwave_scratch *shadow;
+  /// Since version 3. For each access, what it has touched that is not yet
+  /// recorded. Ends compare as signed numbers, and an empty hull has the
+  /// highest `low` and the lowest `high`. The runtime clears and records them.
+  spwave_range *hulls;
 } spwave_survey;
 
 /// How a survey ended.
@@ -325,11 +329,18 @@ SPWAVE_EXPORT void spwave_abandon(spwave_worker *worker);
 /// Notes that an access touched addresses in [low, high), if there are any.
 SPWAVE_EXPORT void spwave_record(spwave_survey *survey, uint32_t access,
                                  uintptr_t low, uintptr_t high);
-/// Moves an access's window over [low, high). Returns zero if it cannot.
+/// Records an access's hull, makes that [low, high) and moves its window there.
+/// Returns zero if it cannot.
 SPWAVE_EXPORT int spwave_admit(spwave_survey *survey, uint32_t access,
                                uintptr_t low, uintptr_t high);
 /// Enlarges spwave_survey::links. Returns zero if it cannot.
 SPWAVE_EXPORT int spwave_grow_links(spwave_survey *survey);
+
+// Since version 3: spwave_fix, spwave_unfix and spwave_release_schedules.
+SPWAVE_EXPORT void spwave_begin_promise(const void *start, uint64_t bytes,
+                                        const char *name);
+SPWAVE_EXPORT void spwave_end_promise(const void *start);
+SPWAVE_EXPORT void spwave_clear_cache(void);
 
 #ifdef __cplusplus
 }

@@ -49,7 +49,6 @@ private:
 ///     tally:
 ///       tallies[iteration - begin] = {links, work};
 ///     }
-///     for each access: spwave_record(its hull);
 class SurveyEmitter {
 public:
   SurveyEmitter(IRBuilderBase &B, const Plan &P, const Sketch &S);
@@ -68,9 +67,9 @@ private:
     return S.Accesses[Id].role == SPWAVE_INDEX ||
            S.Accesses[Id].array == SPWAVE_NO_ARRAY;
   }
-  Hull stored(IRBuilderBase &B, Value *Id) const;
+  /// So that the survey of a tiled loop vectorizes.
+  bool isInRegisters(unsigned Id) const { return Tiled && !isWindowed(Id); }
   BasicBlock *verdict(spwave_verdict Verdict, const Twine &Name);
-  void record(IRBuilderBase &B, Value *Id, const Hull &H);
   void admit(IRBuilderBase &B, unsigned Id, Value *Low, Value *High);
   void lowerTouch(IRBuilderBase &B, Marker &Touch, Place Where);
   void lowerLink(IRBuilderBase &B, Marker &Link);
@@ -87,9 +86,6 @@ private:
   Value *Survey, *Windows, *Tallies, *Iteration = nullptr;
   Frame Call;
   Variable Links, Work, Dirty, Steps;
-  /// A spwave_range for each access. In registers the hulls would each need a
-  /// PHI in every loop, and take most of the time to compile the function.
-  Value *Table;
   std::vector<Hull> Hulls;
   BasicBlock *ExitsEarly, *Stopped, *Overflows;
 };
@@ -105,37 +101,27 @@ SurveyEmitter::SurveyEmitter(IRBuilderBase &B, const Plan &P, const Sketch &S)
       Work(B, B.getInt64(0), "work"), Dirty(B, B.getInt64(0), "dirty"),
       Steps(B, SPWAVE_FIELD(spwave_survey, steps_left).load(B, Survey),
             "steps"),
-      Table(emitVariable(
-          B, ArrayType::get(B.getInt64Ty(), 2 * S.Accesses.size()), "hulls")),
       ExitsEarly(verdict(SPWAVE_EXITS_EARLY, "exits.early")),
       Stopped(verdict(SPWAVE_STOPPED, "stopped")),
       Overflows(verdict(SPWAVE_OVERFLOWS, "overflows")) {
-  Value *Above = B.getInt64(INT64_MAX), *Below = B.getInt64(INT64_MIN);
-  for (size_t Id = 0; Id < S.Accesses.size(); ++Id)
-    Hulls.push_back(Tiled && !isWindowed(Id)
-                        ? Hull{{B, Above, "low"}, {B, Below, "high"}}
-                        : stored(B, B.getInt64(Id)));
-  emitLoop(B, B.getInt64(0), B.getInt64(Hulls.size()), "clear", [&](Value *Id) {
-    Hull Empty = stored(B, Id);
-    Empty.Low.set(B, Above);
-    Empty.High.set(B, Below);
-  });
-}
-
-SurveyEmitter::Hull SurveyEmitter::stored(IRBuilderBase &B, Value *Id) const {
-  Value *Entry = elementOf<spwave_range>(B, Table, Id);
-  return {Variable(SPWAVE_FIELD(spwave_range, low).address(B, Entry)),
-          Variable(SPWAVE_FIELD(spwave_range, high).address(B, Entry))};
+  // In registers a hull needs a PHI in every loop, which is slow to compile.
+  Value *Table = SPWAVE_FIELD(spwave_survey, hulls).load(B, Survey);
+  for (unsigned Id = 0; Id < S.Accesses.size(); ++Id) {
+    if (isInRegisters(Id)) {
+      Hulls.push_back({{B, B.getInt64(INT64_MAX), "low"},
+                       {B, B.getInt64(INT64_MIN), "high"}});
+      continue;
+    }
+    Value *Entry = elementOf<spwave_range>(B, Table, B.getInt64(Id));
+    Hulls.push_back(
+        {Variable(SPWAVE_FIELD(spwave_range, low).address(B, Entry)),
+         Variable(SPWAVE_FIELD(spwave_range, high).address(B, Entry))});
+  }
 }
 
 BasicBlock *SurveyEmitter::verdict(spwave_verdict Verdict, const Twine &Name) {
   IRBuilder<> B(BasicBlock::Create(F.getContext(), Name, &F));
   return B.CreateRet(B.getInt32(Verdict))->getParent();
-}
-
-void SurveyEmitter::record(IRBuilderBase &B, Value *Id, const Hull &H) {
-  Value *Access = B.CreateTrunc(Id, B.getInt32Ty());
-  SPWAVE_CALL(B, spwave_record, Survey, Access, H.Low.get(B), H.High.get(B));
 }
 
 /// Asks the runtime first if [Low, High) is not within the access's window.
@@ -147,9 +133,6 @@ void SurveyEmitter::admit(IRBuilderBase &B, unsigned Id, Value *Low,
   Value *StartsOutside =
       B.CreateICmpUGE(B.CreateSub(Low, First), B.CreateSub(End, First));
   emitRarely(B, B.CreateOr(StartsOutside, B.CreateICmpUGT(High, End)), [&] {
-    record(B, B.getInt64(Id), Hulls[Id]);
-    Hulls[Id].Low.set(B, Low);
-    Hulls[Id].High.set(B, High);
     emitEscape(B,
                B.CreateIsNull(SPWAVE_CALL(B, spwave_admit, Survey,
                                           B.getInt32(Id), Low, High)),
@@ -326,10 +309,9 @@ void SurveyEmitter::run(IRBuilderBase &B) {
   if (Tiled)
     emitTally(B, B.getInt64(0), UINT32_MAX);
   for (size_t Id = 0; Id < Hulls.size(); ++Id)
-    if (Tiled && !isWindowed(Id))
-      record(B, B.getInt64(Id), Hulls[Id]);
-  emitLoop(B, B.getInt64(0), B.getInt64(Hulls.size()), "access",
-           [&](Value *Id) { record(B, Id, stored(B, Id)); });
+    if (isInRegisters(Id))
+      SPWAVE_CALL(B, spwave_record, Survey, B.getInt32(Id),
+                  Hulls[Id].Low.get(B), Hulls[Id].High.get(B));
   SPWAVE_FIELD(spwave_survey, steps_left).store(B, Survey, Steps.get(B));
   lowerAll(Tally);
   if (Audited) {

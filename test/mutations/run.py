@@ -30,8 +30,14 @@ from pathlib import Path
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent.parent
 
-PLUGIN, RUNTIME = "lib/libSpWave.so", "lib/libspwave_rt.so.1"
-PREFIX_FILES = [PLUGIN, RUNTIME, "lib/libspwave_rt.so", "share/spwave/spwave.cfg"]
+PLUGIN, RUNTIME = "lib/spwave/libSpWavePass.so", "lib/libspwave_rt.so.1"
+PREFIX_FILES = [
+    PLUGIN,
+    RUNTIME,
+    "lib/libSpWave.so",
+    "lib/libspwave_rt.so",
+    "share/spwave/spwave.cfg",
+]
 LIBRARY_OF = {
     "analysis": PLUGIN,
     "transforms": PLUGIN,

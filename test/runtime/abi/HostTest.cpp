@@ -93,7 +93,12 @@ TEST(Host, ALoopFromANewerCompilerWarnsOnceAndRunsSerially) {
   EXPECT_TRUE(matchesOriginal(Loop.on(S), S.X));
   EXPECT_TRUE(matchesOriginal(Loop, S.X));
   EXPECT_EQ(testing::internal::GetCapturedStderr(),
-            "spwave: warning: a loop in gaussSeidel needs a newer "
-            "libspwave_rt and runs serially\n");
+            "spwave: warning: a loop in gaussSeidel runs serially: a newer "
+            "SpWave compiled it (ABI " +
+                std::to_string(SPWAVE_ABI_VERSION + 1) +
+                ") than this libspwave_rt is from (ABI " +
+                std::to_string(SPWAVE_ABI_VERSION) +
+                "). Link with that release's runtime, or recompile with this "
+                "one's plugin\n");
   EXPECT_TRUE(hasCounts(Loop, {}));
 }

@@ -1,0 +1,38 @@
+# Gives the build tree the layout of an installation, and copies that. Every file
+# finds the others by relative paths, so a prefix can be moved.
+
+include(CMakePackageConfigHelpers)
+
+configure_file(include/spwave.h include/spwave.h COPYONLY)
+configure_file(cmake/spwave-${SPWAVE_LLVM_VERSION}.cfg share/spwave/spwave.cfg
+  COPYONLY)
+configure_file(cmake/spwave.pc.in lib/pkgconfig/spwave.pc @ONLY)
+configure_file(cmake/SpWaveConfig.cmake.in lib/cmake/SpWave/SpWaveConfig.cmake
+  @ONLY)
+configure_file(cmake/SpWaveTarget.cmake lib/cmake/SpWave/SpWaveTarget.cmake
+  COPYONLY)
+write_basic_package_version_file(lib/cmake/SpWave/SpWaveConfigVersion.cmake
+  COMPATIBILITY AnyNewerVersion)
+
+install(TARGETS SpWave spwave_rt DESTINATION lib)
+install(TARGETS SpWavePass DESTINATION lib/spwave)
+install(FILES ${PROJECT_BINARY_DIR}/lib/libspwave_rt.so DESTINATION lib)
+foreach(directory include lib/cmake lib/pkgconfig share/spwave)
+  install(DIRECTORY ${PROJECT_BINARY_DIR}/${directory}/ DESTINATION ${directory})
+endforeach()
+install(FILES LICENSE README.md DESTINATION share/doc/spwave)
+install(DIRECTORY docs examples DESTINATION share/doc/spwave)
+
+set(CPACK_GENERATOR DEB TGZ)
+set(CPACK_PACKAGE_NAME spwave)
+set(CPACK_PACKAGE_VENDOR "The SpWave project")
+set(CPACK_PACKAGE_CONTACT "The SpWave project")
+string(CONCAT CPACK_PACKAGE_DESCRIPTION
+  "A plugin for clang and flang ${SPWAVE_LLVM_VERSION} that parallelizes sweeps, "
+  "triangular solves,\nfactorizations and the loops around them, with its runtime.")
+set(CPACK_PACKAGE_FILE_NAME
+  spwave-${PROJECT_VERSION}-llvm${SPWAVE_LLVM_VERSION}-${CMAKE_SYSTEM_PROCESSOR})
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_PACKAGE_DEPENDS clang-${SPWAVE_LLVM_VERSION})
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+include(CPack)

@@ -1,0 +1,67 @@
+# Defines SpWave::SpWave, for both find_package and FetchContent.
+
+# Sets `out` to a complaint if none of the project's compilers is from LLVM
+# `version`. Warns if only some are.
+function(spwave_check_compilers out version)
+  set(languages C CXX Fortran)
+  set(drivers clang clang++ flang)
+  set(usable FALSE)
+  set(advice "")
+  foreach(language driver IN ZIP_LISTS languages drivers)
+    set(found
+      "${CMAKE_${language}_COMPILER_ID} ${CMAKE_${language}_COMPILER_VERSION}")
+    if(found MATCHES "^(Clang|LLVMFlang) ${version}\\.")
+      set(usable TRUE)
+    elseif(CMAKE_${language}_COMPILER_LOADED)
+      string(APPEND advice "\n  -DCMAKE_${language}_COMPILER=${driver}-${version}"
+        "  (it is ${found})")
+    endif()
+  endforeach()
+  set(${out} "" PARENT_SCOPE)
+  if(NOT advice)
+    return()
+  endif()
+  set(advice "Configure a new build directory with:${advice}")
+  if(NOT usable)
+    set(${out} "This SpWave needs the compilers of LLVM ${version}. ${advice}"
+      PARENT_SCOPE)
+  elseif(NOT SpWave_FIND_QUIETLY)
+    message(WARNING "SpWave leaves serial what LLVM ${version} does not "
+      "compile. ${advice}")
+  endif()
+endfunction()
+
+# Further arguments are for add_library.
+function(spwave_add_target prefix version)
+  add_library(SpWave::SpWave SHARED IMPORTED ${ARGN})
+  set_target_properties(SpWave::SpWave PROPERTIES
+    IMPORTED_LOCATION "${prefix}/lib/libspwave_rt.so.1"
+    IMPORTED_SONAME libspwave_rt.so.1
+    INTERFACE_INCLUDE_DIRECTORIES "${prefix}/include"
+    # By its directory, libomp would bring an rpath that also hides libgomp.
+    INTERFACE_LINK_LIBRARIES -l:libomp.so.5)
+
+  math(EXPR next "${version} + 1")
+  foreach(language C CXX Fortran)
+    set(flags -fpass-plugin)
+    if(version LESS 22 AND NOT language STREQUAL Fortran)
+      list(APPEND flags -fplugin) # Or clang rejects -mllvm -spwave-options.
+    endif()
+    set(found "$<${language}_COMPILER_VERSION>")
+    string(CONCAT fits "$<AND:$<COMPILE_LANG_AND_ID:${language},Clang,LLVMFlang>,"
+      "$<VERSION_GREATER_EQUAL:${found},${version}>,"
+      "$<VERSION_LESS:${found},${next}>>")
+    foreach(flag IN LISTS flags)
+      set_property(TARGET SpWave::SpWave APPEND PROPERTY
+        INTERFACE_COMPILE_OPTIONS "$<${fits}:${flag}=${prefix}/lib/libSpWave.so>")
+    endforeach()
+  endforeach()
+
+  if(NOT CMAKE_CONFIGURATION_TYPES AND NOT SpWave_FIND_QUIETLY
+      AND CMAKE_BUILD_TYPE MATCHES "^(Debug)?$"
+      AND NOT "${CMAKE_C_FLAGS} ${CMAKE_CXX_FLAGS} ${CMAKE_Fortran_FLAGS}"
+        MATCHES "-O[^0]")
+    message(STATUS "SpWave does nothing without optimization. "
+      "Try -DCMAKE_BUILD_TYPE=Release.")
+  endif()
+endfunction()

@@ -1,0 +1,90 @@
+//===- Process.cpp - The runtime's place in the process -------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "runtime/Process.h"
+#include "runtime/Headroom.h"
+#include "runtime/Team.h"
+#include <atomic>
+#include <cstdio>
+#include <pthread.h>
+#include <unistd.h>
+#ifdef __x86_64__
+#include <xmmintrin.h>
+#endif
+
+using namespace spwave::rt;
+
+bool spwave::rt::trapsAreEnabled() {
+#ifdef __x86_64__
+  // fegetexcept asks only the x87 unit.
+  if (_MM_GET_EXCEPTION_MASK() != _MM_MASK_MASK)
+    return true;
+#endif
+  return fegetexcept() > 0;
+}
+
+/// The C++ library allocates a reserve for exceptions as it is loaded. If there
+/// has been no memory since then, not even std::bad_alloc can be thrown.
+bool spwave::rt::canThrow() {
+  constexpr size_t ReserveBytes = size_t{80} << 10;
+  static constinit std::atomic<bool> Known = false;
+  if (Known.load(std::memory_order_relaxed))
+    return true;
+  if (!canAllocate(ReserveBytes))
+    return false;
+  Known.store(true, std::memory_order_relaxed);
+  return true;
+}
+
+Process::Process() : Context(Settings::fromEnvironment()) {
+  if (Options.Schedule.Kind == Mode::Auto)
+    limitTeamsToCores();
+}
+
+Process &spwave::rt::process() {
+  static Process *const Instance = [] {
+    auto *New = new Process;
+    // A forked child must not inherit the lock from a thread that it lacks.
+    pthread_atfork([] { process().Lock.lock(); },
+                   [] { process().Lock.unlock(); },
+                   [] {
+                     process().Lock.unlock();
+                     forgetTeam();
+                   });
+    return New;
+  }();
+  return *Instance;
+}
+
+/// The process that loaded the runtime. Its children leave the report to it.
+static const pid_t Reporter = getpid();
+
+static bool tryToReport() {
+  try {
+    Process &P = process();
+    if (!P.Options.reports())
+      return true;
+    std::vector<LoopReport> Loops;
+    std::lock_guard Guard(P.Lock);
+    Loops.reserve(P.Loops.size());
+    for (const LoopState &Loop : P.Loops)
+      Loops.push_back(Loop.report());
+    writeReport(P.Options.ReportPath, Loops);
+    return true;
+  } catch (const std::bad_alloc &) {
+    return false;
+  }
+}
+
+/// Runs after the exit handlers and destructors of everything that links to the
+/// runtime.
+[[gnu::destructor]] static void reportAtExit() {
+  Visit Guest;
+  if (getpid() != Reporter || Guest.Nested || (canThrow() && tryToReport()))
+    return;
+  if (const char *Path = secure_getenv("SPWAVE_REPORT"); Path && *Path)
+    std::fputs("spwave: warning: no memory to write SPWAVE_REPORT\n", stderr);
+}
