@@ -6,8 +6,8 @@
 
 #include "analysis/Accesses.h"
 #include "analysis/Refusal.h"
+#include "analysis/Versions.h"
 #include "llvm/ADT/PostOrderIterator.h"
-#include "llvm/Analysis/CaptureTracking.h"
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/DataLayout.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -24,10 +24,8 @@ static Error checkLocals(const Kernel &K) {
     if (const auto *Local = dyn_cast<AllocaInst>(&I)) {
       std::optional<TypeSize> Size =
           Local->getAllocationSize(I.getDataLayout());
-      CaptureComponents Leaks = PointerMayBeCaptured(
-          Local, /*ReturnCaptures=*/true, CaptureComponents::Provenance);
       Total += Size ? Size->getFixedValue() : 0;
-      if (!Size || Total > MaxLocalBytes || capturesAnyProvenance(Leaks))
+      if (!Size || Total > MaxLocalBytes || mayEscape(Local))
         return refuse(Reason::LocalArray);
     }
   return Error::success();

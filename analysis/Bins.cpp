@@ -95,11 +95,12 @@ static std::optional<spwave_operation> operationOf(const Update &U) {
   if (U.Loads.size() != 1 || !New || !New->hasOneUse() || !Old->hasOneUse() ||
       Old->user_back() != New)
     return std::nullopt;
-  if (auto *Extremum = dyn_cast<MinMaxIntrinsic>(New))
+  if (auto *Extremum = dyn_cast<MinMaxIntrinsic>(New)) {
+    bool Least = ICmpInst::isLT(Extremum->getPredicate());
     return Extremum->isSigned()
-               ? (Extremum->isMin() ? SPWAVE_SIGNED_MIN : SPWAVE_SIGNED_MAX)
-               : (Extremum->isMin() ? SPWAVE_UNSIGNED_MIN
-                                    : SPWAVE_UNSIGNED_MAX);
+               ? (Least ? SPWAVE_SIGNED_MIN : SPWAVE_SIGNED_MAX)
+               : (Least ? SPWAVE_UNSIGNED_MIN : SPWAVE_UNSIGNED_MAX);
+  }
   switch (New->getOpcode()) {
   case Instruction::Sub:
     return New->getOperand(0) == Old ? std::optional(SPWAVE_ADD) : std::nullopt;

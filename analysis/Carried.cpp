@@ -89,7 +89,7 @@ CarriedScalars spwave::classifyCarried(const Kernel &K, ControlFlow &Flow) {
   for (unsigned Index = 0; Index < K.numCarried(); ++Index)
     if (std::optional<ValueSet> Own = dependents(K, K.carried(Index));
         Own && defer(K, *Own, Flow))
-      Deferred.insert_range(*Own);
+      Deferred.set_union(*Own);
   // The slice of a union is the union of the slices, so this cannot fail.
   return defer(K, Deferred, Flow).value_or(CarriedScalars());
 }

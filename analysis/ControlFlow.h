@@ -39,7 +39,7 @@ using BlockSet = llvm::SmallSetVector<llvm::BasicBlock *, 16>;
 /// The blocks that are reached from \p Starts before \p Join is.
 inline BlockSet blocksBefore(llvm::ArrayRef<llvm::BasicBlock *> Starts,
                              llvm::BasicBlock *Join) {
-  BlockSet Blocks(llvm::from_range, Starts);
+  BlockSet Blocks(Starts.begin(), Starts.end());
   Blocks.remove(Join);
   for (size_t Done = 0; Done < Blocks.size(); ++Done)
     for (llvm::BasicBlock *Next : llvm::successors(Blocks[Done]))

@@ -5,6 +5,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "analysis/Domain.h"
+
+#include "analysis/Versions.h"
 #include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
@@ -27,8 +29,7 @@ static void addComparisons(Value *Condition, bool Holds, BasicBlock *Site,
     Type *Ty = Compare->getOperand(0)->getType();
     if (Ty->getPrimitiveSizeInBits() > 64)
       return;
-    CmpInst::Predicate Predicate =
-        Compare->getCmpPredicate().getPreferredSignedPredicate();
+    CmpInst::Predicate Predicate = signedPredicate(*Compare);
     Out.push_back({Holds ? Predicate : CmpInst::getInversePredicate(Predicate),
                    Compare->getOperand(0), Compare->getOperand(1), Site});
   }

@@ -7,6 +7,7 @@
 #include "analysis/Effects.h"
 #include "analysis/Kernel.h"
 #include "analysis/Refusal.h"
+#include "analysis/Versions.h"
 #include "llvm/Analysis/InlineCost.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Demangle/Demangle.h"
@@ -17,9 +18,10 @@ using namespace llvm;
 using namespace spwave;
 
 static Effect effectOfIntrinsic(const IntrinsicInst &Call) {
+  if (Call.getCalledFunction()->getName() == "llvm.fake.use")
+    return Effect::Hint;
   switch (Call.getIntrinsicID()) {
   case Intrinsic::assume:
-  case Intrinsic::fake_use:
   case Intrinsic::pseudoprobe:
   case Intrinsic::sideeffect:
     return Effect::Hint;
@@ -102,7 +104,7 @@ static Effect effectOfCall(const CallBase &Call) {
     MemoryEffects Memory = Call.getMemoryEffects();
     if (Memory.doesNotAccessMemory())
       return Effect::Understood;
-    if (Memory == MemoryEffects::errnoMemOnly(ModRefInfo::Mod))
+    if (Memory == effectsOfSettingErrno())
       return Effect::SetsErrno;
   }
   if (Numerical && isComplexFunction(Call, *Callee))

@@ -18,8 +18,9 @@ namespace spwave {
 struct Evolution {
   Evolution(llvm::Function &F, llvm::DominatorTree &Dominators,
             llvm::LoopInfo &Loops)
-      : Known(F.getParent()->getTargetTriple()), Library(Known, &F),
-        Assumptions(F), SE(F, Library, Assumptions, Dominators, Loops) {}
+      : Known(llvm::Triple(F.getParent()->getTargetTriple())),
+        Library(Known, &F), Assumptions(F),
+        SE(F, Library, Assumptions, Dominators, Loops) {}
 
   llvm::TargetLibraryInfoImpl Known;
   llvm::TargetLibraryInfo Library;

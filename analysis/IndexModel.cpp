@@ -5,6 +5,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "analysis/IndexModel.h"
+
+#include "analysis/Versions.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/IR/Operator.h"
@@ -173,7 +175,7 @@ std::optional<Affine> IndexModel::interpretArithmetic(BinaryOperator &I) {
 
 std::optional<Affine> IndexModel::interpretAddress(GEPOperator &Address,
                                                    BasicBlock *Site) {
-  SmallMapVector<Value *, APInt, 4> Indices;
+  ScaledIndices Indices;
   APInt Constant(64, 0);
   if (!Address.collectOffset(K.Body->getDataLayout(), 64, Indices, Constant) ||
       !Constant.isSignedIntN(28))

@@ -33,8 +33,8 @@ static Slice causesOf(Instruction &I, const Kernel &Sketch,
       Roots.insert(Source);
   };
   for_each(I.operand_values(), AddSource);
-  Roots.insert_range(decidingBranches(
-      SmallPtrSet<BasicBlock *, 1>{I.getParent()}, PostDominators));
+  Roots.set_union(decidingBranches(SmallPtrSet<BasicBlock *, 1>{I.getParent()},
+                                   PostDominators));
   Slice Causes;
   for (size_t Known = 0; Known != Roots.size();) {
     Known = Roots.size();

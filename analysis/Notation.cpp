@@ -47,7 +47,7 @@ namespace {
 /// A sum, sorted by the signs of its parts.
 struct Sum {
   void add(int64_t Factor, const std::string &Name) {
-    std::string Size = utostr(AbsoluteValue(Factor));
+    std::string Size = itostr(std::abs(Factor));
     if (Factor)
       (Factor > 0 ? Added : Subtracted)
           .push_back(Name.empty()  ? Size

@@ -5,7 +5,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "analysis/Polyhedron.h"
-#include "llvm/ADT/ScopeExit.h"
 #include "isl/constraint.h"
 #include "isl/mat.h"
 #include "isl/options.h"
@@ -88,12 +87,11 @@ bool Polyhedron::provesZero(const Joint &E) {
 
 /// Reads an entry of \p Matrix, unless it is missing or large.
 static std::optional<int64_t> entry(isl_mat *Matrix, int Row, size_t Column) {
-  isl_val *Value =
-      isl_mat_get_element_val(Matrix, Row, static_cast<int>(Column));
-  scope_exit Release([&] { isl_val_free(Value); });
-  if (!Value || std::abs(isl_val_get_d(Value)) > INT32_MAX)
+  std::unique_ptr<isl_val, decltype(&isl_val_free)> Value(
+      isl_mat_get_element_val(Matrix, Row, static_cast<int>(Column)), isl_val_free);
+  if (!Value || std::abs(isl_val_get_d(Value.get())) > INT32_MAX)
     return std::nullopt;
-  return isl_val_get_num_si(Value);
+  return isl_val_get_num_si(Value.get());
 }
 
 /// Rearranges the equation in one row of \p Matrix. There is a column for each
@@ -130,11 +128,12 @@ std::optional<Affine> Polyhedron::solveFor(Variable Unknown,
       Hull = isl_basic_set_remove_dims(Hull, isl_dim_set, Kept.size(), 1);
   }
   Set Projected(isl_basic_set_remove_divs(Hull));
-  isl_mat *Equations = isl_basic_set_equalities_matrix(
-      Projected.get(), isl_dim_param, isl_dim_set, isl_dim_div, isl_dim_cst);
-  scope_exit Release([&] { isl_mat_free(Equations); });
-  for (int Row = 0; Row < isl_mat_rows(Equations); ++Row)
-    if (std::optional<Affine> Solution = isolate(Equations, Row, Kept))
+  std::unique_ptr<isl_mat, decltype(&isl_mat_free)> Equations(
+      isl_basic_set_equalities_matrix(Projected.get(), isl_dim_param,
+                                      isl_dim_set, isl_dim_div, isl_dim_cst),
+      isl_mat_free);
+  for (int Row = 0; Row < isl_mat_rows(Equations.get()); ++Row)
+    if (std::optional<Affine> Solution = isolate(Equations.get(), Row, Kept))
       return Solution;
   return std::nullopt;
 }

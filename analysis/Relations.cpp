@@ -54,9 +54,10 @@ static void applyMonotonicity(const Relation &R, Polyhedron &P) {
 
 /// Loads from equal addresses are equal.
 static void applyConsistency(Polyhedron &P) {
-  auto Loads = filter_to_vector(P.variables(), [](Polyhedron::Variable V) {
-    return V.first->What == Term::Load;
-  });
+  auto Loads =
+      to_vector(make_filter_range(P.variables(), [](Polyhedron::Variable V) {
+        return V.first->What == Term::Load;
+      }));
   for (auto [Index, First] : enumerate(Loads))
     for (Polyhedron::Variable Second : drop_begin(Loads, Index + 1)) {
       auto [A, SideA] = First;

@@ -16,7 +16,7 @@ using namespace spwave;
 Slice spwave::backwardSlice(ArrayRef<Instruction *> Roots,
                             PostDominatorTree &PostDominators,
                             function_ref<bool(Use &)> Follow) {
-  Slice Needed(from_range, Roots);
+  Slice Needed(Roots.begin(), Roots.end());
   SmallPtrSet<BasicBlock *, 16> Blocks;
   for (size_t Done = 0; Done < Needed.size();) {
     for (; Done < Needed.size(); ++Done) {
@@ -29,7 +29,7 @@ Slice spwave::backwardSlice(ArrayRef<Instruction *> Roots,
         if (isa<Instruction>(Operand) && (!Follow || Follow(Operand)))
           Needed.insert(cast<Instruction>(Operand));
     }
-    Needed.insert_range(decidingBranches(Blocks, PostDominators));
+    Needed.set_union(decidingBranches(Blocks, PostDominators));
   }
   return Needed;
 }

@@ -19,11 +19,10 @@ using namespace spwave;
 Error spwave::checkFunction(const Function &F) {
   if (!hasRuntime(*F.getParent()))
     return refuse(Reason::Target);
-  for (Attribute::AttrKind Kind :
-       {Attribute::SanitizeThread, Attribute::SanitizeMemory,
-        Attribute::SanitizeType, Attribute::SanitizeRealtime,
-        Attribute::SanitizeNumericalStability})
-    if (F.hasFnAttribute(Kind))
+  for (StringRef Name : {"sanitize_thread", "sanitize_memory", "sanitize_type",
+                         "sanitize_realtime", "sanitize_numerical_stability"})
+    if (Attribute::isExistingAttribute(Name) &&
+        F.hasFnAttribute(Attribute::getAttrKindFromName(Name)))
       return refuse(Reason::Sanitizer);
   if (F.hasGC())
     return refuse(Reason::Unsupported, nullptr, "garbage collection");

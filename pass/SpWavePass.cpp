@@ -79,9 +79,12 @@ PreservedAnalyses SpWavePass::run(Module &M,
   bool Changed = false;
   for (Function *F : callersFirst(M))
     Changed |= forEachCandidate(*F, Analyses, Chosen, Visit);
+  if (!Changed)
+    return PreservedAnalyses::all();
   // GlobalsAA survives anything short of being named.
-  return Changed ? PreservedAnalyses::none().abandon<GlobalsAA>()
-                 : PreservedAnalyses::all();
+  PreservedAnalyses Kept = PreservedAnalyses::none();
+  Kept.abandon<GlobalsAA>();
+  return Kept;
 }
 
 PreservedAnalyses

@@ -6,12 +6,15 @@
 
 #include "transforms/Attributes.h"
 
+#include "analysis/Versions.h"
+
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/AttributeMask.h"
 #include "llvm/IR/GlobalAlias.h"
 #include "llvm/IR/Instructions.h"
 
 using namespace llvm;
+using namespace spwave;
 
 template <typename FunctionOrCall>
 static void dropFrom(FunctionOrCall &Holder) {
@@ -20,7 +23,7 @@ static void dropFrom(FunctionOrCall &Holder) {
        {Attribute::Memory, Attribute::NoCallback, Attribute::NoFree,
         Attribute::NoSync, Attribute::Speculatable})
     OfFunction.addAttribute(Kind);
-  for (Attribute::AttrKind Kind : {Attribute::Captures, Attribute::Initializes,
+  for (Attribute::AttrKind Kind : {CapturesAttribute, Attribute::Initializes,
                                    Attribute::ReadNone, Attribute::WriteOnly})
     OfParameter.addAttribute(Kind);
   Holder.removeFnAttrs(OfFunction);

@@ -7,6 +7,7 @@
 #include "transforms/Batching.h"
 #include "analysis/ControlFlow.h"
 #include "analysis/Evolution.h"
+#include "analysis/Versions.h"
 #include "transforms/Generated.h"
 #include "transforms/Sketch.h"
 
@@ -24,7 +25,7 @@ namespace {
 class Batcher {
 public:
   Batcher(const Loop &L, ScalarEvolution &SE)
-      : L(L), SE(SE), Expander(SE, "batch", /*PreserveLCSSA=*/false),
+      : L(L), SE(SE), Expander(makeExpander(SE, "batch")),
         B(L.getLoopPreheader()->getTerminator()) {}
 
   void run(const ControlFlow &Flow);

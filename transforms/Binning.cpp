@@ -71,9 +71,7 @@ void spwave::redirectBins(const ArrayPlan &Array, BinWindow Window,
     if (!Bin)
       Bin = emitBin(B, getLoadStorePointerOperand(I), Window, MayMiss);
     I->setOperand(A->Writes, Bin);
-    I->dropUBImplyingAttrsAndMetadata(
-        {LLVMContext::MD_alias_scope, LLVMContext::MD_noalias});
-    I->dropPoisonGeneratingAnnotations();
+    dropAssumptions(*I, {LLVMContext::MD_alias_scope, LLVMContext::MD_noalias});
     if (!A->Writes)
       continue;
     // A partial count may overflow where the whole does not.

@@ -244,10 +244,8 @@ void spwave::emitDispatch(Loop &L, LoopInfo &Loops, DominatorTree &Dominators,
   for (BasicBlock *Exit : Exits) {
     if (Exit->isEHPad())
       continue;
-    SmallSetVector<BasicBlock *, 4> Inside(
-        from_range,
-        make_filter_range(predecessors(Exit),
-                          [&](BasicBlock *From) { return L.contains(From); }));
+    SmallSetVector<BasicBlock *, 4> Inside;
+    for (BasicBlock *From : predecessors(Exit)) if (L.contains(From)) Inside.insert(From);
     Own.push_back(
         SplitBlockPredecessors(Exit, Inside.getArrayRef(), ".spwave"));
   }

@@ -6,6 +6,8 @@
 
 #include "transforms/Emit.h"
 
+#include "analysis/Versions.h"
+
 #include "llvm/IR/MDBuilder.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/Cloning.h"
@@ -70,7 +72,7 @@ void spwave::emitInline(IRBuilderBase &B, Function &Callee,
   Instruction *Rest = &*B.GetInsertPoint();
   InlineFunctionInfo Info;
   if (!InlineFunction(*B.CreateCall(&Callee, Arguments), Info).isSuccess())
-    reportFatalInternalError("spwave: a kernel cannot be inlined");
+    report_fatal_error("spwave: a kernel cannot be inlined");
   moveBefore(B, Rest);
 }
 
@@ -112,4 +114,9 @@ Value *spwave::emitTrapTest(IRBuilderBase &B, Instruction &Division) {
     Traps = B.CreateOr(Traps, B.CreateAnd(IsLeast, Negates));
   }
   return Ty->isVectorTy() ? B.CreateOrReduce(Traps) : Traps;
+}
+
+void spwave::dropAssumptions(Instruction &I, ArrayRef<unsigned> Keep) {
+  I.dropUBImplyingAttrsAndUnknownMetadata(Keep);
+  I.dropPoisonGeneratingAnnotations();
 }

@@ -52,6 +52,10 @@ void addAliasScope(llvm::Instruction &I, llvm::Metadata *Scope,
 /// Whether \p Division, an integer quotient or remainder, would trap.
 llvm::Value *emitTrapTest(llvm::IRBuilderBase &B, llvm::Instruction &Division);
 
+/// Takes from \p I all that could make it poison or undefined where it is going
+/// to run, and all metadata but its location and the kinds in \p Keep.
+void dropAssumptions(llvm::Instruction &I, llvm::ArrayRef<unsigned> Keep);
+
 } // namespace spwave
 
 #endif // SPWAVE_TRANSFORMS_EMIT_H

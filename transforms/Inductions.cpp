@@ -127,13 +127,13 @@ Value *Lookback::emit(Value *V, Value *Number, StringRef Tag,
   SmallDenseMap<Value *, Value *> Before = {
       {&Iteration, B.CreateNSWSub(Number, B.getInt64(1))}};
   auto Earlier = [&](Value *Now) {
-    return Before.lookup_or(throughReloads(Now), Now);
+    Value *Then = Before.lookup(throughReloads(Now));
+    return Then ? Then : Now;
   };
   // The first iteration looks back at one that never ran.
   for (Instruction *I : Needed) {
     Instruction *Copy = B.Insert(I->clone(), I->getName());
-    Copy->dropUBImplyingAttrsAndMetadata({LLVMContext::MD_tbaa});
-    Copy->dropPoisonGeneratingAnnotations();
+    dropAssumptions(*Copy, {LLVMContext::MD_tbaa});
     if (isa<LoadInst>(Copy)) {
       Copy->setMetadata(Tag, MDNode::get(B.getContext(), {}));
       Copy->setNoSanitizeMetadata();

@@ -138,7 +138,7 @@ static void addImports(const Loop &L, Imports &Outside) {
 static void connectHeader(const Loop &L, const Imports &Outside,
                           ValueToValueMapTy &Map, Function &F) {
   auto *Header = cast<BasicBlock>(Map[L.getHeader()]);
-  SmallSetVector<BasicBlock *, 4> Latches(from_range, predecessors(Header));
+  SmallSetVector<BasicBlock *, 4> Latches(pred_begin(Header), pred_end(Header));
   SmallVector<Value *> State;
   for (auto [Old, New] : zip(L.getHeader()->phis(), Header->phis())) {
 

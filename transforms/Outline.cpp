@@ -9,6 +9,7 @@
 #include "analysis/Candidates.h"
 #include "analysis/Evolution.h"
 #include "analysis/Refusal.h"
+#include "analysis/Versions.h"
 #include "transforms/Generated.h"
 #include "transforms/Hoist.h"
 #include "transforms/Inductions.h"
@@ -224,7 +225,7 @@ spwave::outlineLoop(const Loop &Original,
     Dense = Kind == LoopKind::Dense;
     if (!Dense && Kind != LoopKind::Sparse)
       return refuse(Reason::NotSparse);
-    SCEVExpander Expander(Analysis.SE, "spwave", /*PreserveLCSSA=*/false);
+    SCEVExpander Expander = makeExpander(Analysis.SE, "spwave");
     if (Error E = emitTripCount(*L, Expander, Dense).moveInto(Count))
       return E;
     // A sanitizer would report a look back that turns out to be a wrong guess.

@@ -10,9 +10,9 @@
 #include "analysis/Refusal.h"
 #include "analysis/Slice.h"
 #include "transforms/Emit.h"
+
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/DebugInfo.h"
-
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/InstIterator.h"
@@ -51,9 +51,7 @@ void spwave::pruneToMarkers(Function &F, ArrayRef<Instruction *> Kept) {
 void spwave::dropPromises(Function &F) {
   stripDebugInfo(F);
   for (Instruction &I : instructions(F)) {
-    I.dropPoisonGeneratingAnnotations();
-    I.dropUBImplyingAttrsAndMetadata(
-        {F.getContext().getMDKindID(SpeculativeTag)});
+    dropAssumptions(I, {F.getContext().getMDKindID(SpeculativeTag)});
     I.setMetadata(LLVMContext::MD_loop, nullptr);
     if (!I.isIntDivRem() || isSafeToSpeculativelyExecute(&I))
       continue;

@@ -5,6 +5,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "transforms/Reductions.h"
+
+#include "analysis/Versions.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ValueTracking.h"

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "transforms/Suspension.h"
+#include "analysis/Versions.h"
 #include "transforms/Evaluator.h"
 #include "transforms/Generated.h"
 #include "transforms/Inductions.h"
@@ -71,7 +72,7 @@ void Suspender::hoistArithmetic() {
         if (I.getType()->isIntOrPtrTy() && !I.mayReadFromMemory() &&
             isSafeToSpeculativelyExecute(&I) &&
             all_of(I.operand_values(), IsAtHand))
-          I.moveBefore(Entry.getTerminator()->getIterator());
+          I.moveBefore(Entry, Entry.getTerminator()->getIterator());
 }
 
 SmallVector<Instruction *> Suspender::findLiveValues() {
@@ -177,7 +178,7 @@ SuspendedRow Suspender::run(const Nest &N) {
   Instruction *Next = B.CreateLoad(B.getInt64Ty(), Own, "step");
   {
     Evolution Analysis(F, Flow.Dominators, Flow.Loops);
-    SCEVExpander Expander(Analysis.SE, "spwave", /*PreserveLCSSA=*/false);
+    SCEVExpander Expander = makeExpander(Analysis.SE, "spwave");
     replaceCounters(Main, Expander, *Next);
   }
   hoistArithmetic();
