@@ -31,6 +31,7 @@ add_subdirectory(analysis)
 add_subdirectory(transforms)
 add_subdirectory(pass)
 add_subdirectory(runtime)
+add_subdirectory(report)
 add_subdirectory(benchmarks EXCLUDE_FROM_ALL)
 include(cmake/Install.cmake)
 

@@ -12,6 +12,6 @@ configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 # lit takes further options, such as --filter, from the variable LIT_OPTS.
 add_custom_target(check
   COMMAND ${SPWAVE_LIT} -sv ${CMAKE_CURRENT_BINARY_DIR}
-  DEPENDS SpWave spwave_rt pcg RuntimeUnitTests RuntimeAbiTests
+  DEPENDS SpWave spwave_rt spwave-report pcg RuntimeUnitTests RuntimeAbiTests
   COMMENT "Running the tests"
   USES_TERMINAL)

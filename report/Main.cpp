@@ -1,0 +1,116 @@
+//===- Main.cpp - The spwave-report command -------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "report/Page.h"
+#include "report/Table.h"
+#include "report/Text.h"
+
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Process.h"
+#include "llvm/Support/WithColor.h"
+
+using namespace llvm;
+using namespace spwave::report;
+
+static constexpr const char *ToolName = "spwave-report";
+static constexpr const char *Overview =
+    R"(shows which loops SpWave ran in parallel, and why the others were not
+
+  An INPUT is an optimization record (*.opt.yaml), a directory to search for
+  them, or a run report. Either kind works alone.
+
+    clang -O2 -g --config=spwave.cfg -fsave-optimization-record -c solver.c
+    clang --config=spwave.cfg solver.o -o solver
+    SPWAVE_REPORT=run.json ./solver
+    spwave-report solver.opt.yaml run.json
+)";
+
+static cl::OptionCategory Category("Report options");
+static cl::list<std::string> InputPaths(cl::Positional, cl::desc("INPUT..."),
+                                        cl::cat(Category));
+static cl::opt<std::string>
+    PagePath("html", cl::value_desc("FILE"), cl::cat(Category),
+             cl::desc("Write a self-contained page in place of the table"));
+static cl::opt<std::string>
+    SourceDirectory("source-dir", cl::value_desc("DIR"), cl::cat(Category),
+                    cl::desc("Look here first for the page's source files"));
+
+static Error finish(raw_fd_ostream &OS, StringRef Name) {
+  OS.flush();
+  std::error_code Failure = OS.error();
+  OS.clear_error();
+  return Failure ? createFileError(Name, Failure) : Error::success();
+}
+
+/// Protects inputs, sources, and the first file of `--html *.opt.yaml`.
+static bool holdsOtherData(StringRef Path) {
+  if (Path == "-" || !sys::fs::is_regular_file(Path))
+    return false;
+  auto Buffer = MemoryBuffer::getFile(Path);
+  if (!Buffer)
+    return false;
+  StringRef Text = withoutByteOrderMark((*Buffer)->getBuffer());
+  return Text.empty() ? Path.ends_with(".yaml")
+                      : !Text.starts_with_insensitive("<!DOCTYPE html");
+}
+
+static Error writePage(const Report &R) {
+  if (holdsOtherData(PagePath))
+    return createStringError("--html would overwrite '" + PagePath +
+                             "', which is not an HTML page");
+  std::error_code Failure;
+  raw_fd_ostream OS(PagePath, Failure);
+  if (Failure)
+    return createFileError(PagePath, Failure);
+  Sources Files(SourceDirectory);
+  for (const std::string &File : printPage(R, Files, OS))
+    WithColor::warning(errs(), ToolName)
+        << "'" << printable(File)
+        << "' is missing or has changed; name its directory with "
+           "--source-dir\n";
+  return finish(OS, PagePath);
+}
+
+static unsigned terminalWidth() {
+  if (!sys::Process::StandardOutIsDisplayed())
+    return 0;
+  unsigned Columns = sys::Process::StandardOutColumns();
+  return Columns ? Columns : 80;
+}
+
+static Error run() {
+  if (InputPaths.empty())
+    return createStringError("no input; name optimization records, a run "
+                             "report or both (see --help)");
+  if (PagePath.getNumOccurrences() && PagePath.empty())
+    return createStringError("--html needs the name of a file");
+  if (!SourceDirectory.empty() && !sys::fs::is_directory(SourceDirectory))
+    return createStringError("--source-dir '" + SourceDirectory +
+                             "' is not a directory");
+  Expected<Inputs> Read = readInputs(InputPaths);
+  if (!Read)
+    return Read.takeError();
+  Report Joined = joinInputs(*Read);
+  if (!PagePath.empty())
+    return writePage(Joined);
+  printTable(Joined, terminalWidth(), outs());
+  return finish(outs(), "standard output");
+}
+
+int main(int Argc, char **Argv) {
+  cl::HideUnrelatedOptions(Category);
+  cl::SetVersionPrinter(
+      [](raw_ostream &OS) { OS << ToolName << " " SPWAVE_VERSION "\n"; });
+  cl::ParseCommandLineOptions(Argc, Argv, Overview);
+  if (Error Why = run()) {
+    WithColor::error(errs(), ToolName)
+        << printable(toString(std::move(Why))) << '\n';
+    return 1;
+  }
+  return 0;
+}

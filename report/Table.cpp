@@ -1,0 +1,72 @@
+//===- Table.cpp - The report for a terminal ------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "report/Table.h"
+
+#include "report/Rows.h"
+#include "report/Text.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Unicode.h"
+
+using namespace llvm;
+using namespace spwave::report;
+
+static unsigned widthOf(StringRef Text) {
+  return std::max(0, sys::unicode::columnWidthUTF8(Text));
+}
+
+static void printWrapped(StringRef Text, unsigned Width, raw_ostream &OS) {
+  constexpr unsigned Indent = 4;
+  unsigned Used = 0;
+  for (StringRef Word : split(Text, ' ')) {
+    if (!Used || Used + 1 + widthOf(Word) > Width) {
+      (OS << '\n').indent(Indent - 1);
+      Used = Indent - 1;
+    }
+    OS << ' ' << Word;
+    Used += 1 + widthOf(Word);
+  }
+}
+
+static void printRows(std::vector<Row> Rows, unsigned Width, raw_ostream &OS) {
+  constexpr StringLiteral Gap = "  ";
+  Rows.insert(Rows.begin(), headings());
+  std::array<unsigned, NumColumns> Widths = {};
+  for (Row &Cells : Rows)
+    for (auto [Cell, Widest] : zip(Cells, Widths)) {
+      Cell = printable(Cell);
+      Widest = std::max(Widest, widthOf(Cell));
+    }
+  size_t Needed = Gap.size() * (NumColumns - 1);
+  for (unsigned Widest : Widths)
+    Needed += Widest;
+
+  for (const Row &Cells : Rows) {
+    for (unsigned C = 0; C != ReasonColumn; ++C) {
+      std::string Padding(Widths[C] - widthOf(Cells[C]), ' ');
+      OS << (C ? StringRef(Gap) : "")
+         << (isNumeric(C) ? Padding + Cells[C] : Cells[C] + Padding);
+    }
+    if (Width && Needed > Width)
+      printWrapped(Cells[ReasonColumn], Width, OS);
+    else
+      OS << Gap << Cells[ReasonColumn];
+    OS << '\n';
+  }
+}
+
+void spwave::report::printTable(const Report &R, unsigned Width,
+                                raw_ostream &OS) {
+  std::vector<Row> Rows = rowsOf(R);
+  if (!Rows.empty()) {
+    printRows(Rows, Width, OS);
+    OS << '\n';
+  }
+  OS << tally(Rows) << '\n';
+  for (const std::string &Note : R.Notes)
+    OS << "note: " << Note << '\n';
+}
