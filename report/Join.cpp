@@ -78,7 +78,7 @@ static std::vector<Loop> joinLoops(const Inputs &In) {
   std::vector<Loop> Loops;
   std::set<std::pair<LoopName, StringRef>> Seen;
   for (const Remark &R : In.Remarks) {
-    if (!Seen.insert({R.Name, R.Parallelized ? StringRef() : R.Reason}).second)
+    if (!Seen.insert({R.Name, R.Parallelized ? StringRef() : R.Message}).second)
       continue;
     Loops.push_back({R.Name, R, std::nullopt});
     if (R.Parallelized)
@@ -92,12 +92,13 @@ static std::vector<Loop> joinLoops(const Inputs &In) {
 
 static bool comesFirst(const Loop &A, const Loop &B) {
   auto Weight = [](const Loop &L) {
+    bool IsOwnCode = !StringRef(L.Name.Where.File).contains("/include/c++/");
     return std::tuple(L.Ran.has_value(), L.Ran ? L.Ran->Seconds : std::nullopt,
-                      !L.Compiled || L.Compiled->Parallelized);
+                      !L.Compiled || L.Compiled->Parallelized, IsOwnCode);
   };
   auto Label = [](const Loop &L) {
     return std::pair(L.Name.key(),
-                     L.Compiled ? StringRef(L.Compiled->Reason) : "");
+                     L.Compiled ? StringRef(L.Compiled->Message) : "");
   };
   return Weight(A) != Weight(B) ? Weight(A) > Weight(B) : Label(A) < Label(B);
 }

@@ -13,7 +13,8 @@ namespace spwave::report {
 
 struct Report {
   unsigned Records = 0, RunReports = 0;
-  /// By falling time. Loops that were not timed follow, by location.
+  /// By falling time. Loops that were not timed follow, by location, with
+  /// those of the C++ library last.
   std::vector<Loop> Loops;
   /// What the inputs lack, and how to get it.
   std::vector<std::string> Notes;

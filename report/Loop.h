@@ -65,6 +65,10 @@ struct Run {
   std::string Inspector, FailedProperty, SerialReason;
   std::vector<double> Widths;
   Timeline Busy;
+
+  bool isMostlyParallel() const {
+    return ScheduledCalls && ScheduledCalls >= Calls - ScheduledCalls;
+  }
 };
 
 /// Has at least one of the two halves.

@@ -111,8 +111,9 @@ static void printHeading(const Loop &L, const Row &Cells, raw_ostream &OS) {
   OS << "</p>\n";
   // The remark in the listing has the compiler's part of the reason.
   if (L.Ran && Cells[ReasonColumn] != "-")
-    OS << "<p>" << Cells[DecisionColumn] << (L.Ran->ScheduledCalls ? " " : ": ")
-       << html(Cells[ReasonColumn]) << "</p>\n";
+    OS << (L.Ran->isMostlyParallel() ? "<p>Ran in parallel: "
+                                     : "<p>Ran serially: ")
+       << html(Cells[ReasonColumn]) << ".</p>\n";
 }
 
 std::set<std::string> spwave::report::printPage(const Report &R, Sources &Files,

@@ -18,6 +18,9 @@
 using namespace llvm;
 using namespace spwave::report;
 
+// The names of C++ templates run to thousands of characters.
+static constexpr size_t MaxFunction = 28, MaxReason = 200;
+
 namespace {
 /// Names a file without its directory, unless another has the same name.
 class Places {
@@ -45,49 +48,70 @@ private:
 };
 } // namespace
 
+static std::string abridged(StringRef Text, size_t Bytes) {
+  if (Text.size() <= Bytes)
+    return Text.str();
+  auto ContinuesCharacter = [](char C) { return (C & 0xC0) == 0x80; };
+  while (Bytes && ContinuesCharacter(Text[Bytes]))
+    --Bytes;
+  return (Text.take_front(Bytes) + "...").str();
+}
+
 /// "solve" for "void ns::Lu<double>::solve<int>(int*) const". The location
 /// tells the rest.
-static std::string briefName(StringRef Function) {
-  if (!Function.contains('(') || Function.contains("operator"))
-    return Function.split('(').first.empty() ? Function.str()
-                                             : Function.split('(').first.str();
-  std::string Outside;
+static StringRef briefName(StringRef Function) {
+  if (!Function.contains('('))
+    return Function;
+  size_t Start = 0;
   int Depth = 0;
-  for (char C : Function.take_front(Function.rfind(')'))) {
-    Depth += C == '(' || C == '<';
-    if (Depth == 0)
-      Outside += C;
-    Depth -= C == ')' || C == '>';
+  for (auto [Index, C] : enumerate(Function.take_front(Function.rfind(')')))) {
+    Depth += (C == '(' || C == '<') - (C == ')' || C == '>');
+    if (Depth != 0 || (C != ':' && C != ' '))
+      continue;
+    Start = Index + 1;
+    if (Function.substr(Start).starts_with("operator"))
+      return Function.slice(Start, Function.rfind('('));
   }
-  StringRef Name = StringRef(Outside).substr(Outside.find_last_of(": ") + 1);
-  return (Name.empty() ? Function : Name).str();
+  return Function.slice(Start, Function.find_first_of("(<[", Start));
 }
 
 static StringRef decisionOn(const Loop &L, bool HasRunReport) {
   if (L.Ran)
-    return L.Ran->ScheduledCalls ? "parallel" : "serial";
+    return L.Ran->isMostlyParallel() ? "parallel" : "serial";
   if (!L.Compiled->Parallelized)
     return "refused";
   return HasRunReport ? "not run" : "transformed";
 }
 
+/// Why calls were serial, and how many went the other way than most.
+static std::string serialCalls(const Run &R) {
+  if (!R.ScheduledCalls)
+    return R.SerialReason;
+  uint64_t Serial = R.Calls - R.ScheduledCalls;
+  if (!Serial)
+    return "";
+  bool Parallel = R.isMostlyParallel();
+  std::string Exceptions =
+      formatv("{0:N} of {1:N} calls {2}", Parallel ? Serial : R.ScheduledCalls,
+              R.Calls, Parallel ? "serial" : "parallel");
+  if (R.SerialReason.empty())
+    return Exceptions;
+  return Parallel ? Exceptions + ", the latest because " + R.SerialReason
+                  : R.SerialReason + "; " + Exceptions;
+}
+
 static std::string reasonFor(const Loop &L, const Places &Files) {
   SmallVector<std::string> Parts;
-  if (L.Compiled && (!L.Ran || L.Ran->ScheduledCalls)) {
-    Parts.push_back(L.Compiled->Reason);
+  if (L.Compiled && (!L.Ran || L.Ran->isMostlyParallel())) {
+    Parts.push_back(abridged(L.Compiled->Reason, MaxReason));
     if (L.Compiled->Cause.Line)
       Parts.push_back("see " + Files.nameOf(L.Compiled->Cause));
   }
-  if (const std::optional<Run> &R = L.Ran) {
-    std::string Why = R->SerialReason;
-    if (R->ScheduledCalls && R->ScheduledCalls < R->Calls)
-      Why = formatv("{0:N} of {1:N} calls serial{2}{3}",
-                    R->Calls - R->ScheduledCalls, R->Calls,
-                    Why.empty() ? "" : ", last because ", Why);
-    if (!Why.empty())
+  if (L.Ran) {
+    if (std::string Why = serialCalls(*L.Ran); !Why.empty())
       Parts.push_back(Why);
-    if (!R->FailedProperty.empty())
-      Parts.push_back("does not hold: " + R->FailedProperty);
+    if (!L.Ran->FailedProperty.empty())
+      Parts.push_back("does not hold: " + L.Ran->FailedProperty);
   }
   return join(Parts, "; ");
 }
@@ -112,7 +136,7 @@ std::vector<Row> spwave::report::rowsOf(const Report &R) {
     Cells[LocationColumn] = Files.nameOf(L.Name.Where);
     if (L.Name.Copy)
       Cells[LocationColumn] += " #" + utostr(L.Name.Copy);
-    Cells[FunctionColumn] = briefName(L.Name.Function);
+    Cells[FunctionColumn] = abridged(briefName(L.Name.Function), MaxFunction);
     Cells[DecisionColumn] = decisionOn(L, R.RunReports);
     Cells[ReasonColumn] = reasonFor(L, Files);
     if (L.Ran && L.Ran->Seconds)
