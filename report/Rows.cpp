@@ -60,6 +60,10 @@ static std::string abridged(StringRef Text, size_t Bytes) {
 /// "solve" for "void ns::Lu<double>::solve<int>(int*) const". The location
 /// tells the rest.
 static StringRef briefName(StringRef Function) {
+  // Flang marks each part of a name with a capital, as in _QMsparsePsolve.
+  if (Function.starts_with("_Q"))
+    return Function.substr(
+        Function.rtrim("abcdefghijklmnopqrstuvwxyz_0123456789").size());
   if (!Function.contains('('))
     return Function;
   size_t Start = 0;

@@ -33,6 +33,7 @@ h2 a { float: right; font-size: .85rem; font-weight: normal; }
 table { border-collapse: collapse; width: 100%; font-size: 14px; }
 th, td { text-align: left; vertical-align: top; padding: .3rem .6rem;
   border-bottom: 1px solid var(--rule); }
+td:first-child { white-space: nowrap; }
 td:last-child { min-width: 18rem; }
 .number { text-align: right; white-space: nowrap;
   font-variant-numeric: tabular-nums; }

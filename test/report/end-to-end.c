@@ -21,7 +21,8 @@ enum { N = 4096 };
 
 __attribute__((noinline)) void sweep(int n, const int *start, const int *col,
                                      double *x) {
-  // CHECK: end-to-end.c:[[#@LINE+1]] sweep parallel {{.*}}s{{.*}} as wavefronts
+  // CHECK: end-to-end.c:[[#@LINE+2]] sweep parallel {{[0-9.]+ [mu]?s}} -
+  // CHECK-SAME: as wavefronts
   for (int i = 0; i < n; i++)
     for (int k = start[i]; k < start[i + 1]; k++)
       x[i] += 0.5 * x[col[k]];
@@ -30,6 +31,9 @@ __attribute__((noinline)) void sweep(int n, const int *start, const int *col,
 // PAGE-NEXT: loop parallelized as wavefronts (inspector: direct)
 // PAGE:      Simplified relations
 // PAGE:      x: flow { i -> i' : {{.*}}col(
+// Row i needs row i / 2, so each wavefront after the second doubles.
+// PAGE:      13 wavefronts, with a mean width of 315.
+// PAGE:      Threads of the schedule
 
 void print(int n, const int *from, double *x) {
   // CHECK: end-to-end.c:[[#@LINE+2]] print refused - - - it calls a function
