@@ -16,6 +16,7 @@ write_basic_package_version_file(lib/cmake/SpWave/SpWaveConfigVersion.cmake
 
 install(TARGETS SpWave spwave_rt DESTINATION lib)
 install(TARGETS SpWavePass DESTINATION lib/spwave)
+install(TARGETS spwave-report DESTINATION bin)
 install(FILES ${PROJECT_BINARY_DIR}/lib/libspwave_rt.so DESTINATION lib)
 foreach(directory include lib/cmake lib/pkgconfig share/spwave)
   install(DIRECTORY ${PROJECT_BINARY_DIR}/${directory}/ DESTINATION ${directory})

@@ -5,8 +5,10 @@
 //===----------------------------------------------------------------------===//
 
 #include "transforms/Inductions.h"
+
 #include "analysis/Evolution.h"
 #include "analysis/PhiWeb.h"
+#include "transforms/Emit.h"
 
 #include "transforms/Generated.h"
 
