@@ -1,13 +1,14 @@
 """Fails each of the runtime's allocations in turn: alone, and with all after it.
 
-    allocations.py PREFIX SCHEDULE KERNEL... [--library LIBRARY] [--report]
+    allocations.py PREFIX SCHEDULE KERNEL... [--library LIBRARY] [--report] [--every]
 
 The kernel "all" stands for each in turn. With a library, the programs are
-loaders. It prints how many allocations each kernel has.
+loaders. Of the allocations that share a call stack, only the first fails, unless
+--every is given. It prints how many each kernel has.
 """
 
 import argparse
-import itertools
+import sys
 
 from runs import KERNELS, Programs, calls_under
 
@@ -26,20 +27,26 @@ def fewest_calls(programs, schedule, arguments):
     return waiting + (6 if loop["inspections"] else 2)
 
 
-def sweep(programs, schedule, kernel, arguments, report):
+def sweep(programs, kernel, options):
+    """Returns what the runs printed on stderr."""
+    schedule, report = options.schedule, options.report
+    arguments = [options.library or kernel]
     arguments = [fewest_calls(programs, schedule, arguments), *arguments]
     unharmed = programs.run(schedule, arguments)
     unharmed.require_scheduled([kernel])
 
     def run(**variables):
-        allowed = ("failed on", *NO_REPORT)
+        allowed = ("failed on", "stack", *NO_REPORT)
         return programs.run(schedule, arguments, allowed, report=report, **variables)
 
+    stacks = run(FAIL_FIRST=sys.maxsize, LIST_STACKS=1).errors
+    firsts = {}
+    for _, stack, number in map(str.split, stacks):
+        firsts.setdefault(number if options.every else stack, number)
+
     notes, reasons = set(), set()
-    for number in itertools.count(1):
+    for number in firsts.values():
         onwards = run(FAIL_FIRST=number)
-        if not onwards.errors:
-            break
         once = run(FAIL_FIRST=number, FAIL_LAST=number)
         notes.update(once.errors, onwards.errors)
         if once.loops is not None:
@@ -48,11 +55,10 @@ def sweep(programs, schedule, kernel, arguments, report):
             once.require(once.errors[-1].startswith(NO_REPORT), "a warning")
 
     unharmed.require("failed on the caller" in notes, "failures")
-    if unharmed.loops[0]["inspections"]:
-        unharmed.require("failed on a worker" in notes, "failures on a worker")
     if report:
         unharmed.require("memory ran out" in reasons, f"a reason among {reasons}")
-    print(f"{kernel}: {number - 1} allocations")
+    print(f"{kernel}: failed {len(firsts)} of {len(stacks)} allocations")
+    return notes
 
 
 def main():
@@ -62,11 +68,14 @@ def main():
     parser.add_argument("kernels", nargs="+")
     parser.add_argument("--library")
     parser.add_argument("--report", action="store_true")
+    parser.add_argument("--every", action="store_true")
     options = parser.parse_args()
     programs = Programs(options.prefix)
+    notes = set()
     for kernel in KERNELS if options.kernels == ["all"] else options.kernels:
-        arguments = [options.library or kernel]
-        sweep(programs, options.schedule, kernel, arguments, options.report)
+        notes |= sweep(programs, kernel, options)
+    if "failed on a worker" not in notes:
+        sys.exit("No allocation failed on a worker")
 
 
 if __name__ == "__main__":

@@ -172,6 +172,16 @@ SETUP void placeSlices(int Count, const int *Key, int *Next) {
     Next[I + 1] += Next[I];
 }
 
+/// Cuts a grid into strips that do not touch, so that `auto` finds work for
+/// several threads however small it is.
+SETUP void cutStrips(Matrix A) {
+  int Rows = A.n / 4;
+  for (int I = 0; I < A.n; ++I)
+    for (int K = A.ptr[I]; K < A.ptr[I + 1]; ++K)
+      if (A.col[K] / Rows != I / Rows)
+        A.col[K] = I;
+}
+
 SETUP double call(enum Kernel Which, int n, Data *D) {
   switch (Which) {
   case Direct:
@@ -209,6 +219,8 @@ __attribute__((optnone)) uint64_t run_kernel(int Index, int Calls) {
   Matrix A = {0, 0, D.Ptr, D.Col, D.Diag, D.Val};
   D.Ptr[0] = 0;
   assemble(&A, Width, 5, All);
+  if (Index != Scratch)
+    cutStrips(A);
   int Keys = Index == Traced ? A.n : Bins;
   for (int I = 0; I < A.n; ++I) {
     D.Key[I] = (I * 2654435761u >> 8) % Keys;

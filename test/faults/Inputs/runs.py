@@ -27,7 +27,9 @@ class Run:
 
     def require(self, condition, claim):
         if not condition:
-            sys.exit(f"Expected {claim}, in {self}")
+            lines = [f"Expected {claim}", self.what, f"status {self.status}"]
+            lines += [self.output, *self.errors, *map(str, self.loops or [])]
+            sys.exit("\n".join(lines))
 
     def scheduled(self):
         return {loop["function"] for loop in self.loops if loop["scheduled_calls"]}

@@ -114,7 +114,7 @@ def tracking(programs, *rules):
 def probing(programs):
     writers = ["scratch", "undone", "cursors"]
     for rule, spared in [
-        ("madvise", [*AFFINE, "histogram"]),
+        ("madvise", AFFINE),
         ("populate-write", set(KERNELS) - set(writers)),
     ]:
         for run in refusals(programs, rule):

@@ -8,11 +8,14 @@
 // loader make. Those from FAIL_FIRST to FAIL_LAST, if that is set, fail and say
 // so on stderr. Those of libomp are left alone, since it would abort.
 //
+// With LIST_STACKS set, it prints each number with a hash of the call stack.
+//
 //===----------------------------------------------------------------------===//
 
 #include "caller.h"
 #include <errno.h>
 #include <stdatomic.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -34,6 +37,25 @@ static _Unwind_Reason_Code findCaller(struct _Unwind_Context *Frame,
   return isGoBetween(*(void **)Caller) ? _URC_NO_REASON : _URC_END_OF_STACK;
 }
 
+static _Unwind_Reason_Code hashFrame(struct _Unwind_Context *Frame,
+                                     void *Hash) {
+  *(size_t *)Hash = *(size_t *)Hash * 0x100000001b3 + _Unwind_GetIP(Frame);
+  return _URC_NO_REASON;
+}
+
+static void say(const char *Line) {
+  if (write(STDERR_FILENO, Line, strlen(Line)) < 0)
+    abort();
+}
+
+static void listStack(long Number) {
+  size_t Hash = 0;
+  _Unwind_Backtrace(hashFrame, &Hash);
+  char Line[64];
+  snprintf(Line, sizeof Line, "stack %zx %ld\n", Hash, Number);
+  say(Line);
+}
+
 static int fails(void *Caller) {
   static atomic_long Count;
   const char *First = getenv("FAIL_FIRST"), *Last = getenv("FAIL_LAST");
@@ -44,12 +66,11 @@ static int fails(void *Caller) {
   if (!isIn(Caller, RUNTIME))
     return 0;
   long Number = ++Count;
+  if (getenv("LIST_STACKS"))
+    listStack(Number);
   if (Number < atol(First) || (Last && Number > atol(Last)))
     return 0;
-  const char *Note =
-      gettid() == getpid() ? "failed on the caller\n" : "failed on a worker\n";
-  if (write(STDERR_FILENO, Note, strlen(Note)) < 0)
-    abort();
+  say(gettid() == getpid() ? "failed on the caller\n" : "failed on a worker\n");
   errno = ENOMEM;
   return 1;
 }
