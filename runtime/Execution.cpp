@@ -41,8 +41,9 @@ static std::vector<spwave_scratch> findScratch(const Call &C,
       continue;
     S = {nullptr, C.base(A.Id) + A.Written[0].Low,
          static_cast<uint64_t>(A.Written[0].size())};
-    if (S.bytes > MaxWorkspaceBytes ||
-        !isReadable(S.original, S.original + S.bytes))
+    if (S.bytes > MaxWorkspaceBytes)
+      throw GiveUp(SerialReason::OverLimit);
+    if (!isReadable(S.original, S.original + S.bytes))
       throw GiveUp(SerialReason::Unreadable);
     const spwave_access &Info = C.accesses()[*A.Scratch];
     if (Info.role == SPWAVE_PRIVATE)

@@ -5,8 +5,11 @@
 //===----------------------------------------------------------------------===//
 
 #include "runtime/Graph.h"
+#include "runtime/Limits.h"
+#include "runtime/SerialReason.h"
 #include "runtime/Team.h"
 
+#include <atomic>
 #include <cstdlib>
 #include <memory>
 
@@ -52,6 +55,11 @@ void Graph::setBlock(size_t Block, const int32_t *Links,
     Latest[Work] = Cost;
     Latest[NumLinks] = static_cast<int32_t>(End - Latest - NumFields);
   }
+  size_t Bytes = (End - Data.get()) * sizeof *End;
+  if (std::atomic_ref(BytesSet).fetch_add(Bytes, std::memory_order_relaxed) +
+          Bytes >
+      MaxGraphBytes + MaxGraphBytesPerTrip * Size)
+    throw GiveUp(SerialReason::OverLimit);
   Blocks[Block].assign(Data.get(), End);
 }
 

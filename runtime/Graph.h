@@ -66,7 +66,8 @@ public:
   }
 
   /// Fills in one block, given a tally for each of its iterations. Different
-  /// blocks may be set concurrently.
+  /// blocks may be set concurrently. Throws GiveUp if the graph grows too
+  /// large.
   void setBlock(size_t Block, const int32_t *Links,
                 const spwave_tally *Tallies);
 
@@ -115,6 +116,7 @@ private:
                      std::span<const int32_t> MoreLinks = {});
 
   uint32_t Size;
+  size_t BytesSet = 0; ///< Updated atomically.
   std::vector<std::vector<int32_t>> Blocks;
 };
 

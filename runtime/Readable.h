@@ -7,6 +7,7 @@
 #ifndef SPWAVE_RUNTIME_READABLE_H
 #define SPWAVE_RUNTIME_READABLE_H
 
+#include "runtime/RangeSet.h"
 #include <cstdint>
 
 namespace spwave::rt {
@@ -20,6 +21,10 @@ bool isReadable(uintptr_t Low, uintptr_t High);
 
 /// The same for writing. It changes no byte.
 bool isWritable(uintptr_t Low, uintptr_t High);
+
+/// Whether most of \p Offsets from \p Base start in memory that is not
+/// readable, going by a sample.
+bool areMostlyUnreadable(const RangeList &Offsets, uintptr_t Base);
 
 /// Whether the kernel answers those questions at all.
 bool canProbe();

@@ -14,13 +14,15 @@ static auto locate(ScheduleCache::Entries &List, const CacheEntry &Entry) {
 }
 
 void ScheduleCache::insert(std::shared_ptr<CacheEntry> Entry) {
-  Entries &Own = ByLoop[Entry->Owner];
-  if (Own.size() == MaxPatternsPerLoop)
-    erase(*Own.back());
   // A challenger may come to stand beside the schedule.
   size_t Needed = Entry->Charge =
       Entry->Key.bytes() + 2 * Entry->Schedules.bytes();
-  while (Bytes != 0 && Bytes + Needed > MaxCacheBytes) {
+  if (Needed > MaxCacheBytes)
+    throw GiveUp(SerialReason::OverLimit);
+  Entries &Own = ByLoop[Entry->Owner];
+  if (Own.size() == MaxPatternsPerLoop)
+    erase(*Own.back());
+  while (Bytes + Needed > MaxCacheBytes) {
     const CacheEntry *Oldest = nullptr;
     for (const auto &[Owner, List] : ByLoop)
       if (!List.empty() && (!Oldest || List.back()->LastUse < Oldest->LastUse))

@@ -50,6 +50,7 @@ public:
   /// One loop's entries, most recently used first.
   const Entries &of(const LoopState *Owner) { return ByLoop[Owner]; }
 
+  /// Throws GiveUp if \p Entry alone is over the limit.
   void insert(std::shared_ptr<CacheEntry> Entry);
   void touch(CacheEntry &Entry);
   void erase(const CacheEntry &Entry);

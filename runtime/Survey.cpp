@@ -39,8 +39,9 @@ public:
   /// \p ProbeBytes is how much memory is probed at a time.
   Surveyor(const Call &C, uintptr_t ProbeBytes)
       : spwave_survey{}, C(C), ProbeBytes(ProbeBytes),
-        Touched(emptyRangeSets(C)), Windows(Touched.size()),
-        Hulls(Touched.size()), Tallies(Graph::BlockSize) {
+        Touched(emptyRangeSets(C)), Probed(Touched.size()),
+        Windows(Touched.size()), Hulls(Touched.size()),
+        Tallies(Graph::BlockSize) {
     windows = Windows.data();
     hulls = Hulls.data();
     tallies = Tallies.data();
@@ -66,6 +67,7 @@ private:
   const Call &C;
   uintptr_t ProbeBytes;
   std::vector<RangeSet> Touched;
+  std::vector<size_t> Probed; ///< The size of each set when it last was.
   std::vector<spwave_range> Windows, Hulls;
   std::vector<spwave_tally> Tallies;
   std::vector<int32_t> Links;
@@ -82,6 +84,13 @@ Range Surveyor::record(uint32_t Access, spwave_range Addresses) {
       Offsets.High > MaxOffset || Offsets.Low > Offsets.High ||
       Touched[Access].size() > MaxRanges)
     throw GiveUp(SerialReason::OverLimit);
+  // Indices that a guard keeps the loop from using can take a range each.
+  if (RangeSet &Set = Touched[Access];
+      Set.size() > std::max(MaxWildRanges, 2 * Probed[Access])) {
+    Probed[Access] = Set.list().size();
+    if (Probed[Access] > MaxWildRanges && areMostlyUnreadable(Set.list(), Base))
+      throw GiveUp(SerialReason::WildIndices);
+  }
   return Touched[Access].insert(Offsets);
 }
 

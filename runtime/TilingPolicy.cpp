@@ -10,7 +10,7 @@
 using namespace spwave::rt;
 
 /// A call of this many estimated cycles repays the start of the threads.
-static constexpr uint64_t MinWorkAtOnce = 4'000'000;
+static constexpr uint64_t MinCyclesAtOnce = 4'000'000;
 
 /// What \p Time would be for the smallest size of its class.
 static Nanoseconds scaled(Nanoseconds Time, uint64_t Size) {
@@ -24,7 +24,7 @@ SerialReason TilingPolicy::choose(uint64_t Size, uint32_t Cost) {
     return !Class.Choices->prefersSerial() ? SerialReason::None
            : Class.Choices->isResting()    ? SerialReason::SerialFaster
                                            : SerialReason::Remeasuring;
-  if (Size < MinWorkAtOnce / Cost)
+  if (Size < MinCyclesAtOnce / Cost)
     return SerialReason::WarmingUp;
   return Class.Credit ? SerialReason::None : SerialReason::Remeasuring;
 }

@@ -7,6 +7,7 @@
 #include "runtime/Tracer.h"
 #include "runtime/Callback.h"
 #include "runtime/Limits.h"
+#include "runtime/Readable.h"
 #include "runtime/SerialReason.h"
 #include "runtime/Team.h"
 #include <array>
@@ -19,11 +20,20 @@ namespace {
 /// A sparse map from cell numbers to an iteration plus one, initially zero.
 class WriterTable {
 public:
+  /// A cell is 2^CellShift bytes. Any size is sound: an access claims all the
+  /// cells that it touches.
+  int CellShift = 0;
+
+  /// Each array's segments have cells of their own, far above any address.
+  static uintptr_t cellOfSegment(uint32_t Array, int64_t Segment) {
+    return Segment - (uintptr_t{Array + 1} << 44);
+  }
+
   uint32_t &operator[](uintptr_t Cell) {
     uintptr_t Number = Cell / PageCells;
     Shortcut &Recent = Shortcuts[Number % NumShortcuts];
     if (Recent.Number != Number)
-      Recent = {Number, &page(Number)};
+      Recent = {Number, &page(Cell)};
     return (*Recent.Target)[Cell % PageCells];
   }
 
@@ -35,12 +45,26 @@ private:
     Page *Target = nullptr;
   };
 
-  Page &page(uintptr_t Number) {
+  Page &page(uintptr_t Cell) {
     if (Pages.size() * sizeof(Page) > MaxTraceBytes)
       throw GiveUp(SerialReason::OverLimit);
-    return Pages[Number];
+    auto [Place, IsNew] = Pages.try_emplace(Cell / PageCells);
+    if (IsNew && Cell <= MaxOffset)
+      noteNewPage(Cell << CellShift);
+    return Place->second;
   }
 
+  /// Indices that a guard keeps the loop from using can take a page each.
+  void noteNewPage(uintptr_t Address) {
+    constexpr size_t PagesPerProbe = 61;
+    if (Pages.size() % PagesPerProbe != 0 || isReadable(Address, Address + 1))
+      return;
+    WildBytes += PagesPerProbe * sizeof(Page);
+    if (WildBytes > MaxWildTraceBytes)
+      throw GiveUp(SerialReason::WildIndices);
+  }
+
+  size_t WildBytes = 0; ///< An estimate.
   std::unordered_map<uintptr_t, Page> Pages;
   std::vector<Shortcut> Shortcuts = std::vector<Shortcut>(NumShortcuts);
 };
@@ -60,9 +84,6 @@ private:
 
   const Call &C;
   bool Reverse;
-  /// A cell is 2^CellShift bytes. Any size is sound: an access claims all the
-  /// cells that it touches.
-  int CellShift = 0;
   WriterTable Writers;
   uint32_t Iteration = 0;
   std::vector<int32_t> Links;
@@ -76,7 +97,7 @@ Tracer::Tracer(const Call &C, const std::vector<uint8_t> &Wanted, bool Reverse)
   for (size_t A = 0; A < Wanted.size(); ++A)
     if (Wanted[A])
       Granules |= C.accesses()[A].granule;
-  CellShift = std::countr_zero(Granules);
+  Writers.CellShift = std::countr_zero(Granules);
 }
 
 inline void Tracer::touch(uintptr_t Cell, bool Writes) {
@@ -100,11 +121,11 @@ void Tracer::receive(spwave_tracer *Self, uint32_t Access, uintptr_t Low,
   const spwave_access &Info = T.C.accesses()[Access];
   bool Writes = Info.role == SPWAVE_WRITE;
   T.attempt([&] {
-    // Each array's segments have cells of their own, far above any address.
     if (T.wanted[Access] == TraceSegments)
-      return T.touch(Segment - (uintptr_t{Info.array + 1} << 44), Writes);
-    uintptr_t Last = (High - 1) >> T.CellShift;
-    for (uintptr_t Cell = Low >> T.CellShift; Cell <= Last; ++Cell)
+      return T.touch(WriterTable::cellOfSegment(Info.array, Segment), Writes);
+    int Shift = T.Writers.CellShift;
+    uintptr_t Last = (High - 1) >> Shift;
+    for (uintptr_t Cell = Low >> Shift; Cell <= Last; ++Cell)
       T.touch(Cell, Writes);
   });
 }

@@ -15,7 +15,7 @@
 using namespace spwave::rt;
 
 /// As much as one thread probes and copies at a time.
-static constexpr int64_t PieceBytes = int64_t{256} * 1024;
+static constexpr int64_t UndoPieceBytes = int64_t{256} * 1024;
 
 UndoLog::UndoLog(const Call &C, const Footprint &Ranges)
     : spwave_tracer{nullptr, restoreRange}, C(C) {
@@ -41,8 +41,11 @@ void UndoLog::addPieces(const RangeList &Addresses, bool Written) {
   for (Range R : Addresses) {
     if (static_cast<size_t>(R.size()) > MaxWorkspaceBytes)
       throw GiveUp(SerialReason::OverLimit);
-    for (; R.Low < R.High; R.Low += PieceBytes) {
-      uintptr_t Low = R.Low, Size = std::min(R.size(), PieceBytes);
+    // Wild ranges could have more pieces than there is memory to list.
+    if (R.size() > UndoPieceBytes && !isReadable(R.High - 1, R.High))
+      throw GiveUp(SerialReason::Unreadable);
+    for (; R.Low < R.High; R.Low += UndoPieceBytes) {
+      uintptr_t Low = R.Low, Size = std::min(R.size(), UndoPieceBytes);
       Pieces.push_back(
           {Low, Low + Size, Written ? std::optional(Bytes) : std::nullopt});
       Bytes += Written ? Size : 0;

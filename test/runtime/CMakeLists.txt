@@ -18,6 +18,7 @@ add_executable(RuntimeUnitTests
   unit/PageTrackerTest.cpp
   unit/RangeSetTest.cpp
   unit/ReportTest.cpp
+  unit/ScheduleCacheTest.cpp
   unit/SchedulerTest.cpp
   unit/SettingsTest.cpp
   unit/TileGridTest.cpp

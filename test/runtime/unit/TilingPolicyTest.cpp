@@ -5,11 +5,11 @@
 //===----------------------------------------------------------------------===//
 
 #include "runtime/TilingPolicy.h"
+#include "test/runtime/unit/Durations.h"
 #include <gtest/gtest.h>
 
 using namespace spwave::rt;
 
-static constexpr Nanoseconds Millisecond = 1'000'000;
 static constexpr uint64_t Large = 10'000'000, Medium = 100'000;
 
 /// Returns how many of \p Calls ran in parallel.

@@ -5,11 +5,10 @@
 //===----------------------------------------------------------------------===//
 
 #include "runtime/Tuner.h"
+#include "test/runtime/unit/Durations.h"
 #include <gtest/gtest.h>
 
 using namespace spwave::rt;
-
-static constexpr Nanoseconds Millisecond = 1'000'000;
 
 TEST(RecentTime, IsTheMedianOfTheLastThree) {
   RecentTime Time;
