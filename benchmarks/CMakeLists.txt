@@ -38,7 +38,7 @@ set(plugin ${PROJECT_BINARY_DIR}/lib/libSpWave.so)
 add_dependencies(bench-sweeps SpWave)
 set_source_files_properties(sweeps/SpWave.cpp PROPERTIES
   COMPILE_OPTIONS -fpass-plugin=${plugin}
-  OBJECT_DEPENDS ${plugin})
+  OBJECT_DEPENDS ${PROJECT_BINARY_DIR}/lib/spwave/libSpWavePass.so)
 # A compiler cache may not notice that the plugin has changed.
 set_target_properties(bench-sweeps PROPERTIES CXX_COMPILER_LAUNCHER "")
 

@@ -5,7 +5,7 @@
 //===----------------------------------------------------------------------===//
 ///
 /// \file
-/// Past any of these a loop runs serially. docs/reference.md lists them.
+/// Past any of these a loop runs serially. docs/guarantee.md lists them.
 ///
 //===----------------------------------------------------------------------===//
 

@@ -61,6 +61,8 @@ config.substitutions += [
     ("%opt", f"{tool('opt')} -load-pass-plugin={plugin}"),
     ("%plugin", plugin),
     ("%spwave", "--config=" + installed("share/spwave/spwave.cfg")),
+    ("%build-tree", built("")),
+    ("%report", installed("bin/spwave-report")),
     ("%pcg", built("test/pcg")),
     ("%abi-tests", built("test/runtime/RuntimeAbiTests")),
     ("%python", shlex.quote(config.python)),

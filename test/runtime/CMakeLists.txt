@@ -16,6 +16,7 @@ add_executable(RuntimeUnitTests
   unit/IndexSetTest.cpp
   unit/InspectionTest.cpp
   unit/PageTrackerTest.cpp
+  unit/PortraitTest.cpp
   unit/RangeSetTest.cpp
   unit/ReportTest.cpp
   unit/ScheduleCacheTest.cpp
@@ -23,6 +24,7 @@ add_executable(RuntimeUnitTests
   unit/SettingsTest.cpp
   unit/TileGridTest.cpp
   unit/TilingPolicyTest.cpp
+  unit/TimesheetTest.cpp
   unit/TunerTest.cpp
   unit/ValidatorTest.cpp
   ${PROJECT_SOURCE_DIR}/runtime/Entry.cpp)

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "runtime/Settings.h"
+#include <array>
 #include <cstdlib>
 #include <filesystem>
 #include <gtest/gtest.h>
@@ -51,6 +52,14 @@ TEST(Settings, WarnsOfABadScheduleAndUsesAuto) {
                            "' is not auto, serial, levelset, p2p or "
                            "scramble[:SEED]; using auto\n");
   }
+}
+
+TEST(Settings, ExpandsTheProcessAndTheHostInTheReportPath) {
+  std::array<char, 256> Host = {};
+  gethostname(Host.data(), Host.size());
+  EXPECT_EQ(readWith("SPWAVE_REPORT", "/%h/%p-%%p-%s%").first.ReportPath,
+            "/" + std::string(Host.data()) + "/" + std::to_string(getpid()) +
+                "-%p-%s%");
 }
 
 TEST(Settings, MakesTheReportPathAbsolute) {
