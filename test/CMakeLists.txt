@@ -6,6 +6,14 @@ file(GLOB pcg_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/pcg/*.cpp
 add_executable(pcg ${pcg_sources})
 set_target_properties(pcg PROPERTIES CXX_STANDARD 17)
 
+# Never built: this tells clang-tidy where the mpi example finds mpi.h.
+find_path(SPWAVE_MPI_INCLUDE_DIR mpi.h PATH_SUFFIXES mpich)
+if(SPWAVE_MPI_INCLUDE_DIR)
+  file(GLOB mpi_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/mpi/*.cpp)
+  add_library(mpicg OBJECT EXCLUDE_FROM_ALL ${mpi_sources})
+  target_include_directories(mpicg SYSTEM PRIVATE ${SPWAVE_MPI_INCLUDE_DIR})
+endif()
+
 add_subdirectory(runtime)
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 
