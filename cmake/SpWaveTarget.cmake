@@ -31,6 +31,19 @@ function(spwave_check_compilers out version)
   endif()
 endfunction()
 
+# Older CMakes give flang no -O even in a release build.
+function(spwave_check_optimization)
+  string(TOUPPER "${CMAKE_BUILD_TYPE}" type)
+  foreach(language C CXX Fortran)
+    set(flags CMAKE_${language}_FLAGS)
+    if(CMAKE_${language}_COMPILER_LOADED
+        AND NOT "${${flags}} ${${flags}_${type}}" MATCHES "-O[^0]")
+      message(STATUS "SpWave does nothing to ${language} without optimization. "
+        "Try -DCMAKE_BUILD_TYPE=Release, or -D${flags}=-O2.")
+    endif()
+  endforeach()
+endfunction()
+
 # Further arguments are for add_library.
 function(spwave_add_target prefix version)
   add_library(SpWave::SpWave SHARED IMPORTED ${ARGN})
@@ -57,11 +70,7 @@ function(spwave_add_target prefix version)
     endforeach()
   endforeach()
 
-  if(NOT CMAKE_CONFIGURATION_TYPES AND NOT SpWave_FIND_QUIETLY
-      AND CMAKE_BUILD_TYPE MATCHES "^(Debug)?$"
-      AND NOT "${CMAKE_C_FLAGS} ${CMAKE_CXX_FLAGS} ${CMAKE_Fortran_FLAGS}"
-        MATCHES "-O[^0]")
-    message(STATUS "SpWave does nothing without optimization. "
-      "Try -DCMAKE_BUILD_TYPE=Release.")
+  if(NOT CMAKE_CONFIGURATION_TYPES AND NOT SpWave_FIND_QUIETLY)
+    spwave_check_optimization()
   endif()
 endfunction()

@@ -67,11 +67,11 @@ Execution::Execution(const Call &C, Assignment TheJob, Workspace Memory,
     : C(C), Job(std::move(TheJob)), Plan(*Job.Plan), Memory(std::move(Memory)),
       Environment(Environment), Errno(Errno), Everything{0, Plan.Size, 0, 0, 0},
       Counters(Plan.threads()), Workers(Plan.threads()) {
+  if (C.has(SPWAVE_MAY_ABANDON))
+    Undo.emplace(C, *Job.Ranges);
   // Each thread has its own errno, and the runtime clears and restores it.
   if (Job.Ranges->touches(C, &errno, sizeof errno))
     throw GiveUp(SerialReason::TouchesErrno);
-  if (C.has(SPWAVE_MAY_ABANDON))
-    Undo.emplace(C, *Job.Ranges);
   allocate();
   requireTeam();
   if (!C.has(SPWAVE_TILED))

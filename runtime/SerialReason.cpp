@@ -46,7 +46,7 @@ const char *spwave::rt::describe(SerialReason Reason) {
   case SerialReason::ScratchInUse:
     return "a work array is not clean on entry, or is not left so";
   case SerialReason::TouchesErrno:
-    return "the loop reads or writes errno through a pointer";
+    return "the addresses that the loop may use include errno's";
   case SerialReason::Abandoned:
     return "an iteration left the loop early or left a work array dirty, so "
            "the parallel run was undone";

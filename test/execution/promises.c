@@ -29,9 +29,11 @@
 //
 // Without the plugin, the header leaves nothing behind.
 //
-// RUN: gcc -O0 -std=gnu99 -Wall -Wextra -Werror -I%root/include -c %s -o %t.gcc.o
-// RUN: g++ -O0 -Wall -Wextra -Werror -I%root/include -c -xc++ %s -o %t.g++.o
-// RUN: %clang -O0 -I%root/include -c %s -o %t.clang.o
+// DEFINE: %{flags} = -O0 -Wall -Wextra -Werror -Wno-comment -Wno-attributes \
+// DEFINE:   -I%root/include -c
+// RUN: gcc %{flags} -std=gnu99 %s -o %t.gcc.o
+// RUN: g++ %{flags} -xc++ %s -o %t.g++.o
+// RUN: %clang %{flags} %s -o %t.clang.o
 // RUN: llvm-nm -j %t.gcc.o %t.g++.o %t.clang.o | not grep spwave
 
 #include "../Inputs/grid.h"

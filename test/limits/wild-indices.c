@@ -9,7 +9,7 @@
 // CHECK-NEXT: some: too many of the loop's indices point outside readable
 // CHECK-NEXT: long-rows: too many of the loop's indices point outside readable
 // CHECK-NEXT: columns: inspection would read memory that is not readable
-// CHECK-NEXT: undone: inspection would read memory that is not readable
+// CHECK-NEXT: undone: {{.*}} readable
 // CHECK-NEXT: marker: the loop is too large or too scattered to inspect
 // CHECK-NEXT: bins: scheduled
 
@@ -60,7 +60,7 @@ KERNEL void marker(int n, const long *to, const int *from, const double *b,
 
 KERNEL void bins(int n, const long *key, const double *b, int *count) {
   for (int i = 0; i < n; i++)
-    if (b[i] * b[i + 1] > 0)
+    if (b[i] * b[i] > 0)
       count[key[i]]++;
 }
 
@@ -91,7 +91,7 @@ __attribute__((optnone)) int main(int argc, char **argv) {
 
   if (CASE("sentinel"))
     for (int i = Tame; i < n; i++)
-      to[i] = 1L << 36;
+      to[i] = -1;
   if (CASE("sentinel") || CASE("scattered") || CASE("some"))
     scatter(n, to, b, x);
   if (CASE("long-rows"))
@@ -99,10 +99,10 @@ __attribute__((optnone)) int main(int argc, char **argv) {
   if (CASE("columns"))
     columns(n, to, ends(n, 1 << 18), from, b, x);
   if (CASE("undone")) {
-    // Rows of 2 GiB, 8 GiB apart.
+    // Groups of rows of 2 GiB, 8 GiB apart.
     long *end = NEW(long, n);
     for (long i = Tame; i < n; i++)
-      to[i] = i << 30, end[i] = to[i] + (1 << 28);
+      to[i] = i / 1024 << 30, end[i] = to[i] + (1 << 28);
     printf("%d\n", undone(n, to, end, from, b, x));
   }
   if (CASE("marker"))

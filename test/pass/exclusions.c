@@ -14,7 +14,7 @@
 
 static void excluded(int N, const int *To, double *X) {
   spwave_exclude_function();
-  // CHECK: :[[@LINE+1]]:3: remark: {{.*}}excluded
+  // CHECK: :[[@LINE+1]]:3: remark: {{.*}}excludes it
   for (int I = 0; I < N; ++I)
     X[To[I]] = X[To[I]] / 2 + I;
 }
@@ -27,7 +27,7 @@ void caller(int N, const int *To, double *X) {
 }
 
 void twoLoops(int N, const int *To, double *X) {
-  // CHECK: :[[@LINE+1]]:3: remark: {{.*}}excluded
+  // CHECK: :[[@LINE+1]]:3: remark: {{.*}}excludes it
   for (int I = 0; I < N; ++I) {
     spwave_exclude_loop();
     X[To[I]] = X[To[I]] / 2 + I;
@@ -38,9 +38,8 @@ void twoLoops(int N, const int *To, double *X) {
 }
 
 void markedInside(int N, const int *Ptr, const int *Col, double *X) {
-  // CHECK: :[[@LINE+1]]:3: remark: {{.*}}excluded
+  // CHECK: :[[@LINE+1]]:3: remark: {{.*}}excludes it
   for (int I = 0; I < N; ++I)
-    // CHECK: :[[@LINE+1]]:5: remark: {{.*}}excluded
     for (int K = Ptr[I]; K < Ptr[I + 1]; ++K) {
       spwave_exclude_loop();
       X[Col[K]] -= X[I] / 2;

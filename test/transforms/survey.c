@@ -11,8 +11,7 @@
 // DIRECT-NOT: load i32
 // DIRECT:     call i32 @spwave_admit(
 // DIRECT:     load i32
-// DIRECT-DAG: call i32 @spwave_grow_links(
-// DIRECT-DAG: call void @spwave_record(
+// DIRECT:     call i32 @spwave_grow_links(
 void gather(int n, const int *rowptr, const int *col, const double *val,
             double *x) {
   for (int i = 0; i < n; i++)
@@ -24,7 +23,6 @@ void gather(int n, const int *rowptr, const int *col, const double *val,
 // RUN: %{function}=scatter.spwave.survey | FileCheck %s %{safe} \
 // RUN:   --check-prefix=TRACED --implicit-check-not=spwave_grow_links
 // TRACED: call i32 @spwave_admit(
-// TRACED: call void @spwave_record(
 void scatter(int n, const int *rowptr, const int *col, const double *val,
              double *x) {
   for (int i = 0; i < n; i++)

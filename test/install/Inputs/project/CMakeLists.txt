@@ -1,6 +1,9 @@
 # A user's project. With -DURL=... it fetches SpWave, and otherwise finds it.
 cmake_minimum_required(VERSION 3.21)
 project(Solver C CXX ASM)
+if(CMAKE_Fortran_COMPILER)
+  enable_language(Fortran)
+endif()
 
 if(URL)
   include(FetchContent)
@@ -16,7 +19,6 @@ add_executable(solver main.c)
 target_link_libraries(solver PRIVATE kernels SpWave::SpWave)
 
 if(CMAKE_Fortran_COMPILER)
-  enable_language(Fortran)
   add_executable(scatter scatter.f90)
   target_link_libraries(scatter PRIVATE SpWave::SpWave)
 endif()
