@@ -88,7 +88,8 @@ bool Polyhedron::provesZero(const Joint &E) {
 /// Reads an entry of \p Matrix, unless it is missing or large.
 static std::optional<int64_t> entry(isl_mat *Matrix, int Row, size_t Column) {
   std::unique_ptr<isl_val, decltype(&isl_val_free)> Value(
-      isl_mat_get_element_val(Matrix, Row, static_cast<int>(Column)), isl_val_free);
+      isl_mat_get_element_val(Matrix, Row, static_cast<int>(Column)),
+      isl_val_free);
   if (!Value || std::abs(isl_val_get_d(Value.get())) > INT32_MAX)
     return std::nullopt;
   return isl_val_get_num_si(Value.get());

@@ -245,7 +245,9 @@ void spwave::emitDispatch(Loop &L, LoopInfo &Loops, DominatorTree &Dominators,
     if (Exit->isEHPad())
       continue;
     SmallSetVector<BasicBlock *, 4> Inside;
-    for (BasicBlock *From : predecessors(Exit)) if (L.contains(From)) Inside.insert(From);
+    for (BasicBlock *From : predecessors(Exit))
+      if (L.contains(From))
+        Inside.insert(From);
     Own.push_back(
         SplitBlockPredecessors(Exit, Inside.getArrayRef(), ".spwave"));
   }
