@@ -24,6 +24,12 @@ struct Update {
 };
 } // namespace
 
+static bool readsUnwritten(const Instruction *Load, const Plan &P) {
+  return any_of(P.Arrays, [&](const ArrayPlan &Array) {
+    return Array.How == ArrayPlan::ReadOnly && Array.has(Load);
+  });
+}
+
 /// Whether \p A and \p B are one value. LLVM loads `col[j]` again after each
 /// store, but the runtime checks that no store changes it.
 static bool areTwins(Value *A, Value *B, const Plan &P, unsigned Depth = 0) {
@@ -32,11 +38,7 @@ static bool areTwins(Value *A, Value *B, const Plan &P, unsigned Depth = 0) {
     return A == B;
   bool Repeatable =
       isa<LoadInst>(First)
-          ? any_of(P.Arrays,
-                   [&](const ArrayPlan &Array) {
-                     return Array.How == ArrayPlan::ReadOnly &&
-                            Array.has(First);
-                   })
+          ? readsUnwritten(First, P)
           : isa<BinaryOperator, CastInst, GetElementPtrInst>(First);
   return Repeatable && First->getParent() == Second->getParent() &&
          First->isSameOperationAs(Second) &&
@@ -183,9 +185,7 @@ static bool canBeCounted(ArrayRef<Update> Updates, Plan &P) {
                      return isa<Argument>(V) && V != P.K.iteration() &&
                             !P.K.isInput(V);
                    }) &&
-           (!isa<LoadInst>(I) || any_of(P.Arrays, [&](const ArrayPlan &Array) {
-             return Array.How == ArrayPlan::ReadOnly && Array.has(I);
-           }));
+           (!isa<LoadInst>(I) || readsUnwritten(I, P));
   });
 }
 

@@ -76,14 +76,13 @@ static Error collectArrays(const Plan &P, Nest &N) {
 
 /// The first of the deepest loops in a row, if the row can be cut along it.
 static std::optional<Steps> findSteps(const Plan &P, Nest &N) {
-  const Loop *Deepest = nullptr;
-  for (const Loop *L : P.Flow.Loops.getLoopsInPreorder())
-    if (!Deepest || L->getLoopDepth() > Deepest->getLoopDepth())
-      Deepest = L;
   // Neither local arrays nor private ones outlast a tile.
-  if (!Deepest || any_of(instructions(*P.K.Body), IsaPred<AllocaInst>) ||
+  if (P.Flow.Loops.empty() ||
+      any_of(instructions(*P.K.Body), IsaPred<AllocaInst>) ||
       P.has(ArrayPlan::Binned))
     return std::nullopt;
+  const Loop *Deepest = std::ranges::max(P.Flow.Loops.getLoopsInPreorder(), {},
+                                         &Loop::getLoopDepth);
   const Loop *Main = Deepest->getOutermostLoop();
   std::optional<Polynomial> Rounds = N.Model.rounds(*Main);
   if (!Rounds || !N.Trips.contains(Main) ||

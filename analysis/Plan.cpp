@@ -39,6 +39,11 @@ bool Plan::isComputedExit(const Marker &Exit) const {
   return Origins.isComputed(&Exit);
 }
 
+bool Plan::hasComputedExit() const {
+  return any_of(findMarkers(*K.Body, Marker::ExitIf),
+                [&](Marker *Exit) { return isComputedExit(*Exit); });
+}
+
 ArrayPlan::Treatment Plan::inspection() const {
   ArrayPlan::Treatment Dearest = ArrayPlan::Linked;
   for (const ArrayPlan &A : Arrays)

@@ -70,6 +70,7 @@ struct Plan {
 
   /// Whether only the executor can tell if the loop is left at \p Exit.
   bool isComputedExit(const Marker &Exit) const;
+  bool hasComputedExit() const;
   /// The treatment of the array that is dearest to inspect.
   ArrayPlan::Treatment inspection() const;
   llvm::SmallVector<llvm::Value *, 2> basesOf(ArrayPlan::Treatment How) const;

@@ -24,11 +24,6 @@ static SmallVector<Marker *> exitsOf(const Plan &P) {
   return findMarkers(*P.K.Body, Marker::ExitIf);
 }
 
-static bool hasComputedExit(const Plan &P) {
-  return any_of(exitsOf(P),
-                [&](Marker *Exit) { return P.isComputedExit(*Exit); });
-}
-
 /// An executor that may be undone can run iterations that the serial loop never
 /// would, on values that it would never see. They must end, and not fault.
 static Error checkSpeculation(const Plan &P) {
@@ -56,7 +51,7 @@ static void beginTiled(Plan &P, const PlanOptions &Options) {
   if (!is_contained(Options.Disabled, Family::Privatization))
     P.Bins = findBins(P);
   // Only the executor can tell whether a histogram overlaps another array.
-  P.MayAbandon = (P.Bins && !P.Bins->CursorStep) || hasComputedExit(P);
+  P.MayAbandon = (P.Bins && !P.Bins->CursorStep) || P.hasComputedExit();
 }
 
 /// Two arrays may be one only if each iteration keeps the order of its accesses
@@ -197,6 +192,6 @@ Error spwave::planInspected(Plan &P, const PlanOptions &Options) {
     if (!A.Scratch)
       for (const Region &R : A.Regions)
         addStream(R, P.Model, P.Streams);
-  P.MayAbandon |= hasComputedExit(P);
+  P.MayAbandon |= P.hasComputedExit();
   return P.MayAbandon ? checkSpeculation(P) : Error::success();
 }

@@ -253,9 +253,7 @@ Expected<Sketch> Sketcher::run() && {
   dropPromises(F);
 
   numberRegions();
-  bool MayStop = any_of(findMarkers(*P.K.Body, Marker::ExitIf),
-                        [&](Marker *Exit) { return P.isComputedExit(*Exit); });
-  for (const IndexLoad &L : findIndexLoads(S.K, MayStop))
+  for (const IndexLoad &L : findIndexLoads(S.K, P.hasComputedExit()))
     markIndexLoad(L);
   SmallVector<Value *> BaseOfAccess;
   for (const spwave_access &A : S.Accesses)
