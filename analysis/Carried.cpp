@@ -11,26 +11,29 @@
 using namespace llvm;
 using namespace spwave;
 
-using ValueSet = SmallSetVector<Value *, 16>;
+bool spwave::deferUser(const Kernel &K, const Use &U, TailValues &Tail) {
+  auto *I = cast<Instruction>(U.getUser());
+  if (auto *M = dyn_cast<Marker>(U.getUser())) {
+    if (M->kind() == Marker::Next)
+      Tail.insert(K.carried(U.getOperandNo() - Marker::FirstValue));
+    return M->kind() == Marker::Next || M->kind() == Marker::State;
+  }
+  if (I->getType()->isVoidTy() || isa<LoadInst>(I) ||
+      effectOf(*I) != Effect::Understood)
+    return false;
+  Tail.insert(I);
+  return true;
+}
 
 /// Returns all that depends on \p Carried, unless some of it cannot wait.
-static std::optional<ValueSet> dependents(const Kernel &K, Argument *Carried) {
-  ValueSet Found;
+static std::optional<TailValues> dependents(const Kernel &K,
+                                            Argument *Carried) {
+  TailValues Found;
   Found.insert(Carried);
   for (size_t Done = 0; Done < Found.size(); ++Done)
-    for (Use &U : Found[Done]->uses()) {
-      auto *I = cast<Instruction>(U.getUser());
-      auto *M = dyn_cast<Marker>(U.getUser());
-      if (M && M->kind() == Marker::Next)
-        Found.insert(K.carried(U.getOperandNo() - Marker::FirstValue));
-      else if (M && M->kind() == Marker::State)
-        continue;
-      else if (M || I->getType()->isVoidTy() || isa<LoadInst>(I) ||
-               effectOf(*I) != Effect::Understood)
+    for (Use &U : Found[Done]->uses())
+      if (!deferUser(K, U, Found))
         return std::nullopt;
-      else
-        Found.insert(I);
-    }
   return Found;
 }
 
@@ -51,7 +54,7 @@ static bool isCounting(const Instruction &I) {
 }
 
 std::optional<CarriedScalars> spwave::defer(const Kernel &K,
-                                            const ValueSet &Values,
+                                            const TailValues &Values,
                                             ControlFlow &Flow, bool MayLog) {
   CarriedScalars Result;
   for (Value *V : Values)
@@ -85,9 +88,9 @@ std::optional<CarriedScalars> spwave::defer(const Kernel &K,
 }
 
 CarriedScalars spwave::classifyCarried(const Kernel &K, ControlFlow &Flow) {
-  ValueSet Deferred;
+  TailValues Deferred;
   for (unsigned Index = 0; Index < K.numCarried(); ++Index)
-    if (std::optional<ValueSet> Own = dependents(K, K.carried(Index));
+    if (std::optional<TailValues> Own = dependents(K, K.carried(Index));
         Own && defer(K, *Own, Flow))
       Deferred.set_union(*Own);
   // The slice of a union is the union of the slices, so this cannot fail.

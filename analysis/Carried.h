@@ -39,11 +39,16 @@ struct CarriedScalars {
 
 CarriedScalars classifyCarried(const Kernel &K, ControlFlow &Flow);
 
+using TailValues = llvm::SmallSetVector<llvm::Value *, 16>;
+
+/// Adds to \p Tail what \p U, a use of one of its values, leads to. Fails if
+/// the user cannot wait for the replay, as no load, store or branch can.
+bool deferUser(const Kernel &K, const llvm::Use &U, TailValues &Tail);
+
 /// Finds what a replay of \p Values needs. They must include all that depends
 /// on them. Fails if it would need an inner loop, unless it \p MayLog.
-std::optional<CarriedScalars>
-defer(const Kernel &K, const llvm::SmallSetVector<llvm::Value *, 16> &Values,
-      ControlFlow &Flow, bool MayLog = false);
+std::optional<CarriedScalars> defer(const Kernel &K, const TailValues &Values,
+                                    ControlFlow &Flow, bool MayLog = false);
 
 } // namespace spwave
 

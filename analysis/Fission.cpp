@@ -6,15 +6,12 @@
 
 #include "analysis/Fission.h"
 #include "analysis/Cost.h"
-#include "analysis/Effects.h"
 #include "analysis/Refusal.h"
 
 using namespace llvm;
 using namespace spwave;
 
-using ValueSet = SmallSetVector<Value *, 16>;
-
-static Error deferArray(ArrayPlan &Array, const Plan &P, ValueSet &Tail) {
+static Error deferArray(ArrayPlan &Array, const Plan &P, TailValues &Tail) {
   Array.How = ArrayPlan::Deferred;
   for (const Access *A : Array.Accesses) {
     if (!isa<LoadInst, StoreInst>(A->At) ||
@@ -25,26 +22,16 @@ static Error deferArray(ArrayPlan &Array, const Plan &P, ValueSet &Tail) {
   return Error::success();
 }
 
-/// Adds the user of \p U, a value in the tail. No address or branch may wait.
-static Error deferUser(Use &U, Plan &P, ValueSet &Tail) {
+/// As deferUser, but a store can wait too if all accesses to its array do.
+static Error deferUserOrArray(Use &U, Plan &P, TailValues &Tail) {
   auto *I = cast<Instruction>(U.getUser());
-  auto *M = dyn_cast<Marker>(U.getUser());
-  if (M && M->kind() == Marker::State)
-    return Error::success();
-  if (M && M->kind() == Marker::Next) {
-    Tail.insert(P.K.carried(U.getOperandNo() - Marker::FirstValue));
-    return Error::success();
-  }
   if (isa<StoreInst>(I) && U.getOperandNo() == 0)
     for (ArrayPlan &Array : P.Arrays)
       if (Array.has(I) &&
           is_contained({ArrayPlan::Linked, ArrayPlan::Deferred}, Array.How))
         return deferArray(Array, P, Tail);
-  if (I->getType()->isVoidTy() || isa<LoadInst>(I) ||
-      effectOf(*I) != Effect::Understood)
-    return refuse(Reason::CarriedValue, I);
-  Tail.insert(I);
-  return Error::success();
+  return deferUser(P.K, U, Tail) ? Error::success()
+                                 : refuse(Reason::CarriedValue, I);
 }
 
 /// A value is recorded, read back, and then waited for by the next iteration.
@@ -71,7 +58,7 @@ static bool isWorthSplitting(const Plan &P, unsigned LeastRatio) {
 }
 
 Error spwave::splitOffTail(Plan &P, unsigned LeastRatio) {
-  ValueSet Tail;
+  TailValues Tail;
   for (ArrayPlan &Array : P.Arrays)
     if (Array.How == ArrayPlan::Deferred)
       if (Error E = deferArray(Array, P, Tail))
@@ -82,7 +69,7 @@ Error spwave::splitOffTail(Plan &P, unsigned LeastRatio) {
       Tail.insert(P.K.carried(Index));
   for (size_t Done = 0; Done < Tail.size(); ++Done)
     for (Use &U : Tail[Done]->uses())
-      if (Error E = deferUser(U, P, Tail))
+      if (Error E = deferUserOrArray(U, P, Tail))
         return E;
 
   // The length of a log follows from the trip counts.
