@@ -10,6 +10,7 @@
 #include "analysis/Versions.h"
 #include "llvm/Analysis/InlineCost.h"
 #include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -127,6 +128,12 @@ Effect spwave::effectOf(const Instruction &I) {
       isa<AllocaInst, VAArgInst, IndirectBrInst>(I))
     return Effect::Opaque;
   return Effect::Understood;
+}
+
+bool spwave::isIndexing(const Instruction &I) {
+  return I.getType()->isIntOrPtrTy() && isSafeToSpeculativelyExecute(&I) &&
+         all_of(I.operand_values(),
+                [](const Value *V) { return V->getType()->isIntOrPtrTy(); });
 }
 
 Error spwave::refuseOpaque(const Instruction &I) {

@@ -28,6 +28,11 @@ enum class Effect : uint8_t {
 
 Effect effectOf(const llvm::Instruction &I);
 
+/// Whether \p I makes an integer or pointer from others, and may run where the
+/// program would not run it. Even a comparison of floating-point numbers may
+/// not, for it can raise a flag. A load that cannot fault may.
+bool isIndexing(const llvm::Instruction &I);
+
 /// Says why the opaque instruction \p I keeps its loop serial.
 llvm::Error refuseOpaque(const llvm::Instruction &I);
 

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "transforms/Hoist.h"
+#include "analysis/Effects.h"
 #include "analysis/PhiWeb.h"
 
 #include "llvm/ADT/PostOrderIterator.h"
@@ -178,10 +179,7 @@ bool Hoister::hoist(Instruction &I) {
     return false;
   if (auto *Load = dyn_cast<LoadInst>(&I))
     return hoistLoad(*Load);
-  // Even a comparison of floating-point numbers may raise a flag.
-  if (!isSafeToSpeculativelyExecute(&I) ||
-      !all_of(I.operand_values(),
-              [](Value *V) { return V->getType()->isIntOrPtrTy(); }))
+  if (!isIndexing(I))
     return false;
   I.replaceAllUsesWith(copyAhead(I));
   I.eraseFromParent();

@@ -6,6 +6,7 @@
 
 #include "transforms/Inductions.h"
 
+#include "analysis/Effects.h"
 #include "analysis/Evolution.h"
 #include "analysis/PhiWeb.h"
 #include "transforms/Emit.h"
@@ -92,13 +93,6 @@ static Value *throughReloads(Value *V) {
     return V;
   PhiWeb Web(*Phi);
   return Web.choosesAmongReloads() ? Web.Sources.front() : V;
-}
-
-/// Even a comparison of floating-point numbers may raise a flag.
-static bool isIndexing(const Instruction &I) {
-  return I.getType()->isIntOrPtrTy() && isSafeToSpeculativelyExecute(&I) &&
-         all_of(I.operand_values(),
-                [](const Value *V) { return V->getType()->isIntOrPtrTy(); });
 }
 
 /// A local array holds nothing of the iteration before.

@@ -5,13 +5,13 @@
 //===----------------------------------------------------------------------===//
 
 #include "transforms/Suspension.h"
+#include "analysis/Effects.h"
 #include "analysis/Versions.h"
 #include "transforms/Evaluator.h"
 #include "transforms/Generated.h"
 #include "transforms/Inductions.h"
 #include "transforms/Iteration.h"
 #include "llvm/ADT/PostOrderIterator.h"
-#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/ScalarEvolutionExpander.h"
 
@@ -64,13 +64,12 @@ void Suspender::hoistArithmetic() {
   BasicBlock &Entry = F.getEntryBlock();
   auto IsAtHand = [&](Value *V) {
     auto *I = dyn_cast<Instruction>(V);
-    return V->getType()->isIntOrPtrTy() && (!I || I->getParent() == &Entry);
+    return !I || I->getParent() == &Entry;
   };
   for (BasicBlock *Block : ReversePostOrderTraversal(&F))
     if (Block != &Entry && !Resumed.contains(Block))
       for (Instruction &I : make_early_inc_range(*Block))
-        if (I.getType()->isIntOrPtrTy() && !I.mayReadFromMemory() &&
-            isSafeToSpeculativelyExecute(&I) &&
+        if (isIndexing(I) && !I.mayReadFromMemory() &&
             all_of(I.operand_values(), IsAtHand))
           I.moveBefore(Entry, Entry.getTerminator()->getIterator());
 }
