@@ -94,9 +94,8 @@ void spwave::prefetchFills(const ArrayPlan &Array, ValueToValueMapTy &Map) {
 static Kernel keepMoves(const Plan &P) {
   ValueToValueMapTy Map;
   Kernel K = cloneKernel(P.K, Map);
-  for (Marker::Kind Kind :
-       {Marker::State, Marker::Next, Marker::ExitIf, Marker::Check})
-    eraseMarkers(*K.Body, Kind);
+  eraseMarkers(*K.Body,
+               {Marker::State, Marker::Next, Marker::ExitIf, Marker::Check});
   for (const ArrayPlan &Array : P.Arrays)
     for (const Access *A : Array.Accesses)
       if (Array.How == ArrayPlan::Binned && A->Writes) {
@@ -134,9 +133,7 @@ Function *spwave::emitCount(Function &Parent, const Plan &P) {
   });
   B.SetInsertPoint(BasicBlock::Create(F.getContext(), "refused", &F));
   B.CreateRet(B.getInt32(0));
-  lowerMarkers(F, Marker::ExitIf, [&](IRBuilderBase &At, Marker &Exit) {
-    emitEscape(At, Exit.value(0), B.GetInsertBlock());
-  });
+  lowerExits(F, B.GetInsertBlock());
   simplify(F);
   return &F;
 }

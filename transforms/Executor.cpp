@@ -143,9 +143,7 @@ Executor spwave::emitExecutor(Function &Parent, const Plan &P,
   B.SetInsertPoint(BasicBlock::Create(F.getContext(), "abandon", &F));
   SPWAVE_CALL(B, spwave_abandon, Worker);
   B.CreateBr(Done);
-  lowerMarkers(F, Marker::ExitIf, [&](IRBuilderBase &At, Marker &Exit) {
-    emitEscape(At, Exit.value(0), B.GetInsertBlock());
-  });
+  lowerExits(F, B.GetInsertBlock());
   simplify(F);
   // Each lane has brought counters of its own, and an accumulator in memory.
   if (P.steps())

@@ -7,6 +7,7 @@
 #include "transforms/Generated.h"
 
 #include "analysis/ControlFlow.h"
+#include "transforms/Emit.h"
 
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/Module.h"
@@ -95,9 +96,16 @@ void spwave::lowerMarkers(Function &F, Marker::Kind Kind,
   }
 }
 
-void spwave::eraseMarkers(Function &F, Marker::Kind Kind) {
-  for (Marker *M : findMarkers(F, Kind))
-    M->eraseFromParent();
+void spwave::lowerExits(Function &F, BasicBlock *Target) {
+  lowerMarkers(F, Marker::ExitIf, [&](IRBuilderBase &B, Marker &Exit) {
+    emitEscape(B, Exit.value(0), Target);
+  });
+}
+
+void spwave::eraseMarkers(Function &F, ArrayRef<Marker::Kind> Kinds) {
+  for (Marker::Kind Kind : Kinds)
+    for (Marker *M : findMarkers(F, Kind))
+      M->eraseFromParent();
 }
 
 // The pass managers are our own. The compiler's may skip a pass, and would keep

@@ -36,7 +36,11 @@ Marker *createMarker(llvm::IRBuilderBase &B, Marker::Kind Kind,
 void lowerMarkers(
     llvm::Function &F, Marker::Kind Kind,
     llvm::function_ref<void(llvm::IRBuilderBase &, Marker &)> Emit);
-void eraseMarkers(llvm::Function &F, Marker::Kind Kind);
+/// Replaces each ExitIf marker in \p F by a branch to \p Target, which has no
+/// PHIs.
+void lowerExits(llvm::Function &F, llvm::BasicBlock *Target);
+
+void eraseMarkers(llvm::Function &F, llvm::ArrayRef<Marker::Kind> Kinds);
 
 /// Runs a pipeline of function passes, given as for `opt -passes`.
 void runPasses(llvm::Function &F, llvm::StringRef Pipeline);

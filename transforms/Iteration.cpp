@@ -106,8 +106,7 @@ Kernel spwave::makeIteration(const Plan &P, ValueToValueMapTy &Map,
   for (Marker *Exit : findMarkers(*P.K.Body, Marker::ExitIf))
     if (!P.isComputedExit(*Exit))
       cast<Instruction>(Map[Exit])->eraseFromParent();
-  for (Marker::Kind Kind : {Marker::State, Marker::Check})
-    eraseMarkers(*K.Body, Kind);
+  eraseMarkers(*K.Body, {Marker::State, Marker::Check});
   if (P.Carried.Folded.empty())
     eraseMarkers(*K.Body, Marker::Next);
   for (Instruction &I : instructions(*K.Body)) {

@@ -263,9 +263,7 @@ void SurveyEmitter::lowerAll(BasicBlock *Tally) {
   Value *IsLast = Leaving.CreateICmpEQ(
       Leaving.CreateAdd(Iteration, Leaving.getInt64(1)), Call.trips());
   Leaving.CreateCondBr(IsLast, Tally, ExitsEarly);
-  lowerMarkers(F, Marker::ExitIf, [&](IRBuilderBase &B, Marker &M) {
-    emitEscape(B, M.value(0), Leaving.GetInsertBlock());
-  });
+  lowerExits(F, Leaving.GetInsertBlock());
 }
 
 /// A shadow of the scratch array has a one for each element that is filled.
@@ -280,9 +278,7 @@ void SurveyEmitter::lowerAudits(IRBuilderBase &Entry) {
     B.CreateStore(B.getInt8(M.id()), Mark);
     Dirty.add(B, B.CreateSub(B.getInt64(M.id()), Old));
   });
-  lowerMarkers(F, Marker::ExitIf, [&](IRBuilderBase &B, Marker &M) {
-    emitEscape(B, M.value(0), Stopped);
-  });
+  lowerExits(F, Stopped);
 }
 
 void SurveyEmitter::emitTally(IRBuilderBase &B, Value *Index, uint64_t Most) {

@@ -18,9 +18,8 @@ using namespace spwave;
 static Kernel keepDataAccesses(const Sketch &S) {
   ValueToValueMapTy Map;
   Kernel K = cloneKernel(S.K, Map);
-  for (Marker::Kind Kind :
-       {Marker::Next, Marker::Check, Marker::Link, Marker::Step, Marker::Audit})
-    eraseMarkers(*K.Body, Kind);
+  eraseMarkers(*K.Body, {Marker::Next, Marker::Check, Marker::Link,
+                         Marker::Step, Marker::Audit});
   for (Marker *Touch : findMarkers(*K.Body, Marker::Touch))
     if (!is_contained({SPWAVE_READ, SPWAVE_WRITE},
                       S.Accesses[Touch->id()].role))
@@ -58,9 +57,7 @@ Function *spwave::emitTrace(Function &Parent, const Plan &P, const Sketch &S) {
   lowerMarkers(F, Marker::Touch, [&](IRBuilderBase &At, Marker &M) {
     lowerTouch(At, M, Tracer, Wanted);
   });
-  lowerMarkers(F, Marker::ExitIf, [&](IRBuilderBase &At, Marker &M) {
-    emitEscape(At, M.value(0), Done);
-  });
+  lowerExits(F, Done);
   simplify(F);
   // Other loops are traced only if their arrays overlap, or to be undone.
   if (P.Tiled || P.inspection() == ArrayPlan::Linked)
