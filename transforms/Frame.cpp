@@ -8,9 +8,7 @@
 
 #include "transforms/Abi.h"
 #include "transforms/Emit.h"
-#include "transforms/Generated.h"
 #include "transforms/Record.h"
-#include "llvm/IR/DIBuilder.h"
 
 using namespace llvm;
 using namespace spwave;
@@ -21,56 +19,6 @@ StructType *spwave::environmentType(const Kernel &K) {
   for (Value *V : drop_end(K.marker(Marker::State).values(), 3 * K.NumPromoted))
     Members.push_back(V->getType());
   return StructType::get(K.Body->getContext(), Members);
-}
-
-Instruction *spwave::beginFunction(Function &Parent, StringRef Role,
-                                   FunctionType *Type,
-                                   ArrayRef<StringRef> Parameters) {
-  Function *F =
-      createFunction(Parent, Type,
-                     GlobalValue::dropLLVMManglingEscape(Parent.getName()) +
-                         ".spwave." + Role);
-  for (auto [Arg, Name] : zip_equal(F->args(), Parameters))
-    Arg.setName(Name);
-  IRBuilder<> B(BasicBlock::Create(F->getContext(), "entry", F));
-  return F->getReturnType()->isVoidTy()
-             ? B.CreateRetVoid()
-             : B.CreateRet(Constant::getNullValue(F->getReturnType()));
-}
-
-/// Lets a debugger show the loop's body as its own function, inlined into \p F.
-static DebugLoc describe(Function &F, Function &Parent,
-                         const DebugLoc &Location) {
-  DISubprogram *Source = Parent.getSubprogram();
-  if (!Source || !Source->getUnit())
-    return {};
-  DIFile *File = Location ? Location->getFile() : Source->getFile();
-  unsigned Line = Location ? Location.getLine() : Source->getLine();
-  DIBuilder Info(*F.getParent(), /*AllowUnresolved=*/false, Source->getUnit());
-  DISubprogram *Own = Info.createFunction(
-      File, F.getName(), "", File, Line,
-      Info.createSubroutineType(Info.getOrCreateTypeArray({})), Line,
-      DINode::FlagArtificial,
-      DISubprogram::SPFlagDefinition | DISubprogram::SPFlagLocalToUnit |
-          DISubprogram::SPFlagOptimized);
-  Info.finalizeSubprogram(Own);
-  F.setSubprogram(Own);
-  return DILocation::get(F.getContext(), Line, 0, Own);
-}
-
-void spwave::adoptBody(IRBuilderBase &B, Function &Parent,
-                       const DebugLoc &Location) {
-  B.SetCurrentDebugLocation(
-      describe(*B.GetInsertBlock()->getParent(), Parent, Location));
-}
-
-Instruction *spwave::beginInspector(Function &Parent, StringRef Role,
-                                    FunctionType *Type,
-                                    ArrayRef<StringRef> Parameters) {
-  Instruction *Return = beginFunction(Parent, Role, Type, Parameters);
-  Return->getFunction()->removeFnAttr(Attribute::SanitizeAddress);
-  Return->getFunction()->removeFnAttr(Attribute::SanitizeHWAddress);
-  return Return;
 }
 
 Frame::Frame(const Plan &P, IRBuilderBase &B, Value *Call)

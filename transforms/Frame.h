@@ -21,23 +21,6 @@ namespace spwave {
 
 llvm::StructType *environmentType(const Kernel &K);
 
-/// Adds a function with a block that only returns, for a builder to insert
-/// into.
-llvm::Instruction *beginFunction(llvm::Function &Parent, llvm::StringRef Role,
-                                 llvm::FunctionType *Type,
-                                 llvm::ArrayRef<llvm::StringRef> Parameters);
-
-/// The same, for a function that reads ahead of the loop. It may read what the
-/// loop will not, so no sanitizer checks it.
-llvm::Instruction *beginInspector(llvm::Function &Parent, llvm::StringRef Role,
-                                  llvm::FunctionType *Type,
-                                  llvm::ArrayRef<llvm::StringRef> Parameters);
-
-/// Makes the function that \p B is in fit to run the body of a loop of
-/// \p Parent at \p Location: debuggers and profilers show it.
-void adoptBody(llvm::IRBuilderBase &B, llvm::Function &Parent,
-               const llvm::DebugLoc &Location);
-
 class Frame {
 public:
   /// Loads the inputs of the spwave_call at \p Call.
