@@ -11,6 +11,7 @@ spwave_add_plugin_library(SpWaveTransforms OBJECT
   Frame.cpp
   Generated.cpp
   Hoist.cpp
+  Imports.cpp
   Inductions.cpp
   Iteration.cpp
   Lockstep.cpp

@@ -10,6 +10,7 @@
 #include "analysis/Fusing.h"
 #include "analysis/Refusal.h"
 #include "transforms/Generated.h"
+#include "transforms/Imports.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/SmallVectorExtras.h"
@@ -19,7 +20,6 @@
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
-#include "llvm/IR/PatternMatch.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 #include "llvm/Transforms/Utils/Local.h"
@@ -29,13 +29,6 @@ using namespace spwave;
 
 /// The size of the largest loop that is analysed, with its helpers inlined.
 static constexpr unsigned MaxInstructions = 3000;
-/// The most arithmetic from before a loop that is looked into.
-static constexpr unsigned MaxRepeated = 128;
-
-bool spwave::isFieldAddress(const Value *V) {
-  const auto *Address = dyn_cast<GetElementPtrInst>(V);
-  return Address && Address->hasAllConstantIndices();
-}
 
 bool LoopCopy::mayBeLoadedBefore(const Value *V) const {
   if (isa<CastInst, BinaryOperator, GetElementPtrInst>(V))
@@ -89,34 +82,6 @@ static Value *startOf(PHINode &Phi, const Loop &L) {
     if (!L.contains(Phi.getIncomingBlock(Incoming)))
       Starts.insert(Incoming);
   return Starts.size() == 1 ? *Starts.begin() : &Phi;
-}
-
-/// Whether ScalarEvolution can see through \p V, or a branch may test it.
-static bool isIndexArithmetic(Value *V) {
-  using namespace PatternMatch;
-  return V->getType()->isIntOrPtrTy() && isa<Instruction>(V) &&
-         (isa<GetElementPtrInst, ICmpInst, SExtInst, ZExtInst, TruncInst>(V) ||
-          match(V, m_AddLike(m_Value(), m_Value())) ||
-          match(V, m_Sub(m_Value(), m_Value())) ||
-          match(V, m_Mul(m_Value(), m_Value())) ||
-          match(V, m_Shl(m_Value(), m_ConstantInt())) ||
-          match(V, m_Not(m_Value())));
-}
-
-void Imports::add(Value *V) {
-  auto *I = dyn_cast<Instruction>(V);
-  if (!isa<Argument, Instruction>(V) || Passed.contains(V) ||
-      Repeated.contains(I))
-    return;
-  bool Follows = isFieldAddress(V) ||
-                 (Dense && isIndexArithmetic(V) && ++Visits <= MaxRepeated);
-  if (Follows)
-    for (Value *Operand : I->operand_values())
-      add(Operand);
-  if (Follows || Locals.contains(V))
-    Repeated.insert(I);
-  else
-    Passed.insert(V);
 }
 
 static void addImports(const Loop &L, Imports &Outside) {

@@ -16,8 +16,6 @@
 #define SPWAVE_TRANSFORMS_LOOPCOPY_H
 
 #include "analysis/Kernel.h"
-#include "llvm/ADT/SetVector.h"
-#include "llvm/ADT/SmallPtrSet.h"
 
 #include "llvm/Support/Error.h"
 
@@ -44,24 +42,6 @@ struct LoopCopy {
 llvm::Expected<LoopCopy> copyLoop(const llvm::Loop &L,
                                   const llvm::DominatorTree &Dominators,
                                   bool Dense);
-
-/// Whether \p V adds a constant to a pointer. Such a value is computed again
-/// where it is needed, so that the fields of an object have one base.
-bool isFieldAddress(const llvm::Value *V);
-
-/// What a region of code needs from before it.
-struct Imports {
-  /// Notes that the region uses \p V, which is defined before it.
-  void add(llvm::Value *V);
-
-  bool Dense;
-  /// Local variables of which the region gets its own.
-  llvm::SmallPtrSet<llvm::Value *, 4> Locals = {};
-  llvm::SetVector<llvm::Value *> Passed = {};
-  /// Computed again inside. Each comes after its operands.
-  llvm::SetVector<llvm::Instruction *> Repeated = {};
-  unsigned Visits = 0;
-};
 
 } // namespace spwave
 

@@ -12,6 +12,7 @@
 #include "analysis/Versions.h"
 #include "transforms/Generated.h"
 #include "transforms/Hoist.h"
+#include "transforms/Imports.h"
 #include "transforms/Inductions.h"
 #include "transforms/Reductions.h"
 #include "transforms/Scalars.h"

@@ -12,7 +12,7 @@
 #include "transforms/Emit.h"
 #include "transforms/Frame.h"
 #include "transforms/Generated.h"
-#include "transforms/LoopCopy.h"
+#include "transforms/Imports.h"
 
 #include "llvm/IR/PatternMatch.h"
 
