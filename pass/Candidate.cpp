@@ -16,7 +16,6 @@
 
 #include "llvm/Analysis/ScalarEvolution.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
-#include "llvm/IR/Module.h"
 
 using namespace llvm;
 using namespace spwave;
@@ -157,16 +156,4 @@ bool spwave::forEachCandidate(Function &F, FunctionAnalysisManager &Analyses,
     }
   }
   return Changed;
-}
-
-DeclarationSweeper::DeclarationSweeper(Module &M)
-    : M(M), LastBefore(M.empty() ? nullptr : &M.getFunctionList().back()) {}
-
-DeclarationSweeper::~DeclarationSweeper() {
-  if (!LastBefore)
-    return;
-  for (Function &F : make_early_inc_range(
-           make_range(std::next(LastBefore->getIterator()), M.end())))
-    if (F.isDeclaration() && F.use_empty())
-      F.eraseFromParent();
 }

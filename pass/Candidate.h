@@ -38,18 +38,6 @@ bool forEachCandidate(llvm::Function &F,
 /// The loop metadata of a loop that has an executor.
 constexpr const char *TransformedTag = "spwave.transformed";
 
-/// Erases, on the way out, the declarations that temporary functions have added
-/// to a module and no longer use.
-class DeclarationSweeper {
-public:
-  explicit DeclarationSweeper(llvm::Module &M);
-  ~DeclarationSweeper();
-
-private:
-  llvm::Module &M;
-  llvm::Function *LastBefore;
-};
-
 } // namespace spwave
 
 #endif // SPWAVE_PASS_CANDIDATE_H

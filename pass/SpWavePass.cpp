@@ -25,6 +25,31 @@
 using namespace llvm;
 using namespace spwave;
 
+namespace {
+
+/// Erases, on the way out, the declarations that temporary functions have added
+/// to a module and no longer use.
+class DeclarationSweeper {
+public:
+  explicit DeclarationSweeper(Module &M)
+      : M(M), LastBefore(M.empty() ? nullptr : &M.getFunctionList().back()) {}
+
+  ~DeclarationSweeper() {
+    if (!LastBefore)
+      return;
+    for (Function &F : make_early_inc_range(
+             make_range(std::next(LastBefore->getIterator()), M.end())))
+      if (F.isDeclaration() && F.use_empty())
+        F.eraseFromParent();
+  }
+
+private:
+  Module &M;
+  Function *LastBefore;
+};
+
+} // namespace
+
 static LoopName nameOf(const Loop &L) {
   DebugLoc Start = L.getStartLoc();
   return {demangle(L.getHeader()->getParent()->getName()),
