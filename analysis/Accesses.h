@@ -8,7 +8,6 @@
 #define SPWAVE_ANALYSIS_ACCESSES_H
 
 #include "analysis/Kernel.h"
-#include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/Support/Error.h"
 
 namespace spwave {

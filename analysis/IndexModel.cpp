@@ -7,7 +7,6 @@
 #include "analysis/IndexModel.h"
 
 #include "analysis/Versions.h"
-#include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/IR/Operator.h"
 #include "llvm/IR/PatternMatch.h"

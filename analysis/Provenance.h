@@ -33,7 +33,6 @@ public:
   bool isInComputedLoop(const llvm::BasicBlock *Block) const {
     return ComputedLoopBlocks.contains(Block);
   }
-  bool hasComputedLoop() const { return !ComputedLoopBlocks.empty(); }
 
 private:
   void mark(const llvm::Value *V);

@@ -5,7 +5,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "analysis/Relations.h"
-#include "llvm/ADT/SmallVectorExtras.h"
 
 using namespace llvm;
 using namespace spwave;

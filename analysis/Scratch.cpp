@@ -6,7 +6,6 @@
 
 #include "analysis/Scratch.h"
 #include "llvm/Analysis/CFG.h"
-#include "llvm/IR/ConstantRange.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/DataLayout.h"
 

@@ -10,8 +10,6 @@
 #include "analysis/Refusal.h"
 
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
-#include "llvm/IR/DebugInfoMetadata.h"
-#include "llvm/Support/Path.h"
 
 using namespace llvm;
 using namespace spwave;

@@ -75,9 +75,8 @@ static Argument *usePrivateCopies(const Plan &P, Kernel &K,
       continue;
     ScratchCopy Own = {Next, Next + 1, Next + 2};
     Next += ScratchFields.size();
-    A.Scratch && !A.Scratch->Audited
-        ? privatize(A, A.Scratch->Clean, Own, K, Map)
-        : redirect(A, Own, Map);
+    A.Scratch && !A.Scratch->Audited ? privatize(A, Own, K, Map)
+                                     : redirect(A, Own, Map);
   }
   for (const ArrayPlan &A : P.Arrays)
     if (A.How == ArrayPlan::Binned) {

@@ -26,9 +26,8 @@ void spwave::redirect(const ArrayPlan &Array, const ScratchCopy &Own,
   }
 }
 
-void spwave::privatize(const ArrayPlan &Array, const APInt &Clean,
-                       const ScratchCopy &Own, Kernel &K,
-                       ValueToValueMapTy &Map) {
+void spwave::privatize(const ArrayPlan &Array, const ScratchCopy &Own,
+                       Kernel &K, ValueToValueMapTy &Map) {
   // The array is clean again once as many elements have been reset as filled.
   IRBuilder<> B(K.Body->getEntryBlock().getTerminator());
   AllocaInst *Dirty = emitVariable(B, B.getInt64Ty(), "dirty");
@@ -37,6 +36,7 @@ void spwave::privatize(const ArrayPlan &Array, const APInt &Clean,
   Value *Base = B.CreatePtrToInt(MapValue(Array.Base, Map), B.getInt64Ty());
   Value *Skew = B.CreateSub(Base, Own.Original);
   Value *OwnBase = B.CreatePtrAdd(Own.Copy, Skew);
+  const APInt &Clean = Array.Scratch->Clean;
   auto Dirt = [&](Value *Element) {
     Value *Bits =
         B.CreateBitOrPointerCast(Element, B.getIntNTy(Clean.getBitWidth()));

@@ -26,8 +26,8 @@ void redirect(const ArrayPlan &Array, const ScratchCopy &Own,
 /// Redirects the accesses to \p Array in \p K, the copy of the kernel that \p
 /// Map leads to. Adds ExitIf markers for an access that misses the thread's
 /// copy, and for an iteration that does not leave it clean.
-void privatize(const ArrayPlan &Array, const llvm::APInt &Clean,
-               const ScratchCopy &Own, Kernel &K, llvm::ValueToValueMapTy &Map);
+void privatize(const ArrayPlan &Array, const ScratchCopy &Own, Kernel &K,
+               llvm::ValueToValueMapTy &Map);
 
 } // namespace spwave
 

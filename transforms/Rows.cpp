@@ -10,6 +10,7 @@
 #include "transforms/Generated.h"
 #include "transforms/Iteration.h"
 #include "transforms/Lockstep.h"
+#include "transforms/Suspension.h"
 
 using namespace llvm;
 using namespace spwave;

@@ -19,7 +19,6 @@
 #define SPWAVE_TRANSFORMS_ROWS_H
 
 #include "transforms/Frame.h"
-#include "transforms/Suspension.h"
 
 namespace spwave {
 

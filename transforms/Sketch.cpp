@@ -7,14 +7,11 @@
 #include "transforms/Sketch.h"
 
 #include "analysis/Inventory.h"
-#include "transforms/Emit.h"
 #include "transforms/Expander.h"
 #include "transforms/Generated.h"
 #include "transforms/Neighbours.h"
 #include "transforms/Pruning.h"
 
-#include "llvm/Analysis/ValueTracking.h"
-#include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 
