@@ -11,7 +11,8 @@
 /// then replays the tail in serial order. It runs the very same instructions,
 /// so `s += r * r` stays one fused operation.
 ///
-/// Any other carried scalar is a *recurrence*, which the inspector tabulates.
+/// In a tiled loop a reduction may be *folded* instead. Any other carried
+/// scalar is a *recurrence*, which the inspector tabulates.
 ///
 //===----------------------------------------------------------------------===//
 

@@ -23,14 +23,14 @@ struct Candidate {
   Sketch Inspector;
 };
 
-/// Is given each sparse loop with its analysis, or with why it must stay
+/// Is given each candidate loop with its analysis, or with why it must stay
 /// serial. Returns whether it has changed the function.
 using LoopVisitor =
     llvm::function_ref<bool(llvm::Loop &, llvm::Expected<Candidate>)>;
 
-/// Visits outer loops before inner ones, and inside one that was accepted only
-/// those that may be sweeps of their own.
-/// Returns whether any visit has changed \p F.
+/// Visits outer loops before inner ones. Inside one that was accepted, visits
+/// only those that may be sweeps of their own, or may take over from a dense
+/// nest. Returns whether any visit has changed \p F.
 bool forEachCandidate(llvm::Function &F,
                       llvm::FunctionAnalysisManager &Analyses,
                       const Options &Chosen, LoopVisitor Visit);

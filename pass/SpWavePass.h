@@ -24,7 +24,7 @@ private:
   Options Chosen;
 };
 
-/// Prints the dependence relations of each sparse loop, and changes nothing.
+/// Prints the plan or the refusal for each candidate loop, and changes nothing.
 class DependencePrinterPass
     : public llvm::PassInfoMixin<DependencePrinterPass> {
 public:

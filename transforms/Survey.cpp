@@ -1,4 +1,4 @@
-//===- Survey.cpp - The inspector that every loop runs first --------------===//
+//===- Survey.cpp - The inspector that runs first -------------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //

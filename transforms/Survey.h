@@ -1,4 +1,4 @@
-//===- Survey.h - The inspector that every loop runs first ----------------===//
+//===- Survey.h - The inspector that runs first ---------------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -8,7 +8,8 @@
 /// Emits spwave_loop_info::survey. It finds the range of each access, verifies
 /// the properties that proofs used, and reports the links of the simplified
 /// relations. For a loop whose relations are all solved, this is the whole
-/// inspector: the *direct* form of Venkat et al., section II-C.
+/// inspector: the *direct* form of Venkat et al., section II-C. An affine nest
+/// has none. See Measure.h.
 ///
 //===----------------------------------------------------------------------===//
 

@@ -6,8 +6,9 @@
 ///
 /// \file
 /// Emits spwave_loop_info::trace, from which the runtime derives the
-/// dependences that the survey has not linked. Every loop has one, since its
-/// arrays may turn out to overlap.
+/// dependences that the survey has not linked. Every inspected loop has one,
+/// since its arrays may turn out to overlap. A tiled loop has one only if its
+/// writes may have to be undone.
 ///
 //===----------------------------------------------------------------------===//
 
