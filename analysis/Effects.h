@@ -28,9 +28,9 @@ enum class Effect : uint8_t {
 
 Effect effectOf(const llvm::Instruction &I);
 
-/// Whether \p I makes an integer or pointer from others, and may run where the
-/// program would not run it. Even a comparison of floating-point numbers may
-/// not, for it can raise a flag. A load that cannot fault may.
+/// Whether \p I makes an integer or pointer from others, and is safe to run
+/// where the program would not. That includes a load that cannot fault, but no
+/// comparison of floating-point numbers, which may raise a flag.
 bool isIndexing(const llvm::Instruction &I);
 
 /// Says why the opaque instruction \p I keeps its loop serial.

@@ -8,8 +8,8 @@
 
 #include "analysis/ControlFlow.h"
 #include "transforms/Emit.h"
-#include "llvm/IR/DIBuilder.h"
 
+#include "llvm/IR/DIBuilder.h"
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Passes/PassBuilder.h"
