@@ -6,8 +6,8 @@
 ///
 /// \file
 /// libSpWave.so itself. The pass needs hundreds of LLVM's symbols, so in
-/// another version it would fail to link, or crash. This file needs one, which
-/// every version has, and so can say what is wrong.
+/// another version it would fail to link, or crash. This file can do without
+/// any, and so can say what is wrong.
 ///
 //===----------------------------------------------------------------------===//
 
@@ -15,8 +15,8 @@
 
 #include "llvm-c/Core.h"
 #include "llvm/Config/llvm-config.h"
-#include "llvm/Support/ErrorHandling.h"
 
+#include <cstdio>
 #include <dlfcn.h>
 #include <filesystem>
 #include <string>
@@ -72,8 +72,10 @@ Pass::Pass() {
 
 extern "C" LLVM_ATTRIBUTE_VISIBILITY_DEFAULT llvm::PassPluginLibraryInfo
 llvmGetPassPluginInfo() {
-  if (!Loaded.Entry)
-    llvm::report_fatal_error(Loaded.Complaint.c_str(),
-                             /*gen_crash_diag=*/false);
-  return reinterpret_cast<decltype(&llvmGetPassPluginInfo)>(Loaded.Entry)();
+  if (Loaded.Entry)
+    return reinterpret_cast<decltype(&llvmGetPassPluginInfo)>(Loaded.Entry)();
+  // Clang dumps its stack after a fatal error, as if it had crashed. It refuses
+  // a plugin without a version as it does any other mistake.
+  std::fprintf(stderr, "error: %s\n", Loaded.Complaint.c_str());
+  return {};
 }

@@ -1,4 +1,4 @@
-//===- Plugin.cpp - The entry point of libSpWave.so -----------------------===//
+//===- Plugin.cpp - Registers the pass with a compiler --------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
