@@ -96,11 +96,11 @@ static Value *throughReloads(Value *V) {
 }
 
 /// A local array holds nothing of the iteration before.
-static bool readsShared(const Instruction &I) {
+static bool readsShared(const LoadInst &Load) {
   SmallVector<const Value *> Objects;
-  if (isa<LoadInst>(I))
-    getUnderlyingObjects(I.getOperand(0), Objects, nullptr, /*MaxLookup=*/0);
-  return !Objects.empty() && none_of(Objects, IsaPred<AllocaInst>);
+  getUnderlyingObjects(Load.getPointerOperand(), Objects, nullptr,
+                       /*MaxLookup=*/0);
+  return none_of(Objects, IsaPred<AllocaInst>);
 }
 
 bool Lookback::collect(Value *V) {
@@ -110,7 +110,7 @@ bool Lookback::collect(Value *V) {
   if (Needed.contains(I))
     return true;
   if (++Visits > MaxRepeated || isa<PHINode>(I) ||
-      !(readsShared(*I) || isIndexing(*I)) ||
+      !(isa<LoadInst>(I) ? readsShared(*cast<LoadInst>(I)) : isIndexing(*I)) ||
       !all_of(I->operand_values(),
               [&](Value *Operand) { return collect(Operand); }))
     return false;
