@@ -40,12 +40,15 @@ add_library(SpWaveRuntimeCore OBJECT
   TilingPolicy.cpp
   Tracer.cpp
   Tuner.cpp
+  Unchecked.cpp
   UndoLog.cpp
   Validator.cpp
   Workspace.cpp
   WriteProtection.cpp)
 target_link_libraries(SpWaveRuntimeCore
   PUBLIC ${SPWAVE_LIBOMP} ${SPWAVE_XXHASH} nlohmann_json::nlohmann_json)
+set_source_files_properties(Unchecked.cpp PROPERTIES
+  COMPILE_OPTIONS "-fno-builtin;-fno-sanitize=all")
 
 add_library(spwave_rt SHARED Entry.cpp Steering.cpp)
 target_link_libraries(spwave_rt PRIVATE SpWaveRuntimeCore)

@@ -10,8 +10,8 @@
 #include "runtime/Readable.h"
 #include "runtime/SerialReason.h"
 #include "runtime/Team.h"
+#include "runtime/Unchecked.h"
 #include <cerrno>
-#include <cstring>
 #include <map>
 #include <thread>
 
@@ -51,8 +51,8 @@ static std::vector<spwave_scratch> findScratch(const Call &C,
     const auto *Bytes = reinterpret_cast<const char *>(S.original);
     // The first element is clean, and each of the others equals the one before.
     if (S.bytes % Info.granule ||
-        std::memcmp(Bytes, &Info.clean, Info.granule) != 0 ||
-        std::memcmp(Bytes, Bytes + Info.granule, S.bytes - Info.granule) != 0)
+        !equalUnchecked(Bytes, &Info.clean, Info.granule) ||
+        !equalUnchecked(Bytes, Bytes + Info.granule, S.bytes - Info.granule))
       throw GiveUp(SerialReason::ScratchInUse);
   }
   std::vector<spwave_scratch> Result;
@@ -137,8 +137,7 @@ spwave_worker *Execution::join(unsigned Thread, unsigned TeamSize) {
   Worker.Next = Alone ? &Everything : Tasks.data();
   Worker.End = Worker.Next + (Alone ? 1 : Tasks.size());
   for (const spwave_scratch &S : Worker.Scratch)
-    std::copy_n(reinterpret_cast<const char *>(S.original), S.bytes,
-                static_cast<char *>(S.copy));
+    copyUnchecked(S.copy, reinterpret_cast<void *>(S.original), S.bytes);
   std::fegetenv(&Worker.OwnEnvironment);
   std::fesetenv(&Environment);
   errno = 0;

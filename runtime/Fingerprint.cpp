@@ -7,6 +7,7 @@
 #include "runtime/Fingerprint.h"
 #include "runtime/Readable.h"
 #include "runtime/Team.h"
+#include "runtime/Unchecked.h"
 #include <algorithm>
 #include <atomic>
 #include <map>
@@ -125,10 +126,10 @@ Digest Fingerprint::Piece::hash(const Call &C) const {
   char *End = Gathered.get();
   for (Range R : Ranges) {
     if (!From.Stride)
-      End = std::copy(At(R.Low), At(R.High), End);
+      End = copyUnchecked(End, At(R.Low), R.size());
     else
       for (; R.Low + From.Bytes <= R.High; R.Low += From.Stride)
-        End = std::copy_n(At(R.Low), From.Bytes, End);
+        End = copyUnchecked(End, At(R.Low), From.Bytes);
   }
   return digest(Gathered.get(), End - Gathered.get());
 }

@@ -9,6 +9,7 @@
 #include "runtime/Readable.h"
 #include "runtime/SerialReason.h"
 #include "runtime/Team.h"
+#include "runtime/Unchecked.h"
 #include <algorithm>
 #include <cstring>
 
@@ -60,8 +61,8 @@ void UndoLog::save(std::byte *Memory) {
     if (!(P.SavedAt ? isWritable : isReadable)(P.Low, P.High))
       throw GiveUp(SerialReason::Unreadable);
     if (P.SavedAt)
-      std::memcpy(Saved + *P.SavedAt, reinterpret_cast<void *>(P.Low),
-                  P.High - P.Low);
+      copyUnchecked(Saved + *P.SavedAt, reinterpret_cast<void *>(P.Low),
+                    P.High - P.Low);
   });
 }
 

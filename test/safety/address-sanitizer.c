@@ -9,6 +9,7 @@
 // CLEAN-DAG: gather: calls=1 scheduled=1
 // CLEAN-DAG: guarded: calls=1 scheduled=1
 // CLEAN-DAG: rows: calls=1 scheduled=1
+// CLEAN-DAG: ragged: calls=1 scheduled=1
 // CLEAN-DAG: scaled: calls=1 scheduled=1
 // CLEAN-DAG: split: calls=1 scheduled=1
 //
@@ -46,6 +47,13 @@ KERNEL void rows(int n, const int *first, const int *end, const int *col,
       x[i] += x[col[j]] / (stop - begin);
     begin = stop;
   }
+}
+
+// The index data that the runtime hashes has red zones between its rows.
+KERNEL void ragged(int n, int width, int *const *cols, double *x) {
+  for (int i = 0; i < n; i++)
+    for (int j = 0; j < width; j++)
+      x[i] += x[cols[i][j]] / 8;
 }
 
 struct options {
@@ -106,6 +114,11 @@ __attribute__((optnone)) int main(int argc, char **argv) {
     end[i] = i + 1;
   __asan_poison_memory_region(end - 2, 2 * sizeof *end);
   RUN(rows(N, &first, end, from, x), x, N);
+
+  int **cols = NEW(int *, N);
+  for (int i = 0; i < N; i++)
+    cols[i] = keys(i % 2 ? 4 : 8, N); // Two sizes lie in two places.
+  RUN(ragged(N, 4, cols, x), x, N);
 
   struct options *o = NEW(struct options, 1);
   long *y = NEW(long, N);
