@@ -18,6 +18,8 @@
 #include "llvm/Config/llvm-config.h"
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Module.h"
+#include "llvm/TargetParser/Triple.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/ScalarEvolutionExpander.h"
 
@@ -31,6 +33,10 @@ constexpr llvm::Attribute::AttrKind CapturesAttribute =
 
 /// For GEPOperator::collectOffset.
 using ScaledIndices = llvm::SmallMapVector<llvm::Value *, llvm::APInt, 4>;
+
+inline llvm::Triple targetOf(const llvm::Module &M) {
+  return M.getTargetTriple();
+}
 
 /// What LLVM infers for a function such as sqrt.
 inline llvm::MemoryEffects effectsOfSettingErrno() {
@@ -64,6 +70,10 @@ constexpr llvm::Attribute::AttrKind CapturesAttribute =
     llvm::Attribute::NoCapture;
 
 using ScaledIndices = llvm::MapVector<llvm::Value *, llvm::APInt>;
+
+inline llvm::Triple targetOf(const llvm::Module &M) {
+  return llvm::Triple(M.getTargetTriple());
+}
 
 inline llvm::MemoryEffects effectsOfSettingErrno() {
   return llvm::MemoryEffects::writeOnly();

@@ -13,6 +13,7 @@
 #ifndef SPWAVE_TRANSFORMS_ABI_H
 #define SPWAVE_TRANSFORMS_ABI_H
 
+#include "analysis/Versions.h"
 #include "runtime/abi.h"
 
 #include "llvm/IR/IRBuilder.h"
@@ -26,7 +27,7 @@ namespace spwave {
 
 /// Whether the runtime exists for the target of \p M.
 inline bool hasRuntime(const llvm::Module &M) {
-  llvm::Triple Target(M.getTargetTriple());
+  llvm::Triple Target = targetOf(M);
   return Target.isOSLinux() && Target.isLittleEndian() &&
          M.getDataLayout().getPointerSizeInBits() == 64;
 }

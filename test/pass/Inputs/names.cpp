@@ -2,7 +2,7 @@
 
 #define SCATTER                                                                \
   for (int I = 0; I < N; ++I)                                                  \
-  X[To[I]] = X[To[I]] / 2 + I
+  (X[To[I]] = X[To[I]] / 2 + I)
 
 extern "C" void plain(int N, const int *To, double *X) { SCATTER; }
 

@@ -61,7 +61,8 @@ def main(first, count, *opt):
                     text=True,
                 )
                 if result.returncode:
-                    sys.exit(f"{code}\n{result.stderr}\nSeed {seed} fails in {pipeline}")
+                    print(code, result.stderr, sep="\n")
+                    sys.exit(f"Seed {seed} fails in {pipeline}")
                 transformed += result.stderr.count("loop parallelized")
                 refused += result.stderr.count("loop stays serial")
     print(f"{count} seeds: {transformed} loops transformed, {refused} refused")
