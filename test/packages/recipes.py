@@ -16,6 +16,7 @@ class Recipe:
     test: str
 
 
+CONFIGURE = "./configure --disable-shared --disable-dependency-tracking CFLAGS="
 EIGEN_TESTS = (
     "sparse_basic:1 sparse_vector:1 sparse_solvers:1 sparse_permutations:1 "
     "conjugate_gradient:1 incomplete_cholesky:1 sparseqr:1 jacobi:7 "
@@ -23,9 +24,16 @@ EIGEN_TESTS = (
 )
 
 RECIPES = {
+    "pcre2": Recipe(
+        "C",
+        configure=CONFIGURE,
+        build="make",
+        test="make check | grep '^PASS' && cat RunTest.log RunGrepTest.log",
+    ),
     "gsl": Recipe(
         "C",
-        configure="./configure --disable-shared --disable-dependency-tracking CFLAGS=",
+        # Debian has removed the manual's sources.
+        configure=f"{CONFIGURE} && echo 'all check:' > doc/Makefile",
         build="make && make check TESTS=",
         # The verbose logs give each observed value.
         test="""
@@ -37,9 +45,10 @@ RECIPES = {
     ),
     "glpk": Recipe(
         "C",
-        configure="./configure --disable-shared --disable-dependency-tracking CFLAGS=",
+        configure=CONFIGURE,
         build="make",
-        # Its one test only starts the solver, so its models are solved too.
+        # Its one test only starts the solver, so its models are solved too. The
+        # solver's progress is left out, since it is printed by the clock.
         test="""
             make check > check.txt
             for model in assign bpp cf12a cflsq color cpp csv/transp_csv dea diet \\
@@ -47,7 +56,8 @@ RECIPES = {
                 stigler sudoku todd train transp tsp; do
               (cd "$(dirname examples/$model)" &&
                 "$OLDPWD/examples/glpsol" -m "${model#*/}.mod" -w solution.txt |
-                  grep -v 'Time used\\|Memory used' && cat solution.txt)
+                  grep -v '^[ *#+] *[0-9]*:\\|Time used\\|Memory used' &&
+                  cat solution.txt)
             done""",
     ),
     "fmtlib": Recipe(
@@ -56,7 +66,7 @@ RECIPES = {
         build="ninja -C out -j1",
         test="""
             for program in out/bin/*-test; do
-              "$program" --gtest_print_time=0 | grep -a '^\\[ *[A-Z]\\+ *\\]'
+              "$program" --gtest_print_time=0 | sed -n '/^\\[ *[A-Z]\\+ *\\]/p'
             done""",
     ),
     "eigen3": Recipe(
