@@ -221,8 +221,13 @@ static Error cutOpaqueCalls(LoopCopy &Copy) {
       (Cut.contains(L->getLoopLatch()) ||
        !isPotentiallyReachableFromMany(Starts, L->getLoopLatch(), &Cut)))
     return refuseOpaque(*Calls.front());
-  for (Instruction *Call : Calls)
+  for (Instruction *Call : Calls) {
+    // Passes would take a path that ends in unreachable never to run.
+    BasicBlock *Block = Call->getParent();
     changeToUnreachable(Call);
+    ReplaceInstWithInst(Block->getTerminator(),
+                        ReturnInst::Create(Block->getContext()));
+  }
   return Error::success();
 }
 

@@ -233,11 +233,13 @@ spwave::outlineLoop(const Loop &Original,
     Iteration =
         numberIterations(*Copy, *L, Expander, ChecksAhead ? &Valid : nullptr);
   }
+  // Helpers and opaque calls give the copy exits that the original lacks.
+  bool HasOneExit = L->getExitingBlock() != nullptr;
   closeExits(*L, Count.Counted);
   eraseDeadCode(*L);
   auto [K, Inputs] =
       Extractor(*Copy, *L, *Iteration, Dense).run(Count.Rounds, Found);
-  K.SelfContained = !NumPromoted && isSelfContained(Original);
+  K.SelfContained = HasOneExit && !NumPromoted && isSelfContained(Original);
   K.NumPromoted = NumPromoted;
   K.Names.push_back(iterationName(Original, K));
 
