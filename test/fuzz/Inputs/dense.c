@@ -172,6 +172,10 @@ void finish(struct array *arrays, int count) {
   }
 }
 
+jmp_buf after_kernel;
+
+void escape(void) { longjmp(after_kernel, 1); }
+
 long call_loop(const struct loop *loop, int call) {
   static u64 previous_shape;
   if (call == 0 || (call > 1 && below(3)))

@@ -14,6 +14,8 @@
 
 #include "driver.h"
 
+#include <setjmp.h>
+
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
 
@@ -53,6 +55,10 @@ long draw_pitch(long row, int may_be_negative);
 
 void place(struct array *arrays, int count);
 void finish(struct array *arrays, int count);
+
+// Leaves the kernel by a jump.
+extern jmp_buf after_kernel;
+_Noreturn void escape(void);
 
 // Gives each of the keys in [0, buckets) a slice, with `width` places for each
 // time that it occurs among the first `length` elements of `keys[0..sites)`.

@@ -8,7 +8,8 @@ unsigned counters need. Otherwise a subscript may reach into the next row.
 import contextlib
 from typing import NamedTuple
 
-from .arithmetic import Arithmetic, plus
+from .arithmetic import plus
+from .interruptions import Interruptions
 from .kernel import Scalar
 
 KINDS = ["f64"] * 6 + ["f32", "f32", "i32", "i32", "u32"]
@@ -36,7 +37,7 @@ class Counter(NamedTuple):
         return Counter(text, self.size, self.after, self.before)
 
 
-class Grids(Arithmetic):
+class Grids(Interruptions):
     def __init__(self, seed):
         super().__init__(seed, KINDS)
         self.layout = self.pick(LAYOUTS)
@@ -204,7 +205,9 @@ class Grids(Arithmetic):
             head = f"{first}; {i} < {plus(end, -after)}; {advance}"
         with self.block(f"for ({kind} {i} = {head})"):
             self.counters.append(Counter(i, size, before, margin))
-            yield self.counters[-1]
+            # An inner loop that stopped early could leave a work array unset.
+            with self.interrupted(0.03, i, size, len(self.counters) == 1):
+                yield self.counters[-1]
             self.counters.pop()
 
     @contextlib.contextmanager

@@ -10,6 +10,15 @@ PRELUDE = """\
 // Keeps a NaN or an infinity from spreading, and so from hiding a difference.
 static inline f64 tame(f64 v) { return fabs(v) < 8 ? v : 0.13; }
 static inline f32 tamef(f32 v) { return fabsf(v) < 8 ? v : 0.13f; }
+
+__attribute__((noinline)) static void note_at(i64 i, i64 at) {
+  if (i == at)
+    note(i);
+}
+__attribute__((noinline)) static void escape_at(i64 i, i64 at) {
+  if (i == at)
+    escape();
+}
 """
 
 
@@ -128,7 +137,7 @@ class Kernel(Source):
             "};",
             f"place(arrays, {count});",
             *self.preparations,
-            f"{kernel}({arguments});",
+            f"if (!setjmp(after_kernel)) {kernel}({arguments});",
             f"finish(arrays, {count});",
             "return 0;",
         ]

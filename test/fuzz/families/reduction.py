@@ -18,7 +18,7 @@ class Reduction(Vectors):
         self.inputs = [self.vector(content=self.content) for _ in range(2)]
         self.output = self.vector(content=self.content)
         self.accumulators = []
-        steps = [self.reduction() for _ in range(self.pick([1, 1, 1, 2, 3]))]
+        steps = [self.reduction() for _ in range(self.pick([1] * 6 + [2, 3]))]
         term = self.row_term() if self.chance(0.2) else self.dense_term
         with self.loop():
             value = term()
@@ -29,7 +29,7 @@ class Reduction(Vectors):
                     step(value)
                 if self.chance(0.12):
                     step(self.dense_term())
-            if self.chance(0.12):
+            if self.chance(0.08):
                 self.spoil(value)
 
     def reduction(self):
@@ -37,7 +37,7 @@ class Reduction(Vectors):
             (0 if self.real else 6, self.fold),
             (3 if self.real else 0, self.real_sum),
             (6 if self.real else 3, self.best),
-            (1.5, self.position),
+            (0.7, self.position),
             (1.5, self.count),
         )
 

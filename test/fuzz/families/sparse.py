@@ -151,7 +151,12 @@ class Sparse(Expressions):
             (1, lambda: "fabs(s) > 50"),
         )
         action = self.pick(["goto done", "return -1", f"note({self.variable()})"])
-        self.emit(f"if ({condition}) {action};")
+        if self.chance(0.8):
+            self.emit(f"if ({condition}) {action};")
+            return
+        selector = f"{condition} ? {self.variable()} + 3 : {self.index()} % 3"
+        cases = "case 0: s *= 0.5; case 1: break; case 2: s += 0.25; break;"
+        self.emit(f"switch ({selector}) {{ {cases} default: {action}; }}")
 
     def skip(self):
         """Every loop advances in its header, so `continue` is safe."""

@@ -2,12 +2,13 @@
 
 import contextlib
 
-from .arithmetic import Arithmetic, plus
+from .arithmetic import plus
+from .interruptions import Interruptions
 
 COUNTER_TYPES = ["i32", "i32", "i32", "i64", "u32", "u64"]
 
 
-class Vectors(Arithmetic):
+class Vectors(Interruptions):
     """The counter `i` lies in [self.first, n]."""
 
     def __init__(self, seed, kinds):
@@ -93,4 +94,5 @@ class Vectors(Arithmetic):
                 steps = self.scalar("i32", self.fresh("steps"), "draw_size(0, 3)")
                 stack.enter_context(self.block(f"for (i32 t = 0; t < {steps}; t++)"))
             with self.block(f"for ({self.head()})"):
-                yield
+                with self.interrupted(0.1, "i", self.n):
+                    yield
