@@ -8,6 +8,8 @@
 #include "analysis/Refusal.h"
 #include "analysis/Versions.h"
 #include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/Analysis/Loads.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/DataLayout.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -31,10 +33,7 @@ static Error checkLocals(const Kernel &K) {
   return Error::success();
 }
 
-Expected<SmallVector<Access>> spwave::collectAccesses(const Kernel &K) {
-  if (Error E = checkLocals(K))
-    return E;
-
+static SmallVector<Access> allAccesses(const Kernel &K) {
   SmallVector<Access> All;
   auto Add = [&](Instruction &I, Value *Pointer, Value *Bytes, bool Writes) {
     All.push_back({&I, Pointer, Bytes, K.baseOf(Pointer), Writes});
@@ -52,9 +51,15 @@ Expected<SmallVector<Access>> spwave::collectAccesses(const Kernel &K) {
       if (auto *Fill = dyn_cast<MemIntrinsic>(&I))
         Add(I, Fill->getRawDest(), Fill->getLength(), /*Writes=*/true);
     }
+  return All;
+}
+
+Expected<SmallVector<Access>> spwave::collectAccesses(const Kernel &K) {
+  if (Error E = checkLocals(K))
+    return E;
 
   SmallVector<Access> Shared;
-  for (const Access &A : All) {
+  for (const Access &A : allAccesses(K)) {
     SmallVector<Value *, 2> Roots = K.rootsOf(A.Pointer);
     if (none_of(Roots, IsaPred<AllocaInst>))
       Shared.push_back(A);
@@ -62,4 +67,21 @@ Expected<SmallVector<Access>> spwave::collectAccesses(const Kernel &K) {
       return refuse(Reason::LocalArray, A.At);
   }
   return Shared;
+}
+
+Instruction *spwave::findUnboundedLocalAccess(const Kernel &K) {
+  for (const Access &A : allAccesses(K))
+    if (auto *Bytes = dyn_cast<ConstantInt>(A.Bytes);
+        any_of(K.rootsOf(A.Pointer), IsaPred<AllocaInst>) &&
+        !(Bytes && isDereferenceableAndAlignedPointer(
+                       A.Pointer, Align(1), Bytes->getValue().zext(64),
+                       A.At->getDataLayout())))
+      return A.At;
+  return nullptr;
+}
+
+bool spwave::mayBeLocal(const Value *Pointer) {
+  SmallVector<const Value *> Objects;
+  getUnderlyingObjects(Pointer, Objects, nullptr, /*MaxLookup=*/0);
+  return any_of(Objects, IsaPred<AllocaInst>);
 }

@@ -26,6 +26,13 @@ struct Access {
 /// The accesses of \p K, leaving out those to its own local variables.
 llvm::Expected<llvm::SmallVector<Access>> collectAccesses(const Kernel &K);
 
+/// An access that, given other values, could fall outside its local variable.
+llvm::Instruction *findUnboundedLocalAccess(const Kernel &K);
+
+/// Whether \p Pointer may point into a local variable. The runtime never sees
+/// such an access, and so can check nothing of it.
+bool mayBeLocal(const llvm::Value *Pointer);
+
 } // namespace spwave
 
 #endif // SPWAVE_ANALYSIS_ACCESSES_H

@@ -41,7 +41,8 @@ spwave::findScratch(ArrayRef<const Access *> Accesses, IndexModel &Model) {
   const Access *const *Load =
       find_if(Accesses, [](const Access *A) { return isa<LoadInst>(A->At); });
   if (Load == Accesses.end() || !all_of(Accesses, [&](const Access *A) {
-        return isElement(*A, (*Load)->At->getType(), Model);
+        return !A->At->hasMetadata(FixedTag) &&
+               isElement(*A, (*Load)->At->getType(), Model);
       }))
     return std::nullopt;
 

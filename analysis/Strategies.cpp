@@ -27,14 +27,11 @@ static SmallVector<Marker *> exitsOf(const Plan &P) {
 /// An executor that may be undone can run iterations that the serial loop never
 /// would, on values that it would never see. They must end, and not fault.
 static Error checkSpeculation(const Plan &P) {
-  for (Instruction &I : instructions(*P.K.Body)) {
+  for (Instruction &I : instructions(*P.K.Body))
     if (P.Origins.isInComputedLoop(I.getParent()))
       return refuse(Reason::ComputedInnerExit, &I);
-    auto *Element = dyn_cast<GetElementPtrInst>(&I);
-    if (Element && !Element->hasAllConstantIndices() &&
-        any_of(P.K.rootsOf(Element), IsaPred<AllocaInst>))
-      return refuse(Reason::LocalArray, &I);
-  }
+  if (Instruction *Unbounded = findUnboundedLocalAccess(P.K))
+    return refuse(Reason::LocalArray, Unbounded);
   return Error::success();
 }
 

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "transforms/Hoist.h"
+#include "analysis/Accesses.h"
 #include "analysis/Effects.h"
 #include "analysis/PhiWeb.h"
 
@@ -157,8 +158,9 @@ void Hoister::mergeVaryingReloads(PHINode &Phi) {
     auto Follows = [&](Value *V) {
       return V == First || Dominators.dominates(First, cast<Instruction>(V));
     };
-    if (!L.contains(First) || seemsWritten(*First) ||
-        !all_of(Web.Sources, Follows) || !all_of(Web.Phis, Follows))
+    if (!L.contains(First) || mayBeLocal(First->getPointerOperand()) ||
+        seemsWritten(*First) || !all_of(Web.Sources, Follows) ||
+        !all_of(Web.Phis, Follows))
       continue;
     First->setMetadata(FixedTag, MDNode::get(B.getContext(), {}));
     Phi.replaceAllUsesWith(First);
@@ -173,9 +175,7 @@ bool Hoister::hoist(Instruction &I) {
   if (auto *Phi = dyn_cast<PHINode>(&I))
     return mergeReloads(*Phi);
   // Each iteration will have its own local variables.
-  if (!L.hasLoopInvariantOperands(&I) ||
-      any_of(I.operand_values(),
-             [](Value *V) { return isa<AllocaInst>(getUnderlyingObject(V)); }))
+  if (!L.hasLoopInvariantOperands(&I) || any_of(I.operand_values(), mayBeLocal))
     return false;
   if (auto *Load = dyn_cast<LoadInst>(&I))
     return hoistLoad(*Load);

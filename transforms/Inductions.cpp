@@ -6,17 +6,16 @@
 
 #include "transforms/Inductions.h"
 
+#include "analysis/Accesses.h"
 #include "analysis/Effects.h"
 #include "analysis/Evolution.h"
 #include "analysis/PhiWeb.h"
 #include "transforms/Emit.h"
-
 #include "transforms/Generated.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
-#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/Transforms/Utils/ScalarEvolutionExpander.h"
 
 using namespace llvm;
@@ -95,22 +94,15 @@ static Value *throughReloads(Value *V) {
   return Web.choosesAmongReloads() ? Web.Sources.front() : V;
 }
 
-/// A local array holds nothing of the iteration before.
-static bool readsShared(const LoadInst &Load) {
-  SmallVector<const Value *> Objects;
-  getUnderlyingObjects(Load.getPointerOperand(), Objects, nullptr,
-                       /*MaxLookup=*/0);
-  return none_of(Objects, IsaPred<AllocaInst>);
-}
-
 bool Lookback::collect(Value *V) {
   if (V == &Iteration || L.isLoopInvariant(V))
     return true;
   auto *I = cast<Instruction>(throughReloads(V));
   if (Needed.contains(I))
     return true;
+  // A local array holds nothing of the iteration before.
   if (++Visits > MaxRepeated || isa<PHINode>(I) ||
-      !(isa<LoadInst>(I) ? readsShared(*cast<LoadInst>(I)) : isIndexing(*I)) ||
+      (isa<LoadInst>(I) ? mayBeLocal(I->getOperand(0)) : !isIndexing(*I)) ||
       !all_of(I->operand_values(),
               [&](Value *Operand) { return collect(Operand); }))
     return false;

@@ -28,8 +28,12 @@ static void separateLanes(Function &F,
   for (auto [Code, Scope] : zip_equal(ByLane, Scopes)) {
     SmallVector<Metadata *> Others = Scopes;
     erase(Others, Scope);
-    for (Instruction *I : make_filter_range(Code, IsaPred<LoadInst, StoreInst>))
+    for (Instruction *I :
+         make_filter_range(Code, IsaPred<LoadInst, StoreInst>)) {
       addAliasScope(*I, Scope, Others);
+      // flang gives each dummy argument a type, which holds for one call alone.
+      I->setMetadata(LLVMContext::MD_tbaa, nullptr);
+    }
   }
 }
 

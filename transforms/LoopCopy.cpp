@@ -231,6 +231,26 @@ static Error cutOpaqueCalls(LoopCopy &Copy) {
   return Error::success();
 }
 
+/// A `restrict` parameter of a helper promises something of one call alone.
+/// Tails and lanes put parts of several calls side by side, where the marks at
+/// which each call begins no longer keep them apart.
+static void dropInnerAliasScopes(Function &F) {
+  SmallPtrSet<const Metadata *, 8> Inner;
+  for (Instruction &I : make_early_inc_range(instructions(F)))
+    if (auto *Start = dyn_cast<NoAliasScopeDeclInst>(&I)) {
+      Inner.insert(Start->getScopeList()->getOperand(0));
+      Start->eraseFromParent();
+    }
+  // A scope that no access is said to avoid has no effect.
+  for (Instruction &I : instructions(F))
+    if (MDNode *Avoided = I.getMetadata(LLVMContext::MD_noalias)) {
+      SmallVector<Metadata *> Kept(Avoided->operands());
+      erase_if(Kept, [&](Metadata *Scope) { return Inner.contains(Scope); });
+      I.setMetadata(LLVMContext::MD_noalias,
+                    Kept.empty() ? nullptr : MDNode::get(F.getContext(), Kept));
+    }
+}
+
 static void dropHints(Function &F) {
   for (Instruction &I : make_early_inc_range(instructions(F))) {
     I.dropDbgRecords();
@@ -258,6 +278,7 @@ spwave::copyLoop(const Loop &L, const DominatorTree &Dominators, bool Dense) {
   if (Error E = cutOpaqueCalls(Copy))
     return E;
   dropHints(*Copy.Body);
+  dropInnerAliasScopes(*Copy.Body);
   EliminateUnreachableBlocks(*Copy.Body);
   runPasses(*Copy.Body,
             "lower-constant-intrinsics,sroa<preserve-cfg>,lower-switch,"

@@ -181,8 +181,10 @@ static std::string iterationName(const Loop &L, const Kernel &K) {
 
 static bool isSelfContained(const Loop &L) {
   auto StaysInside = [&](Instruction &I) {
-    return all_of(I.users(),
-                  [&](User *U) { return L.contains(cast<Instruction>(U)); });
+    // A local variable of the last iteration may be read after the loop.
+    return !I.isLifetimeStartOrEnd() && all_of(I.users(), [&](User *U) {
+      return L.contains(cast<Instruction>(U));
+    });
   };
   return L.getExitBlock() && L.getExitingBlock() == L.getLoopLatch() &&
          !L.getExitBlock()->isEHPad() &&

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "transforms/Scalars.h"
+#include "analysis/Accesses.h"
 #include "transforms/Generated.h"
 
 #include "llvm/ADT/MapVector.h"
@@ -31,7 +32,7 @@ static bool isScalar(Value *Address, const AccessList &Own,
            !Other->getPointerOffsetFrom(Address, Layout);
   };
   return (Ty->isIntOrPtrTy() || Ty->isFloatingPointTy()) &&
-         Ty->getPrimitiveSizeInBits() <= 64 && !isa<AllocaInst>(Object) &&
+         Ty->getPrimitiveSizeInBits() <= 64 && !mayBeLocal(Address) &&
          any_of(Own, IsaPred<StoreInst>) && all_of(Own, HasType) &&
          none_of(Own,
                  [](Instruction *I) { return I->hasMetadata(FixedTag); }) &&

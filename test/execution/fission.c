@@ -7,7 +7,7 @@
 // APART: deposit: calls=1 scheduled=1 inspections=0
 // APART: filter: calls=1 scheduled=1 inspections=0
 // APART: last_writer: calls=1 scheduled=1 inspections=0
-// APART: local_history: calls=1 scheduled=1 inspections=0
+// APART: restricted: calls=1 scheduled=1 inspections=0
 // APART: running_sum: calls=1 scheduled=1 inspections=0
 //
 // The costly part may not read what the recurrence writes.
@@ -45,27 +45,26 @@ KERNEL void deposit(int n, const int *slot, const double *x, double *w) {
     w[slot[i]] += exp(-x[i]) * sin(x[i]) * cos(x[i] / 3) * log(x[i]);
 }
 
-// A thread cannot find what prev held by loading its own t again.
-KERNEL void local_history(int n, int m, const int *a, int *out) {
-  int prev = 5;
-  for (int i = 0; i < n; i++) {
-    int t[8], k = 0;
-    do
-      t[k] = a[i + k] * 3 + k;
-    while (++k < m);
-    out[i] = prev * 7 + t[1];
-    prev = t[0];
+// Each call's arguments are apart, but one call reads what the last has written.
+static void decay(double *restrict out, const double *restrict in) {
+  *out += *in / 2;
+}
+
+KERNEL void restricted(int n, const double *x, double *y, double *z) {
+  for (int i = 1; i < n; i++) {
+    z[i] = exp(x[i]) * sin(x[i]) + cos(x[i] * 3) + log(x[i]) + atan(x[i]);
+    decay(&y[i], &y[i - 1]);
   }
 }
 
 int main(int argc, char **argv) {
   double *x = numbers(Length + 1), *y = numbers(Length), *w = numbers(Slots);
-  int *slot = keys(Length, Slots), *out = NEW(int, Length);
+  int *slot = keys(Length, Slots);
   if (CASE("apart")) {
     RUN(filter(Length, x, y), y, Length);
     RUN(printf("%a\n", running_sum(Length, x, y)), y, Length);
     RUN(last_writer(Length, slot, x, y, w), w, Slots);
-    RUN(local_history(Length - 8, argc + 2, slot, out), out, Length);
+    RUN(restricted(Length, x, y, NEW(double, Length)), y, Length);
     deposit(Length, slot, x, w);
   } else {
     filter(Length, x, x + 1);
