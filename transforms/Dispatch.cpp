@@ -118,6 +118,8 @@ Value *Dispatcher::valueOf(Value *InPrologue) {
     guardLoad(cast<LoadInst>(*Copy));
     Copy->setMetadata(SpeculativeTag, nullptr);
     Copy->setNoSanitizeMetadata();
+    // Even if it is uninitialized, this has to be what the memory holds.
+    cast<LoadInst>(Copy)->setVolatile(true);
   }
   Copy->dropPoisonGeneratingFlags();
   Copy->setDebugLoc(B.getCurrentDebugLocation());
@@ -130,9 +132,8 @@ Value *Dispatcher::emitArray(ArrayRef<Value *> Elements, const Twine &Name) {
   Value *Array =
       emitVariable(B, ArrayType::get(B.getInt64Ty(), Elements.size()), Name);
   for (auto [Index, V] : enumerate(Elements)) {
-    Value *Word = V->getType()->isPointerTy()
-                      ? V
-                      : B.CreateZExt(B.CreateFreeze(V), B.getInt64Ty());
+    Value *Word =
+        V->getType()->isPointerTy() ? V : B.CreateZExt(V, B.getInt64Ty());
     B.CreateStore(Word, elementOf<uint64_t>(B, Array, B.getInt64(Index)));
   }
   return Array;
@@ -140,8 +141,10 @@ Value *Dispatcher::emitArray(ArrayRef<Value *> Elements, const Twine &Name) {
 
 void Dispatcher::fillCall(Value *Trips) {
   SmallVector<Value *> Members;
+  // A variable that is not yet set must look the same to the cache and the
+  // loop.
   for (Value *Input : drop_begin(Inputs.values(), OutlinedLoop::FirstInput))
-    Members.push_back(valueOf(Input));
+    Members.push_back(B.CreateFreeze(valueOf(Input)));
   if (!Targets.RunsToEnd)
     for (PHINode &Phi : Header->phis())
       Members.push_back(Phi.getIncomingValueForBlock(Serial));
