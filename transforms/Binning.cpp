@@ -72,8 +72,13 @@ void spwave::redirectBins(const ArrayPlan &Array, BinWindow Window,
       Bin = emitBin(B, getLoadStorePointerOperand(I), Window, MayMiss);
     I->setOperand(A->Writes, Bin);
     dropAssumptions(*I, {LLVMContext::MD_alias_scope, LLVMContext::MD_noalias});
-    if (!A->Writes)
+    // A window is aligned for its bins, and no further.
+    Align Natural(cast<ConstantInt>(A->Bytes)->getZExtValue());
+    if (!A->Writes) {
+      cast<LoadInst>(I)->setAlignment(Natural);
       continue;
+    }
+    cast<StoreInst>(I)->setAlignment(Natural);
     // A partial count may overflow where the whole does not.
     cast<Instruction>(I->getOperand(0))->dropPoisonGeneratingAnnotations();
     Bin = nullptr;

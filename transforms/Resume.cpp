@@ -13,21 +13,21 @@
 #include "transforms/Pruning.h"
 #include "transforms/Record.h"
 #include "transforms/Reductions.h"
-#include "llvm/ADT/MapVector.h"
 
+#include "llvm/ADT/MapVector.h"
 #include "llvm/IR/DebugInfo.h"
 
 using namespace llvm;
 using namespace spwave;
 
-/// Cuts \p K down to what its one marker of kind \p Kept needs, and \p Stores.
+/// Cuts \p K down to what its one marker of kind \p Kept needs, and \p Effects.
 static void keepOnly(Kernel &K, Marker::Kind Kept,
-                     ArrayRef<Instruction *> Stores = {}) {
+                     ArrayRef<Instruction *> Effects = {}) {
   for (Marker::Kind Kind :
        {Marker::State, Marker::Next, Marker::ExitIf, Marker::Check})
     if (Kind != Kept)
       eraseMarkers(*K.Body, Kind);
-  pruneToMarkers(*K.Body, Stores);
+  pruneToMarkers(*K.Body, Effects);
   stripDebugInfo(*K.Body);
 }
 
@@ -42,10 +42,12 @@ static Kernel makeTail(const Plan &P, const Record &Saved) {
        concat<const unsigned>(P.Carried.Recurrences, P.Carried.Folded))
     Next.setArgOperand(Marker::FirstValue + Index,
                        PoisonValue::get(Next.value(Index)->getType()));
-  SmallVector<Instruction *> Stores;
-  for (Instruction *I : make_filter_range(P.Carried.Tail, IsaPred<StoreInst>))
-    Stores.push_back(cast<Instruction>(Map[I]));
-  keepOnly(Tail, Marker::Next, Stores);
+  // These are stores, and strict floating-point operations.
+  SmallVector<Instruction *> Effects;
+  for (Instruction *I : P.Carried.Tail)
+    if (I->mayHaveSideEffects())
+      Effects.push_back(cast<Instruction>(Map[I]));
+  keepOnly(Tail, Marker::Next, Effects);
   return Tail;
 }
 
