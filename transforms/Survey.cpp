@@ -231,15 +231,20 @@ void SurveyEmitter::lowerAll(BasicBlock *Tally) {
   batchMarkers(F, S.Accesses);
   DenseMap<Marker *, Place> Places;
   ControlFlow Flow(F);
+  // A path that two ways share is copied, and the copies may differ.
+  SmallVector<unsigned> Copies(S.Accesses.size());
+  for (Marker *Touch : findMarkers(F, Marker::Touch))
+    ++Copies[Touch->id()];
   for (Marker *Touch : findMarkers(F, Marker::Touch)) {
     Value *Object = Touch->value(Sketch::Low);
     while (isFieldAddress(Object))
       Object = cast<Instruction>(Object)->getOperand(0);
     auto *Source = dyn_cast<Instruction>(Object);
-    Places[Touch] =
-        !Source || Source->getParent()->isEntryBlock()    ? Place::Invariant
-        : Flow.Loops.getLoopDepth(Touch->getParent()) > 1 ? Place::InnerLoop
-                                                          : Place::Row;
+    bool Stays = !Source || Source->getParent()->isEntryBlock();
+    Places[Touch] = Stays && Copies[Touch->id()] == 1 ? Place::Invariant
+                    : Flow.Loops.getLoopDepth(Touch->getParent()) > 1
+                        ? Place::InnerLoop
+                        : Place::Row;
   }
   lowerMarkers(F, Marker::Touch, [&](IRBuilderBase &B, Marker &M) {
     lowerTouch(B, M, Places.at(&M));
