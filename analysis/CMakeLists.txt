@@ -30,6 +30,7 @@ spwave_add_plugin_library(SpWaveAnalysis OBJECT
   Segments.cpp
   Slice.cpp
   SparseArrays.cpp
+  Speculation.cpp
   Strategies.cpp
   Streams.cpp
   Subscripts.cpp)

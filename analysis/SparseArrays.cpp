@@ -8,6 +8,7 @@
 #include "analysis/Notation.h"
 #include "analysis/Refusal.h"
 #include "analysis/Segments.h"
+#include "analysis/Speculation.h"
 #include <numeric>
 
 using namespace llvm;
@@ -230,6 +231,8 @@ static void requireProperties(ArrayPlan &A, Plan &P) {
 
 void spwave::collectChecks(Plan &P) {
   findInPlace(P);
+  if (P.MayAbandon)
+    requireFlags(P);
   for (const ArrayPlan &A : P.Arrays)
     for (const Region &R : A.Regions)
       if (!R.Exact)

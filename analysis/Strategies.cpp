@@ -11,6 +11,7 @@
 #include "analysis/Fusing.h"
 #include "analysis/Refusal.h"
 #include "analysis/SparseArrays.h"
+#include "analysis/Speculation.h"
 #include "llvm/IR/InstIterator.h"
 
 using namespace llvm;
@@ -22,17 +23,6 @@ static constexpr unsigned DenseRatio = 3, SparseRatio = 12;
 
 static SmallVector<Marker *> exitsOf(const Plan &P) {
   return findMarkers(*P.K.Body, Marker::ExitIf);
-}
-
-/// An executor that may be undone can run iterations that the serial loop never
-/// would, on values that it would never see. They must end, and not fault.
-static Error checkSpeculation(const Plan &P) {
-  for (Instruction &I : instructions(*P.K.Body))
-    if (P.Origins.isInComputedLoop(I.getParent()))
-      return refuse(Reason::ComputedInnerExit, &I);
-  if (Instruction *Unbounded = findUnboundedLocalAccess(P.K))
-    return refuse(Reason::LocalArray, Unbounded);
-  return Error::success();
 }
 
 /// Such a check says that a carried value can be loaded again.
@@ -184,11 +174,11 @@ Error spwave::planInspected(Plan &P, const PlanOptions &Options) {
   if (P.isUnlinked() && P.Flow.Loops.empty())
     if (Error E = checkNothingFuses(*P.K.Body))
       return E;
+  P.MayAbandon |= P.hasComputedExit();
   collectChecks(P);
   for (const ArrayPlan &A : P.Arrays)
     if (!A.Scratch)
       for (const Region &R : A.Regions)
         addStream(R, P.Model, P.Streams);
-  P.MayAbandon |= P.hasComputedExit();
   return P.MayAbandon ? checkSpeculation(P) : Error::success();
 }

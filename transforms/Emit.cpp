@@ -8,6 +8,7 @@
 
 #include "analysis/Versions.h"
 
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/MDBuilder.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/Cloning.h"
@@ -103,6 +104,9 @@ void spwave::addAliasScope(Instruction &I, Metadata *Scope,
 
 Value *spwave::emitTrapTest(IRBuilderBase &B, Instruction &Division) {
   Type *Ty = Division.getType();
+  for (Use &Operand : Division.operands())
+    if (!isa<Constant>(Operand))
+      Operand = B.CreateFreeze(Operand);
   Value *Traps = B.CreateIsNull(Division.getOperand(1));
   if (is_contained({Instruction::SDiv, Instruction::SRem},
                    Division.getOpcode())) {
@@ -119,4 +123,11 @@ Value *spwave::emitTrapTest(IRBuilderBase &B, Instruction &Division) {
 void spwave::dropAssumptions(Instruction &I, ArrayRef<unsigned> Keep) {
   I.dropUBImplyingAttrsAndUnknownMetadata(Keep);
   I.dropPoisonGeneratingAnnotations();
+}
+
+void spwave::spellOutSums(Function &F) {
+  for (Instruction &I : make_early_inc_range(instructions(F)))
+    if (auto *Or = dyn_cast<PossiblyDisjointInst>(&I); Or && Or->isDisjoint())
+      ReplaceInstWithInst(
+          Or, BinaryOperator::CreateAdd(Or->getOperand(0), Or->getOperand(1)));
 }

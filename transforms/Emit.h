@@ -49,12 +49,17 @@ void emitPrefetch(llvm::IRBuilderBase &B, llvm::Value *Address, int64_t Offset);
 void addAliasScope(llvm::Instruction &I, llvm::Metadata *Scope,
                    llvm::ArrayRef<llvm::Metadata *> Others);
 
-/// Whether \p Division, an integer quotient or remainder, would trap.
+/// Whether \p Division, an integer quotient or remainder, would trap. Its
+/// operands are frozen, so that it sees the values that were tested.
 llvm::Value *emitTrapTest(llvm::IRBuilderBase &B, llvm::Instruction &Division);
 
 /// Takes from \p I all that could make it poison or undefined where it is going
 /// to run, and all metadata but its location and the kinds in \p Keep.
 void dropAssumptions(llvm::Instruction &I, llvm::ArrayRef<unsigned> Keep);
+
+/// Turns each `or disjoint` of \p F into the sum that the model reads it as,
+/// which it would cease to be without its flag.
+void spellOutSums(llvm::Function &F);
 
 } // namespace spwave
 

@@ -13,6 +13,7 @@
 #include "transforms/Record.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/MDBuilder.h"
 
 using namespace llvm;
@@ -90,6 +91,26 @@ static Argument *usePrivateCopies(const Plan &P, Kernel &K,
   return Next;
 }
 
+/// Makes \p F compute the addresses that the survey has, and survive values
+/// that the serial loop would never meet.
+static void prepareToSpeculate(Function &F) {
+  spellOutSums(F);
+  for (Instruction &I : instructions(F)) {
+    if (I.getType()->isIntOrIntVectorTy() && !isa<FPMathOperator>(I))
+      I.dropPoisonGeneratingAnnotations();
+    if (auto *Load = dyn_cast<LoadInst>(&I))
+      Load->setAlignment(Align());
+    if (auto *Store = dyn_cast<StoreInst>(&I))
+      Store->setAlignment(Align());
+    if (auto *Fill = dyn_cast<MemIntrinsic>(&I))
+      Fill->setDestAlignment(MaybeAlign());
+    if (auto *Copy = dyn_cast<MemTransferInst>(&I))
+      Copy->setSourceAlignment(MaybeAlign());
+    if (IRBuilder<> B(&I); I.isIntDivRem() && !isSafeToSpeculativelyExecute(&I))
+      createMarker(B, Marker::ExitIf, emitTrapTest(B, I));
+  }
+}
+
 Kernel spwave::makeIteration(const Plan &P, ValueToValueMapTy &Map,
                              ArrayRef<Type *> More) {
   SmallVector<Type *> Extra = extraTypes(P);
@@ -115,10 +136,9 @@ Kernel spwave::makeIteration(const Plan &P, ValueToValueMapTy &Map,
       cast<LoadInst>(I).setVolatile(true);
     for (StringRef Tag : {FixedTag, PromotedTag, SpeculativeTag})
       I.setMetadata(Tag, nullptr);
-    if (IRBuilder<> B(&I);
-        P.MayAbandon && I.isIntDivRem() && !isSafeToSpeculativelyExecute(&I))
-      createMarker(B, Marker::ExitIf, emitTrapTest(B, I));
   }
+  if (P.MayAbandon)
+    prepareToSpeculate(*K.Body);
   return K;
 }
 

@@ -50,14 +50,15 @@ void spwave::pruneToMarkers(Function &F, ArrayRef<Instruction *> Kept) {
 
 void spwave::dropPromises(Function &F) {
   stripDebugInfo(F);
+  spellOutSums(F);
   for (Instruction &I : instructions(F)) {
     dropAssumptions(I, {F.getContext().getMDKindID(SpeculativeTag)});
     I.setMetadata(LLVMContext::MD_loop, nullptr);
     if (!I.isIntDivRem() || isSafeToSpeculativelyExecute(&I))
       continue;
     IRBuilder<> B(&I);
-    I.setOperand(1, B.CreateSelect(emitTrapTest(B, I),
-                                   ConstantInt::get(I.getType(), 1),
+    Value *Traps = emitTrapTest(B, I);
+    I.setOperand(1, B.CreateSelect(Traps, ConstantInt::get(I.getType(), 1),
                                    I.getOperand(1)));
   }
 }

@@ -224,6 +224,14 @@ void Sketcher::markIndexLoad(const IndexLoad &L) {
   S.Accesses.push_back(Entry);
 }
 
+static void markSteps(Function &F) {
+  ControlFlow Flow(F);
+  for (Loop *Inner : Flow.Loops.getLoopsInPreorder()) {
+    IRBuilder<> B(Inner->getHeader()->getTerminator());
+    createMarker(B, Marker::Step, B.getInt64(1));
+  }
+}
+
 Expected<Sketch> Sketcher::run() && {
   Function &F = *S.K.Body;
   for (const Check &C : P.Verified.list()) {
@@ -246,6 +254,9 @@ Expected<Sketch> Sketcher::run() && {
                    is_contained(Scratch->Fills, Store));
     }
   dropComputed();
+  // In an iteration that may be undone, every loop has to be seen to end.
+  if (P.MayAbandon)
+    markSteps(F);
   pruneToMarkers(F);
   dropPromises(F);
 
@@ -260,11 +271,8 @@ Expected<Sketch> Sketcher::run() && {
 
   joinNeighbours(S);
 
-  ControlFlow Flow(F);
-  for (Loop *Inner : Flow.Loops.getLoopsInPreorder()) {
-    IRBuilder<> B(Inner->getHeader()->getTerminator());
-    createMarker(B, Marker::Step, B.getInt64(1));
-  }
+  if (!P.MayAbandon)
+    markSteps(F);
   if (Error E = takeBothWays(F))
     return E;
   return std::move(S);

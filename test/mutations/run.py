@@ -51,7 +51,7 @@ SYMPTOMS = {
         r"^The output under \S+ differs",  # compare.py
         r"^FAIL: .*: (dependence .* is not ordered|the results differ)",  # The oracle
     ],
-    "fault": [r"died with <Signals\.SIGSEGV: 11>"],  # compare.py
+    "fault": [r"died with <Signals\.SIG(SEGV|FPE): \d+>"],  # compare.py
 }
 
 # A mutant may loop for ever. That is an error and not a catch.
