@@ -72,9 +72,13 @@ SmallVector<IndexLoad> spwave::findIndexLoads(const Kernel &Sketch,
                     Own.contains(L.Load) || any_of(Own, isComputedBranch);
   }
 
-  // A load has more causes than any load that is strictly among them.
+  // Counting itself, a load has more causes than any that is strictly among
+  // them.
+  auto Rank = [&](const IndexLoad &L) {
+    return Causes[L.Load].size() + !Causes[L.Load].contains(L.Load);
+  };
   sort(Loads, [&](const IndexLoad &A, const IndexLoad &B) {
-    return Causes[A.Load].size() < Causes[B.Load].size();
+    return Rank(A) < Rank(B);
   });
   for (IndexLoad &L : Loads)
     for (const IndexLoad &Earlier : Loads)

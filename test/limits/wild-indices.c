@@ -43,7 +43,7 @@ KERNEL int undone(int n, const long *begin, const long *end, const int *from,
     if (x[from[i]] > 0.5)
       return i;
     for (long j = begin[i]; j < end[i]; j++)
-      x[i] += b[512 * j];
+      x[i] += b[j];
   }
   return n;
 }
@@ -102,7 +102,7 @@ __attribute__((optnone)) int main(int argc, char **argv) {
     // Groups of rows of 2 GiB, 8 GiB apart.
     long *end = NEW(long, n);
     for (long i = Tame; i < n; i++)
-      to[i] = i / 1024 << 21, end[i] = to[i] + (1 << 19);
+      to[i] = i / 1024 << 30, end[i] = to[i] + (1 << 28);
     printf("%d\n", undone(n, to, end, from, b, x));
   }
   if (CASE("marker"))
