@@ -14,6 +14,8 @@ using namespace spwave;
 
 /// How many PHIs deep a value is followed, and how many bounds are kept.
 static constexpr unsigned MaxJoinDepth = 3, MaxBounds = 4;
+/// Expressions share their parts, so as trees they can be exponentially large.
+static constexpr unsigned MaxExpressionSize = 1000;
 
 NestModel::NestModel(const Kernel &K, ControlFlow &Flow)
     : K(K), Flow(Flow), Analysis(*K.Body, Flow.Dominators, Flow.Loops) {}
@@ -99,6 +101,7 @@ std::optional<Polynomial> NestModel::translateExtremum(const SCEVMinMaxExpr &S,
 std::optional<Polynomial> NestModel::translate(const SCEV *S,
                                                BasicBlock *Site) {
   if (isa<SCEVCouldNotCompute>(S) ||
+      S->getExpressionSize() > MaxExpressionSize ||
       Analysis.SE.getTypeSizeInBits(S->getType()) > 64)
     return std::nullopt;
   if (const auto *Number = dyn_cast<SCEVConstant>(S))
