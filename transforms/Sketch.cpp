@@ -43,6 +43,7 @@ private:
   void markRegion(const Region &R, const ArrayPlan &A);
   void markLinks(const ArrayPlan &A);
   void dropComputed();
+  void keepUnboundedLoops();
   void numberRegions();
   void markIndexLoad(const IndexLoad &L);
   uint32_t strideOf(const Affine &Address, Value *Base, uint64_t Bytes) const;
@@ -224,12 +225,28 @@ void Sketcher::markIndexLoad(const IndexLoad &L) {
   S.Accesses.push_back(Entry);
 }
 
-static void markSteps(Function &F) {
-  ControlFlow Flow(F);
-  for (Loop *Inner : Flow.Loops.getLoopsInPreorder()) {
-    IRBuilder<> B(Inner->getHeader()->getTerminator());
+static void markStep(BasicBlock &Header) {
+  if (none_of(Header, [](const Value &V) {
+        const auto *M = dyn_cast<Marker>(&V);
+        return M && M->kind() == Marker::Step;
+      })) {
+    IRBuilder<> B(Header.getTerminator());
     createMarker(B, Marker::Step, B.getInt64(1));
   }
+}
+
+/// In an iteration that may be undone, each loop has to be seen to end. One
+/// that walks over a region does, since the runtime finds all of that readable.
+void Sketcher::keepUnboundedLoops() {
+  SmallPtrSet<const Loop *, 4> Bounded;
+  for (const ArrayPlan &A : P.Arrays)
+    for (const Region &R : A.Regions)
+      if (const Loop *L = P.Flow.Loops.getLoopFor(R.Of->At->getParent());
+          R.LoopsCovered && P.Model.variesIn(P.Model.affine(R.Of->Pointer), *L))
+        Bounded.insert(L);
+  for (const Loop *Inner : P.Flow.Loops.getLoopsInPreorder())
+    if (!Bounded.contains(Inner))
+      markStep(*cast<BasicBlock>(Map[Inner->getHeader()]));
 }
 
 Expected<Sketch> Sketcher::run() && {
@@ -254,9 +271,8 @@ Expected<Sketch> Sketcher::run() && {
                    is_contained(Scratch->Fills, Store));
     }
   dropComputed();
-  // In an iteration that may be undone, every loop has to be seen to end.
   if (P.MayAbandon)
-    markSteps(F);
+    keepUnboundedLoops();
   pruneToMarkers(F);
   dropPromises(F);
 
@@ -271,8 +287,9 @@ Expected<Sketch> Sketcher::run() && {
 
   joinNeighbours(S);
 
-  if (!P.MayAbandon)
-    markSteps(F);
+  ControlFlow Flow(F);
+  for (Loop *Inner : Flow.Loops.getLoopsInPreorder())
+    markStep(*Inner->getHeader());
   if (Error E = takeBothWays(F))
     return E;
   return std::move(S);
