@@ -113,14 +113,14 @@ static Contest openContest(const Inspection &Found, ScheduleSetting Setting,
 }
 
 LoopState::EntryPtr LoopState::inspectAndCache(const Call &C, RecentTime Serial,
-                                               Guard &Held) {
+                                               Deadline Due, Guard &Held) {
   uint64_t Id = Shared.NextEntryId++;
   Nanoseconds Start = now(), End = 0;
   EntryPtr Entry;
   const char *Form = nullptr, *Refuted = nullptr;
   {
     Unlocked Meanwhile(Held);
-    Inspection Result = inspect(C);
+    Inspection Result = inspect(C, Due);
     Contest Schedules = openContest(Result, Shared.Options.Schedule, Start);
     Tuner Choices(Schedules.choose() != nullptr, Serial);
     Entry = std::make_shared<CacheEntry>(this, Id, std::move(Result.Key),
@@ -207,7 +207,7 @@ void LoopState::estimate(const Call &C, uint64_t Shape, Guard &Held) {
 Decision LoopState::decideForced(const Call &C, Guard &Held) {
   EntryPtr Entry = lookUp(C, SIZE_MAX, Held);
   if (!Entry)
-    Entry = inspectAndCache(C, {}, Held);
+    Entry = inspectAndCache(C, {}, {}, Held);
   return schedule(C, Entry, /*Start=*/0, /*Shape=*/0);
 }
 
@@ -235,8 +235,9 @@ Decision LoopState::decideByMeasuring(const Call &C, Guard &Held) {
   if (Entry) {
     Policy.noteHit(++Entry->Uses);
   } else if (Policy.shouldInspect()) {
+    Deadline Due = {now() + Policy.allowance()};
     Policy.noteInspection();
-    Entry = inspectAndCache(C, Policy.serialTime(), Held);
+    Entry = inspectAndCache(C, Policy.serialTime(), Due, Held);
     Start = now();
   } else {
     return RunSerially(policy(Shape).reasonToWait(), 0);

@@ -82,7 +82,8 @@ private:
   Decision decideByMeasuring(const Call &C, Guard &Held);
   Decision decideTiled(const Call &C, Guard &Held);
   EntryPtr lookUp(const Call &C, size_t MaxFingerprints, Guard &Held);
-  EntryPtr inspectAndCache(const Call &C, RecentTime Serial, Guard &Held);
+  EntryPtr inspectAndCache(const Call &C, RecentTime Serial, Deadline Due,
+                           Guard &Held);
   void estimate(const Call &C, uint64_t Shape, Guard &Held);
   void challengeIfDue(const Call &C, CacheEntry &Entry, Guard &Held);
   Decision schedule(const Call &C, const EntryPtr &Entry, Nanoseconds Start,

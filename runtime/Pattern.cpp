@@ -45,8 +45,8 @@ chooseTraceModes(const Call &C, const Layout &Overlaps, bool Refuted) {
   return Modes;
 }
 
-Inspection spwave::rt::inspect(const Call &C) {
-  SurveyResult Found = survey(C);
+Inspection spwave::rt::inspect(const Call &C, Deadline Due) {
+  SurveyResult Found = survey(C, Due);
   if (!Found.Refuted)
     Found.Refuted = verifyAscending(C, Found.Touched);
   if (Found.Refuted)
@@ -61,7 +61,7 @@ Inspection spwave::rt::inspect(const Call &C) {
   auto Uses = [&](TraceMode Mode) { return std::ranges::count(Modes, Mode); };
   const char *Form = "direct";
   if (Uses(TraceAddresses) || Uses(TraceSegments)) {
-    traceDependences(C, Modes, Dependences);
+    traceDependences(C, Modes, Dependences, Due);
     Form = Uses(TraceAddresses) ? "traced" : "segments";
   }
 

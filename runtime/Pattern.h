@@ -7,6 +7,7 @@
 #ifndef SPWAVE_RUNTIME_PATTERN_H
 #define SPWAVE_RUNTIME_PATTERN_H
 
+#include "runtime/Deadline.h"
 #include "runtime/Fingerprint.h"
 #include "runtime/Footprint.h"
 #include "runtime/Graph.h"
@@ -40,8 +41,8 @@ struct Inspection {
 };
 
 /// Surveys the loop and, unless that found every dependence, traces it. Throws
-/// GiveUp if no schedule would be safe.
-Inspection inspect(const Call &C);
+/// GiveUp if no schedule would be safe, or once \p Due has passed.
+Inspection inspect(const Call &C, Deadline Due = {});
 
 } // namespace spwave::rt
 

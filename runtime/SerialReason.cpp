@@ -33,6 +33,8 @@ const char *spwave::rt::describe(SerialReason Reason) {
     return "the loop leaves by an early exit";
   case SerialReason::OverLimit:
     return "the loop is too large or too scattered to inspect";
+  case SerialReason::SlowInspection:
+    return "an inspection takes far longer than the loop, and was given up";
   case SerialReason::WildIndices:
     return "too many of the loop's indices point outside readable memory";
   case SerialReason::OutOfMemory:

@@ -26,6 +26,7 @@ enum class SerialReason : uint8_t {
   ProbeRefused,
   EarlyExit,
   OverLimit,
+  SlowInspection,
   WildIndices,
   OutOfMemory,
   NoThreads,

@@ -49,7 +49,7 @@ public:
   }
 
   /// Fills in the tallies of a block, and returns the steps that it took.
-  uint64_t surveyBlock(uint32_t Begin, uint32_t End);
+  uint64_t surveyBlock(uint32_t Begin, uint32_t End, Deadline Due = {});
   const RangeList &touched(size_t Access) { return Touched[Access].list(); }
 
   Range record(uint32_t Access, spwave_range Addresses);
@@ -149,8 +149,10 @@ void Surveyor::growLinks() {
   link_capacity = Links.size();
 }
 
-uint64_t Surveyor::surveyBlock(uint32_t Begin, uint32_t End) {
-  steps_left = MaxBlockSteps;
+uint64_t Surveyor::surveyBlock(uint32_t Begin, uint32_t End, Deadline Due) {
+  // A step takes about a nanosecond, so no block runs far past the deadline.
+  uint64_t Allowed = std::min<uint64_t>(MaxBlockSteps, Due.check());
+  steps_left = Allowed;
   std::ranges::fill(Hulls, spwave_range{INT64_MAX, uintptr_t{1} << 63});
   uint32_t Verdict = C.Info.survey(&C.Args, this, Begin, End);
   rethrowFailure();
@@ -158,7 +160,7 @@ uint64_t Surveyor::surveyBlock(uint32_t Begin, uint32_t End) {
   case SPWAVE_SURVEYED:
     for (uint32_t Access = 0; Access < Hulls.size(); ++Access)
       recordAny(Access, Hulls[Access]);
-    return MaxBlockSteps - steps_left + (End - Begin);
+    return Allowed - steps_left + (End - Begin);
   case SPWAVE_EXITS_EARLY:
     throw GiveUp(SerialReason::EarlyExit);
   case SPWAVE_LEAVES_DIRT:
@@ -166,11 +168,12 @@ uint64_t Surveyor::surveyBlock(uint32_t Begin, uint32_t End) {
   case SPWAVE_OVERFLOWS:
     throw GiveUp(SerialReason::Overflow);
   default:
-    throw GiveUp(SerialReason::OverLimit);
+    throw GiveUp(Allowed < MaxBlockSteps ? SerialReason::SlowInspection
+                                         : SerialReason::OverLimit);
   }
 }
 
-SurveyResult spwave::rt::survey(const Call &C) {
+SurveyResult spwave::rt::survey(const Call &C, Deadline Due) {
   if (C.Args.trips > MaxTrips)
     throw GiveUp(SerialReason::OverLimit);
   SurveyResult Result{Graph(C.Args.trips)};
@@ -194,7 +197,7 @@ SurveyResult spwave::rt::survey(const Call &C) {
       for (size_t First = 0; (First = NextBlock.fetch_add(Batch)) < Blocks;)
         for (size_t B = First; B < std::min(First + Batch, Blocks) && !Failed;
              ++B) {
-          Mine.surveyBlock(Graph::blockBegin(B), Table.blockEnd(B));
+          Mine.surveyBlock(Graph::blockBegin(B), Table.blockEnd(B), Due);
           Table.setBlock(B, Mine.links, Mine.tallies);
         }
     } catch (...) {

@@ -14,6 +14,7 @@
 #define SPWAVE_RUNTIME_SURVEY_H
 
 #include "runtime/Call.h"
+#include "runtime/Deadline.h"
 #include "runtime/Graph.h"
 #include "runtime/RangeSet.h"
 
@@ -30,7 +31,7 @@ struct SurveyResult {
 };
 
 /// Throws GiveUp if the loop cannot be surveyed to its end.
-SurveyResult survey(const Call &C);
+SurveyResult survey(const Call &C, Deadline Due);
 
 /// What the survey of a tiled loop finds.
 struct Extents {

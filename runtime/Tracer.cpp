@@ -72,11 +72,14 @@ private:
 /// One pass over the loop.
 class Tracer : public spwave_tracer, public CallbackTarget {
 public:
-  Tracer(const Call &C, const std::vector<uint8_t> &Wanted, bool Reverse);
+  Tracer(const Call &C, const std::vector<uint8_t> &Wanted, bool Reverse,
+         Deadline Due);
 
   void fill(Graph &Table);
 
 private:
+  static constexpr uint64_t CellsPerCheck = uint64_t{1} << 16;
+
   static void receive(spwave_tracer *Self, uint32_t Access, uintptr_t Low,
                       uintptr_t High, int64_t Segment);
   void touch(uintptr_t Cell, bool Writes);
@@ -84,6 +87,8 @@ private:
 
   const Call &C;
   bool Reverse;
+  Deadline Due;
+  uint64_t CellsSinceCheck = 0;
   WriterTable Writers;
   uint32_t Iteration = 0;
   std::vector<int32_t> Links;
@@ -91,8 +96,9 @@ private:
 };
 } // namespace
 
-Tracer::Tracer(const Call &C, const std::vector<uint8_t> &Wanted, bool Reverse)
-    : spwave_tracer{Wanted.data(), receive}, C(C), Reverse(Reverse) {
+Tracer::Tracer(const Call &C, const std::vector<uint8_t> &Wanted, bool Reverse,
+               Deadline Due)
+    : spwave_tracer{Wanted.data(), receive}, C(C), Reverse(Reverse), Due(Due) {
   uint32_t Granules = 0;
   for (size_t A = 0; A < Wanted.size(); ++A)
     if (Wanted[A])
@@ -127,6 +133,7 @@ void Tracer::receive(spwave_tracer *Self, uint32_t Access, uintptr_t Low,
     uintptr_t Last = (High - 1) >> Shift;
     for (uintptr_t Cell = Low >> Shift; Cell <= Last; ++Cell)
       T.touch(Cell, Writes);
+    T.CellsSinceCheck += Last - (Low >> Shift) + 1;
   });
 }
 
@@ -141,6 +148,10 @@ void Tracer::traceBlock(Graph &Table, size_t Block) {
     FirstOwnLink = Links.size();
     C.Info.trace(&C.Args, this, Iteration);
     rethrowFailure();
+    if (Step == 0 || CellsSinceCheck > CellsPerCheck) {
+      CellsSinceCheck = 0;
+      Due.check();
+    }
     Tallies[I].links = Links.size() - FirstOwnLink;
   }
   if (Reverse)
@@ -156,15 +167,15 @@ void Tracer::fill(Graph &Table) {
 }
 
 void spwave::rt::traceDependences(const Call &C,
-                                  const std::vector<uint8_t> &Wanted,
-                                  Graph &G) {
+                                  const std::vector<uint8_t> &Wanted, Graph &G,
+                                  Deadline Due) {
   // A scatter reads only what it writes, and so has no anti dependences.
   bool Reads = false;
   for (size_t A = 0; A < Wanted.size(); ++A)
     Reads |= Wanted[A] && C.accesses()[A].role == SPWAVE_READ;
   std::vector<Graph> Tables(1 + Reads, Graph(G.size()));
   parallelFor(Tables.size(), [&](size_t Pass) {
-    Tracer(C, Wanted, /*Reverse=*/Pass == 1).fill(Tables[Pass]);
+    Tracer(C, Wanted, /*Reverse=*/Pass == 1, Due).fill(Tables[Pass]);
   });
   if (Reads)
     Tables[0].add(Tables[1]);

@@ -17,6 +17,7 @@
 #define SPWAVE_RUNTIME_TRACER_H
 
 #include "runtime/Call.h"
+#include "runtime/Deadline.h"
 #include "runtime/Graph.h"
 
 namespace spwave::rt {
@@ -24,9 +25,10 @@ namespace spwave::rt {
 enum TraceMode : uint8_t { TraceNothing, TraceAddresses, TraceSegments };
 
 /// Adds to \p G the dependences among accesses, given a TraceMode for each. The
-/// loop must have been surveyed. Throws GiveUp if the tables grow too large.
+/// loop must have been surveyed. Throws GiveUp if the tables grow too large, or
+/// once \p Due has passed.
 void traceDependences(const Call &C, const std::vector<uint8_t> &Wanted,
-                      Graph &G);
+                      Graph &G, Deadline Due);
 
 } // namespace spwave::rt
 

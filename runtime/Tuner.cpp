@@ -36,6 +36,13 @@ bool InspectionPolicy::shouldInspect() const {
   return Misses >= Patience && Spent >= ThreadStartUp;
 }
 
+Nanoseconds InspectionPolicy::allowance() const {
+  constexpr Nanoseconds ForStalls = 50'000'000;
+  // An inspection with no wait was expected to take a fraction of one call.
+  Nanoseconds Calls = Patience == 0 ? 1 : 64;
+  return ForStalls + std::max(Calls * Serial.get(), Spent / 4);
+}
+
 /// The serial calls to wait for, so that an inspection which turns out to be of
 /// no use costs a small share of the time so far.
 static double patienceFor(SurveySample Sample, InspectionForm Form) {

@@ -53,6 +53,8 @@ public:
   /// Whether to look for a cached schedule, which costs a fingerprint.
   bool shouldLookUp() const;
   bool shouldInspect() const;
+  /// How long the inspection that is due may take to find the dependences.
+  Nanoseconds allowance() const;
   /// Whether nothing is known yet of how dear an inspection would be.
   bool needsEstimate() const { return BasePatience == Unknown; }
   /// Sets the wait from \p Sample, which is all zeros if there is none.

@@ -77,6 +77,17 @@ TEST(InspectionPolicy, WaitsForEnoughCallsAndEnoughTime) {
   EXPECT_EQ(Long.reasonToWait(), SerialReason::NewPattern);
 }
 
+TEST(InspectionPolicy, AllowsTimeInProportionToTheLoop) {
+  InspectionPolicy AtOnce = makePolicy({.Work = 100'000'000, .Steps = 500'000});
+  EXPECT_EQ(AtOnce.allowance(), 150 * Millisecond);
+  InspectionPolicy Policy = makePolicy();
+  Policy.noteMiss(Millisecond);
+  EXPECT_EQ(Policy.allowance(), 114 * Millisecond);
+  for (int Call = 1; Call < 1000; ++Call)
+    Policy.noteMiss(Millisecond);
+  EXPECT_EQ(Policy.allowance(), 300 * Millisecond);
+}
+
 TEST(InspectionPolicy, BacksOffUntilAnInspectionIsRepaid) {
   InspectionPolicy Policy = makePolicy();
   for (int Expected : {12, 48, 192}) {
