@@ -22,6 +22,8 @@ using namespace spwave;
 
 /// The most elements that one region counts as work.
 static constexpr uint64_t MaxElements = 4096;
+/// The same for a search, which may end long before its bound.
+static constexpr uint64_t MaxSearched = 16;
 
 namespace {
 
@@ -83,9 +85,10 @@ static Value *emitWork(IRBuilderBase &B, const Region &R, Expander &Values,
   uint64_t Pitch = std::max<uint64_t>(granuleOf(*R.Of), pitchOf(R, Model));
   Value *Bytes = B.CreateBinaryIntrinsic(
       Intrinsic::smax, Values.integer(R.High - R.Low), B.getInt64(0));
+  bool Searches = Model.origins().isInComputedLoop(R.Of->At->getParent());
   Value *Elements = B.CreateBinaryIntrinsic(
       Intrinsic::umin, B.CreateUDiv(Bytes, B.getInt64(Pitch)),
-      B.getInt64(MaxElements));
+      B.getInt64(Searches ? MaxSearched : MaxElements));
   // Nothing says how often the outer ones of the covered loops go round.
   return B.CreateShl(Elements, 2 * std::min(R.LoopsCovered - 1, 3U));
 }

@@ -25,9 +25,10 @@ KERNEL void sweep(int n, Entry **row, double *x) {
 }
 
 __attribute__((optnone)) int main(void) {
-  Entry **row = NEW(Entry *, N), *first = NEW(Entry, N);
-  Entry *fill = mmap(NULL, N * sizeof *fill, PROT_READ | PROT_WRITE,
+  Entry **row = NEW(Entry *, N);
+  Entry *fill = mmap(NULL, 2 * N * sizeof *fill, PROT_READ | PROT_WRITE,
                      MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  Entry *first = fill + N;
   for (int i = 0; i < N; i++) {
     fill[i] = (Entry){i / 3, 0.125, NULL};
     first[i] = (Entry){i / 2, 0.25, &fill[i]};
@@ -37,6 +38,6 @@ __attribute__((optnone)) int main(void) {
   RUN(sweep(N, row, x), x, N);
   for (int i = 0; i < N; i++)
     first[i].next = NULL;
-  mprotect(fill, N * sizeof *fill, PROT_NONE);
+  munmap(fill, N * sizeof *fill);
   RUN(sweep(N, row, x), x, N);
 }
