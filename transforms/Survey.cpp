@@ -21,6 +21,9 @@ using namespace spwave;
 
 /// Keeps the sum of the work of many iterations within 32 bits.
 static constexpr uint64_t MaxWork = uint64_t{1} << 24;
+/// A survey with more windows to check calls a function for that. Inline, they
+/// would take longer to compile than all else that is made for the loop.
+static constexpr int MaxInlineNotes = 8;
 
 namespace {
 
@@ -44,6 +47,21 @@ private:
   Value *Slot;
 };
 
+/// What an access has touched since that was last recorded.
+struct Hull {
+  Variable Low, High;
+
+  static Hull in(IRBuilderBase &B, Value *Table, Value *Id) {
+    Value *Entry = elementOf<spwave_range>(B, Table, Id);
+    return {Variable(SPWAVE_FIELD(spwave_range, low).address(B, Entry)),
+            Variable(SPWAVE_FIELD(spwave_range, high).address(B, Entry))};
+  }
+  void extend(IRBuilderBase &B, Value *From, Value *To) const {
+    Low.set(B, B.CreateBinaryIntrinsic(Intrinsic::smin, Low.get(B), From));
+    High.set(B, B.CreateBinaryIntrinsic(Intrinsic::smax, High.get(B), To));
+  }
+};
+
 ///     for (iteration = begin; iteration < end; iteration++) {
 ///       sketch(iteration);
 ///     tally:
@@ -51,15 +69,11 @@ private:
 ///     }
 class SurveyEmitter {
 public:
-  SurveyEmitter(IRBuilderBase &B, const Plan &P, const Sketch &S);
+  SurveyEmitter(IRBuilderBase &B, Function &Parent, const Plan &P,
+                const Sketch &S);
   void run(IRBuilderBase &B);
 
 private:
-  /// What an access has touched since that was last recorded.
-  struct Hull {
-    Variable Low, High;
-  };
-
   /// An invariant access has one address throughout a call.
   enum class Place : uint8_t { Invariant, Row, InnerLoop };
 
@@ -70,7 +84,7 @@ private:
   /// So that the survey of a tiled loop vectorizes.
   bool isInRegisters(unsigned Id) const { return Tiled && !isWindowed(Id); }
   BasicBlock *verdict(spwave_verdict Verdict, const Twine &Name);
-  void admit(IRBuilderBase &B, unsigned Id, Value *Low, Value *High);
+  void note(IRBuilderBase &B, unsigned Id, Value *Low, Value *High);
   void lowerTouch(IRBuilderBase &B, Marker &Touch, Place Where);
   void lowerLink(IRBuilderBase &B, Marker &Link);
   void lowerCheck(IRBuilderBase &B, Marker &Check);
@@ -82,7 +96,8 @@ private:
   const Sketch &S;
   bool Tiled;
   const ScratchArray *Audited;
-  Function &F;
+  Function &Parent, &F;
+  Function *Note = nullptr; ///< Null in a small survey.
   Value *Survey, *Windows, *Tallies, *Iteration = nullptr;
   Frame Call;
   Variable Links, Work, Dirty, Steps;
@@ -92,8 +107,9 @@ private:
 
 } // namespace
 
-SurveyEmitter::SurveyEmitter(IRBuilderBase &B, const Plan &P, const Sketch &S)
-    : S(S), Tiled(P.Tiled), Audited(P.audited()),
+SurveyEmitter::SurveyEmitter(IRBuilderBase &B, Function &Parent, const Plan &P,
+                             const Sketch &S)
+    : S(S), Tiled(P.Tiled), Audited(P.audited()), Parent(Parent),
       F(*B.GetInsertBlock()->getParent()), Survey(F.getArg(1)),
       Windows(SPWAVE_FIELD(spwave_survey, windows).load(B, Survey)),
       Tallies(SPWAVE_FIELD(spwave_survey, tallies).load(B, Survey)),
@@ -112,10 +128,7 @@ SurveyEmitter::SurveyEmitter(IRBuilderBase &B, const Plan &P, const Sketch &S)
                        {B, B.getInt64(INT64_MIN), "high"}});
       continue;
     }
-    Value *Entry = elementOf<spwave_range>(B, Table, B.getInt64(Id));
-    Hulls.push_back(
-        {Variable(SPWAVE_FIELD(spwave_range, low).address(B, Entry)),
-         Variable(SPWAVE_FIELD(spwave_range, high).address(B, Entry))});
+    Hulls.push_back(Hull::in(B, Table, B.getInt64(Id)));
   }
 }
 
@@ -125,19 +138,50 @@ BasicBlock *SurveyEmitter::verdict(spwave_verdict Verdict, const Twine &Name) {
 }
 
 /// Asks the runtime first if [Low, High) is not within the access's window.
-void SurveyEmitter::admit(IRBuilderBase &B, unsigned Id, Value *Low,
-                          Value *High) {
-  Value *Window = elementOf<spwave_range>(B, Windows, B.getInt64(Id));
+static void emitAdmit(IRBuilderBase &B, Value *Survey, Value *Windows,
+                      Value *Id, Value *Low, Value *High, BasicBlock *Stopped) {
+  Value *Window = elementOf<spwave_range>(B, Windows, Id);
   Value *First = SPWAVE_FIELD(spwave_range, low).load(B, Window);
   Value *End = SPWAVE_FIELD(spwave_range, high).load(B, Window);
   Value *StartsOutside =
       B.CreateICmpUGE(B.CreateSub(Low, First), B.CreateSub(End, First));
   emitRarely(B, B.CreateOr(StartsOutside, B.CreateICmpUGT(High, End)), [&] {
-    emitEscape(B,
-               B.CreateIsNull(SPWAVE_CALL(B, spwave_admit, Survey,
-                                          B.getInt32(Id), Low, High)),
-               Stopped);
+    emitEscape(
+        B, B.CreateIsNull(SPWAVE_CALL(B, spwave_admit, Survey, Id, Low, High)),
+        Stopped);
   });
+}
+
+/// Emits a function that admits a range and adds it to its access's hull. It
+/// returns nonzero if the survey has to stop.
+static Function *emitNote(Function &Parent) {
+  using Note = uint32_t (*)(spwave_survey *, uint32_t, uintptr_t, uintptr_t);
+  IRBuilder<> B(beginInspector(Parent, "note",
+                               Signature<Note>::get(Parent.getContext()),
+                               {"survey", "access", "low", "high"}));
+  Function *F = B.GetInsertBlock()->getParent();
+  Value *Survey = F->getArg(0), *Id = F->getArg(1), *Low = F->getArg(2),
+        *High = F->getArg(3);
+  IRBuilder<> Stopping(BasicBlock::Create(F->getContext(), "stopped", F));
+  Stopping.CreateRet(B.getInt32(1));
+  emitAdmit(B, Survey, SPWAVE_FIELD(spwave_survey, windows).load(B, Survey), Id,
+            Low, High, Stopping.GetInsertBlock());
+  Hull::in(B, SPWAVE_FIELD(spwave_survey, hulls).load(B, Survey), Id)
+      .extend(B, Low, High);
+  F->addFnAttr(Attribute::NoInline);
+  keepScalar(*F);
+  return F;
+}
+
+void SurveyEmitter::note(IRBuilderBase &B, unsigned Id, Value *Low,
+                         Value *High) {
+  if (Note && isWindowed(Id)) {
+    Value *Stops = B.CreateCall(Note, {Survey, B.getInt32(Id), Low, High});
+    return emitEscape(B, B.CreateIsNotNull(Stops), Stopped);
+  }
+  if (isWindowed(Id))
+    emitAdmit(B, Survey, Windows, B.getInt32(Id), Low, High, Stopped);
+  Hulls[Id].extend(B, Low, High);
 }
 
 void SurveyEmitter::lowerTouch(IRBuilderBase &B, Marker &Touch, Place Where) {
@@ -154,10 +198,6 @@ void SurveyEmitter::lowerTouch(IRBuilderBase &B, Marker &Touch, Place Where) {
       emitPrefetch(B, Touch.value(Sketch::Low), Offset);
   const Hull &H = Hulls[Touch.id()];
   bool Windowed = isWindowed(Touch.id());
-  auto Extend = [&](Value *From, Value *To) {
-    H.Low.set(B, B.CreateBinaryIntrinsic(Intrinsic::smin, H.Low.get(B), From));
-    H.High.set(B, B.CreateBinaryIntrinsic(Intrinsic::smax, H.High.get(B), To));
-  };
   if (Where == Place::Invariant && Size > 0 && Info.role != SPWAVE_INDEX &&
       Info.role != SPWAVE_SCRATCH) {
     H.Low.set(B, Low);
@@ -165,14 +205,12 @@ void SurveyEmitter::lowerTouch(IRBuilderBase &B, Marker &Touch, Place Where) {
   }
   // Nearly every row extends the hull, so a branch would lose.
   bool InInnerLoop = Where == Place::InnerLoop;
-  if (Windowed && !InInnerLoop && (Size > 0 || Info.role == SPWAVE_INDEX)) {
-    admit(B, Touch.id(), Low, High);
-    return Extend(Low, High);
-  }
+  if (Windowed && !InInnerLoop && (Size > 0 || Info.role == SPWAVE_INDEX))
+    return note(B, Touch.id(), Low, High);
   if (!Windowed && (Tiled || !InInnerLoop)) {
     Value *Any = Size > 0 ? B.getTrue() : B.CreateICmpSLT(Low, High);
-    return Extend(B.CreateSelect(Any, Low, B.getInt64(INT64_MAX)),
-                  B.CreateSelect(Any, High, B.getInt64(INT64_MIN)));
+    return H.extend(B, B.CreateSelect(Any, Low, B.getInt64(INT64_MAX)),
+                    B.CreateSelect(Any, High, B.getInt64(INT64_MIN)));
   }
   // The hull lies within the window, and few accesses extend it.
   Value *Matters = B.CreateOr(B.CreateICmpSLT(Low, H.Low.get(B)),
@@ -182,11 +220,7 @@ void SurveyEmitter::lowerTouch(IRBuilderBase &B, Marker &Touch, Place Where) {
   // An address so high that its end wraps around is not within anything.
   else if (Info.role == SPWAVE_INDEX)
     Matters = B.CreateOr(Matters, B.CreateICmpSGT(Low, High));
-  emitRarely(B, Matters, [&] {
-    if (Windowed)
-      admit(B, Touch.id(), Low, High);
-    Extend(Low, High);
-  });
+  emitRarely(B, Matters, [&] { note(B, Touch.id(), Low, High); });
 }
 
 /// The link is always stored, and counted only if it leads to another
@@ -246,6 +280,10 @@ void SurveyEmitter::lowerAll(BasicBlock *Tally) {
                         ? Place::InnerLoop
                         : Place::Row;
   }
+  if (count_if(make_first_range(Places), [&](Marker *Touch) {
+        return isWindowed(Touch->id());
+      }) > MaxInlineNotes)
+    Note = emitNote(Parent);
   lowerMarkers(F, Marker::Touch, [&](IRBuilderBase &B, Marker &M) {
     lowerTouch(B, M, Places.at(&M));
   });
@@ -331,6 +369,6 @@ Function *spwave::emitSurvey(Function &Parent, const Plan &P, const Sketch &S) {
       Signature<decltype(spwave_loop_info::survey)>::get(Parent.getContext()),
       {"call", "survey", "begin", "end"}));
   Function *F = B.GetInsertBlock()->getParent();
-  SurveyEmitter(B, P, S).run(B);
+  SurveyEmitter(B, Parent, P, S).run(B);
   return F;
 }
