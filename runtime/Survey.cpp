@@ -282,6 +282,18 @@ int spwave_admit(spwave_survey *Survey, uint32_t Access, uintptr_t Low,
   return S.attempt([&] { S.admit(Access, {Low, High}); });
 }
 
+int spwave_extend(spwave_survey *Survey, uint32_t Access, uintptr_t Low,
+                  uintptr_t High) {
+  const spwave_range &Window = Survey->windows[Access];
+  bool Within = Window.low <= Low && Low < Window.high && High <= Window.high;
+  if (!Within && !spwave_admit(Survey, Access, Low, High))
+    return 0;
+  spwave_range &Hull = Survey->hulls[Access];
+  Hull.low = std::min<intptr_t>(Hull.low, Low);
+  Hull.high = std::max<intptr_t>(Hull.high, High);
+  return 1;
+}
+
 int spwave_grow_links(spwave_survey *Survey) {
   auto &S = static_cast<Surveyor &>(*Survey);
   return S.attempt([&] { S.growLinks(); });

@@ -333,6 +333,10 @@ SPWAVE_EXPORT void spwave_record(spwave_survey *survey, uint32_t access,
 /// Returns zero if it cannot.
 SPWAVE_EXPORT int spwave_admit(spwave_survey *survey, uint32_t access,
                                uintptr_t low, uintptr_t high);
+/// Adds [low, high) to an access's hull, after spwave_admit if it is not within
+/// the window. Returns zero if that fails.
+SPWAVE_EXPORT int spwave_extend(spwave_survey *survey, uint32_t access,
+                                uintptr_t low, uintptr_t high);
 /// Enlarges spwave_survey::links. Returns zero if it cannot.
 SPWAVE_EXPORT int spwave_grow_links(spwave_survey *survey);
 

@@ -184,6 +184,12 @@ void spwave::simplify(Function &F) {
          "loop-mssa(licm<allowspeculation>),adce,simplifycfg");
 }
 
+void spwave::tidy(Function &F) {
+  stripDebugInfo(F);
+  runPasses(F, "sroa,early-cse<memssa>,simplifycfg,"
+               "loop-mssa(licm<allowspeculation>),adce,simplifycfg");
+}
+
 void spwave::keepScalar(Function &F) {
   F.addFnAttr(Attribute::NoImplicitFloat);
   ControlFlow Flow(F);

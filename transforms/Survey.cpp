@@ -21,9 +21,12 @@ using namespace spwave;
 
 /// Keeps the sum of the work of many iterations within 32 bits.
 static constexpr uint64_t MaxWork = uint64_t{1} << 24;
-/// A survey with more windows to check calls a function for that. Inline, they
+/// A survey with more windows to check leaves that to the runtime. Inline, they
 /// would take longer to compile than all else that is made for the loop.
-static constexpr int MaxInlineNotes = 8;
+static constexpr int MaxInlineNotes = 6;
+/// One with more instructions spends its time in such calls, and is not worth
+/// optimizing.
+static constexpr unsigned MaxOptimizedSize = 1000;
 
 namespace {
 
@@ -51,11 +54,6 @@ private:
 struct Hull {
   Variable Low, High;
 
-  static Hull in(IRBuilderBase &B, Value *Table, Value *Id) {
-    Value *Entry = elementOf<spwave_range>(B, Table, Id);
-    return {Variable(SPWAVE_FIELD(spwave_range, low).address(B, Entry)),
-            Variable(SPWAVE_FIELD(spwave_range, high).address(B, Entry))};
-  }
   void extend(IRBuilderBase &B, Value *From, Value *To) const {
     Low.set(B, B.CreateBinaryIntrinsic(Intrinsic::smin, Low.get(B), From));
     High.set(B, B.CreateBinaryIntrinsic(Intrinsic::smax, High.get(B), To));
@@ -69,8 +67,7 @@ struct Hull {
 ///     }
 class SurveyEmitter {
 public:
-  SurveyEmitter(IRBuilderBase &B, Function &Parent, const Plan &P,
-                const Sketch &S);
+  SurveyEmitter(IRBuilderBase &B, const Plan &P, const Sketch &S);
   void run(IRBuilderBase &B);
 
 private:
@@ -84,6 +81,7 @@ private:
   /// So that the survey of a tiled loop vectorizes.
   bool isInRegisters(unsigned Id) const { return Tiled && !isWindowed(Id); }
   BasicBlock *verdict(spwave_verdict Verdict, const Twine &Name);
+  void admit(IRBuilderBase &B, unsigned Id, Value *Low, Value *High);
   void note(IRBuilderBase &B, unsigned Id, Value *Low, Value *High);
   void lowerTouch(IRBuilderBase &B, Marker &Touch, Place Where);
   void lowerLink(IRBuilderBase &B, Marker &Link);
@@ -96,8 +94,8 @@ private:
   const Sketch &S;
   bool Tiled;
   const ScratchArray *Audited;
-  Function &Parent, &F;
-  Function *Note = nullptr; ///< Null in a small survey.
+  Function &F;
+  bool IsLarge = false;
   Value *Survey, *Windows, *Tallies, *Iteration = nullptr;
   Frame Call;
   Variable Links, Work, Dirty, Steps;
@@ -107,9 +105,8 @@ private:
 
 } // namespace
 
-SurveyEmitter::SurveyEmitter(IRBuilderBase &B, Function &Parent, const Plan &P,
-                             const Sketch &S)
-    : S(S), Tiled(P.Tiled), Audited(P.audited()), Parent(Parent),
+SurveyEmitter::SurveyEmitter(IRBuilderBase &B, const Plan &P, const Sketch &S)
+    : S(S), Tiled(P.Tiled), Audited(P.audited()),
       F(*B.GetInsertBlock()->getParent()), Survey(F.getArg(1)),
       Windows(SPWAVE_FIELD(spwave_survey, windows).load(B, Survey)),
       Tallies(SPWAVE_FIELD(spwave_survey, tallies).load(B, Survey)),
@@ -128,7 +125,10 @@ SurveyEmitter::SurveyEmitter(IRBuilderBase &B, Function &Parent, const Plan &P,
                        {B, B.getInt64(INT64_MIN), "high"}});
       continue;
     }
-    Hulls.push_back(Hull::in(B, Table, B.getInt64(Id)));
+    Value *Entry = elementOf<spwave_range>(B, Table, B.getInt64(Id));
+    Hulls.push_back(
+        {Variable(SPWAVE_FIELD(spwave_range, low).address(B, Entry)),
+         Variable(SPWAVE_FIELD(spwave_range, high).address(B, Entry))});
   }
 }
 
@@ -138,49 +138,30 @@ BasicBlock *SurveyEmitter::verdict(spwave_verdict Verdict, const Twine &Name) {
 }
 
 /// Asks the runtime first if [Low, High) is not within the access's window.
-static void emitAdmit(IRBuilderBase &B, Value *Survey, Value *Windows,
-                      Value *Id, Value *Low, Value *High, BasicBlock *Stopped) {
-  Value *Window = elementOf<spwave_range>(B, Windows, Id);
+void SurveyEmitter::admit(IRBuilderBase &B, unsigned Id, Value *Low,
+                          Value *High) {
+  Value *Window = elementOf<spwave_range>(B, Windows, B.getInt64(Id));
   Value *First = SPWAVE_FIELD(spwave_range, low).load(B, Window);
   Value *End = SPWAVE_FIELD(spwave_range, high).load(B, Window);
   Value *StartsOutside =
       B.CreateICmpUGE(B.CreateSub(Low, First), B.CreateSub(End, First));
   emitRarely(B, B.CreateOr(StartsOutside, B.CreateICmpUGT(High, End)), [&] {
-    emitEscape(
-        B, B.CreateIsNull(SPWAVE_CALL(B, spwave_admit, Survey, Id, Low, High)),
-        Stopped);
+    emitEscape(B,
+               B.CreateIsNull(SPWAVE_CALL(B, spwave_admit, Survey,
+                                          B.getInt32(Id), Low, High)),
+               Stopped);
   });
-}
-
-/// Emits a function that admits a range and adds it to its access's hull. It
-/// returns nonzero if the survey has to stop.
-static Function *emitNote(Function &Parent) {
-  using Note = uint32_t (*)(spwave_survey *, uint32_t, uintptr_t, uintptr_t);
-  IRBuilder<> B(beginInspector(Parent, "note",
-                               Signature<Note>::get(Parent.getContext()),
-                               {"survey", "access", "low", "high"}));
-  Function *F = B.GetInsertBlock()->getParent();
-  Value *Survey = F->getArg(0), *Id = F->getArg(1), *Low = F->getArg(2),
-        *High = F->getArg(3);
-  IRBuilder<> Stopping(BasicBlock::Create(F->getContext(), "stopped", F));
-  Stopping.CreateRet(B.getInt32(1));
-  emitAdmit(B, Survey, SPWAVE_FIELD(spwave_survey, windows).load(B, Survey), Id,
-            Low, High, Stopping.GetInsertBlock());
-  Hull::in(B, SPWAVE_FIELD(spwave_survey, hulls).load(B, Survey), Id)
-      .extend(B, Low, High);
-  F->addFnAttr(Attribute::NoInline);
-  keepScalar(*F);
-  return F;
 }
 
 void SurveyEmitter::note(IRBuilderBase &B, unsigned Id, Value *Low,
                          Value *High) {
-  if (Note && isWindowed(Id)) {
-    Value *Stops = B.CreateCall(Note, {Survey, B.getInt32(Id), Low, High});
-    return emitEscape(B, B.CreateIsNotNull(Stops), Stopped);
+  if (IsLarge && isWindowed(Id)) {
+    Value *Noted =
+        SPWAVE_CALL(B, spwave_extend, Survey, B.getInt32(Id), Low, High);
+    return emitEscape(B, B.CreateIsNull(Noted), Stopped);
   }
   if (isWindowed(Id))
-    emitAdmit(B, Survey, Windows, B.getInt32(Id), Low, High, Stopped);
+    admit(B, Id, Low, High);
   Hulls[Id].extend(B, Low, High);
 }
 
@@ -280,10 +261,9 @@ void SurveyEmitter::lowerAll(BasicBlock *Tally) {
                         ? Place::InnerLoop
                         : Place::Row;
   }
-  if (count_if(make_first_range(Places), [&](Marker *Touch) {
-        return isWindowed(Touch->id());
-      }) > MaxInlineNotes)
-    Note = emitNote(Parent);
+  IsLarge = count_if(make_first_range(Places), [&](Marker *Touch) {
+              return isWindowed(Touch->id());
+            }) > MaxInlineNotes;
   lowerMarkers(F, Marker::Touch, [&](IRBuilderBase &B, Marker &M) {
     lowerTouch(B, M, Places.at(&M));
   });
@@ -357,8 +337,12 @@ void SurveyEmitter::run(IRBuilderBase &B) {
     B.SetInsertPoint(F.getEntryBlock().getTerminator());
     lowerAudits(B);
   }
-  simplify(F);
-  if (!Tiled)
+  if (Tiled)
+    return simplify(F);
+  tidy(F);
+  if (IsLarge && F.getInstructionCount() > MaxOptimizedSize)
+    compileQuickly(F);
+  else
     keepScalar(F);
 }
 
@@ -369,6 +353,6 @@ Function *spwave::emitSurvey(Function &Parent, const Plan &P, const Sketch &S) {
       Signature<decltype(spwave_loop_info::survey)>::get(Parent.getContext()),
       {"call", "survey", "begin", "end"}));
   Function *F = B.GetInsertBlock()->getParent();
-  SurveyEmitter(B, Parent, P, S).run(B);
+  SurveyEmitter(B, P, S).run(B);
   return F;
 }

@@ -58,7 +58,7 @@ Function *spwave::emitTrace(Function &Parent, const Plan &P, const Sketch &S) {
     lowerTouch(At, M, Tracer, Wanted);
   });
   lowerExits(F, Done);
-  simplify(F);
+  tidy(F);
   // Other loops are traced only if their arrays overlap, or to be undone.
   if (P.Tiled || P.inspection() == ArrayPlan::Linked)
     compileQuickly(F);

@@ -29,3 +29,15 @@ void scatter(int n, const int *rowptr, const int *col, const double *val,
     for (int j = rowptr[i]; j < rowptr[i + 1]; j++)
       x[col[j]] -= val[j] * x[i];
 }
+
+// With many index arrays, the runtime checks the windows.
+// RUN: %{function}=chase.spwave.survey | FileCheck %s %{safe} \
+// RUN:   --check-prefix=LARGE --implicit-check-not=spwave_admit
+// LARGE-NOT: load i32
+// LARGE:     call i32 @spwave_extend(
+// LARGE:     load i32
+void chase(int n, const int *a, const int *b, const int *c, const int *d,
+           const int *e, const int *f, const int *g, double *x) {
+  for (int i = 0; i < n; i++)
+    x[i] -= x[a[b[c[d[e[f[g[i]]]]]]]];
+}
