@@ -118,7 +118,8 @@ class Grids(Interruptions):
         return self.weighted(
             (4, lambda: self.nudged(counter, self.pick([-2, -1, -1, 1, 1, 2]))),
             (3, lambda: self.pick(alike or [counter])),
-            (1, counter.mirrored),
+            # Outside a loop over it, a dimension may be empty, with no last element.
+            (1, counter.mirrored if alike else lambda: counter),
             (1, lambda: self.edge(counter.size)),
         )
 
