@@ -44,7 +44,7 @@ struct TeamState {
 };
 } // namespace
 
-// NOLINTBEGIN(readability-identifier-naming)
+// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming)
 extern "C" {
 void __kmpc_fork_call(SourceLocation *, int32_t NumArgs,
                       void (*)(int32_t *, int32_t *, Region *), ...);
@@ -60,7 +60,7 @@ int omp_get_num_procs();
 int omp_get_thread_limit();
 void omp_set_dynamic(int);
 }
-// NOLINTEND(readability-identifier-naming)
+// NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
 
 static constinit SourceLocation Here;
 

@@ -86,11 +86,11 @@ private:
 };
 } // namespace
 
-// NOLINTBEGIN(readability-identifier-naming)
+// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming)
 extern "C" void __kmpc_fork_call(SourceLocation *, int32_t NumArgs,
                                  void (*)(int32_t *, int32_t *, spwave_call *),
                                  ...);
-// NOLINTEND(readability-identifier-naming)
+// NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
 
 void Inspector::stop(spwave_verdict Verdict) { throw Stop{Verdict}; }
 

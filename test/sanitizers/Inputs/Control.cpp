@@ -21,7 +21,7 @@ static constexpr int Size = 20000;
 static std::vector<int> Targets(Size);
 static std::string_view Bug;
 
-// NOLINTBEGIN(readability-identifier-naming)
+// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming)
 extern "C" int __real_spwave_enter(char *Loop, void *Call);
 
 extern "C" int __wrap_spwave_enter(char *Loop, void *Call) {
@@ -32,7 +32,7 @@ extern "C" int __wrap_spwave_enter(char *Loop, void *Call) {
     Targets.front() = Size;
   return Scheduled;
 }
-// NOLINTEND(readability-identifier-naming)
+// NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
 
 [[gnu::noinline]] static void scatter(int Count, const int *To, double *X) {
   for (int I = 0; I < Count; ++I)
