@@ -29,7 +29,7 @@ namespace {
 struct Counter {
   PHINode *Phi;
   Value *Start, *Step;
-  bool NeverWraps;
+  bool NeverWraps; ///< Neither does the distance from its start, in 64 bits.
 };
 
 /// Computes what a value was in the iteration before.
@@ -51,6 +51,20 @@ private:
 
 } // namespace
 
+/// Whether any number of iterations of \p L times \p Step fits in 64 bits. A
+/// counter that goes from one end of its type to the other does not wrap, but
+/// this product does.
+static bool isDistanceExact(const Loop &L, const SCEV *Step,
+                            ScalarEvolution &SE) {
+  // More iterations would take years.
+  unsigned TripBits = 56;
+  if (const auto *Rounds =
+          dyn_cast<SCEVConstant>(SE.getConstantMaxBackedgeTakenCount(&L)))
+    TripBits = std::min(TripBits, Rounds->getAPInt().getActiveBits());
+  return SE.getTypeSizeInBits(Step->getType()) < 64 ||
+         SE.getSignedRange(Step).getMinSignedBits() + TripBits <= 64;
+}
+
 static SmallVector<Counter> findCounters(const Loop &L,
                                          SCEVExpander &Expander) {
   ScalarEvolution &SE = *Expander.getSE();
@@ -63,10 +77,11 @@ static SmallVector<Counter> findCounters(const Loop &L,
     if (!Expander.isSafeToExpand(Step))
       continue;
     BasicBlock *Preheader = L.getLoopPreheader();
-    Counters.push_back({&Phi, Phi.getIncomingValueForBlock(Preheader),
-                        Expander.expandCodeFor(Step, Step->getType(),
-                                               Preheader->getTerminator()),
-                        Values->hasNoSignedWrap()});
+    Counters.push_back(
+        {&Phi, Phi.getIncomingValueForBlock(Preheader),
+         Expander.expandCodeFor(Step, Step->getType(),
+                                Preheader->getTerminator()),
+         Values->hasNoSignedWrap() && isDistanceExact(L, Step, SE)});
   }
   return Counters;
 }
