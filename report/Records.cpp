@@ -90,10 +90,12 @@ static Error damaged(Error Why) {
 
 Error spwave::report::readRecord(StringRef Yaml, StringRef Path,
                                  std::vector<Remark> &Remarks) {
-  if (!Yaml.rtrim().ends_with("\n..."))
+  // The parser takes "..." for the end only if a line break follows.
+  std::string Text = (Yaml.rtrim() + "\n").str();
+  if (!Text.ends_with("\n...\n"))
     return createStringError("the optimization record is truncated; compile "
                              "its source file again");
-  auto Parser = remarks::createRemarkParser(remarks::Format::YAML, Yaml);
+  auto Parser = remarks::createRemarkParser(remarks::Format::YAML, Text);
   if (!Parser)
     return Parser.takeError();
   while (true) {
