@@ -176,19 +176,20 @@ void spwave::runPasses(Function &F, StringRef Pipeline) {
   Passes.run(F, ForFunctions);
 }
 
-void spwave::simplify(Function &F) {
+static void cleanUp(Function &F, StringRef Combiner) {
   if (!F.getSubprogram())
     stripDebugInfo(F);
-  runPasses(
-      F, "sroa,early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg,"
-         "loop-mssa(licm<allowspeculation>),adce,simplifycfg");
+  runPasses(F,
+            ("sroa,early-cse<memssa>," + Combiner +
+             "simplifycfg,loop-mssa(licm<allowspeculation>),adce,simplifycfg")
+                .str());
 }
 
-void spwave::tidy(Function &F) {
-  stripDebugInfo(F);
-  runPasses(F, "sroa,early-cse<memssa>,simplifycfg,"
-               "loop-mssa(licm<allowspeculation>),adce,simplifycfg");
+void spwave::simplify(Function &F) {
+  cleanUp(F, "instcombine<no-verify-fixpoint>,");
 }
+
+void spwave::tidy(Function &F) { cleanUp(F, ""); }
 
 void spwave::keepScalar(Function &F) {
   F.addFnAttr(Attribute::NoImplicitFloat);

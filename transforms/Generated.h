@@ -66,8 +66,8 @@ void runPasses(llvm::Function &F, llvm::StringRef Pipeline);
 /// that have been through its simplification passes.
 void simplify(llvm::Function &F);
 
-/// Like simplify(), for an inspector that will not be vectorized. It leaves
-/// InstCombine, which takes the longest, to the rest of the pipeline.
+/// Like simplify() without InstCombine, which takes the longest. An inspector
+/// that will not be vectorized has no need of it so early.
 void tidy(llvm::Function &F);
 
 /// Keeps the vectorizers and the unroller away from \p F. They take long over
