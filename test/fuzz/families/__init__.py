@@ -1,6 +1,7 @@
 """Generators of C loops that are free of undefined behaviour, one for each seed."""
 
 from .cursor import Cursor
+from .extreme import Extreme
 from .fission import Fission
 from .flat import Flat
 from .histogram import Histogram
@@ -16,6 +17,7 @@ FAMILIES = {
     "histogram": Histogram,
     "cursor": Cursor,
     "fission": Fission,
+    "extreme": Extreme,
 }
 
 
