@@ -14,6 +14,8 @@ using namespace spwave;
 
 /// How many PHIs deep a value is followed, and how many bounds are kept.
 static constexpr unsigned MaxJoinDepth = 3, MaxBounds = 4;
+/// The ways to bound a value multiply with the guards on each counter.
+static constexpr unsigned MaxEliminations = 256;
 /// Expressions share their parts, so as trees they can be exponentially large.
 static constexpr unsigned MaxExpressionSize = 1000;
 
@@ -338,7 +340,8 @@ const BlockFacts &NestModel::factsAt(BasicBlock *Block) {
 
 /// Fourier-Motzkin elimination, from the innermost counter outwards.
 static void addLowerBounds(const Polynomial &Value, const BlockFacts &Facts,
-                           Symbol Counters, SmallVectorImpl<Polynomial> &Out) {
+                           Symbol Counters, unsigned &Eliminations,
+                           SmallVectorImpl<Polynomial> &Out) {
   if (!Value.isAffine() || Out.size() == MaxBounds)
     return;
   if (Counters == 0) {
@@ -354,20 +357,24 @@ static void addLowerBounds(const Polynomial &Value, const BlockFacts &Facts,
   Symbol Counter = Counters - 1;
   int64_t Factor = Value.factorOf(Counter).constant();
   if (Factor == 0)
-    return addLowerBounds(Value, Facts, Counter, Out);
+    return addLowerBounds(Value, Facts, Counter, Eliminations, Out);
   for (const Polynomial &Fact : reverse(Facts.NonNegative))
     if (int64_t Own = Fact.factorOf(Counter).constant();
         Own && Factor % Own == 0 && Factor / Own > 0 &&
         all_of(seq(Counters, NumCounters),
-               [&](Symbol Inner) { return Fact.factorOf(Inner) == 0; }))
-      addLowerBounds(Value - Fact * (Factor / Own), Facts, Counter, Out);
+               [&](Symbol Inner) { return Fact.factorOf(Inner) == 0; }) &&
+        Eliminations++ < MaxEliminations)
+      addLowerBounds(Value - Fact * (Factor / Own), Facts, Counter,
+                     Eliminations, Out);
 }
 
 std::optional<Interval> NestModel::bound(const Polynomial &Value,
                                          BasicBlock *Site) {
   Interval Result;
-  addLowerBounds(Value, factsAt(Site), NumCounters, Result.Lows);
-  addLowerBounds(Value * -1, factsAt(Site), NumCounters, Result.Highs);
+  unsigned ForLows = 0, ForHighs = 0;
+  addLowerBounds(Value, factsAt(Site), NumCounters, ForLows, Result.Lows);
+  addLowerBounds(Value * -1, factsAt(Site), NumCounters, ForHighs,
+                 Result.Highs);
   for (Polynomial &High : Result.Highs)
     High = High * -1;
   if (Result.Lows.empty() || Result.Highs.empty())

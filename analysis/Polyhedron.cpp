@@ -15,6 +15,10 @@
 using namespace llvm;
 using namespace spwave;
 
+/// Nothing is proved with more. isl's budget counts operations, but not their
+/// size. Incomplete factorizations need about half as many.
+static constexpr size_t MaxVariables = 32;
+
 Joint Joint::operator-(Joint Other) const {
   Other.Source = Source - Other.Source;
   Other.Sink = Sink - Other.Sink;
@@ -48,7 +52,7 @@ Polyhedron::Set Polyhedron::with(const Joint &E) {
         Points.reset(isl_basic_set_add_dims(Points.release(), isl_dim_set, 1));
       Factors[find(Variables, V) - Variables.begin()] += Factor;
     }
-  if (!Points)
+  if (!Points || Variables.size() > MaxVariables)
     return nullptr;
 
   auto Number = [&](int64_t Value) {
