@@ -9,6 +9,7 @@ spwave_add_plugin_library(SpWaveAnalysis OBJECT
   Domain.cpp
   Effects.cpp
   Fission.cpp
+  Folding.cpp
   Fusing.cpp
   IndexModel.cpp
   Inventory.cpp

@@ -19,7 +19,7 @@ static bool isX86(const Function &F) {
   return Triple(F.getParent()->getTargetTriple()).isX86();
 }
 
-static bool hasFusedInstructions(const Function &F) {
+bool spwave::hasFusedInstructions(const Function &F) {
   StringRef Features = F.getFnAttribute("target-features").getValueAsString();
   return !isX86(F) || Features.contains("+fma");
 }

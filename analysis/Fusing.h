@@ -31,6 +31,9 @@ class Use;
 
 namespace spwave {
 
+/// Whether the target of \p F may have a fused multiply-add.
+bool hasFusedInstructions(const llvm::Function &F);
+
 /// Whether the back end may fuse the product \p Operand into its user.
 bool mayFuse(const llvm::Use &Operand);
 

@@ -80,6 +80,10 @@ static Wording wordingOf(Reason Why) {
     return {"Contraction",
             "the compiler may fuse its products into sums as it likes, so a "
             "copy might round otherwise; use -ffp-contract=on or off"};
+  case Reason::ConstantProduct:
+    return {"ConstantProduct",
+            "a product in a sum may become a constant in one copy, which would "
+            "then round otherwise; use -ffp-contract=off"};
   case Reason::Disabled:
     return {"Disabled", "a pass option has switched off its kind of loop"};
   case Reason::Excluded:

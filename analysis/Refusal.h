@@ -37,6 +37,7 @@ enum class Reason : uint8_t {
   CheapRecurrence,
   EarlyExit,
   Contraction,
+  ConstantProduct,
   Disabled,
   Excluded,
   Sanitizer,

@@ -8,6 +8,7 @@
 
 #include "analysis/Candidates.h"
 #include "analysis/Effects.h"
+#include "analysis/Folding.h"
 #include "analysis/Fusing.h"
 #include "analysis/Refusal.h"
 #include "pass/Flags.h"
@@ -28,22 +29,29 @@ static Expected<OutlinedLoop> outline(const Loop &L, LoopKind Kind,
                                       FunctionAnalysisManager &Analyses) {
   Function &F = *L.getHeader()->getParent();
   DominatorTree &Dominators = Analyses.getResult<DominatorTreeAnalysis>(F);
+  LoopInfo &Loops = Analyses.getResult<LoopAnalysis>(F);
   if (Error E = checkWanted(L, Chosen))
     return E;
   if (Error E = checkFunction(F))
     return E;
-  if (Error E =
-          checkEffects(L, Analyses.getResult<LoopAnalysis>(F), Dominators))
+  if (Error E = checkEffects(L, Loops, Dominators))
     return E;
   // Only the original has the uses that come after the loop.
   if (Error E = checkFusingIsSettled(L.getBlocks()))
     return E;
   if (Error E = checkOrderOfSums(L))
     return E;
-  if (Kind == LoopKind::Dense &&
-      !canBeLarge(L, Analyses.getResult<ScalarEvolutionAnalysis>(F)))
+  ScalarEvolution &SE = Analyses.getResult<ScalarEvolutionAnalysis>(F);
+  if (Kind == LoopKind::Dense && !canBeLarge(L, SE))
     return refuse(Reason::FewIterations);
-  return outlineLoop(L, Dominators, Kind == LoopKind::Dense);
+  Expected<OutlinedLoop> Outlined =
+      outlineLoop(L, Dominators, Kind == LoopKind::Dense);
+  // By now the loop is known to be of a modest size.
+  if (Outlined)
+    if (Error E = checkFoldingIsHarmless(
+            L, Loops, SE, Analyses.getResult<TargetLibraryAnalysis>(F)))
+      return E;
+  return Outlined;
 }
 
 static Expected<Candidate> analyse(Expected<OutlinedLoop> Outlined,
