@@ -125,15 +125,15 @@ Error Trial::fold(Instruction &I) {
   if (isa<CallBase>(I) && effectOf(I) == Effect::Helper &&
       !isa<UnreachableInst>(I.getParent()->getTerminator()))
     return enter(cast<CallBase>(I));
-  if (isa<PHINode>(I) || I.getType()->isVoidTy() ||
-      none_of(I.operands(), [&](Value *V) { return Known.lookup(V); }))
+  if (isa<PHINode>(I) || I.getType()->isVoidTy())
     return Error::success();
   SmallVector<Value *, 4> Operands(
       map_range(I.operands(), [&](Value *V) { return valueOf(V); }));
   if (foldsOtherwise(I, Operands))
     return refuse(Reason::ConstantProduct, &I);
-  Known[&I] = dyn_cast_or_null<Constant>(
-      simplifyInstructionWithOperands(&I, Operands, Query));
+  if (all_of(Operands, IsaPred<Constant>) || !equal(Operands, I.operands()))
+    Known[&I] = dyn_cast_or_null<Constant>(
+        simplifyInstructionWithOperands(&I, Operands, Query));
   return Error::success();
 }
 

@@ -7,6 +7,8 @@
 #include "transforms/LoopCopy.h"
 
 #include "analysis/Effects.h"
+#include "analysis/Evolution.h"
+#include "analysis/Folding.h"
 #include "analysis/Fusing.h"
 #include "analysis/Refusal.h"
 #include "transforms/Generated.h"
@@ -260,6 +262,16 @@ static void dropHints(Function &F) {
   }
 }
 
+/// Inlined helpers see the constants that reached them in local variables.
+static Error checkInlinedConstants(const LoopCopy &Copy) {
+  DominatorTree Dominators(*Copy.Body);
+  LoopInfo Loops(Dominators);
+  Evolution Analysis(*Copy.Body, Dominators, Loops);
+  Loop *L = Loops.getLoopFor(Copy.header());
+  return L ? checkFoldingIsHarmless(*L, Loops, Analysis.SE, Analysis.Library)
+           : Error::success();
+}
+
 Expected<LoopCopy>
 spwave::copyLoop(const Loop &L, const DominatorTree &Dominators, bool Dense) {
   if (L.getHeader()->isEHPad() ||
@@ -273,6 +285,9 @@ spwave::copyLoop(const Loop &L, const DominatorTree &Dominators, bool Dense) {
   Imports Outside = {Dense, std::move(*Locals)};
   addImports(L, Outside);
   LoopCopy Copy = cloneLoop(L, Outside);
+  bool HasHelpers = any_of(instructions(*Copy.Body), [](Instruction &I) {
+    return effectOf(I) == Effect::Helper;
+  });
   if (Error E = inlineHelpers(*Copy.Body))
     return E;
   if (Error E = cutOpaqueCalls(Copy))
@@ -281,7 +296,10 @@ spwave::copyLoop(const Loop &L, const DominatorTree &Dominators, bool Dense) {
   dropInnerAliasScopes(*Copy.Body);
   EliminateUnreachableBlocks(*Copy.Body);
   runPasses(*Copy.Body,
-            "lower-constant-intrinsics,sroa<preserve-cfg>,lower-switch,"
-            "early-cse,loop-simplify");
+            "lower-constant-intrinsics,sroa<preserve-cfg>,lower-switch");
+  if (HasHelpers)
+    if (Error E = checkInlinedConstants(Copy))
+      return E;
+  runPasses(*Copy.Body, "early-cse,loop-simplify");
   return Copy;
 }

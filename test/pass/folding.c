@@ -54,3 +54,28 @@ void one_constant_argument(int n, const int *from, double *y) {
   for (int i = 0; i < n; i++) // expected-remark {{parallelized}}
     y[i] = blend(0.1, y[i], y[from[i]]);
 }
+
+struct step {
+  double rate, length;
+};
+
+__attribute__((noinline)) double advance(const struct step *s, double y) {
+  return s->rate * s->length + y;
+}
+
+void constants_in_a_local(int n, const int *from, double *y) {
+  // fma-remark@+1 {{may become a constant}}
+  for (int i = 0; i < n; i++) { // apart-remark {{parallelized}}
+    struct step s = {0, 0};
+    s.rate = 0.1, s.length = 0.7;
+    y[i] = advance(&s, y[from[i]]);
+  }
+}
+
+void initialized_local(int n, const int *from, double *y) {
+  // fma-remark@+1 {{may become a constant}}
+  for (int i = 0; i < n; i++) { // apart-remark {{parallelized}}
+    struct step s = {0.1, 0.7};
+    y[i] = advance(&s, y[from[i]]);
+  }
+}
