@@ -22,6 +22,12 @@ EIGEN_TESTS = (
     "conjugate_gradient:1 incomplete_cholesky:1 sparseqr:1 jacobi:7 "
     "product_large:2 redux:8"
 )
+# Those that work on arrays. Others, such as the integrators', call tiny loops millions
+# of times, which is very slow under a forced schedule.
+GSL_SUITES = (
+    "bspline cblas eigen fft histogram interpolation linalg multifit permutation "
+    "sort spblas splinalg spmatrix statistics wavelet"
+)
 
 RECIPES = {
     "pcre2": Recipe(
@@ -34,13 +40,15 @@ RECIPES = {
         "C",
         # Debian has removed the manual's sources.
         configure=f"{CONFIGURE} && echo 'all check:' > doc/Makefile",
-        build="make && make check TESTS=",
+        build=f"""
+            make
+            for suite in {GSL_SUITES}; do make -C $suite check TESTS=; done""",
         # The verbose logs give each observed value.
-        test="""
-            GSL_TEST_VERBOSE=1 make check > check.txt
-            grep '^PASS' check.txt
-            for log in */test*.log; do
-              echo "$log $(wc -l < "$log") $(md5sum < "$log")" && rm "$log"
+        test=f"""
+            for suite in {GSL_SUITES}; do
+              GSL_TEST_VERBOSE=1 make -C $suite check | grep '^PASS'
+              echo "$suite $(wc -l < $suite/test.log) $(md5sum < $suite/test.log)"
+              rm $suite/test.log
             done""",
     ),
     "glpk": Recipe(
