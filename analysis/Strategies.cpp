@@ -129,6 +129,10 @@ static Error checkRecurrences(Plan &P) {
     if (Value *Next = P.K.marker(Marker::Next).value(Index);
         P.Origins.isComputed(Next))
       return refuse(Reason::CarriedValue, dyn_cast<Instruction>(Next));
+  // If a loop only moves its cursors, the inspector would do all of its work.
+  if (!P.Carried.Recurrences.empty() && P.Carried.Tail.empty() &&
+      !P.has(ArrayPlan::Traced) && !P.hasComputedExit())
+    return refuse(Reason::CarriedValue);
   for (const Access &A : P.Accesses)
     if (Affine Address = P.Model.affine(A.Pointer);
         A.Writes && P.Flow.alwaysRuns(A.At->getParent()) &&
