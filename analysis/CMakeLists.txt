@@ -34,4 +34,5 @@ spwave_add_plugin_library(SpWaveAnalysis OBJECT
   Speculation.cpp
   Strategies.cpp
   Streams.cpp
-  Subscripts.cpp)
+  Subscripts.cpp
+  Variation.cpp)

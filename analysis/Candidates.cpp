@@ -7,9 +7,10 @@
 #include "analysis/Candidates.h"
 #include "analysis/Effects.h"
 #include "analysis/Evolution.h"
+#include "analysis/Variation.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/MemoryBuiltins.h"
-#include "llvm/Analysis/ScalarEvolutionExpressions.h"
+#include "llvm/Analysis/ScalarEvolution.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IntrinsicInst.h"
 
@@ -18,64 +19,6 @@ using namespace spwave;
 
 /// A loop over an array of at most this size is over too soon for threads.
 static constexpr uint64_t SmallArrayBytes = uint64_t{32} * 1024;
-
-namespace {
-/// How the values in a loop depend on its iteration.
-class Variation {
-public:
-  Variation(const Loop &L, ScalarEvolution &SE);
-
-  bool varies(const Value *V) const { return Varying.contains(V); }
-  /// Whether \p V depends on an index that is loaded anew in each iteration.
-  bool isIndirect(Value *V) const { return involves(V, Loaded); }
-  /// Whether the address of such an index is itself indirect.
-  bool isDoublyIndirect(Value *V) const { return involves(V, LoadedTwice); }
-
-private:
-  using ValueSet = SmallPtrSet<const Value *, 32>;
-
-  void spread(const Instruction &From, ValueSet &Set) const;
-  void spreadFromLoads(const ValueSet &Addresses, ValueSet &Set) const;
-  bool involves(Value *V, const ValueSet &Set) const;
-
-  const Loop &L;
-  ScalarEvolution &SE;
-  ValueSet Varying, Loaded, LoadedTwice;
-};
-} // namespace
-
-Variation::Variation(const Loop &L, ScalarEvolution &SE) : L(L), SE(SE) {
-  for (const PHINode &Phi : L.getHeader()->phis())
-    spread(Phi, Varying);
-  spreadFromLoads(Varying, Loaded);
-  spreadFromLoads(Loaded, LoadedTwice);
-}
-
-void Variation::spread(const Instruction &From, ValueSet &Set) const {
-  SmallVector<const Instruction *> Pending = {&From};
-  while (!Pending.empty())
-    if (const Instruction *I = Pending.pop_back_val();
-        L.contains(I) && Set.insert(I).second)
-      for (const User *U : I->users())
-        Pending.push_back(cast<Instruction>(U));
-}
-
-void Variation::spreadFromLoads(const ValueSet &Addresses,
-                                ValueSet &Set) const {
-  for (const BasicBlock *Block : L.blocks())
-    for (const Instruction &I : *Block)
-      if (isa<LoadInst>(I) && I.getType()->isIntOrPtrTy() &&
-          Addresses.contains(I.getOperand(0)))
-        spread(I, Set);
-}
-
-bool Variation::involves(Value *V, const ValueSet &Set) const {
-  return Set.contains(V) && SE.isSCEVable(V->getType()) &&
-         SCEVExprContains(SE.getSCEV(V), [&](const SCEV *Part) {
-           const auto *Unknown = dyn_cast<SCEVUnknown>(Part);
-           return Unknown && Set.contains(Unknown->getValue());
-         });
-}
 
 /// What the integer and pointer variables of \p L start from.
 static SmallVector<Value *> startsOf(const Loop &L) {
@@ -113,10 +56,10 @@ static bool writes(const Loop &L) {
 
 /// Whether each iteration of \p L looks up a row by its own number and walks
 /// it.
-static bool walksRows(const Loop &L, ScalarEvolution &SE) {
+static bool walksRows(const Loop &L, Variations &Loops) {
   if (L.isInnermost())
     return false;
-  Variation Values(L, SE);
+  const Variation &Values = Loops.of(L);
   return any_of(L, [&](const Loop *Inner) {
     SmallVector<Value *> Bounds = boundsOf(*Inner);
     return any_of(Bounds, [&](Value *V) { return Values.isIndirect(V); }) &&
@@ -127,39 +70,39 @@ static bool walksRows(const Loop &L, ScalarEvolution &SE) {
 
 /// Whether the rows that \p L walks are named by the entries of another, as in
 /// a factorization.
-static bool walksOtherRows(const Loop &L, ScalarEvolution &SE) {
-  Variation Values(L, SE);
+static bool walksOtherRows(const Loop &L, Variations &Loops) {
+  const Variation &Values = Loops.of(L);
   return all_of(L, [&](const Loop *Inner) {
     return any_of(boundsOf(*Inner),
                   [&](Value *V) { return Values.isDoublyIndirect(V); });
   });
 }
 
-bool spwave::mayBeSweepOfItsOwn(const Loop &L, ScalarEvolution &SE) {
+bool spwave::mayBeSweepOfItsOwn(const Loop &L, Variations &Loops) {
   const Loop *Parent = L.getParentLoop();
   if (!Parent || L.isInnermost() || !writes(L))
     return false;
-  if (walksRows(L, SE) && !walksOtherRows(L, SE))
+  if (walksRows(L, Loops) && !walksOtherRows(L, Loops))
     return true;
   // With a list of rows it looks like a factorization's loop over one row. That
   // one stores no result by the listed number, or has other loops beside it.
-  Variation Values(L, SE);
+  const Variation &Values = Loops.of(L);
   auto StoresByNumber = [&](Instruction &I) {
     return isa<StoreInst>(I) && Values.isIndirect(I.getOperand(1)) &&
            !Values.isDoublyIndirect(I.getOperand(1)) &&
            none_of(L, [&](const Loop *Inner) { return Inner->contains(&I); });
   };
-  return walksOtherRows(L, SE) && contains(L, StoresByNumber) &&
+  return walksOtherRows(L, Loops) && contains(L, StoresByNumber) &&
          !contains(*Parent, [&](Instruction &I) {
            return isa<StoreInst>(I) && !L.contains(&I);
          });
 }
 
-static bool isRowOfParent(const Loop &L, ScalarEvolution &SE) {
+static bool isRowOfParent(const Loop &L, Variations &Loops) {
   const Loop *Parent = L.getParentLoop();
   if (!Parent)
     return false;
-  Variation Outer(*Parent, SE);
+  const Variation &Outer = Loops.of(*Parent);
   auto IsIndirect = [&](Value *V) { return Outer.isIndirect(V); };
   // A loop from zero to a loaded bound may as well cover one level of a
   // hierarchy, but then the loop around it tends to make calls.
@@ -168,16 +111,16 @@ static bool isRowOfParent(const Loop &L, ScalarEvolution &SE) {
   };
   return (any_of(startsOf(L), IsIndirect) ||
           (any_of(boundsOf(L), IsIndirect) && !contains(*Parent, MakesCall))) &&
-         !walksRows(L, SE) && !mayBeSweepOfItsOwn(L, SE);
+         !walksRows(L, Loops) && !mayBeSweepOfItsOwn(L, Loops);
 }
 
 /// Whether \p Inner only reads, at loaded distances from a place that moves
 /// with the loop around it, as for a matrix that is stored by diagonals.
 static bool gathersByOffsets(const Loop &Inner, const Variation &Outer,
-                             ScalarEvolution &SE) {
+                             Variations &Loops) {
   if (!Inner.isInnermost() || writes(Inner))
     return false;
-  Variation Own(Inner, SE);
+  const Variation &Own = Loops.of(Inner);
   return contains(Inner, [&](Instruction &I) {
     return isa<LoadInst>(I) && I.getType()->isFPOrFPVectorTy() &&
            Outer.varies(I.getOperand(0)) && Own.isIndirect(I.getOperand(0));
@@ -218,8 +161,8 @@ bool spwave::canBeLarge(const Loop &L, ScalarEvolution &SE) {
   return Points == 0 || Points > FewPoints;
 }
 
-bool spwave::repeatsItself(const Loop &L, ScalarEvolution &SE) {
-  Variation Values(L, SE);
+bool spwave::repeatsItself(const Loop &L, Variations &Loops) {
+  const Variation &Values = Loops.of(L);
   return !contains(L, [&](Instruction &I) {
     return isa<StoreInst>(I) && Values.varies(I.getOperand(1));
   }) && writes(L);
@@ -257,24 +200,24 @@ static bool isNumerical(const Loop &L) {
   return Computes;
 }
 
-static LoopKind classifyDense(const Loop &L, ScalarEvolution &SE) {
+static LoopKind classifyDense(const Loop &L, Variations &Loops) {
   // A search ends when it finds, and has no count.
   if (!isNumerical(L) || (!writes(L) && !L.getExitingBlock()))
     return LoopKind::Other;
-  if (isRowOfParent(L, SE))
+  if (isRowOfParent(L, Loops))
     return LoopKind::Row;
-  return repeatsItself(L, SE) &&
+  return repeatsItself(L, Loops) &&
                  any_of(L,
                         [](const Loop *Inner) { return !Inner->isInnermost(); })
              ? LoopKind::AroundSweep
              : LoopKind::Dense;
 }
 
-LoopKind spwave::classifyLoop(const Loop &L, ScalarEvolution &SE) {
-  if (chasesPointers(L) || !hasResult(L, SE))
+LoopKind spwave::classifyLoop(const Loop &L, Variations &Loops) {
+  if (chasesPointers(L) || !hasResult(L, Loops.evolution()))
     return LoopKind::Other;
 
-  Variation Values(L, SE);
+  const Variation &Values = Loops.of(L);
   auto Varies = [&](Value *V) { return Values.varies(V); };
   auto IsIndirect = [&](Value *V) { return Values.isIndirect(V); };
   bool Sparse = contains(L, [&](Instruction &I) {
@@ -286,20 +229,21 @@ LoopKind spwave::classifyLoop(const Loop &L, ScalarEvolution &SE) {
   SmallVector<const Loop *, 4> Nest = L.getLoopsInPreorder();
   for (const Loop *Inner : drop_begin(Nest)) {
     if (none_of(startsOf(*Inner), Varies) && writes(*Inner) &&
-        walksRows(*Inner, SE) &&
-        !(any_of(boundsOf(*Inner), IsIndirect) && walksOtherRows(*Inner, SE)))
+        walksRows(*Inner, Loops) &&
+        !(any_of(boundsOf(*Inner), IsIndirect) &&
+          walksOtherRows(*Inner, Loops)))
       return LoopKind::AroundSweep;
     Sparse |= any_of(boundsOf(*Inner), IsIndirect) ||
-              gathersByOffsets(*Inner, Values, SE);
+              gathersByOffsets(*Inner, Values, Loops);
   }
   if (!Sparse && !contains(L, [&](Instruction &I) {
         return isa<CallBase>(I) && any_of(I.operands(), Varies) &&
                effectOf(I) == Effect::Helper;
       }))
-    return classifyDense(L, SE);
-  if (isRowOfParent(L, SE))
+    return classifyDense(L, Loops);
+  if (isRowOfParent(L, Loops))
     return LoopKind::Row;
-  if (!writes(L) && !walksRows(L, SE))
+  if (!writes(L) && !walksRows(L, Loops))
     return LoopKind::Other;
   return Sparse ? LoopKind::Sparse : LoopKind::CallsHelper;
 }

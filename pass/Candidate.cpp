@@ -11,6 +11,7 @@
 #include "analysis/Folding.h"
 #include "analysis/Fusing.h"
 #include "analysis/Refusal.h"
+#include "analysis/Variation.h"
 #include "pass/Flags.h"
 #include "pass/Steering.h"
 #include "transforms/Generated.h"
@@ -100,13 +101,14 @@ static bool isWanted(LoopKind Kind, Interest Why) {
 }
 
 /// Queues the loops that are candidates even though \p L has been accepted.
-static void addRivals(const Loop &L, const Kernel &K, ScalarEvolution &SE,
+static void addRivals(const Loop &L, const Kernel &K, Variations &Varying,
                       Worklist &Work) {
-  bool Repeats = K.Dense && repeatsItself(L, SE);
+  bool Repeats = K.Dense && repeatsItself(L, Varying);
   Work.add(make_filter_range(reverse(L),
                              [&](Loop *Inner) {
-                               return K.Dense ? Repeats || !Inner->isInnermost()
-                                              : mayBeSweepOfItsOwn(*Inner, SE);
+                               return K.Dense
+                                          ? Repeats || !Inner->isInnermost()
+                                          : mayBeSweepOfItsOwn(*Inner, Varying);
                              }),
            K.Dense ? Interest::Standby : Interest::Sparse);
 }
@@ -119,6 +121,7 @@ bool spwave::forEachCandidate(Function &F, FunctionAnalysisManager &Analyses,
 
   Worklist Work;
   Work.add(Analyses.getResult<LoopAnalysis>(F), Interest::Any);
+  std::optional<Variations> Varying;
   bool Changed = false;
   for (unsigned Seen = 0; !Work.Pending.empty(); ++Seen) {
     auto [Header, Why] = Work.Pending.pop_back_val();
@@ -129,8 +132,9 @@ bool spwave::forEachCandidate(Function &F, FunctionAnalysisManager &Analyses,
     }
     if (getBooleanLoopAttribute(&L, TransformedTag))
       continue;
-    ScalarEvolution &SE = Analyses.getResult<ScalarEvolutionAnalysis>(F);
-    LoopKind Kind = classifyLoop(L, SE);
+    if (!Varying)
+      Varying.emplace(Analyses.getResult<ScalarEvolutionAnalysis>(F));
+    LoopKind Kind = classifyLoop(L, *Varying);
     if (!isWanted(Kind, Why)) {
       if (Why != Interest::Standby)
         Work.add(reverse(L), Kind == LoopKind::Row ? Interest::Sparse : Why);
@@ -157,9 +161,10 @@ bool spwave::forEachCandidate(Function &F, FunctionAnalysisManager &Analyses,
       continue;
     }
     if (Why != Interest::Standby)
-      addRivals(L, Result->Outlined->K, SE, Work);
+      addRivals(L, Result->Outlined->K, *Varying, Work);
     if (Visit(L, std::move(Result))) {
       Changed = true;
+      Varying.reset();
       Analyses.invalidate(F, PreservedAnalyses::none());
     }
   }

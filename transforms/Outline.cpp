@@ -9,6 +9,7 @@
 #include "analysis/Candidates.h"
 #include "analysis/Evolution.h"
 #include "analysis/Refusal.h"
+#include "analysis/Variation.h"
 #include "analysis/Versions.h"
 #include "transforms/Generated.h"
 #include "transforms/Hoist.h"
@@ -223,7 +224,8 @@ spwave::outlineLoop(const Loop &Original,
   PHINode *Iteration = nullptr;
   {
     Evolution Analysis(*Copy->Body, Dominators, Loops);
-    LoopKind Kind = classifyLoop(*L, Analysis.SE);
+    Variations Varying(Analysis.SE);
+    LoopKind Kind = classifyLoop(*L, Varying);
     Dense = Kind == LoopKind::Dense;
     if (!Dense && Kind != LoopKind::Sparse)
       return refuse(Reason::NotSparse);
