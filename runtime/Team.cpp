@@ -10,11 +10,15 @@
 #include "runtime/Headroom.h"
 #include "runtime/SerialReason.h"
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <csignal>
 #include <cstdint>
+#include <cstdio>
 #include <exception>
+#include <fcntl.h>
 #include <sys/resource.h>
+#include <unistd.h>
 #include <utility>
 
 using namespace spwave::rt;
@@ -88,6 +92,21 @@ static void pushTeamSize(unsigned Threads) {
                             static_cast<int32_t>(Threads));
 }
 
+/// libomp names a file after the process, and a killed one leaves it behind.
+/// The next with that id looks in /proc for the owner, and aborts if it cannot.
+static bool hasUnverifiableRegistration() {
+  auto HasFile = [](const char *Directory) {
+    std::array<char, 64> Path = {};
+    std::snprintf(Path.data(), Path.size(), "%s/__KMP_REGISTERED_LIB_%d_%u",
+                  Directory, getpid(), getuid());
+    return access(Path.data(), F_OK) == 0;
+  };
+  if (!HasFile("/dev/shm") && !HasFile("/tmp"))
+    return false;
+  int Maps = open("/proc/self/maps", O_RDONLY);
+  return Maps < 0 || close(Maps) != 0;
+}
+
 /// Whether the calling thread may call libomp at all.
 static bool canUseLibomp() {
   if (Own.Size != 0)
@@ -99,7 +118,8 @@ static bool canUseLibomp() {
   constexpr size_t StartUpBytes = size_t{8} << 20;
   rlimit Files = {RLIM_INFINITY, RLIM_INFINITY};
   getrlimit(RLIMIT_FSIZE, &Files);
-  if (Files.rlim_cur < FileBytes || !canMap(StartUpBytes)) {
+  if (Files.rlim_cur < FileBytes || !canMap(StartUpBytes) ||
+      hasUnverifiableRegistration()) {
     Own.Retry.noteFailure();
     return false;
   }

@@ -4,10 +4,11 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// Usage: filtered CALLS RULE ERRNO
+// Usage: filtered CALLS RULE ERRNO [stale]
 //
 // Installs a seccomp filter on itself. A thread answers the calls that it traps,
-// so the program can say on stderr whether any was refused.
+// so the program can say on stderr whether any was refused. With "stale", it
+// starts as if a killed process had had its id.
 //
 //===----------------------------------------------------------------------===//
 
@@ -91,9 +92,29 @@ static int install(Rule R) {
   return Listener >= 0 && write(Pipe[1], &Listener, sizeof Listener) > 0;
 }
 
+static char Registration[64];
+
+static void unregister(void) { unlink(Registration); }
+
+/// Leaves libomp's file for this process's id as a killed process would, or
+/// removes one that is there by chance.
+static void prepareRegistration(int Stale) {
+  snprintf(Registration, sizeof Registration,
+           "/dev/shm/__KMP_REGISTERED_LIB_%d_%u", getpid(), getuid());
+  unregister();
+  if (!Stale)
+    return;
+  char Contents[1024] = "0x1000-cafe0000-libomp.so.5";
+  int File = open(Registration, O_WRONLY | O_CREAT, 0600);
+  if (write(File, Contents, sizeof Contents) < 0 || atexit(unregister))
+    abort();
+  close(File);
+}
+
 int main(int argc, char **argv) {
-  if (argc != 4)
+  if (argc < 4)
     return 1;
+  prepareRegistration(argc > 4);
   Errno = atoi(argv[3]);
   for (size_t R = 0; R < sizeof Rules / sizeof *Rules; ++R)
     if (strcmp(Rules[R].Name, argv[2]) == 0 && !install(Rules[R]))

@@ -111,6 +111,14 @@ def tracking(programs, *rules):
             run.require_scheduled()
 
 
+def stale(programs):
+    def run(rule):
+        return programs.run("p2p", [4, rule, errno.EPERM, "stale"], "refused")
+
+    require_serial(run("proc"), NO_THREADS)
+    run("none").require_scheduled()
+
+
 def probing(programs):
     writers = ["scratch", "undone", "cursors"]
     for rule, spared in [
