@@ -27,8 +27,9 @@ class Source:
         return self.random.sample(items, len(items))
 
     def fresh(self, prefix):
+        """The underscore keeps the names apart from types such as `i32`."""
         self.names += 1
-        return f"{prefix}{self.names}"
+        return f"{prefix}_{self.names}"
 
     def emit(self, line):
         self.lines.append("  " * (self.depth + 1) + line)
