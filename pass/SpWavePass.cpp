@@ -13,6 +13,7 @@
 #include "transforms/Descriptor.h"
 #include "transforms/Dispatch.h"
 #include "transforms/Executor.h"
+#include "transforms/InspectorPool.h"
 
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/CallGraph.h"
@@ -57,12 +58,14 @@ static LoopName nameOf(const Loop &L) {
 }
 
 static void transform(Loop &L, const Candidate &C, const LoopName &Name,
+                      InspectorPool &Inspectors,
                       FunctionAnalysisManager &Analyses) {
   Function &F = *L.getHeader()->getParent();
   const Plan &P = *C.ThePlan;
   auto [Microtask, RowBytes] = emitExecutor(F, P, L.getStartLoc());
-  DispatchTargets Targets = {emitDescriptor(F, Name, P, C.Inspector, RowBytes),
-                             Microtask, P.Tiled, P.RunsToEnd};
+  DispatchTargets Targets = {
+      emitDescriptor(F, Name, P, C.Inspector, RowBytes, Inspectors), Microtask,
+      P.Tiled, P.RunsToEnd};
   addStringMetadataToLoop(&L, TransformedTag, 1);
   emitDispatch(L, Analyses.getResult<LoopAnalysis>(F),
                Analyses.getResult<DominatorTreeAnalysis>(F), *C.Outlined,
@@ -90,6 +93,7 @@ PreservedAnalyses SpWavePass::run(Module &M,
           .getManager();
   DeclarationSweeper Sweeper(M);
   std::map<std::tuple<std::string, std::string, unsigned>, unsigned> Copies;
+  InspectorPool Inspectors;
   auto Visit = [&](Loop &L, Expected<Candidate> C) {
     if (!C) {
       remarkRefused(L, C.takeError());
@@ -98,7 +102,7 @@ PreservedAnalyses SpWavePass::run(Module &M,
     LoopName Name = nameOf(L);
     Name.Copy = Copies[{Name.Function, Name.File, Name.Line}]++;
     remarkTransformed(L, *C->ThePlan, Name.Copy);
-    transform(L, *C, Name, Analyses);
+    transform(L, *C, Name, Inspectors, Analyses);
     return true;
   };
   bool Changed = false;

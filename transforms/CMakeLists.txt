@@ -13,6 +13,7 @@ spwave_add_plugin_library(SpWaveTransforms OBJECT
   Hoist.cpp
   Imports.cpp
   Inductions.cpp
+  InspectorPool.cpp
   Iteration.cpp
   Lockstep.cpp
   LoopCopy.cpp

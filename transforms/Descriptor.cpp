@@ -7,6 +7,7 @@
 #include "transforms/Descriptor.h"
 
 #include "transforms/Binning.h"
+#include "transforms/InspectorPool.h"
 #include "transforms/Measure.h"
 #include "transforms/Record.h"
 #include "transforms/Resume.h"
@@ -66,7 +67,7 @@ static Constant *orNull(Module &M, Constant *Pointer) {
 
 /// The members of spwave_tiling, in order.
 static Constant *emitTiling(Function &Parent, const Plan &P, const Sketch &S,
-                            uint32_t RowBytes) {
+                            uint32_t RowBytes, InspectorPool &Inspectors) {
   Module &M = *Parent.getParent();
   IRBuilder<> B(M.getContext());
   Steps Cut = P.steps() ? *P.steps() : Steps{nullptr, 0};
@@ -89,7 +90,7 @@ static Constant *emitTiling(Function &Parent, const Plan &P, const Sketch &S,
       B.getInt32(Fills.size()),
       orNull(M,
              Fills.empty() ? nullptr : emitTable(M, ArrayRef(Fills), "fills")),
-      orNull(M, P.Closed ? emitMeasure(Parent, P) : nullptr),
+      orNull(M, P.Closed ? Inspectors.intern(emitMeasure(Parent, P)) : nullptr),
       orNull(M, Bins.CursorStep ? emitCount(Parent, P) : nullptr),
   });
   return emitConstant(M, Tiling, "tiling");
@@ -97,7 +98,8 @@ static Constant *emitTiling(Function &Parent, const Plan &P, const Sketch &S,
 
 GlobalVariable *spwave::emitDescriptor(Function &Parent, const LoopName &Name,
                                        const Plan &P, const Sketch &S,
-                                       uint32_t RowBytes) {
+                                       uint32_t RowBytes,
+                                       InspectorPool &Inspectors) {
   Module &M = *Parent.getParent();
   IRBuilder<> B(M.getContext());
   auto InPlace = map_to_vector(P.InPlace, [&](auto Pair) {
@@ -129,10 +131,12 @@ GlobalVariable *spwave::emitDescriptor(Function &Parent, const LoopName &Name,
           ConstantArray::get(ArrayType::get(B.getPtrTy(), Properties.size()),
                              Properties),
           "properties"),
-      orNull(M, P.Closed ? nullptr : emitSurvey(Parent, P, S)),
-      orNull(M, Traces ? emitTrace(Parent, P, S) : nullptr),
+      orNull(M,
+             P.Closed ? nullptr : Inspectors.intern(emitSurvey(Parent, P, S))),
+      orNull(M, Traces ? Inspectors.intern(emitTrace(Parent, P, S)) : nullptr),
       orNull(M, P.RunsToEnd ? nullptr : emitResume(Parent, P)),
-      orNull(M, P.Tiled ? emitTiling(Parent, P, S, RowBytes) : nullptr),
+      orNull(M, P.Tiled ? emitTiling(Parent, P, S, RowBytes, Inspectors)
+                        : nullptr),
   });
   Constant *Loop = ConstantStruct::getAnon(
       {B.getInt64(1), ConstantPointerNull::get(B.getPtrTy()),

@@ -15,6 +15,8 @@ class GlobalVariable;
 
 namespace spwave {
 
+class InspectorPool;
+
 /// What the run report calls a loop.
 struct LoopName {
   std::string Function, File;
@@ -26,7 +28,8 @@ struct LoopName {
 /// Emits the spwave_loop, with its tables and the functions that they point to.
 llvm::GlobalVariable *emitDescriptor(llvm::Function &Parent,
                                      const LoopName &Name, const Plan &P,
-                                     const Sketch &S, uint32_t RowBytes);
+                                     const Sketch &S, uint32_t RowBytes,
+                                     InspectorPool &Inspectors);
 
 } // namespace spwave
 
