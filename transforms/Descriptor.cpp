@@ -91,7 +91,8 @@ static Constant *emitTiling(Function &Parent, const Plan &P, const Sketch &S,
       orNull(M,
              Fills.empty() ? nullptr : emitTable(M, ArrayRef(Fills), "fills")),
       orNull(M, P.Closed ? Inspectors.intern(emitMeasure(Parent, P)) : nullptr),
-      orNull(M, Bins.CursorStep ? emitCount(Parent, P) : nullptr),
+      orNull(M, Bins.CursorStep ? Inspectors.intern(emitCount(Parent, P))
+                                : nullptr),
   });
   return emitConstant(M, Tiling, "tiling");
 }

@@ -8,8 +8,9 @@
 /// Loops that differ only in what they compute have the same inspectors, as do
 /// the copies that inlining makes of one loop. Each is compiled only once.
 ///
-/// An inspector keeps no state and has no debug information, so nothing can
-/// tell that it is shared. Executors stay apart, for debuggers and profilers.
+/// An inspector keeps no state and has no debug information, so sharing shows
+/// only in its name, which is that of the first loop's function. Executors stay
+/// apart, for debuggers and profilers.
 ///
 //===----------------------------------------------------------------------===//
 
