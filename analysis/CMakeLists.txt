@@ -9,8 +9,6 @@ spwave_add_plugin_library(SpWaveAnalysis OBJECT
   Domain.cpp
   Effects.cpp
   Fission.cpp
-  Folding.cpp
-  Fusing.cpp
   IndexModel.cpp
   Inventory.cpp
   Kernel.cpp
@@ -35,4 +33,13 @@ spwave_add_plugin_library(SpWaveAnalysis OBJECT
   Strategies.cpp
   Streams.cpp
   Subscripts.cpp
-  Variation.cpp)
+  Variation.cpp
+  fp/Contraction.cpp
+  fp/Extrema.cpp
+  fp/FloatTarget.cpp
+  fp/Folding.cpp
+  fp/LateConstants.cpp
+  fp/LoopHints.cpp
+  fp/Recurrences.cpp
+  fp/SameBits.cpp
+  fp/Vectorizers.cpp)

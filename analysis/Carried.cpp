@@ -6,7 +6,6 @@
 
 #include "analysis/Carried.h"
 #include "analysis/Effects.h"
-#include "analysis/Fusing.h"
 
 using namespace llvm;
 using namespace spwave;
@@ -64,8 +63,7 @@ std::optional<CarriedScalars> spwave::defer(const Kernel &K,
     if (!isa<Instruction>(Operand) || Values.contains(Operand))
       return false;
     auto &Source = *cast<Instruction>(Operand);
-    if (mayFuse(Operand) || isWorthRepeating(Source, Flow) ||
-        (MayLog && isCounting(Source)))
+    if (isWorthRepeating(Source, Flow) || (MayLog && isCounting(Source)))
       return true;
     Result.Recorded.push_back(&Operand);
     return false;

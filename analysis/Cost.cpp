@@ -13,26 +13,25 @@
 using namespace llvm;
 using namespace spwave;
 
+bool spwave::isLibraryCall(const Instruction &I) {
+  const auto *Call = dyn_cast<CallInst>(&I);
+  return Call && !isa<Marker>(static_cast<const Value *>(Call)) &&
+         is_contained<Intrinsic::ID>({Intrinsic::not_intrinsic, Intrinsic::cos,
+                                      Intrinsic::exp, Intrinsic::log,
+                                      Intrinsic::pow, Intrinsic::sin},
+                                     Call->getIntrinsicID());
+}
+
 uint64_t spwave::costOf(const Instruction &I) {
   constexpr uint64_t Division = 6, LibraryCall = 30;
+  if (isLibraryCall(I))
+    return LibraryCall;
   if (I.isIntDivRem() || I.getOpcode() == Instruction::FDiv)
     return Division;
-  if (const auto *Call = dyn_cast<CallInst>(&I)) {
-    switch (Call->getIntrinsicID()) {
-    case Intrinsic::not_intrinsic:
-      return isa<Marker>(static_cast<const Value *>(Call)) ? 0 : LibraryCall;
-    case Intrinsic::sqrt:
-      return Division;
-    case Intrinsic::cos:
-    case Intrinsic::exp:
-    case Intrinsic::log:
-    case Intrinsic::pow:
-    case Intrinsic::sin:
-      return LibraryCall;
-    default:
-      return 1;
-    }
-  }
+  if (const auto *Call = dyn_cast<IntrinsicInst>(&I))
+    return Call->getIntrinsicID() == Intrinsic::sqrt
+               ? Division
+               : Call->getIntrinsicID() != Intrinsic::arithmetic_fence;
   return isa<LoadInst, StoreInst>(I) ||
          (isa<BinaryOperator>(I) && I.getType()->isFPOrFPVectorTy());
 }

@@ -17,6 +17,9 @@
 
 namespace spwave {
 
+/// Whether \p I is a call, or an intrinsic that becomes one.
+bool isLibraryCall(const llvm::Instruction &I);
+
 uint64_t costOf(const llvm::Instruction &I);
 
 /// The cost of running \p F once, if each inner loop goes round a few times.

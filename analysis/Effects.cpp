@@ -130,6 +130,12 @@ Effect spwave::effectOf(const Instruction &I) {
   return Effect::Understood;
 }
 
+bool spwave::isInlinedCall(const Instruction &I) {
+  return isa<CallBase>(I) &&
+         !isa<UnreachableInst>(I.getParent()->getTerminator()) &&
+         effectOf(I) == Effect::Helper;
+}
+
 bool spwave::isIndexing(const Instruction &I) {
   return I.getType()->isIntOrPtrTy() && isSafeToSpeculativelyExecute(&I) &&
          all_of(I.operand_values(),
@@ -174,16 +180,5 @@ Error spwave::checkEffects(const Loop &L, const LoopInfo &Loops,
         return refuseOpaque(I);
     }
   }
-  return Error::success();
-}
-
-Error spwave::checkOrderOfSums(const Loop &L) {
-  bool Forced =
-      getBooleanLoopAttribute(&L, "llvm.loop.vectorize.enable") ||
-      getIntLoopAttribute(&L, "llvm.loop.vectorize.width", /*Default=*/1) > 1;
-  for (const PHINode &Phi : L.getHeader()->phis())
-    if (Forced && Phi.getType()->isFPOrFPVectorTy())
-      return refuse(Reason::Unsupported, &Phi,
-                    "a pragma that lets a floating-point sum be reordered");
   return Error::success();
 }

@@ -28,6 +28,10 @@ enum class Effect : uint8_t {
 
 Effect effectOf(const llvm::Instruction &I);
 
+/// Whether \p I calls a helper that generated code may run. It never runs a
+/// path that cannot return, such as that of a failed assertion.
+bool isInlinedCall(const llvm::Instruction &I);
+
 /// Whether \p I makes an integer or pointer from others, and is safe to run
 /// where the program would not. That includes a load that cannot fault, but no
 /// comparison of floating-point numbers, which may raise a flag.
@@ -41,10 +45,6 @@ llvm::Error refuseOpaque(const llvm::Instruction &I);
 /// those counts as leaving the loop.
 llvm::Error checkEffects(const llvm::Loop &L, const llvm::LoopInfo &Loops,
                          const llvm::DominatorTree &Dominators);
-
-/// Refuses \p L if a pragma lets the vectorizer regroup a floating-point sum in
-/// it. No other code would group the terms in the same way.
-llvm::Error checkOrderOfSums(const llvm::Loop &L);
 
 } // namespace spwave
 

@@ -87,7 +87,6 @@ struct Reduction {
   Kind What;
   unsigned Code = 0;
   llvm::Constant *Constant = nullptr;
-  llvm::FastMathFlags Flags = {};
 };
 
 struct Kernel {

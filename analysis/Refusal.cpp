@@ -84,6 +84,36 @@ static Wording wordingOf(Reason Why) {
     return {"ConstantProduct",
             "a product in a sum may become a constant in one copy, which would "
             "then round otherwise; use -ffp-contract=off"};
+  case Reason::ConstantArgument:
+    return {"ConstantArgument",
+            "a math function may get a constant argument in one copy, which "
+            "would then round otherwise; give the loop that supplies it "
+            "'#pragma clang loop unroll(disable) vectorize(disable)'"};
+  case Reason::SignedZero:
+    return {"SignedZero",
+            "fmin or fmax may return either of +0 and -0, and a copy might "
+            "return the other; write the comparison out, as in a < b ? a : b"};
+  case Reason::ReorderedSum:
+    return {"ReorderedSum",
+            "a pragma lets the vectorizer regroup a floating-point sum, and a "
+            "copy might group it otherwise; remove the pragma"};
+  case Reason::VectorizedSum:
+    return {"VectorizedSum",
+            "on this target a sum of products rounds otherwise where it is "
+            "vectorized; use -ffp-contract=off"};
+  case Reason::FastSum:
+    return {"FastSum",
+            "it has a sum that -ffast-math lets the vectorizer regroup, which "
+            "would be slower in the one order that threads can keep; compile "
+            "it without that option"};
+  case Reason::LinkTime:
+    return {"LinkTime",
+            "link-time optimization may yet change how its function rounds; "
+            "compile this file with -fno-lto"};
+  case Reason::UncheckedTarget:
+    return {"UncheckedTarget",
+            "it is not known how this target rounds a * b + c; use "
+            "-ffp-contract=off"};
   case Reason::Disabled:
     return {"Disabled", "a pass option has switched off its kind of loop"};
   case Reason::Excluded:

@@ -8,7 +8,6 @@
 #include "analysis/Cost.h"
 #include "analysis/Effects.h"
 #include "analysis/Fission.h"
-#include "analysis/Fusing.h"
 #include "analysis/Refusal.h"
 #include "analysis/SparseArrays.h"
 #include "analysis/Speculation.h"
@@ -51,11 +50,6 @@ static void keepInPlaceIfInOrder(Plan &P) {
 
 static Error finishTiled(Plan &P) {
   if (Error E = splitOffTail(P, P.K.Dense ? DenseRatio : SparseRatio))
-    return E;
-  for (const Loop *Inner : P.Flow.Loops.getLoopsInPreorder())
-    if (Error E = checkOrderOfSums(*Inner))
-      return E;
-  if (Error E = checkNothingFuses(*P.K.Body))
     return E;
   // Cursors are moved before the executor starts, and cannot be moved back.
   if (P.Bins && P.Bins->CursorStep && P.MayAbandon)
@@ -172,12 +166,6 @@ Error spwave::planInspected(Plan &P, const PlanOptions &Options) {
     return E;
   if (!isWorthInspecting(P))
     return refuse(Reason::Independent);
-  if (Error E = checkFusingIsSettled(to_vector(make_pointer_range(*P.K.Body))))
-    return E;
-  // The original of a gather may be vectorized, and its executor is not.
-  if (P.isUnlinked() && P.Flow.Loops.empty())
-    if (Error E = checkNothingFuses(*P.K.Body))
-      return E;
   P.MayAbandon |= P.hasComputedExit();
   collectChecks(P);
   for (const ArrayPlan &A : P.Arrays)

@@ -25,6 +25,7 @@
 
 #if LLVM_VERSION_MAJOR >= 22
 #include "llvm/Plugins/PassPlugin.h"
+#include "llvm/Support/KnownFPClass.h"
 
 namespace spwave {
 
@@ -96,11 +97,6 @@ inline llvm::SCEVExpander makeExpander(llvm::ScalarEvolution &SE,
 
 // These have the parameters that they do in LLVM 22.
 // NOLINTBEGIN(readability-identifier-naming)
-
-inline bool cannotBeNegativeZero(const llvm::Value *V,
-                                 const llvm::SimplifyQuery &Query) {
-  return llvm::cannotBeNegativeZero(V, /*Depth=*/0, Query);
-}
 
 inline void
 findDbgValues(llvm::Value *V,

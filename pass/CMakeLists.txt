@@ -2,6 +2,7 @@ spwave_add_plugin_library(SpWavePass MODULE
   Candidate.cpp
   Flags.cpp
   Options.cpp
+  Pipeline.cpp
   Plugin.cpp
   Remarks.cpp
   SpWavePass.cpp

@@ -8,16 +8,14 @@
 
 #include "analysis/Candidates.h"
 #include "analysis/Effects.h"
-#include "analysis/Folding.h"
-#include "analysis/Fusing.h"
 #include "analysis/Refusal.h"
 #include "analysis/Variation.h"
+#include "analysis/fp/SameBits.h"
 #include "pass/Flags.h"
 #include "pass/Steering.h"
 #include "transforms/Generated.h"
 
 #include "llvm/Analysis/ScalarEvolution.h"
-#include "llvm/Analysis/TargetLibraryInfo.h"
 
 using namespace llvm;
 using namespace spwave;
@@ -25,52 +23,54 @@ using namespace spwave;
 /// Each loop takes time in proportion to the size of its function.
 static constexpr unsigned MaxLoopsPerFunction = 500;
 
-static Expected<OutlinedLoop> outline(const Loop &L, LoopKind Kind,
-                                      const Options &Chosen,
-                                      FunctionAnalysisManager &Analyses) {
+static Error checkEligible(const Loop &L, LoopKind Kind, const Options &Chosen,
+                           FunctionAnalysisManager &Analyses) {
   Function &F = *L.getHeader()->getParent();
-  DominatorTree &Dominators = Analyses.getResult<DominatorTreeAnalysis>(F);
-  LoopInfo &Loops = Analyses.getResult<LoopAnalysis>(F);
   if (Error E = checkWanted(L, Chosen))
     return E;
   if (Error E = checkFunction(F))
     return E;
-  if (Error E = checkEffects(L, Loops, Dominators))
+  if (Error E = checkEffects(L, Analyses.getResult<LoopAnalysis>(F),
+                             Analyses.getResult<DominatorTreeAnalysis>(F)))
     return E;
-  // Only the original has the uses that come after the loop.
-  if (Error E = checkFusingIsSettled(L.getBlocks()))
-    return E;
-  if (Error E = checkOrderOfSums(L))
-    return E;
-  ScalarEvolution &SE = Analyses.getResult<ScalarEvolutionAnalysis>(F);
-  if (Kind == LoopKind::Dense && !canBeLarge(L, SE))
+  if (Kind == LoopKind::Dense &&
+      !canBeLarge(L, Analyses.getResult<ScalarEvolutionAnalysis>(F)))
     return refuse(Reason::FewIterations);
-  Expected<OutlinedLoop> Outlined =
-      outlineLoop(L, Dominators, Kind == LoopKind::Dense);
-  // By now the loop is known to be of a modest size.
-  if (Outlined)
-    if (Error E = checkFoldingIsHarmless(
-            L, Loops, SE, Analyses.getResult<TargetLibraryAnalysis>(F)))
-      return E;
-  return Outlined;
+  return Error::success();
 }
 
-static Expected<Candidate> analyse(Expected<OutlinedLoop> Outlined,
-                                   const TargetLibraryInfo &Library,
-                                   const Options &Chosen) {
-  if (!Outlined)
-    return Outlined.takeError();
-  if (Error E = checkInnerLoopsWanted(Outlined->K))
-    return E;
-  if (Error E = checkMathCalls(Outlined->K, Library))
+static Expected<Candidate> plan(OutlinedLoop Outlined, const Options &Chosen) {
+  if (Error E = checkInnerLoopsWanted(Outlined.K))
     return E;
   Candidate C = {
-      std::make_unique<OutlinedLoop>(std::move(*Outlined)), nullptr, {}};
+      std::make_unique<OutlinedLoop>(std::move(Outlined)), nullptr, {}, {}};
   if (Error E = makePlan(C.Outlined->K, Chosen.Planning).moveInto(C.ThePlan))
     return E;
   if (Error E = checkAddressSanitizer(*C.ThePlan))
     return E;
   if (Error E = makeSketch(*C.ThePlan).moveInto(C.Inspector))
+    return E;
+  return C;
+}
+
+/// Sets \p Outlines if \p L gets as far as a kernel.
+static Expected<Candidate> analyse(const Loop &L, LoopKind Kind,
+                                   const Options &Chosen, SameBits &Rounding,
+                                   FunctionAnalysisManager &Analyses,
+                                   bool &Outlines) {
+  if (Error E = checkEligible(L, Kind, Chosen, Analyses))
+    return E;
+  Expected<Pins> Pinned = Rounding.choosePins(L);
+  Expected<OutlinedLoop> Outlined = outlineLoop(
+      L, Analyses.getResult<DominatorTreeAnalysis>(*L.getHeader()->getParent()),
+      Kind == LoopKind::Dense, Pinned ? &*Pinned : nullptr);
+  Outlines = static_cast<bool>(Outlined);
+  Expected<Candidate> C =
+      Outlined ? plan(std::move(*Outlined), Chosen) : Outlined.takeError();
+  // A remedy for its rounding is of use only if nothing else is in the way.
+  if (!C)
+    consumeError(Pinned.takeError());
+  else if (Error E = std::move(Pinned).moveInto(C->Pinned))
     return E;
   return C;
 }
@@ -114,7 +114,8 @@ static void addRivals(const Loop &L, const Kernel &K, Variations &Varying,
 }
 
 bool spwave::forEachCandidate(Function &F, FunctionAnalysisManager &Analyses,
-                              const Options &Chosen, LoopVisitor Visit) {
+                              const Options &Chosen, const Compilation &Around,
+                              LoopVisitor Visit) {
   if (F.isDeclarationForLinker() || F.hasOptNone() || F.isPresplitCoroutine() ||
       F.hasFnAttribute(GeneratedTag))
     return false;
@@ -122,6 +123,7 @@ bool spwave::forEachCandidate(Function &F, FunctionAnalysisManager &Analyses,
   Worklist Work;
   Work.add(Analyses.getResult<LoopAnalysis>(F), Interest::Any);
   std::optional<Variations> Varying;
+  SameBits Rounding(Around, Analyses);
   bool Changed = false;
   for (unsigned Seen = 0; !Work.Pending.empty(); ++Seen) {
     auto [Header, Why] = Work.Pending.pop_back_val();
@@ -141,11 +143,9 @@ bool spwave::forEachCandidate(Function &F, FunctionAnalysisManager &Analyses,
       continue;
     }
 
-    Expected<OutlinedLoop> Outlined = outline(L, Kind, Chosen, Analyses);
-    bool Outlines = static_cast<bool>(Outlined);
+    bool Outlines = false;
     Expected<Candidate> Result =
-        analyse(std::move(Outlined),
-                Analyses.getResult<TargetLibraryAnalysis>(F), Chosen);
+        analyse(L, Kind, Chosen, Rounding, Analyses, Outlines);
     if (!Result && Why == Interest::Standby) {
       consumeError(Result.takeError());
       continue;

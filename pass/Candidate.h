@@ -7,6 +7,7 @@
 #ifndef SPWAVE_PASS_CANDIDATE_H
 #define SPWAVE_PASS_CANDIDATE_H
 
+#include "analysis/fp/FloatTarget.h"
 #include "pass/Options.h"
 #include "transforms/Outline.h"
 #include "transforms/Sketch.h"
@@ -21,6 +22,7 @@ struct Candidate {
   std::unique_ptr<OutlinedLoop> Outlined;
   std::unique_ptr<Plan> ThePlan;
   Sketch Inspector;
+  Pins Pinned;
 };
 
 /// Is given each candidate loop with its analysis, or with why it must stay
@@ -33,7 +35,8 @@ using LoopVisitor =
 /// nest. Returns whether any visit has changed \p F.
 bool forEachCandidate(llvm::Function &F,
                       llvm::FunctionAnalysisManager &Analyses,
-                      const Options &Chosen, LoopVisitor Visit);
+                      const Options &Chosen, const Compilation &Around,
+                      LoopVisitor Visit);
 
 /// The loop metadata of a loop that has an executor.
 constexpr const char *TransformedTag = "spwave.transformed";

@@ -10,9 +10,6 @@
 #include "transforms/Abi.h"
 #include "transforms/Generated.h"
 
-#include "llvm/Analysis/TargetLibraryInfo.h"
-#include "llvm/IR/InstIterator.h"
-
 using namespace llvm;
 using namespace spwave;
 
@@ -26,16 +23,6 @@ Error spwave::checkFunction(const Function &F) {
       return refuse(Reason::Sanitizer);
   if (F.hasGC())
     return refuse(Reason::Unsupported, nullptr, "garbage collection");
-  return Error::success();
-}
-
-Error spwave::checkMathCalls(const Kernel &K,
-                             const TargetLibraryInfo &Library) {
-  for (const Instruction &I : instructions(*K.Body))
-    if (const auto *Call = dyn_cast<CallInst>(&I);
-        Call &&
-        Library.isFunctionVectorizable(Call->getCalledOperand()->getName()))
-      return refuse(Reason::Unsupported, Call, "a vector math library");
   return Error::success();
 }
 

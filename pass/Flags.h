@@ -9,19 +9,10 @@
 
 #include "analysis/Plan.h"
 
-namespace llvm {
-class TargetLibraryInfo;
-} // namespace llvm
-
 namespace spwave {
 
 /// Refuses \p F for its target, or for a sanitizer that needs one thread.
 llvm::Error checkFunction(const llvm::Function &F);
-
-/// A vector library rounds otherwise than the scalar one, so the result would
-/// depend on where each thread's vectors start.
-llvm::Error checkMathCalls(const Kernel &K,
-                           const llvm::TargetLibraryInfo &Library);
 
 /// The sanitizer must see the accesses of the serial loop, and no others.
 llvm::Error checkAddressSanitizer(const Plan &P);

@@ -8,6 +8,7 @@
 #include "pass/SpWavePass.h"
 #include "pass/Steering.h"
 
+#include "llvm/Analysis/GlobalsModRef.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Support/CommandLine.h"
 
@@ -32,7 +33,7 @@ static cl::opt<std::string, false, OptionsChecker> DefaultOptions(
     cl::desc("The options of the spwave pass in a compiler's own pipeline"));
 
 static bool parsePass(StringRef Name, ModulePassManager &Passes,
-                      ArrayRef<PassBuilder::PipelineElement>) {
+                      Pipeline Place) {
   if (Name == "spwave")
     Name = "spwave<>";
   bool Prints = Name.consume_front("print<spwave-dependences");
@@ -42,10 +43,10 @@ static bool parsePass(StringRef Name, ModulePassManager &Passes,
   if (!Chosen)
     report_fatal_error(Chosen.takeError(), /*gen_crash_diag=*/false);
   if (Prints) {
-    Passes.addPass(DependencePrinterPass(errs(), *Chosen));
+    Passes.addPass(DependencePrinterPass(errs(), *Chosen, Place));
   } else {
     Passes.addPass(SteeringPass(*Chosen));
-    Passes.addPass(SpWavePass(*Chosen));
+    Passes.addPass(SpWavePass(*Chosen, Place));
   }
   return true;
 }
@@ -55,15 +56,23 @@ static void registerCallbacks(PassBuilder &Builder) {
   ModulePassManager Probe;
   if (!errorToBool(Builder.parsePassPipeline(Probe, "spwave")))
     return;
-  Builder.registerPipelineParsingCallback(parsePass);
+  Builder.registerPipelineParsingCallback(
+      [&](StringRef Name, ModulePassManager &Passes,
+          ArrayRef<PassBuilder::PipelineElement>) {
+        return parsePass(Name, Passes, Pipeline(Builder));
+      });
   Builder.registerPipelineStartEPCallback(
       [](ModulePassManager &Passes, OptimizationLevel) {
         Passes.addPass(SteeringPass(cantFail(parseOptions(DefaultOptions))));
       });
   Builder.registerOptimizerEarlyEPCallback(
-      [](ModulePassManager &Passes, OptimizationLevel Level, auto...) {
-        if (Level != OptimizationLevel::O0)
-          Passes.addPass(SpWavePass(cantFail(parseOptions(DefaultOptions))));
+      [&](ModulePassManager &Passes, OptimizationLevel Level, auto... Phase) {
+        if (Level == OptimizationLevel::O0)
+          return;
+        Passes.addPass(SpWavePass(cantFail(parseOptions(DefaultOptions)),
+                                  Pipeline(Builder, Phase...)));
+        // Without it, other loops would not be optimized as they were.
+        Passes.addPass(RequireAnalysisPass<GlobalsAA, Module>());
       });
 }
 

@@ -14,6 +14,7 @@
 #include "transforms/Dispatch.h"
 #include "transforms/Executor.h"
 #include "transforms/InspectorPool.h"
+#include "transforms/Pinning.h"
 
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/CallGraph.h"
@@ -58,19 +59,24 @@ static LoopName nameOf(const Loop &L) {
 }
 
 static void transform(Loop &L, const Candidate &C, const LoopName &Name,
-                      InspectorPool &Inspectors,
+                      const Compilation &Around, InspectorPool &Inspectors,
                       FunctionAnalysisManager &Analyses) {
   Function &F = *L.getHeader()->getParent();
   const Plan &P = *C.ThePlan;
+  pinOriginal(L, C.Pinned);
   auto [Microtask, RowBytes] = emitExecutor(F, P, L.getStartLoc());
   DispatchTargets Targets = {
-      emitDescriptor(F, Name, P, C.Inspector, RowBytes, Inspectors), Microtask,
-      P.Tiled, P.RunsToEnd};
+      emitDescriptor(F, Name, P, C.Inspector, RowBytes, Inspectors),
+      Microtask,
+      P.Tiled,
+      P.RunsToEnd,
+      Around.BeforeLinkTime,
+      C.Pinned.ShortCallsMayFold};
   addStringMetadataToLoop(&L, TransformedTag, 1);
+  dropInferredAttributes(F);
   emitDispatch(L, Analyses.getResult<LoopAnalysis>(F),
                Analyses.getResult<DominatorTreeAnalysis>(F), *C.Outlined,
                C.Inspector, Targets);
-  dropInferredAttributes(F);
 }
 
 /// A loop can inline the helper that walks a row only while that is untouched.
@@ -94,6 +100,7 @@ PreservedAnalyses SpWavePass::run(Module &M,
   DeclarationSweeper Sweeper(M);
   std::map<std::tuple<std::string, std::string, unsigned>, unsigned> Copies;
   InspectorPool Inspectors;
+  Compilation Around = Place.compilationOf(M);
   auto Visit = [&](Loop &L, Expected<Candidate> C) {
     if (!C) {
       remarkRefused(L, C.takeError());
@@ -102,12 +109,12 @@ PreservedAnalyses SpWavePass::run(Module &M,
     LoopName Name = nameOf(L);
     Name.Copy = Copies[{Name.Function, Name.File, Name.Line}]++;
     remarkTransformed(L, *C->ThePlan, Name.Copy);
-    transform(L, *C, Name, Inspectors, Analyses);
+    transform(L, *C, Name, Around, Inspectors, Analyses);
     return true;
   };
   bool Changed = false;
   for (Function *F : callersFirst(M))
-    Changed |= forEachCandidate(*F, Analyses, Chosen, Visit);
+    Changed |= forEachCandidate(*F, Analyses, Chosen, Around, Visit);
   if (!Changed)
     return PreservedAnalyses::all();
   // GlobalsAA survives anything short of being named.
@@ -135,6 +142,6 @@ DependencePrinterPass::run(Module &M, ModuleAnalysisManager &ModuleAnalyses) {
     return false;
   };
   for (Function &F : M)
-    forEachCandidate(F, Analyses, Chosen, Visit);
+    forEachCandidate(F, Analyses, Chosen, Place.compilationOf(M), Visit);
   return PreservedAnalyses::all();
 }

@@ -8,6 +8,7 @@
 #define SPWAVE_PASS_SPWAVEPASS_H
 
 #include "pass/Options.h"
+#include "pass/Pipeline.h"
 
 #include "llvm/IR/PassManager.h"
 
@@ -16,20 +17,22 @@ namespace spwave {
 /// Gives each loop that it can an executor, and an inspector if it needs one.
 class SpWavePass : public llvm::PassInfoMixin<SpWavePass> {
 public:
-  explicit SpWavePass(Options Chosen) : Chosen(std::move(Chosen)) {}
+  SpWavePass(Options Chosen, Pipeline Place)
+      : Chosen(std::move(Chosen)), Place(Place) {}
   llvm::PreservedAnalyses run(llvm::Module &M,
                               llvm::ModuleAnalysisManager &Analyses);
 
 private:
   Options Chosen;
+  Pipeline Place;
 };
 
 /// Prints the plan or the refusal for each candidate loop, and changes nothing.
 class DependencePrinterPass
     : public llvm::PassInfoMixin<DependencePrinterPass> {
 public:
-  DependencePrinterPass(llvm::raw_ostream &OS, Options Chosen)
-      : OS(OS), Chosen(std::move(Chosen)) {}
+  DependencePrinterPass(llvm::raw_ostream &OS, Options Chosen, Pipeline Place)
+      : OS(OS), Chosen(std::move(Chosen)), Place(Place) {}
   llvm::PreservedAnalyses run(llvm::Module &M,
                               llvm::ModuleAnalysisManager &Analyses);
   static bool isRequired() { return true; }
@@ -37,6 +40,7 @@ public:
 private:
   llvm::raw_ostream &OS;
   Options Chosen;
+  Pipeline Place;
 };
 
 } // namespace spwave

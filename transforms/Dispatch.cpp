@@ -6,15 +6,18 @@
 
 #include "transforms/Dispatch.h"
 
+#include "analysis/fp/LateConstants.h"
 #include "transforms/Abi.h"
 #include "transforms/Emit.h"
 #include "transforms/Frame.h"
+#include "transforms/Generated.h"
 
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Analysis/Loads.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Frontend/OpenMP/OMPIRBuilder.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
+#include "llvm/Transforms/Utils/CodeExtractor.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
 
 using namespace llvm;
@@ -36,11 +39,13 @@ private:
   void fillCall(Value *Trips);
   void fork();
   void skipLoop(BasicBlock *OwnExit);
+  void serialIfShort(Value *Trips);
 
   const OutlinedLoop &Outlined;
   const Sketch &S;
   DispatchTargets Targets;
   BasicBlock *Header, *Preheader, *Serial = nullptr;
+  bool Innermost;
   Marker &Inputs;
   IRBuilder<> B;
   StructType *Layout;
@@ -53,7 +58,7 @@ private:
 Dispatcher::Dispatcher(Loop &L, const OutlinedLoop &Outlined, const Sketch &S,
                        DispatchTargets Targets)
     : Outlined(Outlined), S(S), Targets(Targets), Header(L.getHeader()),
-      Preheader(L.getLoopPredecessor()),
+      Preheader(L.getLoopPredecessor()), Innermost(L.isInnermost()),
       Inputs(*findMarkers(*Outlined.Prologue.Body, Marker::Inputs).front()),
       B(Preheader->getTerminator()), Layout(environmentType(Outlined.K)),
       Call(emitVariable(B,
@@ -188,16 +193,53 @@ void Dispatcher::skipLoop(BasicBlock *OwnExit) {
   B.GetInsertBlock()->getTerminator()->setSuccessor(0, After);
 }
 
+void Dispatcher::serialIfShort(Value *Trips) {
+  Value *Long = B.CreateICmpUGT(
+      Trips, B.getInt64(Innermost ? MaxUnrolledTrips : MaxUnrolledRows));
+  if (Outlined.K.Dense && !Innermost)
+    Long = B.CreateAnd(
+        Long, B.CreateICmpUGT(valueOf(Inputs.value(OutlinedLoop::Size)),
+                              B.getInt64(MaxUnrolledTrips)));
+  serialUnless(Long);
+}
+
+/// Moves \p First, and what it leads to short of \p Ends, into a function.
+static void moveOutOfLine(BasicBlock *First, ArrayRef<BasicBlock *> Ends) {
+  SmallSetVector<BasicBlock *, 8> Blocks;
+  Blocks.insert(First);
+  for (size_t Done = 0; Done < Blocks.size(); ++Done)
+    for (BasicBlock *Next : successors(Blocks[Done]))
+      if (!is_contained(Ends, Next))
+        Blocks.insert(Next);
+  Function &Parent = *First->getParent();
+  CodeExtractor Extractor(Blocks.getArrayRef(), nullptr,
+                          /*AggregateArgs=*/false, nullptr, nullptr, nullptr,
+                          /*AllowVarArgs=*/false, /*AllowAlloca=*/false,
+                          nullptr, "spwave.dispatch");
+  if (Function *Own =
+          Extractor.extractCodeRegion(CodeExtractorAnalysisCache(Parent))) {
+    Own->removeFnAttr(Attribute::AlwaysInline);
+    Own->addFnAttr(Attribute::NoInline);
+    Own->addFnAttr(GeneratedTag);
+  }
+}
+
 void Dispatcher::run(ArrayRef<BasicBlock *> Exits) {
   Serial = emitLabel(B, "spwave.serial");
   B.SetInsertPoint(Preheader, Preheader->getTerminator()->getIterator());
   Value *Trips = valueOf(Inputs.value(OutlinedLoop::Trips));
+  if (Targets.ShortCallsMayFold)
+    serialIfShort(Trips);
   LoadInst *MinTrips =
       SPWAVE_FIELD(spwave_loop, min_trips).load(B, Targets.Descriptor);
   MinTrips->setAtomic(AtomicOrdering::Monotonic);
   Value *Size =
       Targets.Tiled ? valueOf(Inputs.value(OutlinedLoop::Size)) : Trips;
   serialUnless(B.CreateICmpUGE(Size, MinTrips));
+  BasicBlock *Prepare = B.GetInsertBlock();
+  SmallVector<BasicBlock *> Ends = {Serial};
+  if (Targets.RunsToEnd)
+    Ends.push_back(Exits.front()->getSingleSuccessor());
   Value *Valid = valueOf(Inputs.value(OutlinedLoop::Valid));
   serialUnless(isa<Constant>(Valid) ? Valid : B.CreateFreeze(Valid));
 
@@ -233,6 +275,10 @@ void Dispatcher::run(ArrayRef<BasicBlock *> Exits) {
   for (BasicBlock *Exit : Exits) {
     B.SetInsertPoint(Exit, Exit->getFirstInsertionPt());
     emitIf(B, MustLeave, [&] { SPWAVE_CALL(B, spwave_leave, Call); });
+  }
+  if (Targets.BeforeLinkTime) {
+    Ends.push_back(Entered);
+    moveOutOfLine(Prepare, Ends);
   }
 }
 

@@ -19,6 +19,10 @@
 ///
 /// An executor that runs to the end goes round the original loop.
 ///
+/// Link-time optimization may inline a short call and compute it outright. For
+/// that to happen as it would without SpWave, the first test is one that it can
+/// decide, and the protocol is moved out of the function, to keep that small.
+///
 //===----------------------------------------------------------------------===//
 
 #ifndef SPWAVE_TRANSFORMS_DISPATCH_H
@@ -39,6 +43,8 @@ struct DispatchTargets {
   llvm::GlobalVariable *Descriptor;
   llvm::Function *Executor;
   bool Tiled, RunsToEnd; ///< As in the plan.
+  bool BeforeLinkTime;
+  bool ShortCallsMayFold; ///< As in the pins.
 };
 
 /// Leaves \p Loops and \p Dominators out of date.

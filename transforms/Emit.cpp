@@ -72,7 +72,9 @@ void spwave::emitInline(IRBuilderBase &B, Function &Callee,
                         ArrayRef<Value *> Arguments) {
   Instruction *Rest = &*B.GetInsertPoint();
   InlineFunctionInfo Info;
-  if (!InlineFunction(*B.CreateCall(&Callee, Arguments), Info).isSuccess())
+  if (!InlineFunction(*B.CreateCall(&Callee, Arguments), Info,
+                      /*MergeAttributes=*/true)
+           .isSuccess())
     report_fatal_error("spwave: a kernel cannot be inlined");
   moveBefore(B, Rest);
 }

@@ -20,23 +20,42 @@ using namespace spwave;
 
 /// Whether \p A says how to compile a function, and not what the function does.
 static bool isInherited(Attribute A) {
+  static constexpr std::array Kinds = {
+      Attribute::FnRetThunkExtern,   Attribute::MinSize,
+      Attribute::NoImplicitFloat,    Attribute::NoRedZone,
+      Attribute::NullPointerIsValid, Attribute::OptimizeForSize,
+      Attribute::SafeStack,          Attribute::SanitizeAddress,
+      Attribute::SanitizeHWAddress,  Attribute::SanitizeMemTag,
+      Attribute::ShadowCallStack,    Attribute::SpeculativeLoadHardening,
+      Attribute::StackAlignment,     Attribute::StackProtect,
+      Attribute::StackProtectReq,    Attribute::StackProtectStrong,
+      Attribute::StrictFP,           Attribute::UWTable,
+      Attribute::VScaleRange};
+  static constexpr std::array Prefixes = {"aarch64-jump-table-hardening",
+                                          "branch-protection-",
+                                          "branch-target-enforcement",
+                                          "frame-pointer",
+                                          "guarded-control-stack",
+                                          "no-builtin",
+                                          "no-jump-tables",
+                                          "no-stack-arg-probe",
+                                          "no-trapping-math",
+                                          "probe-stack",
+                                          "ptrauth-",
+                                          "reciprocal-estimates",
+                                          "sign-return-address",
+                                          "stack-probe-size",
+                                          "stack-protector-",
+                                          "stackrealign",
+                                          "target-",
+                                          "tune-cpu",
+                                          "use-soft-float",
+                                          "zero-call-used-regs"};
   if (!A.isStringAttribute())
-    return is_contained({Attribute::MinSize, Attribute::NoImplicitFloat,
-                         Attribute::NoRedZone, Attribute::NullPointerIsValid,
-                         Attribute::OptimizeForSize, Attribute::SanitizeAddress,
-                         Attribute::SanitizeHWAddress, Attribute::StackProtect,
-                         Attribute::StackProtectReq,
-                         Attribute::StackProtectStrong, Attribute::StrictFP,
-                         Attribute::UWTable, Attribute::VScaleRange},
-                        A.getKindAsEnum());
+    return is_contained(Kinds, A.getKindAsEnum());
   StringRef Kind = A.getKindAsString();
-  return Kind.starts_with("target-") || Kind.starts_with("no-builtin") ||
-         Kind.contains("fp-math") || Kind.ends_with("vector-width") ||
-         is_contained({"branch-target-enforcement", "frame-pointer",
-                       "no-trapping-math", "probe-stack",
-                       "reciprocal-estimates", "sign-return-address",
-                       "sign-return-address-key", "tune-cpu", "use-soft-float"},
-                      Kind);
+  return Kind.contains("fp-math") || Kind.ends_with("vector-width") ||
+         any_of(Prefixes, [&](StringRef Own) { return Kind.starts_with(Own); });
 }
 
 Function *spwave::createFunction(Function &Parent, FunctionType *Type,
@@ -106,6 +125,15 @@ bool spwave::checksAddresses(const Function &F) {
          F.hasFnAttribute(Attribute::SanitizeHWAddress);
 }
 
+void spwave::cloneBody(Function &From, Function &To, ValueToValueMapTy &Map) {
+  for (auto [Old, New] : zip(From.args(), To.args()))
+    Map[&Old] = &New;
+  SmallVector<BasicBlock *> Blocks;
+  for (BasicBlock &Block : From)
+    Map[&Block] = Blocks.emplace_back(CloneBasicBlock(&Block, Map, "", &To));
+  remapInstructionsInBlocks(Blocks, Map);
+}
+
 Kernel spwave::cloneKernel(const Kernel &K, ValueToValueMapTy &Map,
                            ArrayRef<Type *> Extra) {
   SmallVector<Type *> Parameters(K.Body->getFunctionType()->params());
@@ -113,12 +141,7 @@ Kernel spwave::cloneKernel(const Kernel &K, ValueToValueMapTy &Map,
   Function *Copy = createFunction(
       *K.Body, FunctionType::get(K.Body->getReturnType(), Parameters, false),
       K.Body->getName());
-  for (auto [Old, New] : zip(K.Body->args(), Copy->args()))
-    Map[&Old] = &New;
-  SmallVector<BasicBlock *> Blocks;
-  for (BasicBlock &Block : *K.Body)
-    Map[&Block] = Blocks.emplace_back(CloneBasicBlock(&Block, Map, "", Copy));
-  remapInstructionsInBlocks(Blocks, Map);
+  cloneBody(*K.Body, *Copy, Map);
   return {TemporaryFunction(Copy), K.NumInputs, K.Starts, K.Names,
           K.NumPromoted};
 }

@@ -18,7 +18,7 @@ namespace spwave {
 constexpr llvm::StringLiteral GeneratedTag = "spwave-generated";
 
 /// Adds an empty internal function that is compiled for the same target,
-/// floating-point mode and address sanitizer as \p Parent.
+/// floating-point mode, hardening and address sanitizer as \p Parent.
 llvm::Function *createFunction(llvm::Function &Parent, llvm::FunctionType *Type,
                                const llvm::Twine &Name);
 
@@ -41,6 +41,10 @@ void adoptBody(llvm::IRBuilderBase &B, llvm::Function &Parent,
 
 /// Whether a sanitizer is to check the addresses that \p F uses.
 bool checksAddresses(const llvm::Function &F);
+
+/// Fills the empty function \p To, whose first parameters are those of \p From.
+void cloneBody(llvm::Function &From, llvm::Function &To,
+               llvm::ValueToValueMapTy &Map);
 
 /// Copies \p K, with \p Extra parameters after its own.
 Kernel cloneKernel(const Kernel &K, llvm::ValueToValueMapTy &Map,

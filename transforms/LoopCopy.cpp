@@ -7,12 +7,10 @@
 #include "transforms/LoopCopy.h"
 
 #include "analysis/Effects.h"
-#include "analysis/Evolution.h"
-#include "analysis/Folding.h"
-#include "analysis/Fusing.h"
 #include "analysis/Refusal.h"
 #include "transforms/Generated.h"
 #include "transforms/Imports.h"
+#include "transforms/Pinning.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/SmallVectorExtras.h"
@@ -124,7 +122,8 @@ static void connectHeader(const Loop &L, const Imports &Outside,
     SplitBlockPredecessors(Header, Latches.getArrayRef(), ".latch");
 }
 
-static LoopCopy cloneLoop(const Loop &L, const Imports &Outside) {
+static LoopCopy cloneLoop(const Loop &L, const Imports &Outside,
+                          const Pins *Chosen) {
   Function &Parent = *L.getHeader()->getParent();
   LLVMContext &Context = Parent.getContext();
   auto Types =
@@ -163,6 +162,8 @@ static LoopCopy cloneLoop(const Loop &L, const Imports &Outside) {
       });
   remapInstructionsInBlocks(Blocks, Map);
   connectHeader(L, Outside, Map, *F);
+  if (Chosen)
+    pinCopy(Chosen->ByFunction.find(&Parent)->second, Map);
   return {TemporaryFunction(F), to_vector(Outside.Passed)};
 }
 
@@ -175,22 +176,43 @@ static void dropExceptionHandling(Function &F) {
   F.setPersonalityFn(nullptr);
 }
 
-static Error inlineHelpers(Function &F) {
+/// A copy of \p Helper that computes the same wherever it is inlined.
+static TemporaryFunction isolate(Function &Helper, const FunctionPins &Chosen) {
+  TemporaryFunction Copy(
+      createFunction(Helper, Helper.getFunctionType(), "spwave.helper"));
+  Copy->setAttributes(Helper.getAttributes());
+  if (Helper.hasPersonalityFn())
+    Copy->setPersonalityFn(Helper.getPersonalityFn());
+  ValueToValueMapTy Map;
+  cloneBody(Helper, *Copy, Map);
+  // flang gives each dummy argument a type, which holds for one call alone.
+  for (Instruction &I : instructions(*Copy))
+    I.setMetadata(LLVMContext::MD_tbaa, nullptr);
+  pinCopy(Chosen, Map);
+  return Copy;
+}
+
+static Error inlineHelpers(Function &F, const Pins *Chosen) {
   for (unsigned Inlined = 0;; ++Inlined) {
     dropExceptionHandling(F);
     if (F.getInstructionCount() + Inlined > MaxInstructions)
       return refuse(Reason::TooLarge);
-    auto Helper = find_if(instructions(F), [](Instruction &I) {
-      return !isa<UnreachableInst>(I.getParent()->getTerminator()) &&
-             effectOf(I) == Effect::Helper;
-    });
-    // A product and a sum that a call kept apart may now meet.
-    if (Helper == inst_end(F))
-      return Inlined ? checkNothingFuses(F) : Error::success();
+    auto Next = find_if(instructions(F), isInlinedCall);
+    if (Next == inst_end(F))
+      return Error::success();
+    auto &Call = cast<CallBase>(*Next);
+    Function &Helper = *Call.getCalledFunction();
+    if (Chosen && !Chosen->ByFunction.contains(&Helper))
+      return refuse(Reason::UnknownCall, &Call, "through a pointer");
+    TemporaryFunction Own = isolate(
+        Helper, Chosen ? Chosen->ByFunction.lookup(&Helper) : FunctionPins());
+    Call.setCalledFunction(Own.get());
     InlineFunctionInfo Info;
     Info.UpdateProfile = false;
-    if (!InlineFunction(cast<CallBase>(*Helper), Info).isSuccess())
-      return refuseOpaque(*Helper);
+    if (!InlineFunction(Call, Info, /*MergeAttributes=*/true).isSuccess()) {
+      Call.setCalledFunction(&Helper);
+      return refuseOpaque(Call);
+    }
   }
 }
 
@@ -262,18 +284,9 @@ static void dropHints(Function &F) {
   }
 }
 
-/// Inlined helpers see the constants that reached them in local variables.
-static Error checkInlinedConstants(const LoopCopy &Copy) {
-  DominatorTree Dominators(*Copy.Body);
-  LoopInfo Loops(Dominators);
-  Evolution Analysis(*Copy.Body, Dominators, Loops);
-  Loop *L = Loops.getLoopFor(Copy.header());
-  return L ? checkFoldingIsHarmless(*L, Loops, Analysis.SE, Analysis.Library)
-           : Error::success();
-}
-
-Expected<LoopCopy>
-spwave::copyLoop(const Loop &L, const DominatorTree &Dominators, bool Dense) {
+Expected<LoopCopy> spwave::copyLoop(const Loop &L,
+                                    const DominatorTree &Dominators, bool Dense,
+                                    const Pins *Chosen) {
   if (L.getHeader()->isEHPad() ||
       any_of(predecessors(L.getHeader()), [](BasicBlock *From) {
         return isa<IndirectBrInst, CallBrInst>(From->getTerminator());
@@ -284,22 +297,16 @@ spwave::copyLoop(const Loop &L, const DominatorTree &Dominators, bool Dense) {
     return Locals.takeError();
   Imports Outside = {Dense, std::move(*Locals)};
   addImports(L, Outside);
-  LoopCopy Copy = cloneLoop(L, Outside);
-  bool HasHelpers = any_of(instructions(*Copy.Body), [](Instruction &I) {
-    return effectOf(I) == Effect::Helper;
-  });
-  if (Error E = inlineHelpers(*Copy.Body))
+  LoopCopy Copy = cloneLoop(L, Outside, Chosen);
+  if (Error E = inlineHelpers(*Copy.Body, Chosen))
     return E;
   if (Error E = cutOpaqueCalls(Copy))
     return E;
   dropHints(*Copy.Body);
+  dropReorderingHints(*Copy.Body);
   dropInnerAliasScopes(*Copy.Body);
   EliminateUnreachableBlocks(*Copy.Body);
-  runPasses(*Copy.Body,
-            "lower-constant-intrinsics,sroa<preserve-cfg>,lower-switch");
-  if (HasHelpers)
-    if (Error E = checkInlinedConstants(Copy))
-      return E;
-  runPasses(*Copy.Body, "early-cse,loop-simplify");
+  runPasses(*Copy.Body, "lower-constant-intrinsics,sroa<preserve-cfg>,"
+                        "lower-switch,early-cse,loop-simplify");
   return Copy;
 }

@@ -16,6 +16,7 @@
 #define SPWAVE_TRANSFORMS_LOOPCOPY_H
 
 #include "analysis/Kernel.h"
+#include "analysis/fp/Pin.h"
 
 #include "llvm/Support/Error.h"
 
@@ -38,10 +39,11 @@ struct LoopCopy {
   llvm::SmallVector<llvm::Value *> LiveIns;
 };
 
-/// \p Dense is as in Kernel.
+/// \p Dense is as in Kernel. If \p Chosen is null, the copy may round otherwise
+/// than \p L, and is fit only for analysis.
 llvm::Expected<LoopCopy> copyLoop(const llvm::Loop &L,
                                   const llvm::DominatorTree &Dominators,
-                                  bool Dense);
+                                  bool Dense, const Pins *Chosen);
 
 } // namespace spwave
 

@@ -206,8 +206,10 @@ static Error checkPortable(const Kernel &K) {
 
 Expected<OutlinedLoop>
 spwave::outlineLoop(const Loop &Original,
-                    const DominatorTree &OriginalDominators, bool SeemsDense) {
-  Expected<LoopCopy> Copy = copyLoop(Original, OriginalDominators, SeemsDense);
+                    const DominatorTree &OriginalDominators, bool SeemsDense,
+                    const Pins *Chosen) {
+  Expected<LoopCopy> Copy =
+      copyLoop(Original, OriginalDominators, SeemsDense, Chosen);
   if (!Copy)
     return Copy.takeError();
   DominatorTree Dominators(*Copy->Body);

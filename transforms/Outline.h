@@ -30,10 +30,10 @@ struct OutlinedLoop {
   Kernel K;
 };
 
-/// Leaves the function that \p L is in as it is.
+/// Leaves the function that \p L is in as it is. \p Chosen is as for copyLoop.
 llvm::Expected<OutlinedLoop> outlineLoop(const llvm::Loop &L,
                                          const llvm::DominatorTree &Dominators,
-                                         bool SeemsDense);
+                                         bool SeemsDense, const Pins *Chosen);
 
 } // namespace spwave
 

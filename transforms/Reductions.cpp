@@ -6,10 +6,9 @@
 
 #include "transforms/Reductions.h"
 
-#include "analysis/Versions.h"
+#include "analysis/fp/Rules.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/LoopInfo.h"
-#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IntrinsicInst.h"
 
 using namespace llvm;
@@ -52,7 +51,6 @@ Chain::Chain(PHINode &Phi, const Loop &L)
 bool Chain::agrees(const Reduction &R) {
   if (!Found)
     Found = R;
-  Found->Flags &= R.Flags;
   return Found->What == R.What && Found->Code == R.Code &&
          Found->Constant == R.Constant;
 }
@@ -86,36 +84,24 @@ bool Chain::matchExtremum(SelectInst &Choice) {
 }
 
 bool Chain::matchOperation(Instruction &I) {
-  FastMathFlags Flags =
-      isa<FPMathOperator>(I) ? I.getFastMathFlags() : FastMathFlags();
   auto IsOwn = [&](Value *V) { return Values.contains(V); };
   if (!isa<BinaryOperator, IntrinsicInst>(I) ||
       count_if(I.operand_values(), IsOwn) != 1)
     return false;
-  bool Adds = I.getOpcode() == Instruction::FAdd ||
-              (I.getOpcode() == Instruction::FSub && IsOwn(I.getOperand(0))) ||
-              (isa<IntrinsicInst>(I) &&
-               cast<IntrinsicInst>(I).getIntrinsicID() == Intrinsic::fmuladd &&
-               IsOwn(I.getOperand(2)));
-  if (Adds)
-    return Flags.allowReassoc() &&
-           agrees({Reduction::Binary, Instruction::FAdd, nullptr, Flags});
   if (I.getOpcode() == Instruction::Sub && Values.contains(I.getOperand(0)))
     return agrees({Reduction::Binary, Instruction::Add});
   if (isa<BinaryOperator>(I))
-    return I.isAssociative() &&
-           agrees({Reduction::Binary, I.getOpcode(), nullptr, Flags});
+    return I.isAssociative() && agrees({Reduction::Binary, I.getOpcode()});
 
   // Which zero fmax returns depends on how it is compiled.
   Intrinsic::ID Id = cast<IntrinsicInst>(I).getIntrinsicID();
   auto HasOneZero = [&](Value *V) {
-    return cannotBeNegativeZero(V, SimplifyQuery(I.getDataLayout()));
+    return !(zerosOf(V, I.getDataLayout()) & fcNegZero);
   };
   bool Exact = isa<MinMaxIntrinsic>(I) ||
-               ((Id == Intrinsic::maxnum || Id == Intrinsic::minnum) &&
-                HasOneZero(Start) &&
+               (isExtremum(I) && HasOneZero(Start) &&
                 HasOneZero(I.getOperand(Values.contains(I.getOperand(0)))));
-  return Exact && agrees({Reduction::Intrinsic, Id, nullptr, Flags});
+  return Exact && agrees({Reduction::Intrinsic, Id});
 }
 
 std::optional<Reduction> Chain::match() {
@@ -180,8 +166,6 @@ Value *spwave::freshValue(const Reduction &R, Value *Start) {
 
 Value *spwave::emitCombine(IRBuilderBase &B, const Reduction &R, Value *Earlier,
                            Value *Part) {
-  IRBuilderBase::FastMathFlagGuard Restore(B);
-  B.setFastMathFlags(R.Flags);
   switch (R.What) {
   case Reduction::Binary:
     return B.CreateBinOp(static_cast<Instruction::BinaryOps>(R.Code), Earlier,

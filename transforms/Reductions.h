@@ -6,9 +6,9 @@
 ///
 /// \file
 /// A *reduction* passes only through one operation whose grouping does not
-/// matter. Those are the integer ones, floating-point ones whose flags allow
-/// it, and extrema that keep the first of equal values, as `if (x > m) m = x`
-/// does. Parts are always combined in serial order.
+/// matter. Those are the integer ones, and extrema that keep the first of equal
+/// values, as `if (x > m) m = x` does. Parts are always combined in serial
+/// order.
 ///
 //===----------------------------------------------------------------------===//
 

@@ -1,5 +1,5 @@
 // LLVM does not fold a constant product in a sum as the target computes it. A loop
-// stays serial if unrolling or inlining could make such a constant in one copy.
+// stays serial if unrolling or peeling could make such a constant in one copy.
 //
 // DEFINE: %{verify} = %remarks -O2 -S -emit-llvm %s -o %t --target=x86_64-linux-gnu
 // RUN: %{verify} -mfma -Xclang -verify=expected,fma,on
@@ -44,38 +44,29 @@ __attribute__((noinline)) double blend(double a, double b, double c) {
   return a * b + c;
 }
 
+// The original loop does not see into its helper, and the copy is pinned.
 void constant_arguments(int n, const int *from, double *y) {
-  // fma-remark@+1 {{may become a constant}}
-  for (int i = 0; i < n; i++) // apart-remark {{parallelized}}
+  for (int i = 0; i < n; i++) // expected-remark {{parallelized}}
     y[i] = blend(0.1, 0.7, y[from[i]]);
 }
 
-void one_constant_argument(int n, const int *from, double *y) {
-  for (int i = 0; i < n; i++) // expected-remark {{parallelized}}
-    y[i] = blend(0.1, y[i], y[from[i]]);
-}
-
-struct step {
-  double rate, length;
-};
-
-__attribute__((noinline)) double advance(const struct step *s, double y) {
-  return s->rate * s->length + y;
-}
-
-void constants_in_a_local(int n, const int *from, double *y) {
+void constant_count(const double *x, double *y) {
   // fma-remark@+1 {{may become a constant}}
-  for (int i = 0; i < n; i++) { // apart-remark {{parallelized}}
-    struct step s = {0, 0};
-    s.rate = 0.1, s.length = 0.7;
-    y[i] = advance(&s, y[from[i]]);
-  }
+  for (int i = 0; i < 100003; i++) // apart-remark {{parallelized}}
+    y[i] = 0.1 * i + x[i];
 }
 
-void initialized_local(int n, const int *from, double *y) {
+void local_table(int n, const double *x, double *y) {
+  double weight[40] = {0.1, 0.7};
+  weight[5] = x[0];
   // fma-remark@+1 {{may become a constant}}
-  for (int i = 0; i < n; i++) { // apart-remark {{parallelized}}
-    struct step s = {0.1, 0.7};
-    y[i] = advance(&s, y[from[i]]);
-  }
+  for (int i = 0; i < n; i++) // apart-remark {{parallelized}}
+    for (int k = 0; k < 40; k++)
+      y[40 * i + k] = 0.3 * weight[k] + x[i] / (1 + y[40 * i + k]);
+}
+
+void never_copied(int n, double *y) {
+#pragma clang loop unroll(disable) vectorize(disable)
+  for (int i = 3; i < n; i++) // expected-remark {{parallelized}}
+    y[i] += 0.1 * i;
 }

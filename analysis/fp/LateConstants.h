@@ -1,0 +1,117 @@
+//===- LateConstants.h - Values that may yet become constants -------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// The passes that follow SpWave make constants of values that vary now. In
+///
+///     for (k = 0; k < 24; k++)
+///       y[k] = pow(x, table[k]);
+///
+/// they may unroll the loop, and so learn each exponent. Or they set only its
+/// first or last iterations apart. At link time, any argument and anything in
+/// memory may turn out to be a constant.
+///
+/// This is a forward dataflow analysis that errs towards "may be constant".
+///
+//===----------------------------------------------------------------------===//
+
+#ifndef SPWAVE_ANALYSIS_FP_LATECONSTANTS_H
+#define SPWAVE_ANALYSIS_FP_LATECONSTANTS_H
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/Analysis/SimplifyQuery.h"
+
+namespace llvm {
+class Constant;
+class LoadInst;
+class Loop;
+class LoopInfo;
+class PHINode;
+class ScalarEvolution;
+} // namespace llvm
+
+namespace spwave {
+
+/// What a value may be in some copy of its instruction.
+struct LateConstant {
+  /// Either this or \p Other.
+  LateConstant merge(const LateConstant &Other) const;
+  bool operator==(const LateConstant &) const = default;
+
+  bool Possible = false;
+  /// The only constant that it can become, or null if there may be several.
+  llvm::Constant *Only = nullptr;
+  /// It comes from the counter of a loop over whole arrays.
+  bool Counts = false;
+  /// It is a constant if such an array is a table, which shows at link time.
+  bool InTable = false;
+};
+
+/// Longer loops are not unrolled in full, even after they are vectorized.
+constexpr uint64_t MaxUnrolledTrips = 2048;
+/// The same for loops that have others inside.
+constexpr uint64_t MaxUnrolledRows = 32;
+
+/// Whether the count of \p L is so low that no loop may be left of it.
+bool mayUnrollFully(const llvm::Loop &L, llvm::ScalarEvolution &SE,
+                    bool MayVectorize = true);
+
+class LateConstants {
+public:
+  /// What link-time optimization starts from.
+  struct LinkTime {
+    /// The loop that is to be transformed, if it is in this function.
+    const llvm::Loop *Candidate;
+    /// Of a helper, at one call. If there are none, each may be any constant.
+    llvm::ArrayRef<LateConstant> Arguments;
+    /// Leaves out what other files put into the function's local variables.
+    bool OnlyFromCallers = false;
+  };
+
+  LateConstants(llvm::Function &F, const llvm::LoopInfo &Loops,
+                llvm::ScalarEvolution &SE,
+                const llvm::TargetLibraryInfo &Library,
+                std::optional<LinkTime> Linking);
+
+  LateConstant of(llvm::Value *V) const;
+
+  /// Whether any iteration of \p L may get code of its own.
+  bool mayBeCopied(const llvm::Loop &L) const {
+    return Copies.lookup(&L) != Peeling::None;
+  }
+
+private:
+  /// Which iterations of a loop may get code of their own.
+  enum class Peeling : uint8_t { None, First, Any };
+
+  bool isCounted(const llvm::Loop &L) const;
+  bool mayFlatten(const llvm::Loop &L) const;
+  Peeling peelingOf(const llvm::Loop &L) const;
+  LateConstant evaluate(llvm::Instruction &I) const;
+  LateConstant evaluateHeader(llvm::PHINode &Phi, const llvm::Loop &L) const;
+  LateConstant evaluateChoice(llvm::Instruction &Choice) const;
+  LateConstant evaluateLoad(llvm::LoadInst &Load) const;
+  LateConstant evaluateOperation(llvm::Instruction &I) const;
+  void noteWrite(llvm::Instruction &I);
+  void raise(LateConstant &State, const LateConstant &New);
+
+  const llvm::LoopInfo &Loops;
+  llvm::ScalarEvolution &SE;
+  llvm::SimplifyQuery Query;
+  std::optional<LinkTime> Linking;
+  llvm::DenseMap<const llvm::Value *, LateConstant> Values;
+  llvm::DenseMap<const llvm::Loop *, Peeling> Copies;
+  /// What is stored in an object, for the loads in a loop or in none.
+  llvm::DenseMap<std::pair<const llvm::Value *, const llvm::Loop *>,
+                 LateConstant>
+      Contents;
+  bool Changed = true;
+};
+
+} // namespace spwave
+
+#endif // SPWAVE_ANALYSIS_FP_LATECONSTANTS_H

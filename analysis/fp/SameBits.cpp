@@ -1,0 +1,252 @@
+//===- SameBits.cpp - Makes all copies of a loop round alike --------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "analysis/fp/SameBits.h"
+#include "analysis/Effects.h"
+#include "analysis/Refusal.h"
+#include "analysis/fp/Rules.h"
+
+#include "llvm/Analysis/ScalarEvolution.h"
+#include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+
+using namespace llvm;
+using namespace spwave;
+
+/// Helpers that call helpers can multiply without end.
+static constexpr unsigned MaxCalls = 1000;
+
+/// Even a profile's hottest calls are not inlined or imported beyond this size.
+static constexpr unsigned MaxInlinedInstructions = 1000;
+
+static constexpr std::array Rules = {settleMultiplyAdd, settleLibraryCall,
+                                     settleContraction, settleExtremum,
+                                     settleRecurrence};
+
+bool spwave::isRelaxed(const Instruction &I) {
+  // An intrinsic such as _mm512_reduce_add_pd has flags, and one fixed order.
+  const auto *Call = dyn_cast<IntrinsicInst>(&I);
+  if (!isa<FPMathOperator>(I) ||
+      (Call && is_contained({Intrinsic::vector_reduce_fadd,
+                             Intrinsic::vector_reduce_fmul},
+                            Call->getIntrinsicID())))
+    return false;
+  // LLVM adds nsz by itself where the sign makes no difference.
+  return I.hasAllowReassoc() || I.hasAllowReciprocal() || I.hasApproxFunc() ||
+         (I.hasNoSignedZeros() &&
+          I.getFunction()->hasFnAttribute("no-signed-zeros-fp-math"));
+}
+
+bool Surroundings::contains(const Instruction &I) const {
+  return !Candidate || Candidate->contains(&I);
+}
+
+const Loop *Surroundings::vectorizedLoopOf(const Instruction &I) const {
+  const Loop *L = Loops.getLoopFor(I.getParent());
+  return L && (Target.BeforeLinkTime || IsVectorized(*L)) ? L : nullptr;
+}
+
+/// Whether a rule may ask if the loop around \p I is vectorized.
+static bool dependsOnVectorizer(const Instruction &I,
+                                const FloatTarget &Target) {
+  return isRelaxed(I) ? I.hasAllowReassoc()
+                      : isContractible(I, Target) || isExtremum(I) ||
+                            (Target.Architecture == FloatTarget::AArch64 &&
+                             isa<IntrinsicInst>(I) &&
+                             cast<IntrinsicInst>(I).getIntrinsicID() ==
+                                 Intrinsic::fmuladd);
+}
+
+/// Whether the size of \p F, which SpWave changes, may decide if it is inlined
+/// at link time.
+static bool mayBeInlinedLater(const Function &F) {
+  return !F.hasFnAttribute(Attribute::NoInline) && F.getName() != "main" &&
+         F.getInstructionCount() <= MaxInlinedInstructions;
+}
+
+/// Applies the rules to a loop, its helpers and the code that it affects.
+class SameBits::Walk {
+public:
+  Walk(SameBits &Owner, const Loop &L, const Compilation &Around)
+      : Owner(Owner), L(L), Around(Around),
+        Inlines(any_of(L.blocks(), [](const BasicBlock *Block) {
+          return any_of(*Block, isInlinedCall);
+        })) {}
+
+  Expected<Pins> run() {
+    if (Error E = visit(*L.getHeader()->getParent(), &L, {}))
+      return E;
+    return std::move(Result);
+  }
+
+private:
+  Error visit(Function &F, const Loop *Candidate,
+              ArrayRef<LateConstant> Arguments);
+  Error settle(Instruction &I, const Surroundings &Here);
+  Error enter(CallBase &Call, const Surroundings &Here);
+  Error checkUnrolledCode(const Surroundings &Here) const;
+  Error checkInlinedCode(Surroundings Here) const;
+
+  SameBits &Owner;
+  const Loop &L;
+  Compilation Around;
+  bool Inlines;
+  unsigned Calls = 0;
+  Pins Result;
+};
+
+Error SameBits::Walk::enter(CallBase &Call, const Surroundings &Here) {
+  if (++Calls > MaxCalls)
+    return refuse(Reason::TooLarge, &Call);
+  // A helper may call a function that it is passed.
+  for (Value *Operand : Call.operand_values()) {
+    auto *Helper = dyn_cast<Function>(Operand);
+    if (!Helper || Helper->isDeclaration())
+      continue;
+    // Only at link time may the original loop learn more of its helpers.
+    SmallVector<LateConstant> Arguments;
+    if (Around.BeforeLinkTime && Helper == Call.getCalledFunction())
+      for (Value *Argument : Call.args())
+        Arguments.push_back(Here.Constants().of(Argument));
+    else if (Result.ByFunction.contains(Helper))
+      continue;
+    if (Error E = visit(*Helper, nullptr, Arguments))
+      return E;
+  }
+  return Error::success();
+}
+
+Error SameBits::Walk::settle(Instruction &I, const Surroundings &Here) {
+  if (isInlinedCall(I))
+    if (Error E = enter(cast<CallBase>(I), Here))
+      return E;
+  if (!isa<FPMathOperator>(I))
+    return Error::success();
+  Pin Chosen = {.InOriginal = isRelaxed(I)};
+  for (Rule *Settle : Rules)
+    if (Error E = Settle(I, Here, Chosen))
+      return E;
+  Result.ShortCallsMayFold |= Around.BeforeLinkTime && Chosen.InTables;
+  if (Chosen.changesCode() || isRelaxed(I))
+    Result.ByFunction[I.getFunction()][&I] = Chosen;
+  return Error::success();
+}
+
+static Error check(Instruction &I, const Surroundings &Here,
+                   ArrayRef<Rule *> Chosen) {
+  Pin Unused;
+  if (isa<FPMathOperator>(I) && !isRelaxed(I) && !Here.contains(I))
+    for (Rule *Settle : Chosen)
+      if (Error E = Settle(I, Here, Unused))
+        return E;
+  return Error::success();
+}
+
+/// A transformed loop is no longer unrolled, and neither are those around it.
+/// So the constants that other code would get from that must do no harm.
+Error SameBits::Walk::checkUnrolledCode(const Surroundings &Here) const {
+  const Loop *Copied = &L;
+  for (const Loop *Outer = L.getParentLoop(); Outer;
+       Outer = Outer->getParentLoop())
+    if (Here.Constants().mayBeCopied(*Outer))
+      Copied = Outer;
+  bool Everywhere = mayUnrollFully(*Copied, Here.SE);
+  for (BasicBlock &Block : *L.getHeader()->getParent())
+    if (Everywhere || Copied->contains(&Block))
+      for (Instruction &I : Block)
+        if (Error E = check(I, Here, {settleMultiplyAdd, settleLibraryCall}))
+          return E;
+  return Error::success();
+}
+
+/// The same goes for its function, which may no longer be inlined at link time.
+Error SameBits::Walk::checkInlinedCode(Surroundings Here) const {
+  Function &F = *L.getHeader()->getParent();
+  LateConstants FromCallers(
+      F, Here.Loops, Here.SE, Here.Library,
+      LateConstants::LinkTime{&L, {}, /*OnlyFromCallers=*/true});
+  auto Constants = [&]() -> const LateConstants & { return FromCallers; };
+  Here.Constants = Constants;
+  for (Instruction &I : instructions(F))
+    if (Error E = check(I, Here, Rules))
+      return E;
+  return Error::success();
+}
+
+Error SameBits::Walk::visit(Function &F, const Loop *Candidate,
+                            ArrayRef<LateConstant> Arguments) {
+  FunctionAnalysisManager &Analyses = Owner.Analyses;
+  const LoopInfo &Loops = Analyses.getResult<LoopAnalysis>(F);
+  ScalarEvolution &SE = Analyses.getResult<ScalarEvolutionAnalysis>(F);
+  const auto &Library = Analyses.getResult<TargetLibraryAnalysis>(F);
+  std::optional<LateConstants::LinkTime> Linking;
+  if (Around.BeforeLinkTime)
+    Linking = {Candidate, Arguments};
+  std::optional<LateConstants> Found;
+  auto Constants = [&]() -> const LateConstants & {
+    return Found ? *Found : Found.emplace(F, Loops, SE, Library, Linking);
+  };
+  auto IsVectorized = [&](const Loop &Own) {
+    return Owner.vectorizedLoops(F).contains(Own.getHeader());
+  };
+  Surroundings Here = {Candidate,
+                       Inlines,
+                       FloatTarget(F, Around),
+                       Loops,
+                       Analyses.getResult<DominatorTreeAnalysis>(F),
+                       SE,
+                       Library,
+                       Constants,
+                       IsVectorized};
+
+  Result.ByFunction.try_emplace(&F);
+  for (BasicBlock &Block : F)
+    if (!Candidate || Candidate->contains(&Block))
+      for (Instruction &I : Block)
+        if (Error E = settle(I, Here))
+          return E;
+  if (!Candidate)
+    return Error::success();
+  if (Error E = checkUnrolledCode(Here))
+    return E;
+  return Around.BeforeLinkTime && Owner.MayBeInlined ? checkInlinedCode(Here)
+                                                     : Error::success();
+}
+
+const LoopHeaders &SameBits::vectorizedLoops(Function &F) {
+  auto [Place, IsNew] = Vectorized.try_emplace(&F);
+  if (!IsNew)
+    return Place->second;
+  FloatTarget Target(F, Around);
+  const LoopInfo &Loops = Analyses.getResult<LoopAnalysis>(F);
+  if (any_of(instructions(F), [&](const Instruction &I) {
+        const Loop *L = Loops.getLoopFor(I.getParent());
+        return L && L->isInnermost() && dependsOnVectorizer(I, Target);
+      }))
+    Place->second = findVectorizedLoops(F, Analyses);
+  return Place->second;
+}
+
+Expected<Pins> SameBits::choosePins(const Loop &L) {
+  // Later on, the function may no longer be as it would be without SpWave.
+  if (Function &F = *L.getHeader()->getParent(); !Vectorized.contains(&F)) {
+    MayBeInlined = mayBeInlinedLater(F);
+    vectorizedLoops(F);
+  }
+  Expected<Pins> Chosen = Walk(*this, L, Around).run();
+  if (Chosen || !Around.BeforeLinkTime)
+    return Chosen;
+  // The reason to give is the one whose remedy would help.
+  if (Error E = Walk(*this, L, {Around.Machine}).run().takeError()) {
+    consumeError(Chosen.takeError());
+    return E;
+  }
+  return handleErrors(Chosen.takeError(), [](const Refusal &Why) {
+    return make_error<Refusal>(Reason::LinkTime, Why.location(), "");
+  });
+}

@@ -1,0 +1,68 @@
+//===- SameBits.h - Makes all copies of a loop round alike ----------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// LLVM optimizes the original loop and each copy of it apart, and does to one
+/// what it does not do to another. These are the transformations after SpWave's
+/// extension point that can change a value:
+///
+/// | Transformation                           | Passes            | Rule |
+/// |------------------------------------------|-------------------|-------------|
+/// | Folding a * b + c                        | InstSimplify      | Folding |
+/// | Folding a libm call, in double precision | ConstantFolding   | Folding |
+/// | pow to x * x, 1 / x, sqrt, exp2 or exp10 | SimplifyLibCalls  | Folding |
+/// | Calling a vector math library            | Both vectorizers  | Folding |
+/// | Fusing a product into a sum              | DAG and machine   | Contraction
+/// | |                                          | combiners         | | |
+/// Swapping or folding fmin and fmax        | SLP, InstCombine, | Extrema     |
+/// |                                          | x86 lowering      | | |
+/// Regrouping a sum under a pragma          | LoopVectorize     | Recurrences |
+/// | Splitting a * b + c in an ordered sum    | LoopVectorize     | Recurrences
+/// | | Whatever a fast-math flag allows         | Any               | All |
+///
+/// The rest keep every value. Among them are sqrt, fmod and the roundings,
+/// which are exact; division by a power of two; the symmetries of sin, cos,
+/// tan, sinh, cosh and erf; and the merging of sin and cos, from glibc 2.36 on.
+///
+/// A rule asks what the loop would compute without SpWave. If that is certain,
+/// the copies are *pinned* to it. If not, the loop stays serial. An operation
+/// with fast-math flags has no one result to agree with, so it is pinned alike
+/// in the original loop and in the copies, and the program has one answer.
+///
+//===----------------------------------------------------------------------===//
+
+#ifndef SPWAVE_ANALYSIS_FP_SAMEBITS_H
+#define SPWAVE_ANALYSIS_FP_SAMEBITS_H
+
+#include "analysis/fp/FloatTarget.h"
+#include "analysis/fp/Pin.h"
+#include "analysis/fp/Vectorizers.h"
+
+namespace spwave {
+
+/// Serves the loops of one function.
+class SameBits {
+public:
+  SameBits(const Compilation &Around, llvm::FunctionAnalysisManager &Analyses)
+      : Around(Around), Analyses(Analyses) {}
+
+  /// The first call must come before any loop of the function is transformed.
+  llvm::Expected<Pins> choosePins(const llvm::Loop &L);
+
+private:
+  class Walk;
+
+  const LoopHeaders &vectorizedLoops(llvm::Function &F);
+
+  Compilation Around;
+  llvm::FunctionAnalysisManager &Analyses;
+  llvm::DenseMap<llvm::Function *, LoopHeaders> Vectorized;
+  bool MayBeInlined = false;
+};
+
+} // namespace spwave
+
+#endif // SPWAVE_ANALYSIS_FP_SAMEBITS_H
