@@ -160,6 +160,7 @@ void Execution::await(spwave_worker &Worker, Schedule::Wait Wait) const {
 }
 
 void Execution::leave(spwave_worker &Worker) {
+  orderStreamingStores();
   Raised |= std::fetestexcept(FE_ALL_EXCEPT);
   std::fesetenv(&Worker.OwnEnvironment);
 }
@@ -168,6 +169,7 @@ void Execution::leave(spwave_worker &Worker) {
 const Schedule::Task *Execution::advance(spwave_worker &Worker) {
   if (Worker.Running) {
     std::atomic<uint32_t> &Progress = Counters[Worker.Running->Counter].Value;
+    orderStreamingStores();
     // A plain store lets the thread go on while others hold the cache line.
     if (Plan.Progress == Schedule::SharedCounter)
       Progress.fetch_add(1, std::memory_order_release);

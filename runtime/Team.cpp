@@ -197,6 +197,7 @@ unsigned spwave::rt::expectedTeamSize() {
 
 void spwave::rt::requestTeam(unsigned Threads) {
   pushTeamSize(std::min(Threads, wantedTeamSize()));
+  orderStreamingStores();
 }
 
 unsigned spwave::rt::currentTeamSize() {

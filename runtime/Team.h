@@ -22,6 +22,14 @@
 
 namespace spwave::rt {
 
+/// Makes the next release cover the calling thread's non-temporal stores too,
+/// which on x86 it otherwise does not.
+inline void orderStreamingStores() {
+#ifdef __x86_64__
+  __builtin_ia32_sfence();
+#endif
+}
+
 /// From now on, teams have no more threads than the process has processors for,
 /// whatever OpenMP's settings say.
 void limitTeamsToCores();
@@ -34,7 +42,7 @@ void requireTeam();
 void forgetTeam();
 
 /// Makes the calling thread's next parallel region have at most \p Threads.
-/// Follows requireTeam.
+/// They will see all that it has stored so far. Follows requireTeam.
 void requestTeam(unsigned Threads);
 
 /// How many threads a parallel region would get, unless libomp withholds some.
