@@ -11,6 +11,7 @@ add_library(SpWaveRuntimeCore OBJECT
   Cursors.cpp
   Execution.cpp
   Fingerprint.cpp
+  FloatState.cpp
   Footprint.cpp
   Graph.cpp
   Headroom.cpp

@@ -10,7 +10,6 @@
 #include "runtime/SerialReason.h"
 #include "runtime/Team.h"
 #include <array>
-#include <cfenv>
 #include <functional>
 #include <limits>
 #include <utility>
@@ -105,17 +104,9 @@ void spwave::rt::countCursors(const Call &C, std::span<const spwave_tile> Tiles,
         throw GiveUp(SerialReason::Unreadable);
   });
 
-  // A key may be computed, and must be rounded as the executor will round it.
-  std::fenv_t Callers;
-  std::fegetenv(&Callers);
   parallelFor(Tiles.size(), [&](size_t Index) {
-    std::fenv_t Own;
-    std::fegetenv(&Own);
-    std::fesetenv(&Callers);
-    bool Counted = C.tiling().count(&C.Args, &Copies.window(Index, 0),
-                                    Tiles[Index].begin, Tiles[Index].end);
-    std::fesetenv(&Own);
-    if (!Counted)
+    if (!C.tiling().count(&C.Args, &Copies.window(Index, 0), Tiles[Index].begin,
+                          Tiles[Index].end))
       throw GiveUp(SerialReason::BinsRefused);
   });
 

@@ -71,8 +71,9 @@ int spwave_enter(spwave_loop *Loop, spwave_call *Args) {
     State.Entered = stamp();
     Call C = {*Loop->info, *Args};
     // A trap would be taken on the wrong thread, at the wrong iteration.
-    Decision D = Guest.Traps ? Decision{.Reason = SerialReason::TrapsEnabled}
-                             : State.Loop->decide(C);
+    Decision D = Guest.Environment.traps()
+                     ? Decision{.Reason = SerialReason::TrapsEnabled}
+                     : State.Loop->decide(C);
     State.Receipt = D.Receipt;
     if (D.Job.Plan) {
       State.Running = new Execution(C, std::move(D.Job), borrowWorkspace(),

@@ -63,7 +63,7 @@ static std::vector<spwave_scratch> findScratch(const Call &C,
 }
 
 Execution::Execution(const Call &C, Assignment TheJob, Workspace Memory,
-                     const std::fenv_t &Environment, int Errno)
+                     const FloatState &Environment, int Errno)
     : C(C), Job(std::move(TheJob)), Plan(*Job.Plan), Memory(std::move(Memory)),
       Environment(Environment), Errno(Errno), Everything{0, Plan.Size, 0, 0, 0},
       Counters(Plan.threads()), Workers(Plan.threads()) {
@@ -138,8 +138,8 @@ spwave_worker *Execution::join(unsigned Thread, unsigned TeamSize) {
   Worker.End = Worker.Next + (Alone ? 1 : Tasks.size());
   for (const spwave_scratch &S : Worker.Scratch)
     copyUnchecked(S.copy, reinterpret_cast<void *>(S.original), S.bytes);
-  std::fegetenv(&Worker.OwnEnvironment);
-  std::fesetenv(&Environment);
+  Worker.OwnEnvironment = FloatState::current();
+  Environment.install();
   errno = 0;
   return &Worker;
 }
@@ -161,8 +161,8 @@ void Execution::await(spwave_worker &Worker, Schedule::Wait Wait) const {
 
 void Execution::leave(spwave_worker &Worker) {
   orderStreamingStores();
-  Raised |= std::fetestexcept(FE_ALL_EXCEPT);
-  std::fesetenv(&Worker.OwnEnvironment);
+  Raised |= FloatState::current().flags();
+  Worker.OwnEnvironment.install();
 }
 
 /// Signals the end of the thread's task, and waits for the start of its next.
@@ -225,13 +225,11 @@ bool Execution::finish() {
     Undo->restore();
   if (!Abandoned && Job.Copies && !C.tiling().cursor_step)
     Job.Copies->merge();
-  std::fesetenv(&Environment);
+  Environment.withFlags(Abandoned ? 0 : Raised.load()).install();
   errno = Errno;
   if (Abandoned)
     return false;
 
-  if (int New = Raised & ~std::fetestexcept(FE_ALL_EXCEPT))
-    std::feraiseexcept(New);
   auto [Setter, Value] =
       std::ranges::max_element(Workers, {}, &spwave_worker::LastErrno)
           ->LastErrno;

@@ -15,10 +15,10 @@
 #define SPWAVE_RUNTIME_EXECUTION_H
 
 #include "runtime/Assignment.h"
+#include "runtime/FloatState.h"
 #include "runtime/UndoLog.h"
 #include "runtime/Workspace.h"
 #include <atomic>
-#include <cfenv>
 
 namespace spwave::rt {
 
@@ -41,7 +41,7 @@ struct alignas(spwave::rt::FalseSharingBytes) spwave_worker {
   unsigned Emptied = 0; ///< Counts the threads that have no task left to steal.
   /// The latest value read from another thread's counter.
   Schedule::Wait Seen = {};
-  std::fenv_t OwnEnvironment = {};
+  spwave::rt::FloatState OwnEnvironment;
   std::vector<spwave_scratch> Scratch;
   /// The highest iteration that set errno, plus one, and what it set.
   std::pair<uint64_t, int> LastErrno = {};
@@ -54,7 +54,7 @@ public:
   /// Makes \p C ready for its executor. Throws GiveUp if the call cannot be run
   /// in parallel after all.
   Execution(const Call &C, Assignment Job, Workspace Memory,
-            const std::fenv_t &Environment, int Errno);
+            const FloatState &Environment, int Errno);
 
   /// Returns null if \p Thread has nothing to do. If the team is smaller than
   /// the schedule needs, the first thread does everything.
@@ -87,14 +87,14 @@ private:
   Assignment Job;
   const Schedule &Plan;
   Workspace Memory;
-  std::fenv_t Environment;
+  FloatState Environment;
   int Errno;
   Schedule::Task Everything;
   std::vector<Counter> Counters;
   std::vector<spwave_worker> Workers;
   std::optional<UndoLog> Undo;
   unsigned GrantedThreads = 0;
-  std::atomic<int> Raised = 0;
+  std::atomic<FloatState::FlagSet> Raised = 0;
   std::atomic<bool> Abandoned = false;
 };
 

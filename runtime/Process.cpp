@@ -11,20 +11,8 @@
 #include <cstdio>
 #include <pthread.h>
 #include <unistd.h>
-#ifdef __x86_64__
-#include <xmmintrin.h>
-#endif
 
 using namespace spwave::rt;
-
-bool spwave::rt::trapsAreEnabled() {
-#ifdef __x86_64__
-  // fegetexcept asks only the x87 unit.
-  if (_MM_GET_EXCEPTION_MASK() != _MM_MASK_MASK)
-    return true;
-#endif
-  return fegetexcept() > 0;
-}
 
 /// The C++ library allocates a reserve for exceptions as it is loaded. If there
 /// has been no memory since then, not even std::bad_alloc can be thrown.

@@ -14,9 +14,9 @@
 #ifndef SPWAVE_RUNTIME_PROCESS_H
 #define SPWAVE_RUNTIME_PROCESS_H
 
+#include "runtime/FloatState.h"
 #include "runtime/LoopState.h"
 #include <cerrno>
-#include <cfenv>
 #include <deque>
 #include <utility>
 
@@ -35,17 +35,16 @@ Process &process();
 /// anything is allocated.
 bool canThrow();
 
-bool trapsAreEnabled();
-
 /// Marks the thread as inside the runtime, and restores the program's errno and
 /// floating-point environment on the way out.
 class Visit {
 public:
   Visit() : Nested(std::exchange(Inside, true)) {
-    std::feholdexcept(&Environment);
+    if (Environment.traps())
+      Environment.withoutTraps().install();
   }
   ~Visit() {
-    std::fesetenv(&Environment);
+    Environment.install();
     errno = Errno;
     Inside = Nested;
   }
@@ -53,8 +52,7 @@ public:
   int Errno = errno;
   /// The runtime was interrupted, by a signal or by a hook in malloc.
   bool Nested;
-  bool Traps = trapsAreEnabled();
-  std::fenv_t Environment;
+  FloatState Environment = FloatState::current();
 
 private:
   /// This model has all the library's thread-local storage allocated with the

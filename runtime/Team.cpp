@@ -7,6 +7,7 @@
 #include "runtime/Team.h"
 #include "runtime/Backoff.h"
 #include "runtime/Cores.h"
+#include "runtime/FloatState.h"
 #include "runtime/Headroom.h"
 #include "runtime/SerialReason.h"
 #include <algorithm>
@@ -35,6 +36,7 @@ struct SourceLocation {
 
 struct Region {
   const std::function<void()> &Body;
+  FloatState Callers = FloatState::current();
   unsigned Threads = 1;
   std::atomic<bool> Failed = false;
   std::exception_ptr FirstError = nullptr;
@@ -223,6 +225,8 @@ static void runRegion(int32_t * /*GlobalThread*/, int32_t *Thread, Region *R) {
     R->Threads = currentTeamSize();
   else
     blockSignalsOnWorker();
+  // An index may be computed, and must be rounded as the loop will round it.
+  BorrowedFloatState Meanwhile(R->Callers);
   try {
     R->Body();
   } catch (...) {

@@ -58,7 +58,8 @@ void blockSignalsOnWorker();
 
 /// Runs \p Body once on each thread that libomp grants, and returns how many
 /// those were. An exception from any thread is rethrown on the caller's.
-/// Throws GiveUp if there is no team.
+/// Each thread has the caller's floating-point modes, and the flags that it
+/// raises are dropped. Throws GiveUp if there is no team.
 unsigned onEachThread(const std::function<void()> &Body);
 
 /// Runs \p Body for each index below \p Count, in any order and in parallel.
