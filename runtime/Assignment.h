@@ -22,6 +22,8 @@ struct Assignment {
   /// For a tiled loop, what the numbers in the plan stand for.
   std::vector<spwave_tile> Tiles = {};
   std::unique_ptr<Bins> Copies = nullptr;
+  /// The addresses of the cursors that move, and of what they fill.
+  RangeList Filled = {};
 };
 
 } // namespace spwave::rt

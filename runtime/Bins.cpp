@@ -75,8 +75,10 @@ bool Bins::Window::widen(uintptr_t Address) noexcept {
   auto Above = std::ranges::upper_bound(Others, Needed.Low, {}, &Range::High);
   Range Free = {Above == Others.begin() ? 0 : std::prev(Above)->High,
                 Above == Others.end() ? MaxOffset : Above->Low};
-  if (Needed.High > Free.High || Needed.size() > Owner->MaxWindowBytes)
+  if (Needed.High > Free.High || Needed.size() > Owner->MaxWindowBytes) {
+    Refused = Needed;
     return false;
+  }
 
   // The window about doubles, on the side where it was too short.
   constexpr int64_t LeastSlack = 1024;
@@ -125,6 +127,43 @@ size_t Bins::numParts(unsigned Array) {
 Range Bins::part(unsigned Array, size_t Index) {
   int64_t Low = hull(Array).Low + static_cast<int64_t>(Index) * PartBytes;
   return {Low, Low + PartBytes};
+}
+
+void Bins::forbidMirrors(RangeList Addresses) {
+  if (Addresses.empty())
+    return;
+  RangeSet All;
+  All.insert(Forbidden);
+  All.insert(Addresses);
+  Forbidden = All.list();
+  Mirrored = std::move(Addresses);
+}
+
+bool Bins::metMirror() const {
+  return std::ranges::any_of(Windows, [&](const Window &W) {
+    return intersects(Mirrored, {W.Refused}, 0);
+  });
+}
+
+RangeList Bins::covered() const {
+  RangeSet All;
+  for (const Window &W : Windows)
+    if (W.bytes)
+      All.insert(W.addresses());
+  return All.list();
+}
+
+RangeList Bins::changed() const {
+  RangeSet All;
+  withOperation(Type, [&]<typename T>(auto, T Identity) {
+    for (const Window &W : Windows)
+      W.forEachBin<T>(W.addresses(), [&](T Own, T *Original) {
+        if (Own != Identity)
+          All.insert(Range{reinterpret_cast<int64_t>(Original),
+                           reinterpret_cast<int64_t>(Original + 1)});
+      });
+  });
+  return All.list();
 }
 
 void Bins::merge() noexcept {

@@ -59,6 +59,7 @@ public:
 
     const Bins *Owner = nullptr;
     std::unique_ptr<std::byte[]> Memory = nullptr;
+    Range Refused = {}; ///< What it had to cover and was not allowed to.
   };
 
   /// As many bytes of bins as one thread merges at a time.
@@ -80,6 +81,16 @@ public:
   size_t numParts(unsigned Array);
   Range part(unsigned Array, size_t Index);
 
+  /// Keeps the windows clear of \p Addresses as well, where what is forbidden
+  /// is mapped a second time. Precedes all updates.
+  void forbidMirrors(RangeList Addresses);
+  /// Whether a window could not grow on that account.
+  bool metMirror() const;
+
+  /// The addresses of all windows, and those of them that merge would write.
+  RangeList covered() const;
+  RangeList changed() const;
+
   /// Applies all copies to the program's arrays.
   void merge() noexcept;
 
@@ -89,7 +100,7 @@ private:
   BinType Type;
   unsigned Arrays, Copies;
   int64_t MaxWindowBytes;
-  RangeList Forbidden;
+  RangeList Forbidden, Mirrored;
   std::vector<Window> Windows;
 };
 

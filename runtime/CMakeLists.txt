@@ -17,6 +17,8 @@ add_library(SpWaveRuntimeCore OBJECT
   Headroom.cpp
   LevelSets.cpp
   LoopState.cpp
+  Mappings.cpp
+  Mirrors.cpp
   PageTracker.cpp
   Pattern.cpp
   PointToPoint.cpp

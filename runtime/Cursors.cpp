@@ -71,8 +71,9 @@ static bool areDisjoint(RangeList &Ranges) {
          }) == Ranges.end();
 }
 
-static void checkMovements(const Call &C, std::span<const Movement> Parts,
-                           const RangeList &Others) {
+/// Returns all that is written.
+static RangeList checkMovements(const Call &C, std::span<const Movement> Parts,
+                                const RangeList &Others) {
   RangeList Values, Written;
   for (const Movement &Part : Parts)
     if (!Part.Values.empty()) {
@@ -80,7 +81,7 @@ static void checkMovements(const Call &C, std::span<const Movement> Parts,
       Written.push_back(Part.Cursors);
     }
   if (Values.empty())
-    return;
+    return {};
   if (C.tiling().num_fills && !areDisjoint(Values))
     throw GiveUp(SerialReason::SlicesOverlap);
   for (spwave_fill Fill : std::span(C.tiling().fills, C.tiling().num_fills)) {
@@ -91,10 +92,12 @@ static void checkMovements(const Call &C, std::span<const Movement> Parts,
   }
   if (!areDisjoint(Written) || intersects(Written, Others, 0))
     throw GiveUp(SerialReason::Overlap);
+  return Written;
 }
 
-void spwave::rt::countCursors(const Call &C, std::span<const spwave_tile> Tiles,
-                              const RangeList &Others, Bins &Copies) {
+RangeList spwave::rt::countCursors(const Call &C,
+                                   std::span<const spwave_tile> Tiles,
+                                   const RangeList &Others, Bins &Copies) {
   // If a write does hit what is read, the count may go where the loop would
   // not.
   parallelFor(Tiles.size(), [&, Shares = std::ssize(Tiles)](int64_t Share) {
@@ -117,7 +120,7 @@ void spwave::rt::countCursors(const Call &C, std::span<const spwave_tile> Tiles,
     Parts[Index] =
         Follow(Copies, Copies.part(0, Index), C.tiling().cursor_step < 0);
   });
-  checkMovements(C, Parts, Others);
+  return checkMovements(C, Parts, Others);
 }
 
 template <typename T>

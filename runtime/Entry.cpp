@@ -103,14 +103,11 @@ spwave_worker *spwave_join(spwave_call *Args, int32_t Thread) {
 void spwave_commit(spwave_call *Args) {
   CallState &State = stateOf(Args);
   std::unique_ptr<Execution> Done(std::exchange(State.Running, nullptr));
-  bool Kept = Done->finish();
+  SerialReason Reason = Done->finish();
+  bool Kept = Reason == SerialReason::None;
   Visit Guest;
-  Call C = {*State.Descriptor->info, *Args};
   State.TeamSize = Kept ? Done->teamSize() : 0;
-  State.Loop->count(Kept ? SerialReason::None
-                    : C.has(SPWAVE_TILED) && C.tiling().num_bins
-                        ? SerialReason::BinsRefused
-                        : SerialReason::Abandoned);
+  State.Loop->count(Reason);
   // All that came before the original loop was then in vain.
   if (!Kept)
     State.Decided = stamp();

@@ -7,8 +7,8 @@
 #include "runtime/Execution.h"
 #include "runtime/Cursors.h"
 #include "runtime/Limits.h"
+#include "runtime/Mirrors.h"
 #include "runtime/Readable.h"
-#include "runtime/SerialReason.h"
 #include "runtime/Team.h"
 #include "runtime/Unchecked.h"
 #include <cerrno>
@@ -72,6 +72,7 @@ Execution::Execution(const Call &C, Assignment TheJob, Workspace Memory,
   // Each thread has its own errno, and the runtime clears and restores it.
   if (Job.Ranges->touches(C, &errno, sizeof errno))
     throw GiveUp(SerialReason::TouchesErrno);
+  checkMirrors();
   allocate();
   requireTeam();
   if (!C.has(SPWAVE_TILED))
@@ -81,6 +82,17 @@ Execution::Execution(const Call &C, Assignment TheJob, Workspace Memory,
   // This changes the program's memory, so nothing may fail after it.
   if (C.tiling().cursor_step)
     placeCursors(C.tiling(), *Job.Copies);
+}
+
+void Execution::checkMirrors() {
+  Mirrors Used;
+  Used.add(C, *Job.Ranges);
+  Used.addWrites(Job.Filled);
+  if (Used.collide())
+    throw GiveUp(SerialReason::Mirrored);
+  // Only the executor finds out where a histogram is.
+  if (hasHistogram())
+    Job.Copies->forbidMirrors(Used.reflections());
 }
 
 void Execution::allocate() {
@@ -220,15 +232,44 @@ void Execution::abandon(spwave_worker &Worker) {
   leave(Worker);
 }
 
-bool Execution::finish() {
-  if (Abandoned && Undo)
+static bool mirrorEachOther(const RangeList &Addresses) {
+  Mirrors Used;
+  Used.addWrites(Addresses);
+  return Used.collide();
+}
+
+/// Why the run must be undone, if it must.
+SerialReason Execution::judge() const noexcept {
+  if (!Job.Copies)
+    return Abandoned ? SerialReason::Abandoned : SerialReason::None;
+  const Bins &Copies = *Job.Copies;
+  try {
+    if (Abandoned)
+      return Copies.metMirror() ? SerialReason::Mirrored
+                                : SerialReason::BinsRefused;
+    // Threads would race to merge a bin that has two addresses.
+    if (hasHistogram() && mirrorEachOther(Copies.covered()) &&
+        mirrorEachOther(Copies.changed()))
+      return SerialReason::Mirrored;
+  } catch (const GiveUp &Failure) {
+    return Failure.Reason;
+  } catch (const std::bad_alloc &) {
+    return SerialReason::OutOfMemory;
+  }
+  return SerialReason::None;
+}
+
+SerialReason Execution::finish() {
+  SerialReason Verdict = judge();
+  bool Kept = Verdict == SerialReason::None;
+  if (!Kept && Undo)
     Undo->restore();
-  if (!Abandoned && Job.Copies && !C.tiling().cursor_step)
+  if (Kept && hasHistogram())
     Job.Copies->merge();
-  Environment.withFlags(Abandoned ? 0 : Raised.load()).install();
+  Environment.withFlags(Kept ? Raised.load() : 0).install();
   errno = Errno;
-  if (Abandoned)
-    return false;
+  if (!Kept)
+    return Verdict;
 
   auto [Setter, Value] =
       std::ranges::max_element(Workers, {}, &spwave_worker::LastErrno)
@@ -237,7 +278,7 @@ bool Execution::finish() {
     errno = Value;
   if (C.Info.resume)
     C.Info.resume(&C.Args);
-  return true;
+  return SerialReason::None;
 }
 
 const spwave_task *spwave_next_task(spwave_worker *Worker) {

@@ -16,6 +16,7 @@
 
 #include "runtime/Assignment.h"
 #include "runtime/FloatState.h"
+#include "runtime/SerialReason.h"
 #include "runtime/UndoLog.h"
 #include "runtime/Workspace.h"
 #include <atomic>
@@ -66,9 +67,9 @@ public:
   // The rest is for the calling thread, once the team has finished.
 
   /// Leaves memory, errno and the floating-point environment as the serial loop
-  /// would have them at its last iteration. If the run was abandoned, leaves
-  /// them as they were before it and returns false.
-  bool finish();
+  /// would have them at its last iteration. If the run cannot be kept, leaves
+  /// them as they were before it and returns why.
+  SerialReason finish();
   unsigned teamSize() const { return GrantedThreads; }
   Workspace takeWorkspace() { return std::move(Memory); }
 
@@ -77,6 +78,9 @@ private:
     std::atomic<uint32_t> Value = 0;
   };
 
+  bool hasHistogram() const { return Job.Copies && !C.tiling().cursor_step; }
+  void checkMirrors();
+  SerialReason judge() const noexcept;
   void allocate();
   void await(spwave_worker &Worker, Schedule::Wait Wait) const;
   const Schedule::Task *advance(spwave_worker &Worker);

@@ -63,6 +63,12 @@ const char *spwave::rt::describe(SerialReason Reason) {
            "or overlap another array, or an iteration left the loop early";
   case SerialReason::SlicesOverlap:
     return "two cursors run over the same places, or one is negative";
+  case SerialReason::Mirrored:
+    return "memory that the loop writes is mapped at a second address, which "
+           "the loop may also use";
+  case SerialReason::MappingsRefused:
+    return "/proc/self/maps cannot be read, to rule out memory that is mapped "
+           "twice";
   }
   return "";
 }

@@ -40,6 +40,8 @@ enum class SerialReason : uint8_t {
   TooNarrow,
   BinsRefused,
   SlicesOverlap,
+  Mirrored,
+  MappingsRefused,
 };
 
 /// Whether a call with \p Reason could not have been scheduled.

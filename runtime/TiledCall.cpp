@@ -110,7 +110,7 @@ Assignment spwave::rt::assignTiles(const Call &C, ScheduleSetting Setting,
         BinType{Info.bin_bytes, Info.bin_operation}, Info.num_bins, Copies,
         bytesForBins(Setting.Kind, Shape.Work), InUse);
     if (Info.cursor_step)
-      countCursors(C, Job.Tiles, InUse, *Job.Copies);
+      Job.Filled = countCursors(C, Job.Tiles, InUse, *Job.Copies);
   }
   return Job;
 }

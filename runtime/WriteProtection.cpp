@@ -5,7 +5,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "runtime/WriteProtection.h"
-
+#include "runtime/Mappings.h"
+#include "runtime/SerialReason.h"
 #include <array>
 #include <fcntl.h>
 #include <fstream>
@@ -109,19 +110,17 @@ static bool isDevice(std::string_view Name) {
 /// The private anonymous mappings. Nothing if the process maps a device.
 static std::optional<RangeList> findOwnMappings() {
   RangeList Own;
-  std::ifstream Maps("/proc/self/maps");
-  uint64_t Low = 0, High = 0, Inode = 0;
-  char Dash = 0;
-  for (std::string Rights, Offset, Device, Name;
-       Maps >> std::hex >> Low >> Dash >> High >> Rights >> Offset >> Device >>
-           std::dec >> Inode &&
-       std::getline(Maps, Name);) {
-    if (isDevice(Name.erase(0, Name.find_first_not_of(' '))))
-      return std::nullopt;
-    if (Rights.ends_with('p') && Inode == 0 && High <= INT64_MAX)
-      Own.push_back({static_cast<int64_t>(Low), static_cast<int64_t>(High)});
+  bool HasDevice = false;
+  try {
+    Mappings::forEach([&](const Mapping &M, std::string_view Name) {
+      HasDevice |= isDevice(Name);
+      if (!M.Shared && !M.hasFile())
+        Own.push_back(M.Addresses);
+    });
+  } catch (const GiveUp &) {
+    return std::nullopt;
   }
-  if (!Maps.eof())
+  if (HasDevice)
     return std::nullopt;
   return Own;
 }
@@ -131,16 +130,16 @@ static uffdio_range convert(Range R) {
 }
 
 RangeList WriteProtection::enrol(const RangeList &Pages) const {
-  std::optional<RangeList> Mappings = findOwnMappings();
-  if (!Mappings || mayHavePinnedPages())
+  std::optional<RangeList> Own = findOwnMappings();
+  if (!Own || mayHavePinnedPages())
     return {};
   RangeList Enrolled;
-  for (Range Mapping : *Mappings) {
+  for (Range Area : *Own) {
     // Registering a part would split the mapping, and mremap would refuse it.
-    uffdio_register Whole = {convert(Mapping), UFFDIO_REGISTER_MODE_WP, 0};
-    if (intersects(Pages, {Mapping}, 0) &&
+    uffdio_register Whole = {convert(Area), UFFDIO_REGISTER_MODE_WP, 0};
+    if (intersects(Pages, {Area}, 0) &&
         ioctl(Faults, UFFDIO_REGISTER, &Whole) == 0)
-      Enrolled.push_back(Mapping);
+      Enrolled.push_back(Area);
   }
   return intersect(Enrolled, Pages);
 }

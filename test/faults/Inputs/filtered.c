@@ -44,8 +44,10 @@ static const Rule Rules[] = {
     {"scan", SYS_ioctl, 1, ~0u, _IOWR('f', 16, uint64_t[12])},
     {"dup", SYS_fcntl, 1, ~0u, F_DUPFD_CLOEXEC},
     {"wipe", SYS_madvise, 2, ~0u, MADV_WIPEONFORK},
-    // A filter cannot see paths. The runtime opens pagemap in the first way,
-    // and the other files of /proc in the second.
+    {"query", SYS_ioctl, 1, ~0u, _IOWR('f', 17, uint64_t[13])},
+    // A filter cannot see paths. The runtime opens maps in the first way,
+    // pagemap in the second, and the other files of /proc in the third.
+    {"maps", SYS_openat, 2, ~0u, O_RDONLY | O_CLOEXEC | O_NOCTTY},
     {"pagemap", SYS_openat, 2, ~0u, O_RDONLY | O_CLOEXEC},
     {"proc", SYS_openat, 2, ~0u, O_RDONLY},
     {"madvise", SYS_madvise, 0, 0, 0},

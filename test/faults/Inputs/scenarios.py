@@ -14,6 +14,7 @@ from runs import FORCED, KERNELS, SCHEDULES, Programs, calls_under
 
 NO_THREADS = "the limits on the process leave no room for threads"
 NO_PROBE = "the kernel will not say which memory is readable"
+NO_MAPS = "/proc/self/maps cannot be read, to rule out memory that is mapped twice"
 # These read no indices, so nothing of theirs is probed.
 AFFINE = ["independent", "reduction", "fission", "pipeline"]
 
@@ -130,6 +131,14 @@ def probing(programs):
             run.require(NO_PROBE in run.reasons(), NO_PROBE)
     for run in refusals(programs, "clone"):
         require_serial(run, NO_THREADS)
+
+
+def mappings(programs):
+    for run in refusals(programs, "query"):
+        run.require_scheduled()
+    for run in refusals(programs, "maps"):
+        run.require_scheduled(["reduction"])
+        run.require(NO_MAPS in run.reasons(), NO_MAPS)
 
 
 def report(programs):
