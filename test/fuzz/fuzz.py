@@ -10,57 +10,40 @@ import collections
 import itertools
 import json
 import os
+import re
 import shlex
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
 sys.dont_write_bytecode = True
 import families  # noqa: E402
+from builder import CALLS, Builder, Failure, is_relaxed  # noqa: E402
 
 HERE = Path(__file__).resolve().parent
-CALLS = 12  # Of each loop, in each run.
-FLAGS = [
-    "-O2",
-    "-O1",
-    "-O3 -march=native",
-    "-Os",
-    "-O2 -g -fno-strict-aliasing",
-    "-O2 -march=native -ffp-contract=fast",
-]
 RUNS = "scramble:1@1,scramble:2@2,levelset@3,p2p@1,p2p@2,p2p@4,auto@2,serial@1"
-SANITIZED = "-O0 -fsanitize=undefined,address -fno-sanitize-recover=all"
-
-
-class Failure(Exception):
-    """`seed` is the loop at fault, if that is known."""
-
-    def __init__(self, message, seed=None):
-        super().__init__(message)
-        self.seed = seed
+SEED_IN_NAME = re.compile(r"_(\d+)(?:\.|$)")
 
 
 def parse_arguments():
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
     names = ",".join(families.FAMILIES)
-    add("--family", default=names, help=f"NAME,... (default: {names})")
+    add("--family", help=f"NAME,... (default: {names})")
     add("--seed", type=int, default=1, help="the first loop (default: 1)")
     add("--loops", type=int, default=120, help="loops of each family (default: 120)")
-    add("--batch", type=int, default=40, help="loops in a program (default: 40)")
+    add("--batch", type=int, help="loops in a program (default: by family)")
     add(
         "--flags",
         action="append",
         help="compiler flags, as --flags='-O2 -g'; batches take turns if repeated "
-        f"(default: {', '.join(FLAGS)})",
+        "(default: by family)",
     )
     add("--runs", default=RUNS, help=f"SCHEDULE@THREADS,... (default: {RUNS})")
     add(
         "--min-share",
         type=float,
-        default=0.5,
-        help="fail unless this share of each family ran scheduled (default: 0.5)",
+        help="fail unless this share of each family ran scheduled (default: by family)",
     )
     add(
         "--self-check",
@@ -68,24 +51,38 @@ def parse_arguments():
         help="check the generator, not SpWave: compare a sanitized build with an "
         "optimized one",
     )
+    add(
+        "--aarch64",
+        action="store_true",
+        help="cross-compile the C families, and run them under qemu-aarch64",
+    )
     add("--keep", type=Path, help="a directory in which to leave the last program")
     add("--clang", default="clang-22", help="the compiler (default: clang-22)")
     add(
         "--config",
         type=Path,
-        default=HERE.parents[1] / "build/share/spwave/spwave.cfg",
-        help="SpWave's configuration file (default: the one in build/)",
+        help="SpWave's configuration file (default: the one in build/, or with "
+        "--aarch64 the one that test/aarch64/run leaves in build/aarch64/)",
     )
     add("--timeout", type=float, help="seconds to allow each command (default: any)")
     options = parser.parse_args()
-    if options.loops < 1 or options.batch < 1:
+    if options.loops < 1 or (options.batch is not None and options.batch < 1):
         parser.error("--loops and --batch must be positive")
     options.runs = [run.split("@") for run in options.runs.split(",")]
     if any(len(run) != 2 for run in options.runs):
         parser.error("each of --runs must be SCHEDULE@THREADS")
-    options.family = options.family.split(",")
-    if not set(options.family) <= set(families.FAMILIES):
-        parser.error(f"each of --family must be one of {names}")
+    known = list(families.FAMILIES)
+    if options.aarch64:
+        known.remove("fortran")
+        if options.self_check:
+            parser.error("--self-check runs on the host alone")
+    options.family = options.family.split(",") if options.family else known
+    if not set(options.family) <= set(known):
+        parser.error(f"each of --family must be one of {','.join(known)}")
+    if not options.config:
+        folder = "aarch64" if options.aarch64 else "share/spwave"
+        options.config = HERE.parents[1] / "build" / folder / "spwave.cfg"
+    options.config = options.config.resolve()
     if not options.self_check and not options.config.is_file():
         parser.error(f"{options.config} is missing; build SpWave or give --config")
     return options
@@ -94,55 +91,24 @@ def parse_arguments():
 class Fuzzer:
     """Checks the loops of one family."""
 
-    def __init__(self, options, directory, family):
+    def __init__(self, options, builder, family):
         self.options = options
-        self.directory = directory
+        self.builder = builder
         self.family = family
-        self.inspectors = {}  # For each function in which a loop ran scheduled.
-        self.whole = set()  # The functions in which that was an outermost loop.
-        sources = ["driver.c", families.FAMILIES[family].DRIVER]
-        self.driver = [self.driver_object(source) for source in sources]
-
-    def driver_object(self, source):
-        target = (self.directory / source).with_suffix(".o")
-        if not target.exists():
-            self.compile("-O2", "-c", HERE / "Inputs" / source, "-o", target)
-        return target
-
-    def execute(self, command, environment=None):
-        try:
-            return subprocess.run(
-                command,
-                env=environment,
-                capture_output=True,
-                text=True,
-                timeout=self.options.timeout,
-            )
-        except subprocess.TimeoutExpired as expired:
-            raise Failure(f"{command[0]} timed out") from expired
-
-    def compile(self, *arguments):
-        result = self.execute([self.options.clang, "-w", *arguments])
-        if result.returncode:
-            raise Failure(f"the compiler failed:\n{result.stderr}")
-
-    def build(self, name, flags):
-        program, source = self.directory / name, self.directory / "loops.c"
-        self.compile(
-            *flags, f"-I{HERE / 'Inputs'}", source, *self.driver, "-lm", "-o", program
-        )
-        return [program, str(CALLS)]
+        self.inspectors = {}  # For each seed of which a loop ran scheduled.
+        self.whole = set()  # The seeds of which that was an outermost loop.
 
     def note_scheduled(self, report):
         for loop in json.loads(report.read_text())["loops"]:
             if loop["scheduled_calls"]:
-                self.inspectors[loop["function"]] = loop.get("inspector") or "none"
+                seed = SEED_IN_NAME.search(loop["function"])[1]
+                self.inspectors[seed] = loop.get("inspector") or "none"
                 # An inner loop is entered more often than its function is called.
                 if loop["calls"] <= CALLS:
-                    self.whole.add(loop["function"])
+                    self.whole.add(seed)
 
-    def compare(self, program, expected, schedule, threads):
-        report = self.directory / "report.json"
+    def run(self, program, schedule, threads):
+        report = self.builder.directory / "report.json"
         report.unlink(missing_ok=True)
         settings = {
             "SPWAVE_SCHEDULE": schedule,
@@ -150,41 +116,68 @@ class Fuzzer:
             "OMP_NUM_THREADS": threads,
             "OMP_WAIT_POLICY": "passive",
         }
-        result = self.execute(program, {**os.environ, **settings})
+        result = self.builder.execute(program, {**os.environ, **settings})
+        if report.exists() and not result.returncode:
+            self.note_scheduled(report)
+        return result
+
+    def differences(self, program, expected, schedule, threads):
+        """Yields the seed and a message for each call with another result."""
+        result = self.run(program, schedule, threads)
         where = f"under {schedule}@{threads}"
         if self.options.self_check:
             where = "when optimized"
+        status = f"status {result.returncode} {where}\n{result.stderr}"
         for want, got in itertools.zip_longest(expected, result.stdout.splitlines()):
             if want and want != got:
                 seed, call, _ = want.split()
-                what = "differs" if got else f"ends with status {result.returncode}"
-                raise Failure(f"call {call} {what} {where}\n{result.stderr}", int(seed))
+                if not got:
+                    raise Failure(f"call {call} ends with {status}", int(seed))
+                yield int(seed), f"call {call} differs {where}"
         if result.returncode or result.stderr:
-            raise Failure(f"status {result.returncode} {where}\n{result.stderr}")
-        if report.exists():
-            self.note_scheduled(report)
+            raise Failure(status)
+
+    def programs(self, seeds, flags):
+        """The program that gives the right results, and the one under test."""
+        generator = families.FAMILIES[self.family]
+        files = families.program(self.family, seeds)
+        builder, flags = self.builder, shlex.split(flags)
+        sources = builder.write(files, generator.DRIVER)
+        if self.options.self_check:
+            return builder.sanitized_and_optimized(sources, flags)
+        flags = builder.trained(sources, flags)
+        if is_relaxed(flags):
+            return [builder.transformed(sources, flags)] * 2
+        return builder.plain(sources, flags), builder.transformed(sources, flags)
 
     def check(self, seeds, flags):
-        (self.directory / "loops.c").write_text(families.program(self.family, seeds))
-        plain = shlex.split(flags)
-        tested = plain + [f"--config={self.options.config}"]
-        runs = self.options.runs
-        if self.options.self_check:
-            tested = plain + ["-ffp-contract=off"]
-            plain = SANITIZED.split() + ["-ffp-contract=off"]
-            runs = [("serial", "1")]
-        reference = self.execute(self.build("plain", plain))
+        """Returns a message for each seed whose results differ."""
+        right, tested = self.programs(seeds, flags)
+        reference = self.run(right, "serial", "1")
         if reference.returncode or reference.stderr:
-            raise Failure(f"the build without SpWave fails\n{reference.stderr}")
-        program = self.build("transformed", tested + ["-fverify-intermediate-code"])
-        for schedule, threads in runs:
-            self.compare(program, reference.stdout.splitlines(), schedule, threads)
+            raise Failure(f"the reference run fails\n{reference.stderr}")
+        expected, messages = reference.stdout.splitlines(), {}
+        for run in [("serial", "1")] if self.options.self_check else self.options.runs:
+            for seed, message in self.differences(tested, expected, *run):
+                messages.setdefault(seed, message)
+        return messages
+
+    def print_failure(self, seeds, flags, message):
+        mode = "--self-check" if self.options.self_check else "--min-share 0"
+        if self.options.aarch64:
+            mode += " --aarch64"
+        print(f"FAIL: {self.family} {seeds[0]}: {message.strip()}")
+        print(
+            f"  repeat: {sys.argv[0]} --family {self.family} --seed {seeds[0]} "
+            f"--loops {seeds[-1] - seeds[0] + 1} "
+            f"--flags={shlex.quote(flags)} {mode} --keep failure",
+            flush=True,
+        )
 
     def count_failures(self, seeds, flags):
         """Checks a batch. Halves it if it fails and no one loop is to blame."""
         try:
-            self.check(seeds, flags)
-            return 0
+            messages = self.check(seeds, flags)
         except Failure as failure:
             if failure.seed is None and len(seeds) > 1:
                 half = len(seeds) // 2
@@ -193,16 +186,12 @@ class Fuzzer:
                 if found:
                     return found
             culprits = seeds if failure.seed is None else [failure.seed]
-            mode = "--self-check" if self.options.self_check else "--min-share 0"
-            print(f"FAIL: {self.family} {culprits[0]}: {str(failure).strip()}")
-            print(
-                f"  repeat: {sys.argv[0]} --family {self.family} --seed {culprits[0]} "
-                f"--loops {culprits[-1] - culprits[0] + 1} "
-                f"--flags={shlex.quote(flags)} {mode} --keep failure",
-                flush=True,
-            )
+            self.print_failure(culprits, flags, str(failure))
             rest = [seed for seed in seeds if seed not in culprits]
             return 1 + (self.count_failures(rest, flags) if rest else 0)
+        for seed in sorted(messages):
+            self.print_failure([seed], flags, messages[seed])
+        return len(messages)
 
 
 def summary(options, name, loops, failed, scheduled, whole):
@@ -214,20 +203,24 @@ def summary(options, name, loops, failed, scheduled, whole):
 
 def fuzz(options, directory):
     seeds = range(options.seed, options.seed + options.loops)
-    starts = range(0, options.loops, options.batch)
-    turns = itertools.cycle(options.flags or FLAGS)
+    builder = Builder(options, directory)
+    cycles = {}  # Families with the same flags go on where the last left off.
     totals, forms, enough = collections.Counter(), collections.Counter(), True
     for family in options.family:
-        fuzzer = Fuzzer(options, directory, family)
+        generator = families.FAMILIES[family]
+        batch = options.batch or generator.BATCH
+        choices = tuple(options.flags or generator.FLAGS)
+        turns = cycles.setdefault(choices, itertools.cycle(choices))
+        fuzzer = Fuzzer(options, builder, family)
         counts = {"loops": options.loops, "failed": 0}
-        for start, flags in zip(starts, turns):
-            end = start + options.batch
+        for start, flags in zip(range(0, options.loops, batch), turns):
+            end = start + batch
             counts["failed"] += fuzzer.count_failures(seeds[start:end], flags)
         counts.update(scheduled=len(fuzzer.inspectors), whole=len(fuzzer.whole))
         print(summary(options, family, **counts), flush=True)
-        share = counts["scheduled"] / options.loops
-        if share < options.min_share and not options.self_check:
-            print(f"FAIL: {family}: fewer than {options.min_share:.0%} ran scheduled")
+        least = generator.SHARE if options.min_share is None else options.min_share
+        if counts["scheduled"] / options.loops < least and not options.self_check:
+            print(f"FAIL: {family}: fewer than {least:.0%} ran scheduled")
             enough = False
         totals.update(counts)
         forms.update(fuzzer.inspectors.values())
@@ -243,8 +236,6 @@ def main():
     with tempfile.TemporaryDirectory() as temporary:
         directory = (options.keep or Path(temporary)).resolve()
         directory.mkdir(parents=True, exist_ok=True)
-        for stale in (HERE / "Inputs").glob("*.c"):
-            (directory / stale.name).with_suffix(".o").unlink(missing_ok=True)
         try:
             return 0 if fuzz(options, directory) else 1
         except (Failure, OSError) as error:

@@ -107,7 +107,9 @@ static void fill_values(struct array *array, long first, long count) {
     range = MIN(range, 4);
   for (long at = first; at < first + count; at++) {
     int rare = below(rarity) == 0;
-    if (array->type >= F32)
+    if (array->content == BENIGN)
+      set_real(array, at, real_value(0, 0));
+    else if (array->type >= F32)
       set_real(array, at, (edges ? real_edge : real_value)(style, rare));
     else if (edges)
       set_integer(array, at,

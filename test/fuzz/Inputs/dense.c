@@ -158,18 +158,20 @@ void set_cursors(struct array *cursors, long buckets, struct array *keys,
   free(sizes);
 }
 
-void finish(struct array *arrays, int count) {
-  note(errno);
-  for (struct array *array = arrays; array < arrays + count; array++) {
+void note_arrays(const struct array *arrays, int count) {
+  for (const struct array *array = arrays; array < arrays + count; array++)
     for (long at = array->first; at < array->first + array->count; at++)
       if (array->type < F32)
         note(get_integer(array, at));
-      else if (array->any_zero)
-        note_real(get_real(array, at) + 0.0);
       else
         note_real(get_real(array, at));
+}
+
+void finish(struct array *arrays, int count) {
+  note_errno();
+  note_arrays(arrays, count);
+  for (struct array *array = arrays; array < arrays + count; array++)
     free(array->block);
-  }
 }
 
 jmp_buf after_kernel;

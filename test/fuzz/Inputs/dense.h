@@ -26,6 +26,7 @@ enum type { I8, U8, I16, U16, I32, U32, I64, U64, F32, F64 };
 
 enum content {
   VALUES, // Finite reals, mostly near 1, or integers in [least, most].
+  BENIGN, // Reals between 0.1 and 1.2.
   EDGES,  // Reals with ties, zeros of both signs and NaNs, or any integers.
   KEYS,   // Integers in [least, most], in runs, clusters or at random.
   STARTS, // Integers that ascend from 0 to no more than `most`.
@@ -38,7 +39,6 @@ struct array {
   long low, high;   // The valid subscripts, both included.
   long least, most; // Of its integers.
   long used, pitch; // About how much is used, and of that how much is one row.
-  int any_zero;     // Whether the sign of a zero is unspecified.
   void *base;       // Element 0. If it is given, it is that of a static array.
 
   // For dense.c alone.
@@ -54,6 +54,7 @@ long draw_size(long least, long most);
 long draw_pitch(long row, int may_be_negative);
 
 void place(struct array *arrays, int count);
+void note_arrays(const struct array *arrays, int count);
 void finish(struct array *arrays, int count);
 
 // Leaves the kernel by a jump.

@@ -1,15 +1,17 @@
 // Calls each generated loop several times, and prints "SEED CALL HASH" for all
 // that each call could have changed.
 //
-// usage: driver CALLS
+// usage: driver CALLS [no-errno]
 
 #include "driver.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 static u64 loop_state, hash;
+static int ignores_errno;
 
 int below_from(u64 *state, int limit) {
   *state = *state * 6364136223846793005u + 1442695040888963407u;
@@ -31,8 +33,11 @@ void note_real(double value) {
   note(bits);
 }
 
+void note_errno(void) { note(ignores_errno ? 0 : errno); }
+
 int main(int argc, char **argv) {
   int calls = argc > 1 ? atoi(argv[1]) : 1;
+  ignores_errno = argc > 2;
   for (const struct loop *loop = loops; loop->run; loop++) {
     loop_state = loop->seed;
     for (int call = 0; call < calls; call++) {

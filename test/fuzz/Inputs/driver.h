@@ -35,5 +35,6 @@ int below(int limit);
 // These add to the hash of a call, which the compiler cannot see.
 void note(long value);
 void note_real(double value);
+void note_errno(void);
 
 #endif

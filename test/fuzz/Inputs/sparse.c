@@ -185,7 +185,7 @@ long call_loop(const struct loop *loop, int call) {
 
   errno = 0;
   long result = loop->run(&in);
-  note(errno);
+  note_errno();
   note_memory();
   return result;
 }

@@ -1,13 +1,23 @@
-"""Generators of C loops that are free of undefined behaviour, one for each seed."""
+"""Generators of loops that are free of undefined behaviour, one for each seed."""
 
+import collections
+
+from .contraction import Contraction
 from .cursor import Cursor
 from .extreme import Extreme
 from .fission import Fission
 from .flat import Flat
+from .fortran import Fortran
+from .helpers import Helpers
 from .histogram import Histogram
+from .library import Library
+from .linked import Linked
 from .nest import Nest
+from .pragmas import Pragmas
 from .reduction import Reduction
+from .relaxed import Relaxed
 from .sparse import Sparse
+from .tables import Tables
 
 FAMILIES = {
     "sparse": Sparse,
@@ -18,15 +28,26 @@ FAMILIES = {
     "cursor": Cursor,
     "fission": Fission,
     "extreme": Extreme,
+    "library": Library,
+    "tables": Tables,
+    "helpers": Helpers,
+    "linked": Linked,
+    "contraction": Contraction,
+    "pragmas": Pragmas,
+    "fortran": Fortran,
+    "relaxed": Relaxed,
 }
 
 
 def program(family, seeds):
-    """A C file that defines `loops` for Inputs/driver.c."""
-    generator = FAMILIES[family]
+    """The text of each file. `loops.c` defines `loops` for Inputs/driver.c."""
+    generator, parts = FAMILIES[family], collections.defaultdict(list)
+    for seed in seeds:
+        for name, text in generator(seed).files().items():
+            parts[name].append(text)
     table = "".join(f"  {{{seed}, loop_{seed}}},\n" for seed in seeds)
-    functions = "\n".join(generator(seed).source() for seed in seeds)
-    return (
-        f"{generator.PRELUDE}\n{functions}\n"
-        f"const struct loop loops[] = {{\n{table}  {{0, 0}},\n}};\n"
-    )
+    parts["loops.c"].append(f"const struct loop loops[] = {{\n{table}  {{0, 0}},\n}};")
+    return {
+        name: "\n".join([generator.PRELUDE] * name.endswith(".c") + texts) + "\n"
+        for name, texts in parts.items()
+    }

@@ -8,6 +8,7 @@ from .histogram import Histogram
 from .kernel import Kernel
 from .nest import Nest
 from .reduction import Reduction
+from .source import Source
 
 
 class Travellers:
@@ -69,7 +70,7 @@ class Travellers:
         return super().blend(*operands)
 
 
-class Extreme:
+class Extreme(Source):
     DRIVER, PRELUDE = Kernel.DRIVER, Kernel.PRELUDE
     HOSTS = [Flat, Nest, Reduction, Nest, Fission, Histogram]
 

@@ -20,6 +20,7 @@ __attribute__((noinline)) static void escape_at(i64 i, i64 at) {
     escape();
 }
 """
+NOINLINE = "__attribute__((noinline)) "
 
 
 class Scalar:
@@ -65,15 +66,15 @@ class Kernel(Source):
         self.types = []  # Definitions that precede the kernel.
         self.draws, self.preparations = [], []  # Before and after `place`.
         self.observed = []
+        self.attributes = NOINLINE
         self.in_struct = self.chance(0.15)
         self.restricted = self.pick([0, 0, 0, 0, 0.5, 1, 1])
-        self.any_zero = False  # Whether the sign of a zero is unspecified.
 
     def spelling(self, name):
         return f"s->{name}" if self.in_struct else name
 
     def scalar(self, kind, name, value):
-        self.draws.append(f"long {name} = {value};")
+        self.draws.append(f"{kind if kind[0] == 'f' else 'long'} {name} = {value};")
         self.scalars.append(Scalar(kind, name, self.spelling(name)))
         return self.scalars[-1]
 
@@ -103,54 +104,71 @@ class Kernel(Source):
         self.observed.append((kind, variable))
 
     def observation(self, kind, variable):
-        if kind[0] != "f":
-            return f"note({variable});"
-        return f"note_real({variable}{' + 0.0' * self.any_zero});"
+        return f"note{'_real' * (kind[0] == 'f')}({variable});"
 
     def description(self, array):
         fields = {"type": array.kind.upper(), **array.fields}
-        if self.any_zero:
-            fields["any_zero"] = 1
         return ", ".join(f".{field} = {value}" for field, value in fields.items())
 
-    def source(self):
-        parameters = [f"{scalar.kind} {scalar.name}" for scalar in self.scalars]
-        arguments = [scalar.name for scalar in self.scalars]
-        before = list(self.types)
-        for number, array in enumerate(self.arrays):
+    def parameters(self):
+        return [f"{scalar.kind} {scalar.name}" for scalar in self.scalars] + [
+            array.declaration() for array in self.arrays if not array.static
+        ]
+
+    def signature(self):
+        parameters = ", ".join(self.parameters()) or "void"
+        if self.in_struct:
+            parameters = f"struct fields_{self.seed} *s"
+        return f"void kernel_{self.seed}({parameters})"
+
+    def declarations(self):
+        """What both the kernel and its caller need."""
+        lines = list(self.types)
+        for array in self.arrays:
             if array.static:
                 shape = f"[{array.static}]{array.inner}"
-                before.append(f"static {array.kind} {array.name}{shape};")
-            else:
-                parameters.append(array.declaration())
+                lines.append(f"static {array.kind} {array.name}{shape};")
+        if self.in_struct:
+            fields = "; ".join(self.parameters())
+            lines.append(f"struct fields_{self.seed} {{ {fields}; }};")
+        return lines
+
+    def definition(self):
+        return [
+            f"{self.attributes}{self.signature()} {{",
+            *self.lines,
+            *("  " + self.observation(*pair) for pair in self.observed),
+            "}",
+        ]
+
+    def invocation(self):
+        arguments = [scalar.name for scalar in self.scalars]
+        for number, array in enumerate(self.arrays):
+            if not array.static:
                 arguments.append(f"arrays[{number}].base")
         arguments = ", ".join(arguments)
         if self.in_struct:
-            struct = f"struct fields_{self.seed}"
-            before.append(f"{struct} {{ {'; '.join(parameters)}; }};")
-            parameters, arguments = [f"{struct} *s"], f"&({struct}){{{arguments}}}"
-        kernel, count = f"kernel_{self.seed}", len(self.arrays)
-        caller = [
+            arguments = f"&(struct fields_{self.seed}){{{arguments}}}"
+        return f"kernel_{self.seed}({arguments});"
+
+    def invocations(self):
+        return [f"if (!setjmp(after_kernel)) {self.invocation()}"]
+
+    def caller(self):
+        count = len(self.arrays)
+        body = [
             *self.draws,
             "struct array arrays[] = {",
             *(f"  {{{self.description(array)}}}," for array in self.arrays),
             "};",
             f"place(arrays, {count});",
             *self.preparations,
-            f"if (!setjmp(after_kernel)) {kernel}({arguments});",
+            *self.invocations(),
             f"finish(arrays, {count});",
             "return 0;",
         ]
-        return "\n".join(
-            [
-                *before,
-                "__attribute__((noinline))",
-                f"void {kernel}({', '.join(parameters) or 'void'}) {{",
-                *self.lines,
-                *("  " + self.observation(*pair) for pair in self.observed),
-                "}",
-                f"long loop_{self.seed}(struct input *unused) {{",
-                *("  " + line for line in caller),
-                "}\n",
-            ]
-        )
+        head = f"long loop_{self.seed}(struct input *unused) {{"
+        return [head, *("  " + line for line in body), "}\n"]
+
+    def source(self):
+        return "\n".join(self.declarations() + self.definition() + self.caller())

@@ -166,8 +166,6 @@ class Reduction(Vectors):
         best = self.extreme_start(kind, greatest)
         # LLVM 22's vectorizer crashes on fmax reductions of two types in one loop.
         library = self.real and kind == self.kind and self.chance(0.3)
-        # C lets fmax and fmin return either of two zeros.
-        self.any_zero |= library
 
         def step(value):
             value = self.magnitude(value, absolute)

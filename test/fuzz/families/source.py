@@ -5,12 +5,29 @@ import random
 
 
 class Source:
+    """A family's class also says how its loops are built and judged."""
+
+    FLAGS = [
+        "-O2",
+        "-O1",
+        "-O3 -march=native",
+        "-Os",
+        "-O2 -g -fno-strict-aliasing",
+        "-O2 -march=native -ffp-contract=fast",
+    ]
+    BATCH = 40  # Loops in a program.
+    SHARE = 0.5  # The least share of loops that must run scheduled.
+
     def __init__(self, seed, state):
         self.seed = seed
         self.random = random.Random(state)
         self.lines = []
         self.names = 0
         self.depth = 0
+
+    def files(self):
+        """This loop's part of each file of the program."""
+        return {"loops.c": self.source()}
 
     def pick(self, options):
         return self.random.choice(options)
