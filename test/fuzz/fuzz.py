@@ -12,6 +12,7 @@ import json
 import os
 import re
 import shlex
+import shutil
 import sys
 import tempfile
 from pathlib import Path
@@ -83,6 +84,9 @@ def parse_arguments():
         folder = "aarch64" if options.aarch64 else "share/spwave"
         options.config = HERE.parents[1] / "build" / folder / "spwave.cfg"
     options.config = options.config.resolve()
+    if not shutil.which(options.clang):
+        parser.error(f"there is no {options.clang}; give --clang")
+    options.clang = os.path.abspath(shutil.which(options.clang))
     if not options.self_check and not options.config.is_file():
         parser.error(f"{options.config} is missing; build SpWave or give --config")
     return options

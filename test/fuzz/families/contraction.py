@@ -5,8 +5,8 @@ from .products import Products
 
 class Contraction(Products):
     FLAGS = [
-        "-O2 -march=native -ffp-contract=fast",
         "-O3 -march=native -ffp-contract=fast",
+        "-O2 -march=native -ffp-contract=fast",
         "-O2 -march=native",
         "-O1 -march=native -ffp-contract=fast",
         "-O3 -march=native -ffp-contract=fast-honor-pragmas",
@@ -17,7 +17,7 @@ class Contraction(Products):
         super().__init__(seed)
         self.mixed = self.chance(0.25)
         self.pragma()
-        self.generate()
+        self.generate_products()
 
     def pragma(self):
         if self.mixed and self.chance(0.6):

@@ -5,7 +5,8 @@ from typing import Callable
 
 from .shapes import Shapes
 
-# LLVM folds these with the host's double functions, and rounds the result.
+# LLVM folds these with the host's double functions, and rounds the result. For the
+# first five, that often differs from what the float function gives.
 FOLDED = ["tanh", "asin", "log10", "sinh", "acos", "atan", "tan", "erf", "cosh", "exp"]
 
 
@@ -22,7 +23,8 @@ class Folds(Shapes):
         return lambda: f"{self.pick(values)}{self.suffix}"
 
     def form(self, text, constant=None):
-        fields = {"f": self.suffix, "k": self.number(), "name": self.pick(FOLDED)}
+        fields = {"f": self.suffix, "k": self.number()}
+        fields["name"] = self.pick(FOLDED[:5] + FOLDED)
         return Fold(
             lambda x, c: text.format(x=x, c=c, **fields), constant or self.number
         )

@@ -1,12 +1,13 @@
 """The shapes in Fortran, with powers, intrinsics and helpers. C calls them.
 
 Statements are written as for C, and `emit` changes their brackets. No two
-arguments overlap, which Fortran forbids.
+arguments overlap.
 """
 
 import contextlib
 
 from .products import Products
+from .tables import WIDTHS
 
 TYPES = {"f64": "real(8)", "f32": "real(4)", "i32": "integer(4)", "i64": "integer(8)"}
 INTRINSICS = ["tanh", "asin", "log10", "sinh", "atan", "erf", "exp", "sqrt", "anint"]
@@ -21,7 +22,7 @@ class Fortran(Products):
         self.locals = [f"{TYPES[self.index]} :: i, j"]
         self.columns = None
         self.weighted(
-            (4, lambda: self.using(self.product_in_sum)),
+            (5, self.with_products),
             (2, lambda: self.using(self.intrinsic)),
             (1.5, lambda: self.using(self.helper_call)),
             (1.5, self.with_table),
@@ -71,6 +72,10 @@ class Fortran(Products):
         self.draws.append(f"long m = {self.columns};")
         return self.columns
 
+    def pivots(self):
+        """Only an operand from the written array may change, for all flang knows."""
+        return self.chance(0.7)
+
     # Values.
 
     def intrinsic(self, site):
@@ -93,8 +98,12 @@ class Fortran(Products):
         values = [2.0, -1.0, 0.5] if form[1] == "x" else [2.0, 10.0, 8.0]
         return form, lambda: self.literal(self.pick(values))
 
+    def with_products(self):
+        self.value = self.product_in_sum
+        self.generate_products()
+
     def with_table(self):
-        self.columns = self.pick([5, 12, 19, 24, 28, 35])
+        self.columns = self.pick(WIDTHS)
         form, constant = self.fold()
         entries = ", &\n    ".join(constant() for _ in range(self.columns))
         declaration = f"{TYPES[self.kind]}, parameter :: table(0:{self.columns - 1})"
@@ -150,9 +159,11 @@ class Fortran(Products):
 
     def definition(self):
         dummies = ", &\n    ".join(each.name for each in self.scalars + self.arrays)
+        # The compiler must assume that targets may overlap.
+        target = ", target" * (not self.restricted)
         declarations = [
             *(f"{TYPES[each.kind]}, value :: {each.name}" for each in self.scalars),
-            *(f"{TYPES[each.kind]} :: {each.name}(0:*)" for each in self.arrays),
+            *(f"{TYPES[a.kind]}{target} :: {a.name}(0:*)" for a in self.arrays),
             *self.locals,
         ]
         return [

@@ -32,29 +32,30 @@ class Pragmas(Shapes):
     def __init__(self, seed):
         super().__init__(seed)
         self.row_length = self.pick([3, 12, 40])
-        self.simd = self.chance(0.3)
+        self.restricted = self.pick([0, 0.5, 1, 1, 1])
+        self.simd = self.chance(0.25)
         if self.simd:
             self.clique = None
-        if self.chance(0.2):
+        if self.chance(0.15):
             self.rows_by_helper()
         else:
-            self.generate(flat=1, total=1, rows=6, scatter=1, grid=1, product=2)
+            self.generate(flat=1, total=1, rows=9, scatter=1, grid=1, product=2)
 
     def before_loop(self, innermost, independent, total):
-        if self.chance(0.1 if innermost else 0.75):
+        if self.chance(0.05 if innermost else 0.8):
             return
         may_reorder = self.risky or not total
         if self.simd and independent and may_reorder:
             clauses = f" reduction(+ : {total})" if total else ""
             self.emit(f"PRAGMA(omp simd{clauses}{self.pick(['', ' simdlen(4)'])})")
         else:
-            hints = REORDERING if may_reorder and self.chance(0.8) else OTHERS
+            hints = REORDERING if may_reorder and self.chance(0.9) else OTHERS
             self.emit(f"PRAGMA(clang loop {self.pick(hints)})")
 
     def value(self, site):
         """A store beside the sum makes vectorization depend on what may alias."""
         term = self.pick([f"{site.x} * {site.y}"] * 3 + [site.x, f"{site.x} / 3"])
-        if self.chance(0.35):
+        if self.chance(0.55):
             kept = self.reals(site.extent, "kept")[site.position]
             return f"({kept} = {term})"
         if self.chance(0.4):

@@ -4,7 +4,11 @@ from .shapes import Shapes
 
 
 class Products(Shapes):
-    """Each method returns a term, for `product_in_sum` to choose from."""
+    """A loop has one kind of product, from one of the methods that return a term."""
+
+    def __init__(self, seed):
+        super().__init__(seed)
+        self.chosen_product = self.any_product()
 
     def single_product(self, site):
         other = self.pick([site.y, site.y, site.fixed, self.number()])
@@ -44,16 +48,22 @@ class Products(Shapes):
             self.emit(f"{term} = {self.single_product(site)};")
         return term
 
+    def any_product(self):
+        if not self.risky:
+            return self.pick([self.single_product] * 5 + [self.square])
+        others = [self.stored_product, self.shared_product, self.two_products]
+        others += [self.three_factors, self.guarded_product]
+        return self.pick([self.invariant_product] * 4 + others)
+
+    def generate_products(self):
+        """An invariant product is most at risk in an inner loop."""
+        if self.chosen_product == self.invariant_product:
+            self.generate(descent=5, grid=3, product=1, rows=1, scatter=1, flat=1)
+        else:
+            self.generate()
+
     def product_in_sum(self, site):
-        plain = [self.single_product] * 5 + [self.square]
-        risky = [self.invariant_product] * 3 + [
-            self.stored_product,
-            self.shared_product,
-            self.two_products,
-            self.three_factors,
-            self.guarded_product,
-        ]
-        term = self.pick(risky if self.risky else plain)(site)
+        term = self.chosen_product(site)
         if site.summed:
             return term
         return f" {self.pick('++-')} ".join(self.shuffled([term, site.y]))

@@ -25,6 +25,10 @@ class Relaxed(Products):
         else:
             self.generate(flat=3, grid=2, scatter=1, descent=1)
 
+    def pivots(self):
+        """Products with earlier results could overflow."""
+        return False
+
     def value(self, site):
         x, y, fixed, f = site.x, site.y, site.fixed, self.suffix
         if not self.risky:

@@ -214,11 +214,18 @@ class Shapes(Arithmetic):
                 self.add(total, total, site)
             self.emit(f"{self.reals('n', 'out')['i']} = {total};")
 
+    def pivots(self):
+        """Whether a row takes its fixed operand from the first column of its parent."""
+        return self.chance(0.3)
+
     def descent(self):
         """Each row of a matrix is made from another."""
         n, m, site = self.dense_site(True)
         out = self.reals(site.extent, "out")
         parent = self.keys("n")["i"] if self.chance(0.7) else "(i - 1)"
+        first = int(self.pivots())
+        if first:
+            site.fixed = out[f"{parent} * {m}"]
         with self.loop("i", 1, n, False, independent=False):
-            with self.loop("j", 0, m, True):
+            with self.loop("j", first, m, True):
                 self.add(out[site.position], out[f"{parent} * {m} + j"], site)

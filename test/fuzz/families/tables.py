@@ -2,7 +2,8 @@
 
 from .folds import Folds
 
-WIDTHS = [3, 5, 9, 12, 17, 19, 20, 22, 24, 24, 26, 28, 33, 35, 43, 67]
+# Loops of about these lengths are unrolled late, at -O2 and at -O3.
+WIDTHS = [14, 15, 16, 18, 20, 22, 23, 24, 24, 26, 30, 31, 32, 38, 44, 46, 48]
 
 
 class Tables(Folds):
@@ -12,18 +13,19 @@ class Tables(Folds):
         "-O2 -march=native -fprofile-use",
         "-O3",
         "-O2 -fno-math-errno",
-        "-O2 -march=native",
+        "-O2 -march=native -fno-math-errno",
         "-O3 -fprofile-use -fno-math-errno",
         "-Os",
     ]
 
     def __init__(self, seed):
         super().__init__(seed)
-        self.columns = self.pick(WIDTHS)
+        self.columns = self.pick(WIDTHS + self.random.sample(range(3, 70), 5))
         self.rounding = self.fold()
-        self.unrolls = self.chance(0.25)
+        self.unrolls = self.chance(0.2)
         self.weighted(
-            (5, lambda: self.using(self.entry_of_table, grid=4, product=1, descent=1)),
+            (3, self.strips),
+            (2, lambda: self.using(self.entry_of_table, grid=2, product=1, descent=1)),
             (1, lambda: self.using(self.walk, flat=2, scatter=1, rows=1)),
             (3, lambda: self.using(self.of_counter, flat=2, grid=3, product=1)),
             (2, self.series),
@@ -51,9 +53,9 @@ class Tables(Folds):
             count = self.pick([2, 4, 8, self.columns])
             self.emit(f"PRAGMA(unroll{self.pick(['', f' {count}', f' {count}'])})")
 
-    def table(self):
+    def table(self, length):
         name = self.own_name("table")
-        entries = ", ".join(self.rounding.constant() for _ in range(self.columns))
+        entries = ", ".join(self.rounding.constant() for _ in range(length))
         text = f"{self.kind} {name}[] = {{{entries}}};"
         if self.chance(0.3):
             self.lines.insert(0, f"  {self.pick(['', 'const '])}{text}")
@@ -63,13 +65,24 @@ class Tables(Folds):
 
     def entry_of_table(self, site):
         x = self.pick([site.x, site.fixed, site.fixed])
-        return self.rounding.apply(x, f"{self.table()}[j]")
+        return self.rounding.apply(x, f"{self.table(self.columns)}[j]")
+
+    def strips(self):
+        """Several tables, since few lengths are unrolled late and not early."""
+        n, first = self.height(), self.pick([14, 17, 20, 22, 29, 37, 44])
+        x = self.reals("n")["i"]
+        with self.loop("i", 0, n, False):
+            for columns in range(first, first + 3):
+                out = self.reals(f"(n + 1) * {columns}", "out")
+                value = self.rounding.apply(x, f"{self.table(columns)}[j]")
+                with self.loop("j", 0, columns, True):
+                    self.emit(f"{out[f'i * {columns} + j']} = {value};")
 
     def walk(self, site):
         """A sum over a table, within any loop."""
         total = self.variable("0")
         with self.loop("k", 0, self.columns, True):
-            term = self.rounding.apply(site.x, f"{self.table()}[k]")
+            term = self.rounding.apply(site.x, f"{self.table(self.columns)}[k]")
             self.emit(f"{total} = {term} - {total};")
         return total
 
