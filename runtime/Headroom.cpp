@@ -22,14 +22,14 @@ static constexpr size_t ArenaBytes = size_t{64} << 20;
 static constexpr size_t ThreadOverheadBytes = size_t{2} << 20;
 
 namespace {
-class Mapping {
+class Reservation {
 public:
-  Mapping(size_t Bytes, int Protection)
+  Reservation(size_t Bytes, int Protection)
       : Start(mmap(nullptr, Bytes, Protection, MAP_PRIVATE | MAP_ANONYMOUS, -1,
                    0)),
         Bytes(Bytes) {}
-  Mapping(const Mapping &) = delete;
-  ~Mapping() {
+  Reservation(const Reservation &) = delete;
+  ~Reservation() {
     if (*this)
       munmap(Start, Bytes);
   }
@@ -52,7 +52,7 @@ public:
 private:
   static void *run(void *Self);
 
-  Mapping Stack;
+  Reservation Stack;
   std::mutex &Gate;
   pthread_t Handle = {};
   pid_t Id = 0;
@@ -99,7 +99,7 @@ bool spwave::rt::canAllocate(size_t Bytes) noexcept {
 }
 
 bool spwave::rt::canMap(size_t Bytes) noexcept {
-  return static_cast<bool>(Mapping(Bytes, PROT_READ | PROT_WRITE));
+  return static_cast<bool>(Reservation(Bytes, PROT_READ | PROT_WRITE));
 }
 
 bool spwave::rt::canStartThreads(unsigned Count, size_t StackBytes) noexcept {
@@ -108,7 +108,7 @@ bool spwave::rt::canStartThreads(unsigned Count, size_t StackBytes) noexcept {
       __builtin_add_overflow(Own, 2 * ArenaBytes, &Reserved) ||
       __builtin_mul_overflow(Reserved, Count, &Reserved))
     return false;
-  Mapping ArenasAndProgramsShare(Reserved, PROT_NONE);
+  Reservation ArenasAndProgramsShare(Reserved, PROT_NONE);
   if (!ArenasAndProgramsShare)
     return false;
   try {

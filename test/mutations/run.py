@@ -50,8 +50,10 @@ SYMPTOMS = {
     "wrong result": [
         r"^The output under \S+ differs",  # compare.py
         r"^FAIL: .*: (dependence .* is not ordered|the results differ)",  # The oracle
+        r"^FAIL: \w+ \d+: call \d+ differs",  # The fuzzer
     ],
     "fault": [r"died with <Signals\.SIG(SEGV|FPE): \d+>"],  # compare.py
+    "crash": [r"^FAIL: \w+ \d+: clang\S* failed"],  # The fuzzer
 }
 
 # A mutant may loop for ever. That is an error and not a catch.
@@ -73,6 +75,7 @@ class Mutation:
     symptom: str = "wrong result"
     threads: int = 1
     tracking: bool = False
+    processor: str = ""
 
     def runs(self):
         """What Build.test needs to run each of the tests."""
@@ -99,6 +102,16 @@ def kernel_tracks_pages():
     finally:
         os.close(descriptor)
     return True
+
+
+def missing_for(mutation):
+    """Says why this machine cannot show the mutation, if it cannot."""
+    if mutation.tracking and not kernel_tracks_pages():
+        return "this kernel cannot track pages"
+    flags = Path("/proc/cpuinfo").read_text().split()
+    if mutation.processor and mutation.processor not in flags:
+        return f"this processor lacks {mutation.processor}"
+    return None
 
 
 def with_output(command, path):
@@ -267,11 +280,10 @@ def choose_mutations():
 def main():
     options, mutations = choose_mutations()
     build = Build(options.build.resolve())
-    if not kernel_tracks_pages():
-        for mutation in mutations:
-            if mutation.tracking:
-                print(f"skipped {mutation.name}: this kernel cannot track pages")
-        mutations = [mutation for mutation in mutations if not mutation.tracking]
+    for mutation in mutations:
+        if lack := missing_for(mutation):
+            print(f"skipped {mutation.name}: {lack}")
+    mutations = [mutation for mutation in mutations if not missing_for(mutation)]
     with tempfile.TemporaryDirectory(prefix="spwave-mutations-") as scratch:
         caught = count_catches(mutations, build, Path(scratch), options.jobs)
     print(f"{caught} passed, {len(mutations) - caught} failed")

@@ -1,4 +1,4 @@
-// A sweep is accepted only if the back end has no choice in what it fuses.
+// A loop is accepted only if the back end has no choice in what it fuses.
 //
 // DEFINE: %{verify} = %remarks -O2 -S -emit-llvm %s -o %t
 // RUN: %{verify} --target=x86_64-linux-gnu -mfma -ffp-contract=fast \
@@ -35,4 +35,33 @@ double used_afterwards(int n, const int *from, double *x) {
   for (int i = 0; i < n; i++) // fixed-remark {{parallelized}}
     x[i] += product = 0.3 * x[from[i]];
   return product;
+}
+
+void invariant_product(int n, int m, const int *from, const double *a,
+                       double *x) {
+  // free-remark@+1 {{may fuse}}
+  for (int i = 0; i < n; i++) // fixed-remark {{parallelized}}
+    for (int j = 0; j < m; j++) // free-remark {{may fuse}}
+      x[i * m + j] = x[from[i] * m + j] + 0.3 * a[i];
+}
+
+// A reversal may come between the vector of products and its sum.
+void against_the_grain(int n, const double *a, double *x) {
+  // free-remark@+1 {{may fuse}}
+  for (int i = 0; i < n; i++) // fixed-remark {{parallelized}}
+    x[i] += 0.3 * a[n - i];
+}
+
+void with_the_grain(int n, const double *a, double *x) {
+  // arm-remark@+1 {{may fuse}}
+  for (int i = 0; i < n; i++) // x86-remark {{parallelized}}
+    x[i] += 0.3 * a[i];
+}
+
+// Under -ffp-contract=fast the back end does not heed the pragma.
+void pragma_ignored(int n, const int *from, const double *a, double *x) {
+#pragma clang fp contract(off)
+  // free-remark@+1 {{may fuse}}
+  for (int i = 0; i < n; i++) // fixed-remark {{parallelized}}
+    x[i] = a[i] * x[from[i]] + 0.3 * x[i];
 }

@@ -1,0 +1,70 @@
+// A loop stays serial if LLVM may yet give a math function a constant that changes
+// its result.
+//
+// DEFINE: %{verify} = %remarks -O2 -S -emit-llvm %s -o %t
+// RUN: %{verify} -Xclang -verify=expected,host,here
+// RUN: %{verify} -fno-math-errno -Xclang -verify=expected,host,here
+// RUN: %{verify} -flto -Xclang -verify=expected,host,linked
+// RUN: %{verify} -flto=thin -Xclang -verify=expected,host,linked
+// RUN: %{verify} --target=riscv64-linux-gnu -Xclang -verify=expected,cross,here
+
+double pow(double, double), tanh(double);
+float log10f(float), tanhf(float);
+
+static const double exponents[64] = {2, -1, 0.5};
+
+void table(int n, const int *from, double *y) {
+  for (int i = 0; i < n; i++) // expected-remark {{constant argument in one copy}}
+    for (int k = 0; k < 64; k++)
+      y[64 * from[i] + k] = pow(y[i], exponents[k]);
+}
+
+void never_unrolled(int n, const int *from, double *y) {
+  // linked-remark@+1 {{link-time}}
+  for (int i = 0; i < n; i++) // here-remark {{parallelized}}
+#pragma clang loop unroll(disable) vectorize(disable)
+    for (int k = 0; k < 64; k++)
+      y[64 * from[i] + k] = pow(y[i], exponents[k]);
+}
+
+void argument(int n, double p, double *y) {
+  // linked-remark@+1 {{link-time}}
+  for (int i = 0; i < n; i++) // here-remark {{parallelized}}
+    y[i] = pow(y[i], p);
+}
+
+void literal(int n, double *y) {
+  for (int i = 0; i < n; i++) // expected-remark {{parallelized}}
+    y[i] = pow(y[i], 1.5);
+}
+
+void single_precision(int n, float *y) {
+  for (int i = 1; i < n; i++) // expected-remark {{constant argument in one copy}}
+    y[i] *= log10f(0.3f * i);
+}
+
+// The compiler folds this with its own math library.
+void double_precision(int n, double *y) {
+  // cross-remark@+1 {{constant argument in one copy}}
+  for (int i = 1; i < n; i++) // host-remark {{parallelized}}
+    y[i] *= tanh(0.3 * i);
+}
+
+void exact_at_first(int n, float *y) {
+  // linked-remark@+1 {{link-time}}
+  for (int i = 0; i < n; i++) // here-remark {{parallelized}}
+    y[i] *= tanhf(0.3f * i);
+}
+
+double outside_the_loop(int n, double p, double *y) {
+  // linked-remark@+1 {{link-time}}
+  for (int i = 0; i < n; i++) // here-remark {{parallelized}}
+    y[i] /= 3;
+  return pow(y[0], p);
+}
+
+__attribute__((noinline)) double never_inlined(int n, double p, double *y) {
+  for (int i = 0; i < n; i++) // expected-remark {{parallelized}}
+    y[i] /= 3;
+  return pow(y[0], p);
+}
