@@ -67,6 +67,12 @@ static bool isComplexFunction(const CallBase &Call, const Function &F) {
                       Name);
 }
 
+bool spwave::isComplexLibrary(const CallBase &Call) {
+  const Function *Callee = Call.getCalledFunction();
+  return Callee &&
+         (isComplexArithmetic(*Callee) || isComplexFunction(Call, *Callee));
+}
+
 static bool canInline(const CallBase &Call, Function &Callee) {
   const Function &Caller = *Call.getFunction();
   auto Agree = [&](StringRef Kind) {

@@ -10,6 +10,7 @@
 #include "llvm/Support/Error.h"
 
 namespace llvm {
+class CallBase;
 class DominatorTree;
 class Instruction;
 class Loop;
@@ -27,6 +28,10 @@ enum class Effect : uint8_t {
 };
 
 Effect effectOf(const llvm::Instruction &I);
+
+/// Whether \p Call is of one of the compiler's or the C library's functions of
+/// complex numbers.
+bool isComplexLibrary(const llvm::CallBase &Call);
 
 /// Whether \p I calls a helper that generated code may run. It never runs a
 /// path that cannot return, such as that of a failed assertion.

@@ -101,11 +101,10 @@ static Wording wordingOf(Reason Why) {
     return {"VectorizedSum",
             "on this target a sum of products rounds otherwise where it is "
             "vectorized; use -ffp-contract=off"};
-  case Reason::FastSum:
-    return {"FastSum",
-            "it has a sum that -ffast-math lets the vectorizer regroup, which "
-            "would be slower in the one order that threads can keep; compile "
-            "it without that option"};
+  case Reason::FastMath:
+    return {"FastMath",
+            "its vectors owe their speed to -ffast-math, which would give each "
+            "number of threads its own answer; compile it without that option"};
   case Reason::LinkTime:
     return {"LinkTime",
             "link-time optimization may yet change how its function rounds; "

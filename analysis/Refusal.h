@@ -42,7 +42,7 @@ enum class Reason : uint8_t {
   SignedZero,
   ReorderedSum,
   VectorizedSum,
-  FastSum,
+  FastMath,
   LinkTime,
   UncheckedTarget,
   Disabled,

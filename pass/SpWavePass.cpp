@@ -9,7 +9,6 @@
 #include "analysis/PlanPrinter.h"
 #include "pass/Candidate.h"
 #include "pass/Remarks.h"
-#include "transforms/Attributes.h"
 #include "transforms/Descriptor.h"
 #include "transforms/Dispatch.h"
 #include "transforms/Executor.h"
@@ -71,9 +70,8 @@ static void transform(Loop &L, const Candidate &C, const LoopName &Name,
       P.Tiled,
       P.RunsToEnd,
       Around.BeforeLinkTime,
-      C.Pinned.ShortCallsMayFold};
+      C.Pinned};
   addStringMetadataToLoop(&L, TransformedTag, 1);
-  dropInferredAttributes(F);
   emitDispatch(L, Analyses.getResult<LoopAnalysis>(F),
                Analyses.getResult<DominatorTreeAnalysis>(F), *C.Outlined,
                C.Inspector, Targets);

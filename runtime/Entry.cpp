@@ -138,16 +138,38 @@ void spwave_leave(spwave_call *Args) {
   }
 }
 
+/// Counts a call that does not get as far as spwave_enter.
+static void countSerial(spwave_loop *Loop, const Visit &Guest,
+                        SerialReason Reason) {
+  try {
+    if (LoopState *State = Guest.Nested ? nullptr : stateOf(Loop))
+      State->count(Reason);
+  } catch (const std::bad_alloc &) { // NOLINT(bugprone-empty-catch)
+    // Only a count is lost.
+  }
+}
+
 int spwave_can_load(spwave_loop *Loop, const void *Address, uint64_t Bytes) {
   Visit Guest;
   auto Low = reinterpret_cast<uintptr_t>(Address);
   if (isReadable(Low, Low + Bytes))
     return 1;
-  try {
-    if (LoopState *State = Guest.Nested ? nullptr : stateOf(Loop))
-      State->count(SerialReason::Unreadable);
-  } catch (const std::bad_alloc &) { // NOLINT(bugprone-empty-catch)
-    // Only a count is lost.
-  }
+  countSerial(Loop, Guest, SerialReason::Unreadable);
   return 0;
+}
+
+double spwave_begin_probe(spwave_call *Args) {
+  static_assert(sizeof(FloatState) <= sizeof Args->reserved);
+  auto *Before = new (Args->reserved) FloatState(FloatState::current());
+  Before->withoutTraps().install();
+  return 1 + 0x1p-30;
+}
+
+int spwave_end_probe(spwave_loop *Loop, spwave_call *Args, double Result) {
+  std::launder(reinterpret_cast<FloatState *>(Args->reserved))->install();
+  // A rounded square has lost this bit, whatever the rounding mode.
+  if (Result != 0x1p-60)
+    return 0;
+  countSerial(Loop, Visit(), SerialReason::Fused);
+  return 1;
 }

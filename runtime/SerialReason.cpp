@@ -63,6 +63,10 @@ const char *spwave::rt::describe(SerialReason Reason) {
            "or overlap another array, or an iteration left the loop early";
   case SerialReason::SlicesOverlap:
     return "two cursors run over the same places, or one is negative";
+  case SerialReason::Fused:
+    return "the linker has inlined the loop into code that is compiled for "
+           "another processor, where it rounds otherwise; give both files the "
+           "same -march";
   case SerialReason::Mirrored:
     return "memory that the loop writes is mapped at a second address, which "
            "the loop may also use";

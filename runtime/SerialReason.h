@@ -40,6 +40,7 @@ enum class SerialReason : uint8_t {
   TooNarrow,
   BinsRefused,
   SlicesOverlap,
+  Fused,
   Mirrored,
   MappingsRefused,
 };

@@ -48,7 +48,7 @@ extern "C" {
 
 #define SPWAVE_EXPORT __attribute__((visibility("default")))
 
-enum { SPWAVE_ABI_VERSION = 3 };
+enum { SPWAVE_ABI_VERSION = 4 };
 
 /// What an access means to the runtime.
 enum spwave_role {
@@ -305,6 +305,19 @@ SPWAVE_EXPORT void spwave_leave(spwave_call *call);
 /// caller runs the original loop and calls nothing else.
 SPWAVE_EXPORT int spwave_can_load(spwave_loop *loop, const void *address,
                                   uint64_t bytes);
+
+#define SPWAVE_PROBE_ADDEND (-0x1.00000008p0)
+
+/// Link-time optimization may inline a loop into a function for a processor
+/// with fused multiply-add, which its executor lacks. To find out, the caller
+/// computes `x * x + SPWAVE_PROBE_ADDEND` of the `x` that this returns.
+SPWAVE_EXPORT double spwave_begin_probe(spwave_call *call);
+
+/// Takes the result, and withdraws any flag that it has raised. Returns nonzero
+/// if it was fused. The caller then runs the original loop and calls nothing
+/// else.
+SPWAVE_EXPORT int spwave_end_probe(spwave_loop *loop, spwave_call *call,
+                                   double result);
 
 /// Called once by each thread of the executor's team. Returns null if the
 /// thread has nothing to do.

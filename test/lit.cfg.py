@@ -31,6 +31,9 @@ config.environment["PATH"] = os.pathsep.join(
     [config.llvm_tools, config.environment["PATH"]]
 )
 
+with open("/proc/cpuinfo", encoding="utf-8") as processors:
+    config.available_features.update({"fma"}.intersection(processors.read().split()))
+
 
 def tool(name):
     return shlex.quote(os.path.join(config.llvm_tools, name))

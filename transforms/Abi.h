@@ -35,6 +35,8 @@ inline bool hasRuntime(const llvm::Module &M) {
 template <typename T> llvm::Type *typeOf(llvm::LLVMContext &Context) {
   if constexpr (std::is_void_v<T>)
     return llvm::Type::getVoidTy(Context);
+  else if constexpr (std::is_same_v<T, double>)
+    return llvm::Type::getDoubleTy(Context);
   else if constexpr (std::is_pointer_v<T>)
     return llvm::PointerType::getUnqual(Context);
   else

@@ -8,16 +8,16 @@
 
 #include "analysis/fp/LateConstants.h"
 #include "transforms/Abi.h"
+#include "transforms/Attributes.h"
 #include "transforms/Emit.h"
 #include "transforms/Frame.h"
-#include "transforms/Generated.h"
+#include "transforms/OutOfLine.h"
 
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Analysis/Loads.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Frontend/OpenMP/OMPIRBuilder.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
-#include "llvm/Transforms/Utils/CodeExtractor.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
 
 using namespace llvm;
@@ -40,6 +40,7 @@ private:
   void fork();
   void skipLoop(BasicBlock *OwnExit);
   void serialIfShort(Value *Trips);
+  Value *emitProbe();
 
   const OutlinedLoop &Outlined;
   const Sketch &S;
@@ -103,8 +104,9 @@ void Dispatcher::guardLoad(LoadInst &Load) {
       M.getDataLayout(), Offset, /*AllowNonInbounds=*/true);
   Address = B.CreateSelect(B.CreateIsNull(Object), Zero, Address);
   Value *Bytes = B.getInt64(M.getDataLayout().getTypeStoreSize(Load.getType()));
-  serialUnless(B.CreateIsNotNull(
-      SPWAVE_CALL(B, spwave_can_load, Targets.Descriptor, Address, Bytes)));
+  serialUnless(B.CreateIsNotNull(confine(
+      SPWAVE_CALL(B, spwave_can_load, Targets.Descriptor, Address, Bytes),
+      Address)));
   Load.setOperand(0, Address);
   Load.setAlignment(Align(1));
 }
@@ -203,32 +205,23 @@ void Dispatcher::serialIfShort(Value *Trips) {
   serialUnless(Long);
 }
 
-/// Moves \p First, and what it leads to short of \p Ends, into a function.
-static void moveOutOfLine(BasicBlock *First, ArrayRef<BasicBlock *> Ends) {
-  SmallSetVector<BasicBlock *, 8> Blocks;
-  Blocks.insert(First);
-  for (size_t Done = 0; Done < Blocks.size(); ++Done)
-    for (BasicBlock *Next : successors(Blocks[Done]))
-      if (!is_contained(Ends, Next))
-        Blocks.insert(Next);
-  Function &Parent = *First->getParent();
-  CodeExtractor Extractor(Blocks.getArrayRef(), nullptr,
-                          /*AggregateArgs=*/false, nullptr, nullptr, nullptr,
-                          /*AllowVarArgs=*/false, /*AllowAlloca=*/false,
-                          nullptr, "spwave.dispatch");
-  if (Function *Own =
-          Extractor.extractCodeRegion(CodeExtractorAnalysisCache(Parent))) {
-    Own->removeFnAttr(Attribute::AlwaysInline);
-    Own->addFnAttr(Attribute::NoInline);
-    Own->addFnAttr(GeneratedTag);
-  }
+/// Only now can it be seen what function the loop has ended up in.
+Value *Dispatcher::emitProbe() {
+  Value *Factor = confine(SPWAVE_CALL(B, spwave_begin_probe, Call));
+  return B.CreateIntrinsic(
+      Intrinsic::fmuladd, {B.getDoubleTy()},
+      {Factor, Factor, ConstantFP::get(B.getDoubleTy(), SPWAVE_PROBE_ADDEND)});
 }
 
 void Dispatcher::run(ArrayRef<BasicBlock *> Exits) {
+  SmallVector<const Value *> Resumed;
+  for (PHINode &Phi : Header->phis())
+    if (Phi.getType()->isPtrOrPtrVectorTy() && !Targets.RunsToEnd)
+      getUnderlyingObjects(&Phi, Resumed, nullptr, /*MaxLookup=*/0);
   Serial = emitLabel(B, "spwave.serial");
   B.SetInsertPoint(Preheader, Preheader->getTerminator()->getIterator());
   Value *Trips = valueOf(Inputs.value(OutlinedLoop::Trips));
-  if (Targets.ShortCallsMayFold)
+  if (Targets.Pinned.ShortCallsMayFold)
     serialIfShort(Trips);
   LoadInst *MinTrips =
       SPWAVE_FIELD(spwave_loop, min_trips).load(B, Targets.Descriptor);
@@ -236,7 +229,12 @@ void Dispatcher::run(ArrayRef<BasicBlock *> Exits) {
   Value *Size =
       Targets.Tiled ? valueOf(Inputs.value(OutlinedLoop::Size)) : Trips;
   serialUnless(B.CreateICmpUGE(Size, MinTrips));
-  BasicBlock *Prepare = B.GetInsertBlock();
+  Value *Probe = Targets.Pinned.MayGainFMA ? emitProbe() : nullptr;
+  BasicBlock *Prepare =
+      Probe ? emitLabel(B, "spwave.prepare") : B.GetInsertBlock();
+  if (Probe)
+    serialUnless(B.CreateIsNull(
+        SPWAVE_CALL(B, spwave_end_probe, Targets.Descriptor, Call, Probe)));
   SmallVector<BasicBlock *> Ends = {Serial};
   if (Targets.RunsToEnd)
     Ends.push_back(Exits.front()->getSingleSuccessor());
@@ -263,23 +261,22 @@ void Dispatcher::run(ArrayRef<BasicBlock *> Exits) {
   for (auto [Index, Phi] : enumerate(Header->phis())) {
     if (Targets.RunsToEnd)
       break;
-    Value *Resumed = B.CreateLoad(
+    Value *Last = B.CreateLoad(
         Phi.getType(),
         B.CreateStructGEP(Layout, Environment, Outlined.K.NumInputs + Index));
     Phi.setIncomingValueForBlock(
         Serial,
-        Merge(Resumed, Phi.getIncomingValueForBlock(Serial), "spwave.start"));
+        Merge(Last, Phi.getIncomingValueForBlock(Serial), "spwave.start"));
   }
 
   Value *MustLeave = Merge(B.getTrue(), B.getFalse(), "spwave.entered");
   for (BasicBlock *Exit : Exits) {
     B.SetInsertPoint(Exit, Exit->getFirstInsertionPt());
-    emitIf(B, MustLeave, [&] { SPWAVE_CALL(B, spwave_leave, Call); });
+    emitIf(B, MustLeave, [&] { confine(SPWAVE_CALL(B, spwave_leave, Call)); });
   }
-  if (Targets.BeforeLinkTime) {
-    Ends.push_back(Entered);
-    moveOutOfLine(Prepare, Ends);
-  }
+  Ends.push_back(Entered);
+  if (!Targets.BeforeLinkTime || !moveOutOfLine(Prepare, Ends, Resumed))
+    dropInferredAttributes(*Header->getParent());
 }
 
 void spwave::emitDispatch(Loop &L, LoopInfo &Loops, DominatorTree &Dominators,

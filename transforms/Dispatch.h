@@ -19,9 +19,8 @@
 ///
 /// An executor that runs to the end goes round the original loop.
 ///
-/// Link-time optimization may inline a short call and compute it outright. For
-/// that to happen as it would without SpWave, the first test is one that it can
-/// decide, and the protocol is moved out of the function, to keep that small.
+/// Link-time optimization may inline a short call and compute it outright, so
+/// there the first test is one that it can decide. See also OutOfLine.h.
 ///
 //===----------------------------------------------------------------------===//
 
@@ -44,7 +43,7 @@ struct DispatchTargets {
   llvm::Function *Executor;
   bool Tiled, RunsToEnd; ///< As in the plan.
   bool BeforeLinkTime;
-  bool ShortCallsMayFold; ///< As in the pins.
+  const Pins &Pinned;
 };
 
 /// Leaves \p Loops and \p Dominators out of date.

@@ -207,6 +207,7 @@ static Error inlineHelpers(Function &F, const Pins *Chosen) {
     TemporaryFunction Own = isolate(
         Helper, Chosen ? Chosen->ByFunction.lookup(&Helper) : FunctionPins());
     Call.setCalledFunction(Own.get());
+    hideConstantArguments(Call);
     InlineFunctionInfo Info;
     Info.UpdateProfile = false;
     if (!InlineFunction(Call, Info, /*MergeAttributes=*/true).isSuccess()) {

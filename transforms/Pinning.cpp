@@ -79,6 +79,32 @@ static Value *emitFence(Value *V, Instruction *Before) {
   return B.CreateArithmeticFence(V, V->getType());
 }
 
+/// Multiplies \p Product by a one that the optimizer cannot see. If the back
+/// end fuses anything, it is then that exact product. A fence around \p Product
+/// would do the same, but no loop with a fence in it is vectorized.
+static void keepRounded(Instruction &Product) {
+  BasicBlock &Entry = Product.getFunction()->getEntryBlock();
+  Value *One = emitFence(ConstantFP::get(Product.getType(), 1),
+                         &*Entry.getFirstNonPHIOrDbgOrAlloca());
+  Value *Rounded = IRBuilder<>(Product.getNextNode()).CreateFMul(&Product, One);
+  Product.replaceUsesWithIf(Rounded,
+                            [&](Use &U) { return U.getUser() != Rounded; });
+}
+
+static void hideOperands(CallBase &Call) {
+  if (Call.isIndirectCall())
+    Call.addFnAttr(Attribute::NoBuiltin);
+  for (Use &Operand : Call.args())
+    if (Operand->getType()->isFPOrFPVectorTy())
+      Operand = emitFence(Operand, &Call);
+}
+
+void spwave::hideConstantArguments(CallBase &Call) {
+  for (Use &Operand : Call.args())
+    if (isa<ConstantFP>(Operand))
+      Operand = emitFence(Operand, &Call);
+}
+
 /// The back end reads these as if each instruction of \p F had the flag.
 static void dropFastMathAttributes(Function &F) {
   for (StringRef Name :
@@ -88,28 +114,24 @@ static void dropFastMathAttributes(Function &F) {
       F.addFnAttr(Name, "false");
 }
 
-static void applyPins(const PinList &Chosen, bool Relaxed) {
-  // A sum must find its product before a fence comes between them.
+static void applyPins(PinList Chosen, bool Relaxed) {
+  // A sum must find its product before anything comes between them.
   SmallVector<WeakTrackingVH> Replaced;
-  for (auto [I, How] : Chosen) {
+  for (auto &[I, How] : Chosen) {
     I->copyFastMathFlags(FastMathFlags());
     if (Relaxed)
       dropFastMathAttributes(*I->getFunction());
     if (Value *New = emitPinned(*I, How.How); New != I) {
       I->replaceAllUsesWith(New);
       Replaced.emplace_back(I);
+      I = dyn_cast<Instruction>(New);
     }
   }
   for (auto [I, How] : Chosen) {
     if (How.HidesOperands)
-      for (Use &Operand : cast<CallBase>(I)->args())
-        if (Operand->getType()->isFPOrFPVectorTy())
-          Operand = emitFence(Operand, I);
-    if (How.Rounds) {
-      Value *Rounded = emitFence(I, I->getNextNode());
-      I->replaceUsesWithIf(Rounded,
-                           [&](Use &U) { return U.getUser() != Rounded; });
-    }
+      hideOperands(cast<CallBase>(*I));
+    if (How.Rounds && I)
+      keepRounded(*I);
   }
   RecursivelyDeleteTriviallyDeadInstructions(Replaced);
 }
@@ -122,7 +144,7 @@ void spwave::pinCopy(const FunctionPins &Chosen, ValueToValueMapTy &Map) {
   PinList Copies;
   for (auto [I, How] : Chosen)
     Copies.emplace_back(cast<Instruction>(Map[I]), How);
-  applyPins(Copies, hasRelaxed(Chosen));
+  applyPins(std::move(Copies), hasRelaxed(Chosen));
 }
 
 /// Makes the calls in \p Blocks call the copies of their helpers.

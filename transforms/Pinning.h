@@ -12,6 +12,7 @@
 #include "llvm/Transforms/Utils/ValueMapper.h"
 
 namespace llvm {
+class CallBase;
 class Loop;
 } // namespace llvm
 
@@ -23,6 +24,10 @@ void pinCopy(const FunctionPins &Chosen, llvm::ValueToValueMapTy &Map);
 /// Applies the pins that the original loop \p L needs. It calls pinned copies
 /// of its helpers where those need any, so that their other callers do not.
 void pinOriginal(const llvm::Loop &L, const Pins &Chosen);
+
+/// Keeps a helper that is about to be inlined from computing with constants at
+/// compile time, where the program's rounding mode does not apply.
+void hideConstantArguments(llvm::CallBase &Call);
 
 /// Withdraws the pragmas that would let the vectorizer regroup a sum of \p F. A
 /// copy may have sums that the original keeps in memory or in a helper.

@@ -25,6 +25,7 @@
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Dominators.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
@@ -106,11 +107,29 @@ static bool mayReachSum(const Instruction &I, const Surroundings &Around) {
   });
 }
 
+/// Whether unrolling may bring \p Store next to another that overwrites it. If
+/// its value is forwarded too, then it is dead.
+static bool mayDie(const StoreInst &Store, const Surroundings &Around) {
+  auto RemainingLoop = [&](const Instruction &I) {
+    const Loop *L = Around.Loops.getLoopFor(I.getParent());
+    while (L && mayUnrollFully(*L, Around.SE))
+      L = L->getParentLoop();
+    return L;
+  };
+  const Value *Array = getUnderlyingObject(Store.getPointerOperand());
+  return isa<AllocaInst>(Array) ||
+         any_of(instructions(*Store.getFunction()), [&](const Instruction &I) {
+           return isa<StoreInst>(I) && &I != &Store && Around.contains(I) &&
+                  getUnderlyingObject(I.getOperand(1)) == Array &&
+                  RemainingLoop(I) == RemainingLoop(Store);
+         });
+}
+
 /// Whether the original loop is sure to keep \p U, which is not a sum.
 static bool keepsRounded(const Use &U, const Surroundings &Around) {
   const auto &I = *cast<Instruction>(U.getUser());
   if (const auto *Store = dyn_cast<StoreInst>(&I))
-    return !isa<AllocaInst>(getUnderlyingObject(Store->getPointerOperand()));
+    return !mayDie(*Store, Around);
   return isa<ReturnInst>(I) || effectOf(I) == Effect::Helper ||
          (takesRounded(&I) && !mayVanish(U, Around));
 }
@@ -147,6 +166,42 @@ static bool isFresh(Instruction &Product, const Loop &L, ScalarEvolution &SE) {
   return false;
 }
 
+/// Whether \p A and \p B may turn out to be one value, once loads are merged or
+/// \p L is unrolled.
+static bool mayCoincide(Value *A, Value *B, const Loop &L, unsigned Depth = 0) {
+  if (A == B || Depth == MaxAnalysisRecursionDepth)
+    return true;
+  if (L.isLoopInvariant(A) || L.isLoopInvariant(B))
+    return false;
+  auto *X = cast<Instruction>(A), *Y = cast<Instruction>(B);
+  auto Inner = [&](Value *Left, Value *Right) {
+    return mayCoincide(Left, Right, L, Depth + 1);
+  };
+  if (isa<PHINode>(Y))
+    std::swap(X, Y);
+  if (isa<PHINode>(X))
+    return any_of(X->operand_values(), [&](Value *V) { return Inner(V, Y); });
+  if (!X->isSameOperationAs(Y, Instruction::CompareIgnoringAlignment))
+    return false;
+  if (isa<LoadInst>(X))
+    return getUnderlyingObject(X->getOperand(0)) ==
+           getUnderlyingObject(Y->getOperand(0));
+  return std::equal(X->op_begin(), X->op_end(), Y->op_begin(), Inner) ||
+         (X->isCommutative() && Inner(X->getOperand(0), Y->getOperand(1)) &&
+          Inner(X->getOperand(1), Y->getOperand(0)));
+}
+
+/// Whether another product may be merged with \p Product, and bring its users.
+static bool hasTwin(Instruction &Product, const Loop &L,
+                    const LoopInfo &Loops) {
+  return any_of(L.blocks(), [&](BasicBlock *Block) {
+    return Loops.getLoopFor(Block) == &L && any_of(*Block, [&](Instruction &I) {
+             return isProduct(I) && &I != &Product &&
+                    mayCoincide(&I, &Product, L);
+           });
+  });
+}
+
 /// Whether the loops around \p Product leave it with its one user, \p Sum.
 static bool staysWithSum(Instruction &Product, Instruction &Sum,
                          const Surroundings &Around) {
@@ -155,7 +210,7 @@ static bool staysWithSum(Instruction &Product, Instruction &Sum,
     return true;
   bool Vectorized = Around.vectorizedLoopOf(Product);
   if (mayUnrollFully(*L, Around.SE, Vectorized) ||
-      !isFresh(Product, *L, Around.SE))
+      !isFresh(Product, *L, Around.SE) || hasTwin(Product, *L, Around.Loops))
     return false;
   if (!Vectorized)
     return true;
@@ -231,10 +286,15 @@ Error spwave::settleContraction(Instruction &I, const Surroundings &Around,
     return settleProduct(I, Around, Result);
   if (isSum(I) && mayContract(I, Around.Target))
     return settleSum(I, Around, Result);
+  // A copy may learn the exponent.
+  if (match(&I, m_Intrinsic<Intrinsic::powi>()))
+    Result.Rounds =
+        mayContract(I, Around.Target) && (Around.Inlines || isRelaxed(I));
   // The back end would have done this for the loop as it was.
   if (I.getOpcode() == Instruction::FDiv && I.hasAllowReciprocal() &&
-      Around.Candidate && Around.Candidate->isLoopInvariant(I.getOperand(1)) &&
-      !(mayContract(I, Around.Target) && mayReachSum(I, Around)))
+      Around.Candidate && Around.Candidate->isLoopInvariant(I.getOperand(1))) {
     Result.How = Pin::Reciprocal;
+    Result.Rounds = mayContract(I, Around.Target) && mayReachSum(I, Around);
+  }
   return Error::success();
 }

@@ -129,7 +129,9 @@ Error spwave::settleExtremum(Instruction &I, const Surroundings &Around,
   if (!isExtremum(I))
     return Error::success();
   if (isRelaxed(I)) {
-    Result.How = I.hasNoNaNs() ? Pin::LastIfEqual : Pin::FirstIfEqual;
+    Result.KeepsFlags = !zerosMayMeet(I);
+    if (!Result.KeepsFlags)
+      Result.How = I.hasNoNaNs() ? Pin::LastIfEqual : Pin::FirstIfEqual;
     return Error::success();
   }
   if (!zerosMayMeet(I) || !signMayShow(I))

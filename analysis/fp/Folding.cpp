@@ -41,7 +41,7 @@ bool spwave::mayBeRoundedEarly(Instruction &Product,
   return !Factor || !(Factor->isZero() || Factor->getExactInverse(nullptr));
 }
 
-static bool isMultiplyAdd(const Instruction &I) {
+bool spwave::isMultiplyAdd(const Instruction &I) {
   const auto *Call = dyn_cast<IntrinsicInst>(&I);
   return Call && is_contained({Intrinsic::fmuladd,
                                Intrinsic::experimental_constrained_fmuladd},

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "analysis/fp/LateConstants.h"
+#include "analysis/Effects.h"
 #include "analysis/fp/LoopHints.h"
 
 #include "llvm/ADT/PostOrderIterator.h"
@@ -14,15 +15,19 @@
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/PatternMatch.h"
 #include "llvm/IR/ProfDataUtils.h"
 
 using namespace llvm;
+using namespace llvm::PatternMatch;
 using namespace spwave;
 
 /// A loop that may end sooner is unrolled only if it ends by this count.
 static constexpr uint64_t MaxUnrolledBound = 8;
 /// No target's unroller makes more instructions than this of a loop.
 static constexpr uint64_t MaxUnrolledSize = 1200;
+/// The most iterations that stand side by side in a vector loop.
+static constexpr uint64_t MaxPeriod = 256;
 /// A loop is peeled if its profile shows fewer iterations than this.
 static constexpr uint64_t ProfiledTrips = 16;
 
@@ -107,6 +112,53 @@ static bool startsFromLiteral(const Loop &L) {
   });
 }
 
+/// Whether the vectorizer cannot take \p L, whatever it would gain.
+static bool setsErrno(const Loop &L) {
+  return any_of(L.blocks(), [](const BasicBlock *Block) {
+    return any_of(*Block, [](const Instruction &I) {
+      return effectOf(I) == Effect::SetsErrno;
+    });
+  });
+}
+
+/// Whether the unroller or the vectorizer may put several iterations of \p L
+/// side by side.
+static bool mayRepeatBody(const Loop &L) {
+  return !forbidsCopies(L) && (L.isInnermost() || asksForUnrolling(L) ||
+                               2 * sizeOf(L) <= MaxUnrolledSize);
+}
+
+/// Whether \p Phi may come back to its start, as a sign that alternates does.
+static bool mayCycle(PHINode &Phi, const Loop &L) {
+  auto Returns = [&](Value *Next) {
+    return !L.isLoopInvariant(Next) &&
+           (isa<PHINode, SelectInst, CastInst, UnaryOperator>(Next) ||
+            cast<Instruction>(Next)->isBitwiseLogicOp() ||
+            cast<Instruction>(Next)->isIntDivRem() ||
+            match(Next, m_Sub(m_Constant(), m_Value())) ||
+            match(Next, m_FSub(m_Constant(), m_Value())));
+  };
+  return any_of(Phi.incoming_values(), Returns);
+}
+
+/// Whether \p I takes the lowest bits of a counter, as `i % 4` does. In each
+/// copy of an unrolled body, those are a constant.
+bool LateConstants::isPeriodic(Instruction &I) const {
+  const APInt *Operand = nullptr;
+  bool TakesLowBits =
+      (match(&I, m_And(m_Value(), m_APInt(Operand))) &&
+       Operand->ult(MaxPeriod)) ||
+      (match(&I, m_IRem(m_Value(), m_APInt(Operand))) &&
+       Operand->isPowerOf2() && Operand->ule(MaxPeriod)) ||
+      (isa<TruncInst>(I) && I.getType()->getScalarSizeInBits() <= 8);
+  if (!TakesLowBits || !SE.isSCEVable(I.getType()))
+    return false;
+  return SCEVExprContains(SE.getSCEV(I.getOperand(0)), [](const SCEV *Part) {
+    const auto *Counter = dyn_cast<SCEVAddRecExpr>(Part);
+    return Counter && mayRepeatBody(*Counter->getLoop());
+  });
+}
+
 bool LateConstants::isCounted(const Loop &L) const {
   SmallVector<BasicBlock *> Exiting;
   L.getExitingBlocks(Exiting);
@@ -129,16 +181,16 @@ LateConstants::Peeling LateConstants::peelingOf(const Loop &L) const {
     return Peeling::None;
   if (asksForUnrolling(L) || mayUnrollFully(L, SE))
     return Peeling::Any;
-  if (!L.isInnermost() && 2 * sizeOf(L) > MaxUnrolledSize)
+  if (!mayRepeatBody(L))
     return Peeling::None;
+  bool Flat = mayFlatten(L);
+  if (Flat && (isShortByProfile(L) || settlesEarly(L, SE)))
+    return Peeling::Any;
   // However long a counted loop is, what its vectors leave over is unrolled.
-  if (mayFlatten(L))
-    return isCounted(L) || isShortByProfile(L) || settlesEarly(L, SE)
-               ? Peeling::Any
-               : Peeling::First;
-  if (Linking)
+  if (Linking || (Flat && !setsErrno(L)))
     return isCounted(L) ? Peeling::Any : Peeling::First;
-  return startsFromLiteral(L) ? Peeling::None : Peeling::First;
+  return startsFromLiteral(L) && L.isRotatedForm() ? Peeling::None
+                                                   : Peeling::First;
 }
 
 LateConstant LateConstants::of(Value *V) const {
@@ -155,7 +207,8 @@ LateConstant LateConstants::of(Value *V) const {
 }
 
 LateConstant LateConstants::evaluateHeader(PHINode &Phi, const Loop &L) const {
-  Peeling Apart = Copies.lookup(&L);
+  bool Cycles = mayRepeatBody(L) && mayCycle(Phi, L);
+  Peeling Apart = Cycles ? Peeling::Any : Copies.lookup(&L);
   LateConstant Result;
   for (Use &Incoming : Phi.incoming_values())
     if (Apart == Peeling::Any || (Apart == Peeling::First &&
@@ -163,7 +216,7 @@ LateConstant LateConstants::evaluateHeader(PHINode &Phi, const Loop &L) const {
       Result = Result.merge(of(Incoming));
   // A loop within the candidate or around it may well be a short one.
   const Loop *Candidate = Linking ? Linking->Candidate : nullptr;
-  if (Result.Possible && Candidate && !asksForUnrolling(L) &&
+  if (Result.Possible && Candidate && !Cycles && !asksForUnrolling(L) &&
       !isShortByProfile(L))
     Result.Counts |=
         &L == Candidate || !(L.contains(Candidate) || Candidate->contains(&L));
@@ -261,6 +314,8 @@ LateConstant LateConstants::evaluate(Instruction &I) const {
   // Such a pointer is the start of an object of its own.
   if (isa<AllocaInst>(I) || (!Linking && I.getType()->isPointerTy() &&
                              isa<LoadInst, CallBase, ExtractValueInst>(I)))
+    return AnyConstant;
+  if (isPeriodic(I))
     return AnyConstant;
   if (auto *Phi = dyn_cast<PHINode>(&I);
       Phi && Loops.isLoopHeader(I.getParent()))

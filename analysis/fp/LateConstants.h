@@ -89,6 +89,7 @@ private:
   enum class Peeling : uint8_t { None, First, Any };
 
   bool isCounted(const llvm::Loop &L) const;
+  bool isPeriodic(llvm::Instruction &I) const;
   bool mayFlatten(const llvm::Loop &L) const;
   Peeling peelingOf(const llvm::Loop &L) const;
   LateConstant evaluate(llvm::Instruction &I) const;

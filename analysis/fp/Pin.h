@@ -38,6 +38,8 @@ struct Pin {
   bool HidesOperands = false;
   /// The result must be rounded before it is used.
   bool Rounds = false;
+  /// Its fast-math flags cannot change its value, so it needs no pin at all.
+  bool KeepsFlags = false;
   /// The original loop needs the pin too, and not only its copies.
   bool InOriginal = false;
   /// Its operands may be elements of tables, which shows at link time.
@@ -53,6 +55,9 @@ struct Pins {
   /// The optimizer may compute a short call of the loop from constant tables
   /// at link time, so that call must stay as the source has it.
   bool ShortCallsMayFold = false;
+  /// The linker may inline the loop into a function that has fused
+  /// multiply-add, where it would round otherwise than its executor.
+  bool MayGainFMA = false;
 };
 
 } // namespace spwave

@@ -29,6 +29,18 @@ static bool streams(const Loop &L, ScalarEvolution &SE) {
   return !Steps.Skipping && !Steps.Irregular;
 }
 
+/// Whether the vectors of \p L would be much slower if \p I were pinned.
+static bool gainsFromFlags(Instruction &I, const Loop &L,
+                           const Surroundings &Around) {
+  // The back end has an estimate for this.
+  if (match(&I, m_FDiv(m_Value(), m_Sqrt(m_Value()))) && I.hasApproxFunc() &&
+      I.getType()->isFloatTy() &&
+      Around.Target.Architecture == FloatTarget::X86)
+    return streams(L, Around.SE);
+  return I.hasAllowReassoc() && isAccumulated(I, L, /*ThroughMemory=*/false) &&
+         streams(L, Around.SE);
+}
+
 Error spwave::settleRecurrence(Instruction &I, const Surroundings &Around,
                                Pin &Result) {
   const Loop *Own = Around.Loops.getLoopFor(I.getParent());
@@ -42,17 +54,14 @@ Error spwave::settleRecurrence(Instruction &I, const Surroundings &Around,
         isAccumulated(I, *L, Around.Target.BeforeLinkTime))
       return refuse(Reason::ReorderedSum, &I);
 
-  // In its own order, such a sum would be slower than without SpWave.
   if (isRelaxed(I))
-    return I.hasAllowReassoc() && Around.contains(I) &&
-                   isAccumulated(I, *Own, /*ThroughMemory=*/false) &&
-                   streams(*Own, Around.SE) && Around.IsVectorized(*Own)
-               ? refuse(Reason::FastSum, &I)
+    return !Result.KeepsFlags && Around.contains(I) &&
+                   gainsFromFlags(I, *Own, Around) && Around.IsVectorized(*Own)
+               ? refuse(Reason::FastMath, &I)
                : Error::success();
 
   // To keep a sum in order, the vectorizer rounds its products.
-  if (Around.Target.Architecture == FloatTarget::AArch64 &&
-      match(&I, m_Intrinsic<Intrinsic::fmuladd>()) &&
+  if (Around.Target.Architecture == FloatTarget::AArch64 && isMultiplyAdd(I) &&
       isAccumulated(I, *Own, Around.Target.BeforeLinkTime)) {
     if (Around.vectorizedLoopOf(I))
       return refuse(Reason::VectorizedSum, &I);

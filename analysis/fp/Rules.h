@@ -52,6 +52,8 @@ bool isRelaxed(const llvm::Instruction &I);
 /// Whether the back end may fuse the result of \p I into a sum.
 bool isContractible(const llvm::Instruction &I, const FloatTarget &Target);
 
+bool isMultiplyAdd(const llvm::Instruction &I);
+
 /// Whether \p V is the result of fmin or fmax.
 bool isExtremum(const llvm::Value &V);
 
@@ -76,6 +78,11 @@ Rule settleContraction;
 Rule settleExtremum;
 /// A sum or another recurrence, which the loop vectorizer may take apart.
 Rule settleRecurrence;
+
+/// Refuses \p I if, in a transformed loop, it would change what link-time
+/// optimization knows.
+llvm::Error checkLinkTimeUse(const llvm::Instruction &I,
+                             const Surroundings &Around);
 
 } // namespace spwave
 

@@ -54,12 +54,17 @@ const Loop *Surroundings::vectorizedLoopOf(const Instruction &I) const {
 /// Whether a rule may ask if the loop around \p I is vectorized.
 static bool dependsOnVectorizer(const Instruction &I,
                                 const FloatTarget &Target) {
-  return isRelaxed(I) ? I.hasAllowReassoc()
-                      : isContractible(I, Target) || isExtremum(I) ||
-                            (Target.Architecture == FloatTarget::AArch64 &&
-                             isa<IntrinsicInst>(I) &&
-                             cast<IntrinsicInst>(I).getIntrinsicID() ==
-                                 Intrinsic::fmuladd);
+  if (isRelaxed(I))
+    return I.hasAllowReassoc();
+  return isContractible(I, Target) || isExtremum(I) ||
+         (Target.Architecture == FloatTarget::AArch64 && isMultiplyAdd(I));
+}
+
+/// Whether \p I would be fused in a function for a newer processor.
+static bool mayGainFMA(const Instruction &I, const FloatTarget &Target) {
+  return !Target.HasFMA && !isRelaxed(I) &&
+         (isMultiplyAdd(I) ||
+          (I.getOpcode() == Instruction::FMul && I.hasAllowContract()));
 }
 
 /// Whether the size of \p F, which SpWave changes, may decide if it is inlined
@@ -125,6 +130,9 @@ Error SameBits::Walk::settle(Instruction &I, const Surroundings &Here) {
   if (isInlinedCall(I))
     if (Error E = enter(cast<CallBase>(I), Here))
       return E;
+  if (Around.BeforeLinkTime)
+    if (Error E = checkLinkTimeUse(I, Here))
+      return E;
   if (!isa<FPMathOperator>(I))
     return Error::success();
   Pin Chosen = {.InOriginal = isRelaxed(I)};
@@ -132,7 +140,10 @@ Error SameBits::Walk::settle(Instruction &I, const Surroundings &Here) {
     if (Error E = Settle(I, Here, Chosen))
       return E;
   Result.ShortCallsMayFold |= Around.BeforeLinkTime && Chosen.InTables;
-  if (Chosen.changesCode() || isRelaxed(I))
+  Result.MayGainFMA |=
+      Around.BeforeLinkTime && mayGainFMA(I, Here.Target) &&
+      !L.getHeader()->getParent()->hasFnAttribute(Attribute::NoInline);
+  if (Chosen.changesCode() || (isRelaxed(I) && !Chosen.KeepsFlags))
     Result.ByFunction[I.getFunction()][&I] = Chosen;
   return Error::success();
 }

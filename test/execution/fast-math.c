@@ -50,7 +50,7 @@ KERNEL void by_helper(int n, const int *rowptr, const int *col, double *x) {
 // Vectors of floats would use the processor's estimates, and scalars would not.
 KERNEL void normalize(int n, float scale, const double *x, float *y) {
   for (int i = 0; i < n; i++)
-    y[i] = fmaxf((float)x[i] / scale, y[i]) / sqrtf((float)x[i] + 1);
+    y[i] = fmaxf((float)x[i] / scale + 1, y[i]) / ((float)x[i] + 1);
 }
 
 KERNEL double energy(int n, const double *x) {

@@ -6,8 +6,12 @@
 // RUN: %clang -O3 -march=native -fno-math-errno %s -lm -o %t.serial
 // RUN: %clang -O3 -march=native -fno-math-errno %spwave %s -lm -o %t.spwave
 // RUN: %compare | FileCheck %s
+// RUN: %clang -O2 -march=native -ffp-contract=fast %s -lm -o %t.serial
+// RUN: %clang -O2 -march=native -ffp-contract=fast %spwave %s -lm -o %t.spwave
+// RUN: %compare
 
 #include "../Inputs/harness.h"
+#include <fenv.h>
 #include <math.h>
 
 enum { N = 20000 };
@@ -20,6 +24,12 @@ KERNEL double exponent(int model) { return model ? 2 : -1; }
 KERNEL double twice(double (*f)(double, double), double x, double p) {
   return f(x, p) - f(x + 1, p);
 }
+
+KERNEL double once(double (*f)(double, double), double x, double p) {
+  return f(x, p);
+}
+KERNEL double whole_power(double x, int k) { return __builtin_powi(x, k); }
+KERNEL double third(double a, double b, double x) { return x * (a / b); }
 
 #define LOOP(name, value)                                                      \
   KERNEL void name(int n, const double *x, double *y) {                        \
@@ -39,6 +49,12 @@ LOOP(d_zero, larger(x[i] * -0.0, 0))
 LOOP(e_returned, pow(x[i], exponent(1)) + exponent(x[i] > 1.5))
 // CHECK: f_pointer: calls=1 scheduled=1
 LOOP(f_pointer, twice(power, x[i], 2) + x[i])
+// CHECK: g_library: calls=1 scheduled=1
+LOOP(g_library, once(fmax, x[i] * 0.0, -0.0) * once(fmin, x[i], 1))
+// CHECK: h_powers: calls=1 scheduled=1
+LOOP(h_powers, whole_power(x[i], 3) + whole_power(x[i], 5))
+// CHECK: i_upward: calls=1 scheduled=1
+LOOP(i_upward, third(1, 3, x[i]) + third(2, 7, x[i]))
 
 __attribute__((optnone)) int main(void) {
   double *x = NEW(double, N), *y = NEW(double, N);
@@ -50,4 +66,8 @@ __attribute__((optnone)) int main(void) {
   RUN(d_zero(N, x, y), y, N);
   RUN(e_returned(N, x, y), y, N);
   RUN(f_pointer(N, x, y), y, N);
+  RUN(g_library(N, x, y), y, N);
+  RUN(h_powers(N, x, y), y, N);
+  fesetround(FE_UPWARD);
+  RUN(i_upward(N, x, y), y, N);
 }

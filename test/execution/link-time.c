@@ -19,7 +19,10 @@
 // RUN: %{check}
 //
 // CHECK: product: calls=1 scheduled=1
+// CHECK: scale: calls=1 scheduled=1
 // CHECK: update: calls=1 scheduled=1
+
+#include <math.h>
 
 void update(int n, double a, const double *x, double *y);
 void product(int n, const int *rowptr, const int *col, const double *val,
@@ -27,8 +30,17 @@ void product(int n, const int *rowptr, const int *col, const double *val,
 void power(int n, double p, const double *x, double *y);
 double with_power(int n, double p, double t, const int *from, double *x);
 
+struct settings {
+  double scale, exponent;
+};
+void scale(const struct settings *s, int n, const double *x, double *y);
+
 #ifdef KERNELS
-#include <math.h>
+// Its caller must still know that the settings are as it has left them.
+void scale(const struct settings *s, int n, const double *x, double *y) {
+  for (int i = 0; i < n; i++)
+    y[i] = s->scale * x[i];
+}
 
 void update(int n, double a, const double *x, double *y) {
   for (int i = 0; i < n; i++)
@@ -101,6 +113,12 @@ int main(int argc, char **argv) {
   for (int i = 0; i < n; i++)
     y[i] = with_power(argc, 2, x[i], columns, few) -
            with_power(argc, 1.5, x[i], columns, few);
+  SHOW(y, n);
+
+  struct settings chosen = {0.3, 2};
+  scale(&chosen, n, x, y);
+  for (int i = 0; i < n; i++)
+    y[i] = pow(y[i], chosen.exponent);
   SHOW(y, n);
 }
 #endif

@@ -65,3 +65,25 @@ void pragma_ignored(int n, const int *from, const double *a, double *x) {
   for (int i = 0; i < n; i++) // fixed-remark {{parallelized}}
     x[i] = a[i] * x[from[i]] + 0.3 * x[i];
 }
+
+// The vectorizer's checks for overlaps let the two products merge.
+void written_twice(int n, const double *a, const double *b, double *x,
+                   double *y) {
+  // free-remark@+1 {{may fuse}}
+  for (int i = 0; i < n; i++) { // fixed-remark {{parallelized}}
+    x[i] = a[i] * b[i];
+    y[i] += a[i] * b[i];
+  }
+}
+
+// Unrolling forwards the first store and deletes it.
+void stored_for_now(int n, double a, const double *restrict x,
+                    double *restrict y) {
+  // free-remark@+1 {{may fuse}}
+  for (int i = 0; i < n; i++) { // fixed-remark {{parallelized}}
+    for (int k = 0; k < 32; k++) // free-remark {{too few}}
+      y[32 * i + k] = a * x[i + k];
+    for (int k = 0; k < 32; k++) // free-remark {{too few}}
+      y[32 * i + k] += x[k];
+  }
+}

@@ -39,12 +39,14 @@ void literal(int n, double *y) {
 }
 
 void single_precision(int n, float *y) {
+#pragma unroll 2
   for (int i = 1; i < n; i++) // expected-remark {{constant argument in one copy}}
     y[i] *= log10f(0.3f * i);
 }
 
 // The compiler folds this with its own math library.
 void double_precision(int n, double *y) {
+#pragma unroll 2
   // cross-remark@+1 {{constant argument in one copy}}
   for (int i = 1; i < n; i++) // host-remark {{parallelized}}
     y[i] *= tanh(0.3 * i);
@@ -67,4 +69,32 @@ __attribute__((noinline)) double never_inlined(int n, double p, double *y) {
   for (int i = 0; i < n; i++) // expected-remark {{parallelized}}
     y[i] /= 3;
   return pow(y[0], p);
+}
+
+void periodic(int n, double *y) {
+  for (int i = 0; i < n; i++) // expected-remark {{constant argument in one copy}}
+    y[i] = pow(y[i], 1 + i % 2);
+}
+
+void alternating(int n, const int *from, double *y) {
+  for (int i = 0; i < n; i++) // expected-remark {{constant argument in one copy}}
+    for (int j = from[i], p = 1; j < from[i + 1]; j++, p ^= 3)
+      y[j] = pow(y[j], p);
+}
+
+double setting = 2;
+
+// Other code may have the setting as a constant, unless its address escapes.
+void reads_setting(int n, double *y) {
+  // linked-remark@+1 {{link-time}}
+  for (int i = 0; i < n; i++) // here-remark {{parallelized}}
+    y[i] /= setting;
+}
+
+__attribute__((const)) double elsewhere(double, double);
+
+void other_file(int n, double *y) {
+  // linked-remark@+1 {{link-time}}
+  for (int i = 0; i < n; i++) // here-remark {{parallelized}}
+    y[i] = elsewhere(y[i], 2);
 }

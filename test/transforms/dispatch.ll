@@ -7,7 +7,7 @@
 ;
 ; RUN: %opt -passes=spwave -S %s | FileCheck %s
 
-; CHECK: @spwave.info = {{.*}} { i32 3, {{.*}} ptr @follow.spwave.survey, ptr @follow.spwave.trace, ptr @follow.spwave.resume
+; CHECK: @spwave.info = {{.*}} { i32 4, {{.*}} ptr @follow.spwave.survey, ptr @follow.spwave.trace, ptr @follow.spwave.resume
 ; CHECK: @spwave.loop = internal global {{.*}} { i64 1, ptr null, ptr @spwave.info }
 
 ; A short loop pays one comparison.

@@ -1,0 +1,53 @@
+//===- LinkTime.cpp - What a loop would hide from the linker --------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "analysis/Effects.h"
+#include "analysis/Refusal.h"
+#include "analysis/fp/Rules.h"
+
+#include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/Transforms/Utils/GlobalStatus.h"
+
+using namespace llvm;
+using namespace spwave;
+
+/// Whether the linker may find that \p V never changes, and so give its value
+/// to all code. It cannot once the runtime has been told its address.
+static bool mayBecomeConstant(const Value *V) {
+  const auto *Variable = dyn_cast<GlobalVariable>(V);
+  if (!Variable || Variable->isConstant() ||
+      Variable->getDataLayout().getTypeAllocSize(Variable->getValueType()) >
+          MaxUnrolledTrips * sizeof(double))
+    return false;
+  GlobalStatus Uses;
+  return !GlobalStatus::analyzeGlobal(Variable, Uses) &&
+         Uses.StoredType != GlobalStatus::Stored;
+}
+
+/// Whether \p Call is of a function that is taken at its word to have no
+/// effects. The linker may inline it, and nobody has seen its arithmetic.
+static bool callsOtherFile(const CallBase &Call,
+                           const TargetLibraryInfo &Library) {
+  const Function *Callee = Call.getCalledFunction();
+  LibFunc Known;
+  return Callee && Callee->isDeclaration() && !Callee->isIntrinsic() &&
+         effectOf(Call) != Effect::Opaque && !isComplexLibrary(Call) &&
+         !Library.getLibFunc(*Callee, Known);
+}
+
+Error spwave::checkLinkTimeUse(const Instruction &I,
+                               const Surroundings &Around) {
+  const auto *Call = dyn_cast<CallBase>(&I);
+  if (Call && callsOtherFile(*Call, Around.Library))
+    return refuse(Reason::LinkTime, &I);
+  SmallVector<const Value *> Objects;
+  if (isa<LoadInst, MemTransferInst>(I))
+    getUnderlyingObjects(I.getOperand(isa<MemTransferInst>(I)), Objects);
+  return any_of(Objects, mayBecomeConstant) ? refuse(Reason::LinkTime, &I)
+                                            : Error::success();
+}
