@@ -47,6 +47,7 @@ static bool parsePass(StringRef Name, ModulePassManager &Passes,
   } else {
     Passes.addPass(SteeringPass(*Chosen));
     Passes.addPass(SpWavePass(*Chosen, Place));
+    Passes.addPass(LateLoweringPass());
   }
   return true;
 }
@@ -73,6 +74,10 @@ static void registerCallbacks(PassBuilder &Builder) {
                                   Pipeline(Builder, Phase...)));
         // Without it, other loops would not be optimized as they were.
         Passes.addPass(RequireAnalysisPass<GlobalsAA, Module>());
+      });
+  Builder.registerOptimizerLastEPCallback(
+      [](ModulePassManager &Passes, OptimizationLevel, auto...) {
+        Passes.addPass(LateLoweringPass());
       });
 }
 

@@ -13,6 +13,7 @@
 #include "transforms/Dispatch.h"
 #include "transforms/Executor.h"
 #include "transforms/InspectorPool.h"
+#include "transforms/OutOfLine.h"
 #include "transforms/Pinning.h"
 
 #include "llvm/ADT/PostOrderIterator.h"
@@ -70,7 +71,7 @@ static void transform(Loop &L, const Candidate &C, const LoopName &Name,
       P.Tiled,
       P.RunsToEnd,
       Around.BeforeLinkTime,
-      C.Pinned};
+      C.Pinned.MayGainFMA};
   addStringMetadataToLoop(&L, TransformedTag, 1);
   emitDispatch(L, Analyses.getResult<LoopAnalysis>(F),
                Analyses.getResult<DominatorTreeAnalysis>(F), *C.Outlined,
@@ -119,6 +120,11 @@ PreservedAnalyses SpWavePass::run(Module &M,
   PreservedAnalyses Kept = PreservedAnalyses::none();
   Kept.abandon<GlobalsAA>();
   return Kept;
+}
+
+PreservedAnalyses LateLoweringPass::run(Module &M, ModuleAnalysisManager &) {
+  return lowerConstantTests(M) ? PreservedAnalyses::none()
+                               : PreservedAnalyses::all();
 }
 
 PreservedAnalyses

@@ -27,6 +27,13 @@ private:
   Pipeline Place;
 };
 
+/// Finishes what SpWavePass has left for the end of the pipeline.
+class LateLoweringPass : public llvm::PassInfoMixin<LateLoweringPass> {
+public:
+  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
+  static bool isRequired() { return true; }
+};
+
 /// Prints the plan or the refusal for each candidate loop, and changes nothing.
 class DependencePrinterPass
     : public llvm::PassInfoMixin<DependencePrinterPass> {

@@ -195,22 +195,25 @@ void Dispatcher::skipLoop(BasicBlock *OwnExit) {
   B.GetInsertBlock()->getTerminator()->setSuccessor(0, After);
 }
 
+/// Leaves a call to the original loop if the linker may unroll all of it.
 void Dispatcher::serialIfShort(Value *Trips) {
-  Value *Long = B.CreateICmpUGT(
+  Value *Short = B.CreateICmpULE(
       Trips, B.getInt64(Innermost ? MaxUnrolledTrips : MaxUnrolledRows));
   if (Outlined.K.Dense && !Innermost)
-    Long = B.CreateAnd(
-        Long, B.CreateICmpUGT(valueOf(Inputs.value(OutlinedLoop::Size)),
-                              B.getInt64(MaxUnrolledTrips)));
-  serialUnless(Long);
+    Short = B.CreateOr(
+        Short, B.CreateICmpULE(valueOf(Inputs.value(OutlinedLoop::Size)),
+                               B.getInt64(MaxUnrolledTrips)));
+  serialUnless(B.CreateNot(B.CreateAnd(Short, emitIsConstant(B, Trips))));
 }
 
 /// Only now can it be seen what function the loop has ended up in.
 Value *Dispatcher::emitProbe() {
   Value *Factor = confine(SPWAVE_CALL(B, spwave_begin_probe, Call));
-  return B.CreateIntrinsic(
+  Instruction *Probe = B.CreateIntrinsic(
       Intrinsic::fmuladd, {B.getDoubleTy()},
       {Factor, Factor, ConstantFP::get(B.getDoubleTy(), SPWAVE_PROBE_ADDEND)});
+  Probe->setMetadata(ProbeTag, MDNode::get(B.getContext(), {}));
+  return Probe;
 }
 
 void Dispatcher::run(ArrayRef<BasicBlock *> Exits) {
@@ -221,7 +224,7 @@ void Dispatcher::run(ArrayRef<BasicBlock *> Exits) {
   Serial = emitLabel(B, "spwave.serial");
   B.SetInsertPoint(Preheader, Preheader->getTerminator()->getIterator());
   Value *Trips = valueOf(Inputs.value(OutlinedLoop::Trips));
-  if (Targets.Pinned.ShortCallsMayFold)
+  if (Targets.BeforeLinkTime)
     serialIfShort(Trips);
   LoadInst *MinTrips =
       SPWAVE_FIELD(spwave_loop, min_trips).load(B, Targets.Descriptor);
@@ -229,7 +232,7 @@ void Dispatcher::run(ArrayRef<BasicBlock *> Exits) {
   Value *Size =
       Targets.Tiled ? valueOf(Inputs.value(OutlinedLoop::Size)) : Trips;
   serialUnless(B.CreateICmpUGE(Size, MinTrips));
-  Value *Probe = Targets.Pinned.MayGainFMA ? emitProbe() : nullptr;
+  Value *Probe = Targets.MayGainFMA ? emitProbe() : nullptr;
   BasicBlock *Prepare =
       Probe ? emitLabel(B, "spwave.prepare") : B.GetInsertBlock();
   if (Probe)

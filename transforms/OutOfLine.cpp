@@ -12,6 +12,7 @@
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/InlineCost.h"
+#include "llvm/IR/IRBuilder.h"
 #include "llvm/Transforms/Utils/CodeExtractor.h"
 
 using namespace llvm;
@@ -77,5 +78,32 @@ bool spwave::moveOutOfLine(BasicBlock *First, ArrayRef<BasicBlock *> Ends,
   Own->setName(Call.getFunction()->getName() + ".spwave.dispatch");
   inheritEffects(Call, Returned);
   setInlineCost(Call, -RemainingInstructions * InlineConstants::getInstrCost());
+  return true;
+}
+
+static constexpr StringLiteral ConstantTest = "spwave.is.constant";
+
+Value *spwave::emitIsConstant(IRBuilderBase &B, Value *V) {
+  CallInst *Call =
+      B.CreateCall(B.GetInsertBlock()->getModule()->getOrInsertFunction(
+                       ConstantTest, B.getInt1Ty(), V->getType()),
+                   V);
+  Call->setDoesNotAccessMemory();
+  Call->setDoesNotThrow();
+  Call->addFnAttr(Attribute::WillReturn);
+  return Call;
+}
+
+bool spwave::lowerConstantTests(Module &M) {
+  Function *Test = M.getFunction(ConstantTest);
+  if (!Test)
+    return false;
+  for (User *U : make_early_inc_range(Test->users())) {
+    auto *Call = cast<CallInst>(U);
+    Call->replaceAllUsesWith(IRBuilder<>(Call).CreateUnaryIntrinsic(
+        Intrinsic::is_constant, Call->getArgOperand(0)));
+    Call->eraseFromParent();
+  }
+  Test->eraseFromParent();
   return true;
 }

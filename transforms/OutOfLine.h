@@ -20,6 +20,8 @@
 namespace llvm {
 class BasicBlock;
 class CallInst;
+class IRBuilderBase;
+class Module;
 class Value;
 } // namespace llvm
 
@@ -36,6 +38,14 @@ bool moveOutOfLine(llvm::BasicBlock *First,
 /// no copy of its argument \p Address. Returns it.
 llvm::CallInst *confine(llvm::CallInst *Call,
                         const llvm::Value *Address = nullptr);
+
+/// Whether the i64 \p V is a constant by the end of link-time optimization.
+/// lowerConstantTests must follow.
+llvm::Value *emitIsConstant(llvm::IRBuilderBase &B, llvm::Value *V);
+
+/// Turns those tests into llvm.is.constant, once the optimizer is past the pass
+/// that would answer no. Returns whether \p M has any.
+bool lowerConstantTests(llvm::Module &M);
 
 } // namespace spwave
 

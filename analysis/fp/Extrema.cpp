@@ -145,7 +145,6 @@ Error spwave::settleExtremum(Instruction &I, const Surroundings &Around,
     return refuse(Reason::SignedZero, &I);
   Result.How =
       isa<Constant>(I.getOperand(1)) ? Pin::LastIfEqual : Pin::FirstIfEqual;
-  Result.InTables = true;
   Result.InOriginal |= Around.Candidate && !Around.Target.BeforeLinkTime;
   return Error::success();
 }

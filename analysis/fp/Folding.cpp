@@ -71,10 +71,6 @@ Error spwave::settleMultiplyAdd(Instruction &I, const Surroundings &Around,
 
   const LateConstants &Constants = Around.Constants();
   bool Folds = Fuses == FloatTarget::Fusing::Never || Strict;
-  auto Needed = cast<CallBase>(I).args().begin();
-  Result.InTables = std::all_of(Needed, Needed + 2 + Folds, [&](Value *V) {
-    return Constants.of(V).Possible || Constants.of(V).InTable;
-  });
   if (mayBeRoundedEarly(I, Constants) &&
       (!Folds || Constants.of(I.getOperand(2)).Possible))
     return refuse(Reason::ConstantProduct, &I);

@@ -9,6 +9,7 @@
 #include "analysis/fp/LoopHints.h"
 
 #include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/Analysis/InstructionSimplify.h"
 #include "llvm/Analysis/LoopInfo.h"
@@ -128,17 +129,31 @@ static bool mayRepeatBody(const Loop &L) {
                                2 * sizeOf(L) <= MaxUnrolledSize);
 }
 
-/// Whether \p Phi may come back to its start, as a sign that alternates does.
+/// Whether \p I is computed from \p Phi in \p L, other than through memory.
+static bool followsFrom(Instruction &I, const PHINode &Phi, const Loop &L) {
+  SmallSetVector<Value *, 16> Sources(I.value_op_begin(), I.value_op_end());
+  for (size_t Done = 0; Done < Sources.size(); ++Done)
+    if (auto *Source = dyn_cast<Instruction>(Sources[Done]);
+        Source && L.contains(Source) && !isa<LoadInst>(Source))
+      Sources.insert(Source->value_op_begin(), Source->value_op_end());
+  return is_contained(Sources, &Phi);
+}
+
+/// Whether \p Phi may come back to its start, as a sign that alternates does,
+/// or a variable that swaps places with another.
 static bool mayCycle(PHINode &Phi, const Loop &L) {
-  auto Returns = [&](Value *Next) {
-    return !L.isLoopInvariant(Next) &&
-           (isa<PHINode, SelectInst, CastInst, UnaryOperator>(Next) ||
-            cast<Instruction>(Next)->isBitwiseLogicOp() ||
-            cast<Instruction>(Next)->isIntDivRem() ||
-            match(Next, m_Sub(m_Constant(), m_Value())) ||
-            match(Next, m_FSub(m_Constant(), m_Value())));
-  };
-  return any_of(Phi.incoming_values(), Returns);
+  return any_of(Phi.incoming_values(), [&](Value *Next) {
+    auto *I = dyn_cast<Instruction>(Next);
+    if (!I || !L.contains(I))
+      return false;
+    bool Wraps = isa<SelectInst, CastInst, UnaryOperator>(I) ||
+                 I->isBitwiseLogicOp() || I->isIntDivRem() ||
+                 (isa<PHINode>(I) && I->getParent() == L.getHeader()) ||
+                 match(I, m_Sub(m_Constant(), m_Value())) ||
+                 match(I, m_FSub(m_Constant(), m_Value()));
+    return (Wraps && followsFrom(*I, Phi, L)) ||
+           (isa<PHINode>(I) && any_of(I->operands(), IsaPred<Constant>));
+  });
 }
 
 /// Whether \p I takes the lowest bits of a counter, as `i % 4` does. In each
@@ -214,6 +229,12 @@ LateConstant LateConstants::evaluateHeader(PHINode &Phi, const Loop &L) const {
     if (Apart == Peeling::Any || (Apart == Peeling::First &&
                                   !L.contains(Phi.getIncomingBlock(Incoming))))
       Result = Result.merge(of(Incoming));
+  // Whatever it starts from, a variable that is shifted runs out of bits.
+  if (Apart == Peeling::Any && any_of(Phi.incoming_values(), [&](Value *Next) {
+        return match(Next, m_Shift(m_Specific(&Phi), m_Value())) ||
+               match(Next, m_IDiv(m_Specific(&Phi), m_Value()));
+      }))
+    Result = Result.merge(of(Constant::getNullValue(Phi.getType())));
   // A loop within the candidate or around it may well be a short one.
   const Loop *Candidate = Linking ? Linking->Candidate : nullptr;
   if (Result.Possible && Candidate && !Cycles && !asksForUnrolling(L) &&
@@ -246,8 +267,9 @@ LateConstant LateConstants::evaluateLoad(LoadInst &Load) const {
   if (Load.isVolatile())
     return Result;
   if (Linking &&
-      !(Linking->OnlyFromCallers &&
-        isa<AllocaInst>(getUnderlyingObject(Load.getPointerOperand())))) {
+      !(Linking->SkipsLocals &&
+        isa<AllocaInst>(
+            Load.getPointerOperand()->stripInBoundsConstantOffsets()))) {
     Result.InTable = Place.InTable || Place.Counts;
     Result.Possible = Place.Possible && !Place.Counts;
   }
@@ -310,6 +332,33 @@ LateConstant LateConstants::evaluateOperation(Instruction &I) const {
   return Result;
 }
 
+/// Finds what is left of counters whose starts cancel, as in `j - i` when `j`
+/// starts from `i`.
+LateConstant LateConstants::evaluateDistance(Instruction &I) const {
+  const Loop *Own = Loops.getLoopFor(I.getParent());
+  if (!Own || !mayBeCopied(*Own) || !SE.isSCEVable(I.getType()) ||
+      !isa<BinaryOperator, GetElementPtrInst>(I))
+    return {};
+  const SCEV *Distance = SE.getSCEV(&I);
+  if (I.getType()->isPointerTy())
+    Distance = SE.removePointerBase(Distance);
+  bool Once = true;
+  if (SCEVExprContains(Distance, [&](const SCEV *Part) {
+        const auto *Counter = dyn_cast<SCEVAddRecExpr>(Part);
+        Once &= !Counter || Copies.lookup(Counter->getLoop()) == Peeling::First;
+        return Counter ? !mayBeCopied(*Counter->getLoop())
+                       : isa<SCEVUnknown>(Part);
+      }))
+    return {};
+  if (I.getType()->isPointerTy())
+    return {.Possible = !Linking || isa<Constant>(getUnderlyingObject(&I))};
+  while (const auto *Counter = dyn_cast<SCEVAddRecExpr>(Distance))
+    Distance = Counter->getStart();
+  const auto *First = dyn_cast<SCEVConstant>(Distance);
+  return {.Possible = true,
+          .Only = Once && First ? First->getValue() : nullptr};
+}
+
 LateConstant LateConstants::evaluate(Instruction &I) const {
   // Such a pointer is the start of an object of its own.
   if (isa<AllocaInst>(I) || (!Linking && I.getType()->isPointerTy() &&
@@ -324,7 +373,10 @@ LateConstant LateConstants::evaluate(Instruction &I) const {
     return evaluateChoice(I);
   if (auto *Load = dyn_cast<LoadInst>(&I))
     return evaluateLoad(*Load);
-  return I.isEHPad() || I.isAtomic() ? LateConstant() : evaluateOperation(I);
+  if (I.isEHPad() || I.isAtomic())
+    return {};
+  LateConstant Result = evaluateOperation(I);
+  return Result.Possible ? Result : Result.merge(evaluateDistance(I));
 }
 
 void LateConstants::noteWrite(Instruction &I) {

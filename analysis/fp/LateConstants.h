@@ -68,8 +68,9 @@ public:
     const llvm::Loop *Candidate;
     /// Of a helper, at one call. If there are none, each may be any constant.
     llvm::ArrayRef<LateConstant> Arguments;
-    /// Leaves out what other files put into the function's local variables.
-    bool OnlyFromCallers = false;
+    /// Leaves out what other files put into the function's local scalars, which
+    /// does not depend on what is unrolled or inlined.
+    bool SkipsLocals = false;
   };
 
   LateConstants(llvm::Function &F, const llvm::LoopInfo &Loops,
@@ -97,6 +98,7 @@ private:
   LateConstant evaluateChoice(llvm::Instruction &Choice) const;
   LateConstant evaluateLoad(llvm::LoadInst &Load) const;
   LateConstant evaluateOperation(llvm::Instruction &I) const;
+  LateConstant evaluateDistance(llvm::Instruction &I) const;
   void noteWrite(llvm::Instruction &I);
   void raise(LateConstant &State, const LateConstant &New);
 

@@ -42,8 +42,6 @@ struct Pin {
   bool KeepsFlags = false;
   /// The original loop needs the pin too, and not only its copies.
   bool InOriginal = false;
-  /// Its operands may be elements of tables, which shows at link time.
-  bool InTables = false;
 };
 
 using FunctionPins = llvm::MapVector<llvm::Instruction *, Pin>;
@@ -52,13 +50,13 @@ using FunctionPins = llvm::MapVector<llvm::Instruction *, Pin>;
 struct Pins {
   /// Has an entry for each helper, even if it needs no pin.
   llvm::MapVector<llvm::Function *, FunctionPins> ByFunction;
-  /// The optimizer may compute a short call of the loop from constant tables
-  /// at link time, so that call must stay as the source has it.
-  bool ShortCallsMayFold = false;
   /// The linker may inline the loop into a function that has fused
   /// multiply-add, where it would round otherwise than its executor.
   bool MayGainFMA = false;
 };
+
+/// Metadata on the fmuladd with which a dispatch finds that out.
+constexpr const char *ProbeTag = "spwave.probe";
 
 } // namespace spwave
 

@@ -94,8 +94,7 @@ private:
               ArrayRef<LateConstant> Arguments);
   Error settle(Instruction &I, const Surroundings &Here);
   Error enter(CallBase &Call, const Surroundings &Here);
-  Error checkUnrolledCode(const Surroundings &Here) const;
-  Error checkInlinedCode(Surroundings Here) const;
+  Error checkAffectedCode(Surroundings Here) const;
 
   SameBits &Owner;
   const Loop &L;
@@ -139,7 +138,6 @@ Error SameBits::Walk::settle(Instruction &I, const Surroundings &Here) {
   for (Rule *Settle : Rules)
     if (Error E = Settle(I, Here, Chosen))
       return E;
-  Result.ShortCallsMayFold |= Around.BeforeLinkTime && Chosen.InTables;
   Result.MayGainFMA |=
       Around.BeforeLinkTime && mayGainFMA(I, Here.Target) &&
       !L.getHeader()->getParent()->hasFnAttribute(Attribute::NoInline);
@@ -148,44 +146,38 @@ Error SameBits::Walk::settle(Instruction &I, const Surroundings &Here) {
   return Error::success();
 }
 
-static Error check(Instruction &I, const Surroundings &Here,
-                   ArrayRef<Rule *> Chosen) {
-  Pin Unused;
-  if (isa<FPMathOperator>(I) && !isRelaxed(I) && !Here.contains(I))
-    for (Rule *Settle : Chosen)
-      if (Error E = Settle(I, Here, Unused))
-        return E;
-  return Error::success();
-}
-
 /// A transformed loop is no longer unrolled, and neither are those around it.
-/// So the constants that other code would get from that must do no harm.
-Error SameBits::Walk::checkUnrolledCode(const Surroundings &Here) const {
+/// At link time, its function may no longer be inlined. So the constants that
+/// other code would get from that must do no harm.
+Error SameBits::Walk::checkAffectedCode(Surroundings Here) const {
+  Function &F = *L.getHeader()->getParent();
+  std::optional<LateConstants> Gained;
+  auto WhatIsGained = [&]() -> const LateConstants & { return *Gained; };
+  if (Around.BeforeLinkTime) {
+    Gained.emplace(F, Here.Loops, Here.SE, Here.Library,
+                   LateConstants::LinkTime{&L, {}, /*SkipsLocals=*/true});
+    Here.Constants = WhatIsGained;
+  }
   const Loop *Copied = &L;
   for (const Loop *Outer = L.getParentLoop(); Outer;
        Outer = Outer->getParentLoop())
     if (Here.Constants().mayBeCopied(*Outer))
       Copied = Outer;
-  bool Everywhere = mayUnrollFully(*Copied, Here.SE);
-  for (BasicBlock &Block : *L.getHeader()->getParent())
-    if (Everywhere || Copied->contains(&Block))
-      for (Instruction &I : Block)
-        if (Error E = check(I, Here, {settleMultiplyAdd, settleLibraryCall}))
-          return E;
-  return Error::success();
-}
+  bool Moves = Around.BeforeLinkTime && Owner.MayBeInlined;
+  bool Everywhere = Moves || mayUnrollFully(*Copied, Here.SE);
+  // Only the first two rules are about constants.
+  ArrayRef<Rule *> Affected =
+      ArrayRef(Rules).take_front(Moves ? Rules.size() : 2);
 
-/// The same goes for its function, which may no longer be inlined at link time.
-Error SameBits::Walk::checkInlinedCode(Surroundings Here) const {
-  Function &F = *L.getHeader()->getParent();
-  LateConstants FromCallers(
-      F, Here.Loops, Here.SE, Here.Library,
-      LateConstants::LinkTime{&L, {}, /*OnlyFromCallers=*/true});
-  auto Constants = [&]() -> const LateConstants & { return FromCallers; };
-  Here.Constants = Constants;
-  for (Instruction &I : instructions(F))
-    if (Error E = check(I, Here, Rules))
-      return E;
+  for (BasicBlock &Block : F) {
+    if (L.contains(&Block) || !(Everywhere || Copied->contains(&Block)))
+      continue;
+    for (Instruction &I : Block)
+      if (isa<FPMathOperator>(I) && !isRelaxed(I) && !I.hasMetadata(ProbeTag))
+        for (Pin Unused; Rule *Settle : Affected)
+          if (Error E = Settle(I, Here, Unused))
+            return E;
+  }
   return Error::success();
 }
 
@@ -221,12 +213,7 @@ Error SameBits::Walk::visit(Function &F, const Loop *Candidate,
       for (Instruction &I : Block)
         if (Error E = settle(I, Here))
           return E;
-  if (!Candidate)
-    return Error::success();
-  if (Error E = checkUnrolledCode(Here))
-    return E;
-  return Around.BeforeLinkTime && Owner.MayBeInlined ? checkInlinedCode(Here)
-                                                     : Error::success();
+  return Candidate ? checkAffectedCode(Here) : Error::success();
 }
 
 const LoopHeaders &SameBits::vectorizedLoops(Function &F) {

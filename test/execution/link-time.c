@@ -18,9 +18,9 @@
 // REDEFINE: %{flags} = -O3 -flto -march=native
 // RUN: %{check}
 //
-// CHECK: product: calls=1 scheduled=1
+// CHECK: product: calls=[[CALLS:[12]]] scheduled=[[CALLS]]
 // CHECK: scale: calls=1 scheduled=1
-// CHECK: update: calls=1 scheduled=1
+// CHECK: update: calls=[[CALLS:[12]]] scheduled=[[CALLS]]
 
 #include <math.h>
 
@@ -30,12 +30,20 @@ void product(int n, const int *rowptr, const int *col, const double *val,
 void power(int n, double p, const double *x, double *y);
 double with_power(int n, double p, double t, const int *from, double *x);
 
+void count(int n, double *x);
+
 struct settings {
   double scale, exponent;
 };
 void scale(const struct settings *s, int n, const double *x, double *y);
 
 #ifdef KERNELS
+// Nothing here can round otherwise, but its results may be the caller's constants.
+void count(int n, double *x) {
+  for (int i = 0; i < n; i++)
+    x[i] = i;
+}
+
 // Its caller must still know that the settings are as it has left them.
 void scale(const struct settings *s, int n, const double *x, double *y) {
   for (int i = 0; i < n; i++)
@@ -113,6 +121,12 @@ int main(int argc, char **argv) {
   for (int i = 0; i < n; i++)
     y[i] = with_power(argc, 2, x[i], columns, few) -
            with_power(argc, 1.5, x[i], columns, few);
+  SHOW(y, n);
+
+  double orders[3];
+  count(3, orders);
+  for (int i = 0; i < n; i++)
+    y[i] = pow(x[i], orders[2]);
   SHOW(y, n);
 
   struct settings chosen = {0.3, 2};

@@ -70,3 +70,10 @@ void never_copied(int n, double *y) {
   for (int i = 3; i < n; i++) // expected-remark {{parallelized}}
     y[i] += 0.1 * i;
 }
+
+void window(int first, int n, const double *x, double *y) {
+  // fma-remark@+1 {{may become a constant}}
+  for (long i = first; i < n; i++) // apart-remark {{parallelized}}
+    for (long j = i; j < i + 48; j++) // fma-remark {{too few}}
+      y[j] += x[j] + 0.1 * (j - i);
+}

@@ -98,3 +98,19 @@ void other_file(int n, double *y) {
   for (int i = 0; i < n; i++) // here-remark {{parallelized}}
     y[i] = elsewhere(y[i], 2);
 }
+
+void shifted_out(int n, const int *from, double *y) {
+  for (int i = 0; i < n; i++) // expected-remark {{constant argument in one copy}}
+    for (int k = 0, bits = from[i] & 7; k < 40; k++, bits >>= 1)
+      y[from[i] + k] = pow(y[i], 2 + bits);
+}
+
+// What the first loop's dispatch computes is no reason to refuse the second.
+void two_loops(int n, const double *x, double *y) {
+  // cross-remark@+1 {{not known how this target}}
+  for (int i = 0; i < n; i++) // host-remark {{parallelized}}
+    y[i] += x[i] * x[i];
+  // cross-remark@+1 {{not known how this target}}
+  for (int i = 0; i < n; i++) // host-remark {{parallelized}}
+    y[i] -= x[i] * y[i];
+}

@@ -3,7 +3,8 @@
 void sweep(int n, const int *rowptr, const int *col, double *x);
 
 // Each of the last three rows needs the first.
-int rows = 4, rowptr[] = {0, 0, 1, 2, 3}, col[] = {0, 0, 0};
+volatile int rows = 4;
+int rowptr[] = {0, 0, 1, 2, 3}, col[] = {0, 0, 0};
 double x[] = {4, 3, 2, 1};
 
 int main(void) {
