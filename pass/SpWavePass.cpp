@@ -71,7 +71,7 @@ static void transform(Loop &L, const Candidate &C, const LoopName &Name,
       P.Tiled,
       P.RunsToEnd,
       Around.BeforeLinkTime,
-      C.Pinned.MayGainFMA};
+      C.Pinned};
   addStringMetadataToLoop(&L, TransformedTag, 1);
   emitDispatch(L, Analyses.getResult<LoopAnalysis>(F),
                Analyses.getResult<DominatorTreeAnalysis>(F), *C.Outlined,

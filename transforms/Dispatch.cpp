@@ -39,7 +39,8 @@ private:
   void fillCall(Value *Trips);
   void fork();
   void skipLoop(BasicBlock *OwnExit);
-  void serialIfShort(Value *Trips);
+  void serialIfFolded(Value *Trips);
+  Value *emitIsTable(Value *Array);
   Value *emitProbe();
 
   const OutlinedLoop &Outlined;
@@ -195,15 +196,30 @@ void Dispatcher::skipLoop(BasicBlock *OwnExit) {
   B.GetInsertBlock()->getTerminator()->setSuccessor(0, After);
 }
 
-/// Leaves a call to the original loop if the linker may unroll all of it.
-void Dispatcher::serialIfShort(Value *Trips) {
-  Value *Short = B.CreateICmpULE(
+Value *Dispatcher::emitIsTable(Value *Array) {
+  // This load is never executed, but the optimizer would trust its address.
+  LoadInst *First =
+      B.CreateLoad(B.getInt8Ty(), B.CreateSelect(B.CreateIsNull(Array),
+                                                 Targets.Descriptor, Array));
+  First->setNoSanitizeMetadata();
+  return emitIsConstant(B, B.CreateZExt(First, B.getInt64Ty()));
+}
+
+/// Leaves a call to the original loop if the linker may unroll all of it, or
+/// compute its last iterations from constant tables.
+void Dispatcher::serialIfFolded(Value *Trips) {
+  Value *Folds = B.CreateICmpULE(
       Trips, B.getInt64(Innermost ? MaxUnrolledTrips : MaxUnrolledRows));
   if (Outlined.K.Dense && !Innermost)
-    Short = B.CreateOr(
-        Short, B.CreateICmpULE(valueOf(Inputs.value(OutlinedLoop::Size)),
+    Folds = B.CreateOr(
+        Folds, B.CreateICmpULE(valueOf(Inputs.value(OutlinedLoop::Size)),
                                B.getInt64(MaxUnrolledTrips)));
-  serialUnless(B.CreateNot(B.CreateAnd(Short, emitIsConstant(B, Trips))));
+  for (const Arrays &Tables : Targets.Pinned.Tables)
+    Folds =
+        B.CreateOr(Folds, B.CreateAnd(map_to_vector(Tables, [&](Value *Array) {
+          return emitIsTable(Array);
+        })));
+  serialUnless(B.CreateNot(B.CreateAnd(Folds, emitIsConstant(B, Trips))));
 }
 
 /// Only now can it be seen what function the loop has ended up in.
@@ -225,14 +241,14 @@ void Dispatcher::run(ArrayRef<BasicBlock *> Exits) {
   B.SetInsertPoint(Preheader, Preheader->getTerminator()->getIterator());
   Value *Trips = valueOf(Inputs.value(OutlinedLoop::Trips));
   if (Targets.BeforeLinkTime)
-    serialIfShort(Trips);
+    serialIfFolded(Trips);
   LoadInst *MinTrips =
       SPWAVE_FIELD(spwave_loop, min_trips).load(B, Targets.Descriptor);
   MinTrips->setAtomic(AtomicOrdering::Monotonic);
   Value *Size =
       Targets.Tiled ? valueOf(Inputs.value(OutlinedLoop::Size)) : Trips;
   serialUnless(B.CreateICmpUGE(Size, MinTrips));
-  Value *Probe = Targets.MayGainFMA ? emitProbe() : nullptr;
+  Value *Probe = Targets.Pinned.MayGainFMA ? emitProbe() : nullptr;
   BasicBlock *Prepare =
       Probe ? emitLabel(B, "spwave.prepare") : B.GetInsertBlock();
   if (Probe)

@@ -43,7 +43,7 @@ struct DispatchTargets {
   llvm::Function *Executor;
   bool Tiled, RunsToEnd; ///< As in the plan.
   bool BeforeLinkTime;
-  bool MayGainFMA; ///< As in the pins.
+  const Pins &Pinned;
 };
 
 /// Leaves \p Loops and \p Dominators out of date.

@@ -1,4 +1,4 @@
-//===- LinkTime.cpp - What a loop would hide from the linker --------------===//
+//===- LinkTime.cpp - What only the linker knows of a loop ----------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -8,6 +8,7 @@
 #include "analysis/Refusal.h"
 #include "analysis/fp/Rules.h"
 
+#include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -38,6 +39,46 @@ static bool callsOtherFile(const CallBase &Call,
   return Callee && Callee->isDeclaration() && !Callee->isIntrinsic() &&
          effectOf(Call) != Effect::Opaque && !isComplexLibrary(Call) &&
          !Library.getLibFunc(*Callee, Known);
+}
+
+static bool writes(const Loop &L, const Value *Array) {
+  return any_of(L.blocks(), [&](const BasicBlock *Block) {
+    return any_of(*Block, [&](const Instruction &I) {
+      return isa<StoreInst>(I) && getUnderlyingObject(I.getOperand(1)) == Array;
+    });
+  });
+}
+
+Arrays spwave::findTables(Instruction &I, const Surroundings &Around) {
+  const Loop *L = Around.Candidate;
+  if (!L || !L->isInnermost() || !isMultiplyAdd(I) || isRelaxed(I))
+    return {};
+  bool Fuses = Around.Target.fusing(I.getType()) != FloatTarget::Fusing::Never;
+  SmallSetVector<Value *, 8> Sources(I.value_op_begin(),
+                                     I.value_op_begin() + (Fuses ? 2 : 3));
+  Arrays Tables;
+  for (size_t Done = 0; Done < Sources.size(); ++Done) {
+    LateConstant State = Around.Constants().of(Sources[Done]);
+    auto *Source = dyn_cast<Instruction>(Sources[Done]);
+    if (!State.Possible && !State.InTable)
+      return {};
+    if (!State.InTable || !Source || !L->contains(Source))
+      continue;
+    if (!isa<LoadInst>(Source)) {
+      Sources.insert(Source->value_op_begin(), Source->value_op_end());
+      continue;
+    }
+    Value *Array = getUnderlyingObject(Source->getOperand(0));
+    if (auto *Cursor = dyn_cast<PHINode>(Array);
+        Cursor && Cursor->getParent() == L->getHeader() &&
+        L->getLoopPredecessor())
+      Array = Cursor->getIncomingValueForBlock(L->getLoopPredecessor());
+    if (writes(*L, Array))
+      return {};
+    if (L->isLoopInvariant(Array))
+      Tables.insert(Array);
+  }
+  return Tables;
 }
 
 Error spwave::checkLinkTimeUse(const Instruction &I,

@@ -138,9 +138,14 @@ Error SameBits::Walk::settle(Instruction &I, const Surroundings &Here) {
   for (Rule *Settle : Rules)
     if (Error E = Settle(I, Here, Chosen))
       return E;
-  Result.MayGainFMA |=
-      Around.BeforeLinkTime && mayGainFMA(I, Here.Target) &&
-      !L.getHeader()->getParent()->hasFnAttribute(Attribute::NoInline);
+  if (Around.BeforeLinkTime) {
+    Result.MayGainFMA |=
+        mayGainFMA(I, Here.Target) &&
+        !L.getHeader()->getParent()->hasFnAttribute(Attribute::NoInline);
+    if (Arrays Tables = findTables(I, Here);
+        !Tables.empty() && !is_contained(Result.Tables, Tables))
+      Result.Tables.push_back(std::move(Tables));
+  }
   if (Chosen.changesCode() || (isRelaxed(I) && !Chosen.KeepsFlags))
     Result.ByFunction[I.getFunction()][&I] = Chosen;
   return Error::success();
