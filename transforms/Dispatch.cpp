@@ -105,9 +105,10 @@ void Dispatcher::guardLoad(LoadInst &Load) {
       M.getDataLayout(), Offset, /*AllowNonInbounds=*/true);
   Address = B.CreateSelect(B.CreateIsNull(Object), Zero, Address);
   Value *Bytes = B.getInt64(M.getDataLayout().getTypeStoreSize(Load.getType()));
-  serialUnless(B.CreateIsNotNull(confine(
+  Value *Readable = confine(
       SPWAVE_CALL(B, spwave_can_load, Targets.Descriptor, Address, Bytes),
-      Address)));
+      Address);
+  serialUnless(B.CreateIsNotNull(Readable));
   Load.setOperand(0, Address);
   Load.setAlignment(Align(1));
 }

@@ -45,11 +45,9 @@ static double secondsToRun(const Plan &S, Callable Row) {
   spwave_call Args = {};
   Args.trips = 1;
   Call C = {Info, Args};
-  std::fenv_t Environment;
-  std::fegetenv(&Environment);
   Execution Run(C,
                 {std::make_shared<Footprint>(C, std::vector<RangeList>()), S},
-                {}, Environment, 0);
+                {}, FloatState::current(), 0);
 
   Stopwatch Watch;
 #pragma omp parallel num_threads(2) firstprivate(Row)

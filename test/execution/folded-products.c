@@ -1,4 +1,4 @@
-// Products that are constant in the first iteration, or once a helper is inlined.
+// Products that are constant in the first or last iterations, or once a helper is inlined.
 // LLVM folds them in some copies of a loop, and rounds otherwise if it does.
 //
 // RUN: %build-both
@@ -9,7 +9,7 @@
 
 #include "../Inputs/harness.h"
 
-enum { N = 100 };
+enum { N = 100, COUNT = 5007 };
 
 // Counting down makes the unroller put the odd iteration first.
 KERNEL void smooth(long n, const double *x, double *y) {
@@ -19,6 +19,12 @@ KERNEL void smooth(long n, const double *x, double *y) {
     s = 0.405 * s + x[i];
     y[i] = s + 1 / (1 + 1 / (1 + 1 / (1 + 1 / (1 + x[i])))) / 1024;
   }
+}
+
+// What the vectors leave over is unrolled, and its counter is a constant.
+KERNEL void counted(const double *restrict x, double *restrict y) {
+  for (int i = 0; i < COUNT; i++)
+    y[i] = 0.1 * i - x[i];
 }
 
 KERNEL double blend(double a, double b, double c) { return a * b + c; }
@@ -50,6 +56,10 @@ __attribute__((optnone)) int main(void) {
     x[n - 1] /= -4;
     RUN(smooth(n, x, y), y, N);
   }
+  double *ramp = NEW(double, COUNT), *rest = NEW(double, COUNT);
+  for (int i = 0; i < COUNT; i++)
+    ramp[i] = i / 10;
+  RUN(counted(ramp, rest), rest, COUNT);
   RUN(by_helper(N, from, y), y, N);
   RUN(exact(N, from, y), y, N);
   RUN(three_constants(N, from, y), y, N);

@@ -129,8 +129,8 @@ int main(int argc, char **argv) {
     y[i] = pow(x[i], orders[2]);
   SHOW(y, n);
 
-  struct settings chosen = {0.3, 2};
-  scale(&chosen, n, x, y);
+  struct settings chosen = {0.3 * argc, 2};
+  RUN(scale(&chosen, n, x, y), y, n);
   for (int i = 0; i < n; i++)
     y[i] = pow(y[i], chosen.exponent);
   SHOW(y, n);
