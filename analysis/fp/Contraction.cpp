@@ -214,11 +214,26 @@ static bool staysWithSum(Instruction &Product, Instruction &Sum,
     return false;
   if (!Vectorized)
     return true;
-  // A shuffle or a selection may come between two vector operations.
+  // A shuffle, a selection or a masked access may come between two vector
+  // operations. At -Os all accesses may be masked.
   Strides Steps(*L, Around.SE);
-  return !Steps.Backward && !Steps.Skipping && L->getLoopLatch() &&
+  return !Sum.getFunction()->hasOptSize() && !Steps.Backward &&
+         !Steps.Skipping && L->getLoopLatch() &&
          Around.Dominators.dominates(Sum.getParent(), L->getLoopLatch()) &&
          none_of(Sum.users(), IsaPred<SelectInst>);
+}
+
+/// Whether \p I may yet be given a branch, and so split its block. That happens
+/// to a call of sqrt, a slow division, a selection and a sanitized access.
+static bool maySplitBlock(const Instruction &I) {
+  const Function &F = *I.getFunction();
+  if (I.mayReadOrWriteMemory() &&
+      (F.hasFnAttribute(Attribute::SanitizeAddress) ||
+       F.hasFnAttribute(Attribute::SanitizeHWAddress)))
+    return true;
+  if (const auto *Call = dyn_cast<IntrinsicInst>(&I))
+    return !Call->getType()->isFPOrFPVectorTy() || Call->mayReadOrWriteMemory();
+  return isa<CallBase, SelectInst>(I) || I.isIntDivRem();
 }
 
 /// Whether the original loop is sure to fuse \p Product into its user.
@@ -231,6 +246,8 @@ static bool isAlwaysFused(Instruction &Product, const Surroundings &Around) {
   auto &Sum = *cast<Instruction>(Product.user_back());
   return isSum(Sum) && mayContract(Sum, Target) && !isRelaxed(Sum) &&
          Sum.getParent() == Product.getParent() &&
+         none_of(make_range(Product.getIterator(), Sum.getIterator()),
+                 maySplitBlock) &&
          !mayBeBundled(Product, isProduct) && !mayBeBundled(Sum, isSum) &&
          staysWithSum(Product, Sum, Around);
 }

@@ -9,19 +9,16 @@
 /// what it does not do to another. These are the transformations after SpWave's
 /// extension point that can change a value:
 ///
-/// | Transformation                           | Passes            | Rule |
-/// |------------------------------------------|-------------------|-------------|
-/// | Folding a * b + c                        | InstSimplify      | Folding |
-/// | Folding a libm call, in double precision | ConstantFolding   | Folding |
-/// | pow to x * x, 1 / x, sqrt, exp2 or exp10 | SimplifyLibCalls  | Folding |
-/// | Calling a vector math library            | Both vectorizers  | Folding |
-/// | Fusing a product into a sum              | DAG and machine   | Contraction
-/// | |                                          | combiners         | | |
-/// Swapping or folding fmin and fmax        | SLP, InstCombine, | Extrema     |
-/// |                                          | x86 lowering      | | |
-/// Regrouping a sum under a pragma          | LoopVectorize     | Recurrences |
-/// | Splitting a * b + c in an ordered sum    | LoopVectorize     | Recurrences
-/// | | Whatever a fast-math flag allows         | Any               | All |
+/// - Folding.cpp: InstSimplify folds `a * b + c`, and ConstantFolding a call of
+///   libm. SimplifyLibCalls replaces pow. The vectorizers call a vector
+///   library.
+/// - Contraction.cpp: the DAG and machine combiners fuse a product into a sum.
+/// - Extrema.cpp: the vectorizers swap the operands of fmin and fmax, and the
+///   constant folder orders their zeros otherwise than x86 does.
+/// - Recurrences.cpp: the loop vectorizer regroups a sum under a pragma, and
+///   splits `a * b + c` in a sum that it keeps in order.
+/// - LinkTime.cpp: the inliner and GlobalOpt bring constants from other files.
+/// - Any pass may do what a fast-math flag allows.
 ///
 /// The rest keep every value. Among them are sqrt, fmod and the roundings,
 /// which are exact; division by a power of two; the symmetries of sin, cos,

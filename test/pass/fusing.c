@@ -87,3 +87,12 @@ void stored_for_now(int n, double a, const double *restrict x,
       y[32 * i + k] += x[k];
   }
 }
+
+double sqrt(double);
+
+// The back end gives the call a branch, which parts the product from its sum.
+void root_between(int n, const int *from, const double *a, double *x) {
+  // free-remark@+1 {{may fuse}}
+  for (int i = 0; i < n; i++) // fixed-remark {{parallelized}}
+    x[i] = 0.3 * a[i] + sqrt(x[from[i]]);
+}

@@ -12,7 +12,7 @@ class Linked(Folds):
         "-O2 -flto -fno-math-errno",
         "-O2 -flto -march=native -ffp-contract=fast",
     ]
-    SHARE = 0.25
+    SHARE = 0.3
 
     def __init__(self, seed):
         super().__init__(seed)

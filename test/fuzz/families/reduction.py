@@ -12,6 +12,8 @@ class Reduction(Vectors):
     A step is a function that emits one update from the name of a term.
     """
 
+    SHARE = 0.4
+
     def __init__(self, seed):
         super().__init__(seed, KINDS)
         self.content = self.pick(["EDGES", "EDGES", "VALUES"])

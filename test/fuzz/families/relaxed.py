@@ -15,7 +15,6 @@ class Relaxed(Products):
         "-O2 -ffinite-math-only",
     ]
     BATCH = 15
-    SHARE = 0.15
 
     def __init__(self, seed):
         super().__init__(seed)

@@ -40,7 +40,7 @@ class Shapes(Arithmetic):
 
     PRELUDE = PRELUDE + PRAGMA
     BATCH = 20
-    SHARE = 0.3
+    SHARE = 0.4
     SHAPES = dict(flat=4, total=1, rows=3, scatter=2, grid=3, product=2, descent=2)
 
     def __init__(self, seed):
