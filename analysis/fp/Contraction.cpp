@@ -233,7 +233,8 @@ static bool maySplitBlock(const Instruction &I) {
     return true;
   if (const auto *Call = dyn_cast<IntrinsicInst>(&I))
     return !Call->getType()->isFPOrFPVectorTy() || Call->mayReadOrWriteMemory();
-  return isa<CallBase, SelectInst>(I) || I.isIntDivRem();
+  return isa<CallBase, SelectInst>(I) ||
+         (I.isIntDivRem() && !isa<Constant>(I.getOperand(1)));
 }
 
 /// Whether the original loop is sure to fuse \p Product into its user.
