@@ -30,6 +30,24 @@ static bool mayBecomeConstant(const Value *V) {
          Uses.StoredType != GlobalStatus::Stored;
 }
 
+/// Whether \p I reads a number from a parameter that may point to such a
+/// variable, as to a structure of settings.
+static bool readsSetting(const Instruction &I, const Surroundings &Around) {
+  if (!isa<LoadInst>(I) || !I.getType()->isFloatingPointTy())
+    return false;
+  auto *Settings =
+      dyn_cast<Argument>(I.getOperand(0)->stripInBoundsConstantOffsets());
+  auto Subscripts = [](const User *U) {
+    const auto *Address = dyn_cast<GetElementPtrInst>(U);
+    return isa<PHINode>(U) || (Address && !Address->hasAllConstantIndices());
+  };
+  if (!Settings || !Settings->onlyReadsMemory() || Settings->hasByValAttr() ||
+      any_of(Settings->users(), Subscripts))
+    return false;
+  LateConstant Place = Around.Constants().of(Settings);
+  return Place.Possible && !Place.Counts;
+}
+
 /// Whether \p Call is of a function that is taken at its word to have no
 /// effects. The linker may inline it, and nobody has seen its arithmetic.
 static bool callsOtherFile(const CallBase &Call,
@@ -84,7 +102,7 @@ Arrays spwave::findTables(Instruction &I, const Surroundings &Around) {
 Error spwave::checkLinkTimeUse(const Instruction &I,
                                const Surroundings &Around) {
   const auto *Call = dyn_cast<CallBase>(&I);
-  if (Call && callsOtherFile(*Call, Around.Library))
+  if (Call ? callsOtherFile(*Call, Around.Library) : readsSetting(I, Around))
     return refuse(Reason::LinkTime, &I);
   SmallVector<const Value *> Objects;
   if (isa<LoadInst, MemTransferInst>(I))

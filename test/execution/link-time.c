@@ -33,7 +33,8 @@ double with_power(int n, double p, double t, const int *from, double *x);
 void count(int n, double *x);
 
 struct settings {
-  double scale, exponent;
+  const double *factors;
+  double exponent;
 };
 void scale(const struct settings *s, int n, const double *x, double *y);
 
@@ -47,7 +48,7 @@ void count(int n, double *x) {
 // Its caller must still know that the settings are as it has left them.
 void scale(const struct settings *s, int n, const double *x, double *y) {
   for (int i = 0; i < n; i++)
-    y[i] = s->scale * x[i];
+    y[i] = x[i] > 1.5 ? s->factors[i] * x[i] : 0;
 }
 
 void update(int n, double a, const double *x, double *y) {
@@ -129,7 +130,7 @@ int main(int argc, char **argv) {
     y[i] = pow(x[i], orders[2]);
   SHOW(y, n);
 
-  struct settings chosen = {0.3 * argc, 2};
+  struct settings chosen = {x, 2};
   RUN(scale(&chosen, n, x, y), y, n);
   for (int i = 0; i < n; i++)
     y[i] = pow(y[i], chosen.exponent);

@@ -114,3 +114,13 @@ void two_loops(int n, const double *x, double *y) {
   for (int i = 0; i < n; i++) // host-remark {{parallelized}}
     y[i] -= x[i] * y[i];
 }
+
+struct settings {
+  double scale, exponent;
+};
+
+void passed_setting(const struct settings *s, int n, double *y) {
+  // linked-remark@+1 {{link-time}}
+  for (int i = 0; i < n; i++) // here-remark {{parallelized}}
+    y[i] /= s->scale;
+}
