@@ -6,7 +6,7 @@
 
 #include "runtime/Bins.h"
 #include "runtime/Limits.h"
-#include "runtime/Team.h"
+#include "runtime/os/Host.h"
 #include <cerrno>
 #include <cstring>
 #include <functional>

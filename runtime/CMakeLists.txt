@@ -7,14 +7,14 @@ add_library(SpWaveRuntimeCore OBJECT
   Ascending.cpp
   Bins.cpp
   Contest.cpp
-  Cores.cpp
+  os/Cores.cpp
   Cursors.cpp
   Execution.cpp
   Fingerprint.cpp
   FloatState.cpp
   Footprint.cpp
   Graph.cpp
-  Headroom.cpp
+  os/Headroom.cpp
   LevelSets.cpp
   LoopState.cpp
   Mappings.cpp
@@ -37,7 +37,7 @@ add_library(SpWaveRuntimeCore OBJECT
   Settings.cpp
   Survey.cpp
   TaskGrowth.cpp
-  Team.cpp
+  os/Team.cpp
   TiledCall.cpp
   TileGrid.cpp
   TilingPolicy.cpp

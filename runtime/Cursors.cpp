@@ -8,7 +8,7 @@
 #include "runtime/Limits.h"
 #include "runtime/Readable.h"
 #include "runtime/SerialReason.h"
-#include "runtime/Team.h"
+#include "runtime/os/Host.h"
 #include <array>
 #include <functional>
 #include <limits>

@@ -7,7 +7,7 @@
 #include "runtime/Execution.h"
 #include "runtime/Process.h"
 #include "runtime/Readable.h"
-#include "runtime/Team.h"
+#include "runtime/os/Host.h"
 #include <cstdio>
 #include <utility>
 

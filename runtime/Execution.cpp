@@ -9,7 +9,7 @@
 #include "runtime/Limits.h"
 #include "runtime/Mirrors.h"
 #include "runtime/Readable.h"
-#include "runtime/Team.h"
+#include "runtime/os/Host.h"
 #include "runtime/Unchecked.h"
 #include <cerrno>
 #include <map>

@@ -6,7 +6,7 @@
 
 #include "runtime/Fingerprint.h"
 #include "runtime/Readable.h"
-#include "runtime/Team.h"
+#include "runtime/os/Host.h"
 #include "runtime/Unchecked.h"
 #include <algorithm>
 #include <atomic>

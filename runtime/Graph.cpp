@@ -7,7 +7,7 @@
 #include "runtime/Graph.h"
 #include "runtime/Limits.h"
 #include "runtime/SerialReason.h"
-#include "runtime/Team.h"
+#include "runtime/os/Host.h"
 
 #include <atomic>
 #include <cstdlib>

@@ -8,7 +8,7 @@
 #include "runtime/Readable.h"
 #include "runtime/Scheduler.h"
 #include "runtime/Survey.h"
-#include "runtime/Team.h"
+#include "runtime/os/Host.h"
 #include "runtime/TiledCall.h"
 #include <xxhash.h>
 

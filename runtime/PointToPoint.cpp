@@ -5,7 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "runtime/PointToPoint.h"
-#include "runtime/Team.h"
+#include "runtime/os/Host.h"
 #include <numeric>
 
 using namespace spwave::rt;

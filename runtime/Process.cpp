@@ -5,8 +5,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "runtime/Process.h"
-#include "runtime/Headroom.h"
-#include "runtime/Team.h"
+#include "runtime/os/Headroom.h"
+#include "runtime/os/Host.h"
 #include <atomic>
 #include <cstdio>
 #include <pthread.h>

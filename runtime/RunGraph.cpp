@@ -6,7 +6,7 @@
 
 #include "runtime/RunGraph.h"
 #include "runtime/SerialReason.h"
-#include "runtime/Team.h"
+#include "runtime/os/Host.h"
 
 #include <array>
 #include <numeric>

@@ -11,7 +11,7 @@
 #include "runtime/Readable.h"
 #include "runtime/RunGraph.h"
 #include "runtime/SerialReason.h"
-#include "runtime/Team.h"
+#include "runtime/os/Host.h"
 #include <atomic>
 #include <mutex>
 #include <utility>

@@ -9,7 +9,7 @@
 #include "runtime/Limits.h"
 #include "runtime/Readable.h"
 #include "runtime/SerialReason.h"
-#include "runtime/Team.h"
+#include "runtime/os/Host.h"
 #include <array>
 #include <bit>
 #include <unordered_map>

@@ -4,7 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "runtime/Cores.h"
+#include "runtime/os/Cores.h"
 
 #include <algorithm>
 #include <fstream>

@@ -4,7 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "runtime/Headroom.h"
+#include "runtime/os/Headroom.h"
 #include <csignal>
 #include <cstdlib>
 #include <deque>

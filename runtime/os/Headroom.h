@@ -11,8 +11,8 @@
 ///
 //===----------------------------------------------------------------------===//
 
-#ifndef SPWAVE_RUNTIME_HEADROOM_H
-#define SPWAVE_RUNTIME_HEADROOM_H
+#ifndef SPWAVE_RUNTIME_OS_HEADROOM_H
+#define SPWAVE_RUNTIME_OS_HEADROOM_H
 
 #include <cstddef>
 
@@ -29,4 +29,4 @@ bool canStartThreads(unsigned Count, size_t StackBytes) noexcept;
 
 } // namespace spwave::rt
 
-#endif // SPWAVE_RUNTIME_HEADROOM_H
+#endif // SPWAVE_RUNTIME_OS_HEADROOM_H

@@ -4,11 +4,11 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "runtime/Team.h"
+#include "runtime/os/Host.h"
 #include "runtime/Backoff.h"
-#include "runtime/Cores.h"
+#include "runtime/os/Cores.h"
 #include "runtime/FloatState.h"
-#include "runtime/Headroom.h"
+#include "runtime/os/Headroom.h"
 #include "runtime/SerialReason.h"
 #include <algorithm>
 #include <array>

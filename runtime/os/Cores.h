@@ -4,8 +4,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef SPWAVE_RUNTIME_CORES_H
-#define SPWAVE_RUNTIME_CORES_H
+#ifndef SPWAVE_RUNTIME_OS_CORES_H
+#define SPWAVE_RUNTIME_OS_CORES_H
 
 #include <filesystem>
 #include <optional>
@@ -18,4 +18,4 @@ std::optional<unsigned> cpuQuota(const std::filesystem::path &Root);
 
 } // namespace spwave::rt
 
-#endif // SPWAVE_RUNTIME_CORES_H
+#endif // SPWAVE_RUNTIME_OS_CORES_H
