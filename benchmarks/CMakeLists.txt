@@ -63,4 +63,5 @@ add_executable(bench-model EXCLUDE_FROM_ALL
   model/Main.cpp
   model/SweepGraph.cpp)
 target_compile_options(bench-model PRIVATE -fopenmp)
-target_link_libraries(bench-model PRIVATE BenchmarkInputs SpWaveRuntimeCore)
+target_link_libraries(bench-model
+  PRIVATE BenchmarkInputs SpWaveRuntimeCore -l:libomp.so.5)

@@ -50,9 +50,7 @@ function(spwave_add_target prefix version)
   set_target_properties(SpWave::SpWave PROPERTIES
     IMPORTED_LOCATION "${prefix}/lib/libspwave_rt.so.1"
     IMPORTED_SONAME libspwave_rt.so.1
-    INTERFACE_INCLUDE_DIRECTORIES "${prefix}/include"
-    # By its directory, libomp would bring an rpath that also hides libgomp.
-    INTERFACE_LINK_LIBRARIES -l:libomp.so.5)
+    INTERFACE_INCLUDE_DIRECTORIES "${prefix}/include")
 
   math(EXPR next "${version} + 1")
   foreach(language C CXX Fortran)

@@ -9,6 +9,7 @@
 #include "analysis/PlanPrinter.h"
 #include "pass/Candidate.h"
 #include "pass/Remarks.h"
+#include "transforms/Announcements.h"
 #include "transforms/Descriptor.h"
 #include "transforms/Dispatch.h"
 #include "transforms/Executor.h"
@@ -63,15 +64,12 @@ static void transform(Loop &L, const Candidate &C, const LoopName &Name,
                       FunctionAnalysisManager &Analyses) {
   Function &F = *L.getHeader()->getParent();
   const Plan &P = *C.ThePlan;
+  SmallVector<StampedHelper> Helpers = stampHelpers(C.Pinned, Around, Analyses);
   pinOriginal(L, C.Pinned);
-  auto [Microtask, RowBytes] = emitExecutor(F, P, L.getStartLoc());
+  Executor Runs = emitExecutor(F, P, L.getStartLoc());
   DispatchTargets Targets = {
-      emitDescriptor(F, Name, P, C.Inspector, RowBytes, Inspectors),
-      Microtask,
-      P.Tiled,
-      P.RunsToEnd,
-      Around.BeforeLinkTime,
-      C.Pinned};
+      emitDescriptor(F, Name, P, C.Inspector, Runs, Helpers, Inspectors),
+      P.Tiled, P.RunsToEnd, Around.BeforeLinkTime, C.Pinned};
   addStringMetadataToLoop(&L, TransformedTag, 1);
   emitDispatch(L, Analyses.getResult<LoopAnalysis>(F),
                Analyses.getResult<DominatorTreeAnalysis>(F), *C.Outlined,
@@ -123,8 +121,9 @@ PreservedAnalyses SpWavePass::run(Module &M,
 }
 
 PreservedAnalyses LateLoweringPass::run(Module &M, ModuleAnalysisManager &) {
-  return lowerConstantTests(M) ? PreservedAnalyses::none()
-                               : PreservedAnalyses::all();
+  bool Changed = lowerConstantTests(M);
+  Changed |= announceSandboxes(M);
+  return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
 }
 
 PreservedAnalyses

@@ -21,6 +21,7 @@ struct Assignment {
   std::shared_ptr<const Schedule> Plan = nullptr;
   /// For a tiled loop, what the numbers in the plan stand for.
   std::vector<spwave_tile> Tiles = {};
+  uint32_t TilesPerBand = 1;
   std::unique_ptr<Bins> Copies = nullptr;
   /// The addresses of the cursors that move, and of what they fill.
   RangeList Filled = {};

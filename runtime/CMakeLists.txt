@@ -1,4 +1,3 @@
-find_library(SPWAVE_LIBOMP libomp.so.5 REQUIRED)
 find_library(SPWAVE_XXHASH xxhash REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
@@ -7,14 +6,12 @@ add_library(SpWaveRuntimeCore OBJECT
   Ascending.cpp
   Bins.cpp
   Contest.cpp
-  os/Cores.cpp
   Cursors.cpp
   Execution.cpp
   Fingerprint.cpp
   FloatState.cpp
   Footprint.cpp
   Graph.cpp
-  os/Headroom.cpp
   LevelSets.cpp
   LoopState.cpp
   Mappings.cpp
@@ -37,7 +34,6 @@ add_library(SpWaveRuntimeCore OBJECT
   Settings.cpp
   Survey.cpp
   TaskGrowth.cpp
-  os/Team.cpp
   TiledCall.cpp
   TileGrid.cpp
   TilingPolicy.cpp
@@ -47,24 +43,36 @@ add_library(SpWaveRuntimeCore OBJECT
   UndoLog.cpp
   Validator.cpp
   Workspace.cpp
-  WriteProtection.cpp)
+  WriteProtection.cpp
+  os/CallChains.cpp
+  os/Cores.cpp
+  os/Environment.cpp
+  os/Headroom.cpp
+  os/Libomp.cpp
+  os/Registration.cpp
+  os/Sandbox.cpp
+  os/Signals.cpp
+  os/Stack.cpp
+  os/Team.cpp
+  os/Visit.cpp
+  os/Workers.cpp)
 target_link_libraries(SpWaveRuntimeCore
-  PUBLIC ${SPWAVE_LIBOMP} ${SPWAVE_XXHASH} nlohmann_json::nlohmann_json)
+  PUBLIC ${CMAKE_DL_LIBS} ${SPWAVE_XXHASH} nlohmann_json::nlohmann_json)
 set_source_files_properties(Unchecked.cpp PROPERTIES
   COMPILE_OPTIONS "-fno-builtin;-fno-sanitize=all")
 
-add_library(spwave_rt SHARED Entry.cpp Steering.cpp)
+add_library(spwave_rt SHARED Announcement.cpp Entry.cpp Steering.cpp)
 target_link_libraries(spwave_rt PRIVATE SpWaveRuntimeCore)
 set_target_properties(spwave_rt PROPERTIES
   SUFFIX .so.1
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 # A private C++ library keeps the runtime's allocations away from a program's
 # own operator new. The runtime outlives dlclose, since it owes a report.
+# Binding a symbol lazily would take kilobytes of the program's stack.
 target_link_options(spwave_rt PRIVATE
   -static-libstdc++
   LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map
-  LINKER:-z,nodelete)
+  LINKER:-z,nodelete,-z,now)
 
-# Users' objects call libomp themselves, so -lspwave_rt must bring in both.
 file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/lib/libspwave_rt.so
-  CONTENT "INPUT(libspwave_rt.so.1 libomp.so.5)\n")
+  CONTENT "INPUT(libspwave_rt.so.1)\n")

@@ -97,7 +97,8 @@ static RangeList checkMovements(const Call &C, std::span<const Movement> Parts,
 
 RangeList spwave::rt::countCursors(const Call &C,
                                    std::span<const spwave_tile> Tiles,
-                                   const RangeList &Others, Bins &Copies) {
+                                   size_t TilesPerBand, const RangeList &Others,
+                                   Bins &Copies) {
   // If a write does hit what is read, the count may go where the loop would
   // not.
   parallelFor(Tiles.size(), [&, Shares = std::ssize(Tiles)](int64_t Share) {
@@ -107,10 +108,13 @@ RangeList spwave::rt::countCursors(const Call &C,
         throw GiveUp(SerialReason::Unreadable);
   });
 
-  parallelFor(Tiles.size(), [&](size_t Index) {
-    if (!C.tiling().count(&C.Args, &Copies.window(Index, 0), Tiles[Index].begin,
-                          Tiles[Index].end))
-      throw GiveUp(SerialReason::BinsRefused);
+  parallelFor(Tiles.size() / TilesPerBand, [&](size_t Band) {
+    for (spwave_tile Tile : Tiles.subspan(Band * TilesPerBand, TilesPerBand)) {
+      checkInterrupt();
+      if (!C.tiling().count(&C.Args, &Copies.window(Band, 0), Tile.begin,
+                            Tile.end))
+        throw GiveUp(SerialReason::BinsRefused);
+    }
   });
 
   std::vector<Movement> Parts(Copies.numParts(0));

@@ -20,12 +20,13 @@
 
 namespace spwave::rt {
 
-/// Counts each of \p Tiles into a copy of its own. Changes no program memory.
-/// Returns the addresses of the cursors that move and of what they fill. Throws
-/// GiveUp unless no two writes through the cursors can meet each other, a
-/// cursor, or any of \p Others.
+/// Counts each band of \p Tiles into a copy of its own. Changes no program
+/// memory. Returns the addresses of the cursors that move and of what they
+/// fill. Throws GiveUp unless no two writes through the cursors can meet each
+/// other, a cursor, or any of \p Others.
 RangeList countCursors(const Call &C, std::span<const spwave_tile> Tiles,
-                       const RangeList &Others, Bins &Copies);
+                       size_t TilesPerBand, const RangeList &Others,
+                       Bins &Copies);
 
 /// Turns the counts into private cursors, and moves the program's own to where
 /// the last tile will leave them.

@@ -15,6 +15,7 @@
 
 #include "runtime/Clock.h"
 #include "runtime/SerialReason.h"
+#include "runtime/os/Host.h"
 
 namespace spwave::rt {
 
@@ -22,8 +23,10 @@ namespace spwave::rt {
 struct Deadline {
   Nanoseconds End = INT64_MAX;
 
-  /// Returns the time that is left. Throws GiveUp if there is none.
+  /// Returns the time that is left. Throws GiveUp if there is none, or if the
+  /// visit is interrupted.
   Nanoseconds check() const {
+    checkInterrupt();
     Nanoseconds Left = End - now();
     if (Left <= 0)
       throw GiveUp(SerialReason::SlowInspection);

@@ -9,7 +9,6 @@
 #include "runtime/Limits.h"
 #include "runtime/Mirrors.h"
 #include "runtime/Readable.h"
-#include "runtime/os/Host.h"
 #include "runtime/Unchecked.h"
 #include <cerrno>
 #include <map>
@@ -20,6 +19,9 @@ using namespace spwave::rt;
 /// A few microseconds. A longer wait suggests that the other thread has no
 /// core, and might use this one.
 static constexpr unsigned SpinsBeforeYielding = 512;
+
+/// The iterations in one piece of a task. A tile is a piece of its own.
+static constexpr uint32_t ShortestPiece = 32, LongestPiece = 8192;
 
 static void relaxProcessor() {
 #ifdef __x86_64__
@@ -63,18 +65,18 @@ static std::vector<spwave_scratch> findScratch(const Call &C,
 }
 
 Execution::Execution(const Call &C, Assignment TheJob, Workspace Memory,
-                     const FloatState &Environment, int Errno)
+                     const Caller &From)
     : C(C), Job(std::move(TheJob)), Plan(*Job.Plan), Memory(std::move(Memory)),
-      Environment(Environment), Errno(Errno), Everything{0, Plan.Size, 0, 0, 0},
+      Environment(From.Environment), Everything{0, Plan.Size, 0, 0, 0},
       Counters(Plan.threads()), Workers(Plan.threads()) {
   if (C.has(SPWAVE_MAY_ABANDON))
     Undo.emplace(C, *Job.Ranges);
   // Each thread has its own errno, and the runtime clears and restores it.
   if (Job.Ranges->touches(C, &errno, sizeof errno))
     throw GiveUp(SerialReason::TouchesErrno);
-  checkMirrors();
-  allocate();
   requireTeam();
+  checkSharing();
+  allocate();
   if (!C.has(SPWAVE_TILED))
     return;
   C.Args.tiles = Job.Tiles.data();
@@ -84,12 +86,15 @@ Execution::Execution(const Call &C, Assignment TheJob, Workspace Memory,
     placeCursors(C.tiling(), *Job.Copies);
 }
 
-void Execution::checkMirrors() {
+void Execution::checkSharing() {
   Mirrors Used;
   Used.add(C, *Job.Ranges);
   Used.addWrites(Job.Filled);
   if (Used.collide())
     throw GiveUp(SerialReason::Mirrored);
+  // The loop runs ahead of its exit, into elements that may be another's.
+  if (Undo && Undo->bytes() && (!isOnlyThread() || Used.writesShared()))
+    throw GiveUp(SerialReason::NotAlone);
   // Only the executor finds out where a histogram is.
   if (hasHistogram())
     Job.Copies->forbidMirrors(Used.reflections());
@@ -127,6 +132,13 @@ void Execution::allocate() {
   for (const Table &T : Tables)
     T.Address = std::exchange(Next, Next + Padded(T.Entries * T.EntryBytes));
   for (spwave_worker &Worker : Workers) {
+    Worker.Parent = this;
+    Worker.Thread = &Worker - Workers.data();
+    const std::vector<Schedule::Task> &Own = Plan.TasksByThread[Worker.Thread];
+    Worker.Next = Own.data();
+    Worker.End = Own.data() + Own.size();
+    if (!C.has(SPWAVE_TILED))
+      Worker.Pieces = Pace(ShortestPiece, LongestPiece);
     Worker.Scratch = Scratch;
     for (spwave_scratch &S : Worker.Scratch)
       S.copy = std::exchange(Next, Next + Padded(Skew(S) + S.bytes)) + Skew(S);
@@ -135,33 +147,69 @@ void Execution::allocate() {
     Undo->save(Next);
 }
 
-spwave_worker *Execution::join(unsigned Thread, unsigned TeamSize) {
-  if (Thread == 0)
-    GrantedThreads = TeamSize;
-  bool Alone = TeamSize < Plan.threads() && Plan.Progress != Schedule::Stealing;
-  if (Thread >= (Alone ? 1 : Plan.threads()))
-    return nullptr;
-
-  spwave_worker &Worker = Workers[Thread];
-  const std::vector<Schedule::Task> &Tasks = Plan.TasksByThread[Thread];
-  Worker.Parent = this;
-  Worker.Thread = Thread;
-  Worker.Next = Alone ? &Everything : Tasks.data();
-  Worker.End = Worker.Next + (Alone ? 1 : Tasks.size());
-  for (const spwave_scratch &S : Worker.Scratch)
-    copyUnchecked(S.copy, reinterpret_cast<void *>(S.original), S.bytes);
-  Worker.OwnEnvironment = FloatState::current();
-  Environment.install();
-  errno = 0;
-  return &Worker;
+bool Execution::run(unsigned MaxThreads) noexcept {
+  auto Work = [this](unsigned Thread, unsigned Size) { work(Thread, Size); };
+  Stopping = false;
+  unsigned Granted = onEachThread(std::cref(Work), MaxThreads);
+  if (!std::exchange(Resumed, true))
+    GrantedThreads = Granted;
+  return Abandoned || !Stopping;
 }
 
-void Execution::await(spwave_worker &Worker, Schedule::Wait Wait) const {
-  if (Worker.Seen.Counter == Wait.Counter && Worker.Seen.Value >= Wait.Value)
+void Execution::work(unsigned Thread, unsigned TeamSize) {
+  if (Thread == 0)
+    stayKillable();
+  if (TeamSize >= Plan.threads() ||
+      (Plan.Progress == Schedule::Stealing && !Resumed)) {
+    if (Thread < Plan.threads()) {
+      Workers[Thread].TakesTurns = false;
+      serve(Workers[Thread]);
+    }
     return;
+  }
+  if (Thread != 0)
+    return;
+  if (!Resumed) {
+    for (spwave_worker &Worker : Workers)
+      Worker.Finished = Worker.Thread != 0;
+    Workers[0].Next = &Everything;
+    Workers[0].End = &Everything + 1;
+  }
+  while (!Stopping && !std::ranges::all_of(Workers, &spwave_worker::Finished))
+    for (spwave_worker &Worker : Workers) {
+      Worker.TakesTurns = true;
+      serve(Worker);
+    }
+}
+
+void Execution::serve(spwave_worker &Worker) {
+  if (Worker.Finished)
+    return;
+  if (!std::exchange(Worker.Started, true))
+    for (const spwave_scratch &S : Worker.Scratch)
+      copyUnchecked(S.copy, reinterpret_cast<void *>(S.original), S.bytes);
+  Environment.install();
+  errno = 0;
+  C.Info.executor(&C.Args, &Worker);
+  orderStreamingStores();
+  Raised |= FloatState::current().flags();
+}
+
+bool Execution::mustStop() {
+  if (isInterrupted())
+    Stopping = true;
+  return Stopping;
+}
+
+/// Returns false if the executor must return instead.
+bool Execution::await(spwave_worker &Worker, Schedule::Wait Wait) {
+  if (Worker.Seen.Counter == Wait.Counter && Worker.Seen.Value >= Wait.Value)
+    return true;
   const std::atomic<uint32_t> &Progress = Counters[Wait.Counter].Value;
   uint32_t Value = Progress.load(std::memory_order_acquire);
-  for (uint64_t Spins = 0; Value < Wait.Value && !Abandoned; ++Spins) {
+  for (uint64_t Spins = 0; Value < Wait.Value; ++Spins) {
+    if (Worker.TakesTurns || (Spins >= SpinsBeforeYielding && mustStop()))
+      return false;
     if (Spins < SpinsBeforeYielding)
       relaxProcessor();
     else
@@ -169,15 +217,10 @@ void Execution::await(spwave_worker &Worker, Schedule::Wait Wait) const {
     Value = Progress.load(std::memory_order_acquire);
   }
   Worker.Seen = {Wait.Counter, Value};
+  return true;
 }
 
-void Execution::leave(spwave_worker &Worker) {
-  orderStreamingStores();
-  Raised |= FloatState::current().flags();
-  Worker.OwnEnvironment.install();
-}
-
-/// Signals the end of the thread's task, and waits for the start of its next.
+/// Signals the end of the thread's task, and returns its next.
 const Schedule::Task *Execution::advance(spwave_worker &Worker) {
   if (Worker.Running) {
     std::atomic<uint32_t> &Progress = Counters[Worker.Running->Counter].Value;
@@ -188,12 +231,7 @@ const Schedule::Task *Execution::advance(spwave_worker &Worker) {
     else
       Progress.store(++Worker.Done, std::memory_order_release);
   }
-  if (Worker.Next == Worker.End)
-    return nullptr;
-  const Schedule::Task *Task = Worker.Running = Worker.Next++;
-  for (uint32_t W = Task->WaitBegin; W < Task->WaitEnd; ++W)
-    await(Worker, Plan.Waits[W]);
-  return Task;
+  return Worker.Running = Worker.Next == Worker.End ? nullptr : Worker.Next++;
 }
 
 const Schedule::Task *Execution::steal(spwave_worker &Worker) {
@@ -208,29 +246,37 @@ const Schedule::Task *Execution::steal(spwave_worker &Worker) {
 }
 
 const spwave_task *Execution::nextTask(spwave_worker &Worker) {
-  const Schedule::Task *Task =
-      Plan.Progress == Schedule::Stealing ? steal(Worker) : advance(Worker);
-  if (!Task || Abandoned) {
-    leave(Worker);
-    return nullptr;
+  Schedule::Task &Rest = Worker.Rest;
+  if (Rest.Begin == Rest.End && Rest.WaitBegin == Rest.WaitEnd) {
+    const Schedule::Task *Task =
+        Plan.Progress == Schedule::Stealing ? steal(Worker) : advance(Worker);
+    Worker.Finished = !Task;
+    if (!Task)
+      return nullptr;
+    Rest = *Task;
   }
-  Worker.Current = {Plan.Order.get() + Task->Begin,
-                    Plan.Order.get() + Task->End};
+  for (; Rest.WaitBegin < Rest.WaitEnd; ++Rest.WaitBegin)
+    if (!await(Worker, Plan.Waits[Rest.WaitBegin]))
+      return nullptr;
+  uint32_t Size = std::min(Rest.End - Rest.Begin, Worker.Pieces.size());
+  if (Worker.Pieces.isDue(Size) ? mustStop() : Stopping.load())
+    return nullptr;
+  const uint32_t *First = Plan.Order.get() + Rest.Begin;
+  Rest.Begin += Size;
+  Worker.Current = {First, First + Size};
   return &Worker.Current;
 }
 
 spwave_scratch *Execution::bins(spwave_worker &Worker, uint64_t Tile,
                                 uint32_t Array) {
   // One thread alone can take turns with several copies.
-  bool ByTile = C.tiling().cursor_step || Plan.threads() == 1;
-  return &Job.Copies->window(
-      ByTile ? Tile % Job.Copies->copies() : Worker.Thread, Array);
+  uint64_t Copy = C.tiling().cursor_step ? Tile / Job.TilesPerBand
+                  : Plan.threads() == 1  ? Tile % Job.Copies->copies()
+                                         : Worker.Thread;
+  return &Job.Copies->window(Copy, Array);
 }
 
-void Execution::abandon(spwave_worker &Worker) {
-  Abandoned = true;
-  leave(Worker);
-}
+void Execution::abandon() { Abandoned = Stopping = true; }
 
 static bool mirrorEachOther(const RangeList &Addresses) {
   Mirrors Used;
@@ -259,25 +305,26 @@ SerialReason Execution::judge() const noexcept {
   return SerialReason::None;
 }
 
-SerialReason Execution::finish() {
+SerialReason Execution::finish(Caller &To) {
   SerialReason Verdict = judge();
   bool Kept = Verdict == SerialReason::None;
   if (!Kept && Undo)
     Undo->restore();
   if (Kept && hasHistogram())
     Job.Copies->merge();
-  Environment.withFlags(Kept ? Raised.load() : 0).install();
-  errno = Errno;
   if (!Kept)
     return Verdict;
 
   auto [Setter, Value] =
       std::ranges::max_element(Workers, {}, &spwave_worker::LastErrno)
           ->LastErrno;
+  errno = To.Errno;
   if (Setter)
     errno = Value;
+  Environment.withFlags(Raised).install();
   if (C.Info.resume)
     C.Info.resume(&C.Args);
+  To = Caller();
   return SerialReason::None;
 }
 
@@ -300,4 +347,4 @@ void spwave_note_errno(spwave_worker *Worker, uint64_t Iteration) {
     Worker->LastErrno = {Iteration + 1, Value};
 }
 
-void spwave_abandon(spwave_worker *Worker) { Worker->Parent->abandon(*Worker); }
+void spwave_abandon(spwave_worker *Worker) { Worker->Parent->abandon(); }

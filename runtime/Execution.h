@@ -15,10 +15,11 @@
 #define SPWAVE_RUNTIME_EXECUTION_H
 
 #include "runtime/Assignment.h"
-#include "runtime/FloatState.h"
+#include "runtime/Pace.h"
 #include "runtime/SerialReason.h"
 #include "runtime/UndoLog.h"
 #include "runtime/Workspace.h"
+#include "runtime/os/Host.h"
 #include <atomic>
 
 namespace spwave::rt {
@@ -36,13 +37,19 @@ struct alignas(spwave::rt::FalseSharingBytes) spwave_worker {
 
   spwave::rt::Execution *Parent = nullptr;
   const Schedule::Task *Running = nullptr, *Next = nullptr, *End = nullptr;
+  /// What is left of the running task, which is handed out in pieces.
+  Schedule::Task Rest = {};
   spwave_task Current = {};
+  spwave::rt::Pace Pieces;
+  bool Started = false, Finished = false;
+  /// It shares its thread with other workers, and so returns instead of
+  /// waiting.
+  bool TakesTurns = false;
   uint32_t Done = 0; ///< Counts tasks, for a counter that is this thread's own.
   unsigned Thread = 0;
   unsigned Emptied = 0; ///< Counts the threads that have no task left to steal.
   /// The latest value read from another thread's counter.
   Schedule::Wait Seen = {};
-  spwave::rt::FloatState OwnEnvironment;
   std::vector<spwave_scratch> Scratch;
   /// The highest iteration that set errno, plus one, and what it set.
   std::pair<uint64_t, int> LastErrno = {};
@@ -55,21 +62,21 @@ public:
   /// Makes \p C ready for its executor. Throws GiveUp if the call cannot be run
   /// in parallel after all.
   Execution(const Call &C, Assignment Job, Workspace Memory,
-            const FloatState &Environment, int Errno);
+            const Caller &From);
 
-  /// Returns null if \p Thread has nothing to do. If the team is smaller than
-  /// the schedule needs, the first thread does everything.
-  spwave_worker *join(unsigned Thread, unsigned TeamSize);
+  /// Runs the executor on at most \p MaxThreads. If they are fewer than the
+  /// schedule needs, the first does everything. Returns false if the visit is
+  /// interrupted, and must then be called again in another.
+  bool run(unsigned MaxThreads) noexcept;
+
   const spwave_task *nextTask(spwave_worker &Worker);
   spwave_scratch *bins(spwave_worker &Worker, uint64_t Tile, uint32_t Array);
-  void abandon(spwave_worker &Worker);
+  void abandon();
 
-  // The rest is for the calling thread, once the team has finished.
-
-  /// Leaves memory, errno and the floating-point environment as the serial loop
-  /// would have them at its last iteration. If the run cannot be kept, leaves
-  /// them as they were before it and returns why.
-  SerialReason finish();
+  /// Leaves memory and \p To as the serial loop would have them at its last
+  /// iteration. If the run cannot be kept, leaves them as they were before it
+  /// and returns why.
+  SerialReason finish(Caller &To);
   unsigned teamSize() const { return GrantedThreads; }
   Workspace takeWorkspace() { return std::move(Memory); }
 
@@ -79,27 +86,30 @@ private:
   };
 
   bool hasHistogram() const { return Job.Copies && !C.tiling().cursor_step; }
-  void checkMirrors();
+  void checkSharing();
   SerialReason judge() const noexcept;
   void allocate();
-  void await(spwave_worker &Worker, Schedule::Wait Wait) const;
+  void work(unsigned Thread, unsigned TeamSize);
+  void serve(spwave_worker &Worker);
+  bool await(spwave_worker &Worker, Schedule::Wait Wait);
+  bool mustStop();
   const Schedule::Task *advance(spwave_worker &Worker);
   const Schedule::Task *steal(spwave_worker &Worker);
-  void leave(spwave_worker &Worker);
 
   Call C;
   Assignment Job;
   const Schedule &Plan;
   Workspace Memory;
   FloatState Environment;
-  int Errno;
   Schedule::Task Everything;
   std::vector<Counter> Counters;
   std::vector<spwave_worker> Workers;
   std::optional<UndoLog> Undo;
   unsigned GrantedThreads = 0;
   std::atomic<FloatState::FlagSet> Raised = 0;
+  bool Resumed = false;
   std::atomic<bool> Abandoned = false;
+  std::atomic<bool> Stopping = false; ///< Abandoned or interrupted.
 };
 
 } // namespace spwave::rt

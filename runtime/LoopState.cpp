@@ -8,8 +8,9 @@
 #include "runtime/Readable.h"
 #include "runtime/Scheduler.h"
 #include "runtime/Survey.h"
-#include "runtime/os/Host.h"
 #include "runtime/TiledCall.h"
+#include "runtime/Unchecked.h"
+#include "runtime/os/Host.h"
 #include <xxhash.h>
 
 using namespace spwave::rt;
@@ -52,8 +53,18 @@ private:
 };
 } // namespace
 
+static bool bearsStamp(const spwave_helper &Helper) {
+  const char *Code = static_cast<const char *>(Helper.address);
+  auto End = reinterpret_cast<uintptr_t>(Code);
+  return isReadable(End - sizeof Helper.stamp, End) &&
+         equalUnchecked(Code - sizeof Helper.stamp, &Helper.stamp,
+                        sizeof Helper.stamp);
+}
+
 LoopState::LoopState(Context &Shared, const spwave_loop_info &Info)
-    : Shared(Shared), Report{Info.function, Info.file, Info.line, Info.copy} {}
+    : Shared(Shared), Report{Info.function, Info.file, Info.line, Info.copy},
+      HasOwnHelpers(std::ranges::all_of(
+          std::span(Info.helpers, Info.num_helpers), bearsStamp)) {}
 
 InspectionPolicy &LoopState::policy(uint64_t Shape) {
   if (Policies.size() == MaxShapes && !Policies.contains(Shape))
@@ -286,6 +297,8 @@ Decision LoopState::decide(const Call &C) {
   Mode Kind = Shared.Options.Schedule.Kind;
   if (Kind == Mode::Serial)
     return {.Reason = SerialReason::Requested};
+  if (!HasOwnHelpers)
+    return {.Reason = SerialReason::OtherHelper};
   Guard Held(Shared.Lock);
   if (C.has(SPWAVE_TILED))
     return decideTiled(C, Held);
@@ -337,7 +350,7 @@ void LoopState::bill(const Call &C, Nanoseconds Deciding, Nanoseconds Time,
 
 uint64_t LoopState::finish(const Call &C, const Ticket &Receipt,
                            unsigned TeamSize) {
-  if (Shared.Options.Schedule.Kind == Mode::Serial)
+  if (Shared.Options.Schedule.Kind == Mode::Serial || !HasOwnHelpers)
     return UINT64_MAX;
   Nanoseconds Time = now() - Receipt.Start;
   Guard Held(Shared.Lock);

@@ -93,6 +93,7 @@ private:
 
   Context &Shared;
   LoopReport Report;
+  const bool HasOwnHelpers; ///< See spwave_helper.
   std::unordered_map<uint64_t, InspectionPolicy> Policies; ///< By shape.
   TilingPolicy Tiling;
   uint64_t MinTrips = 1;

@@ -103,8 +103,12 @@ static RangeList coveredTwice(RangeList Ranges) {
   return Twice.list();
 }
 
+bool Mirrors::writesShared() {
+  return std::ranges::any_of(locate(/*OnlyWrites=*/true), &Piece::writesFile);
+}
+
 bool Mirrors::collide() {
-  if (std::ranges::none_of(locate(/*OnlyWrites=*/true), &Piece::writesFile))
+  if (!writesShared())
     return false;
   std::map<FileId, std::map<int64_t, std::vector<Piece>>> ByFileAndOrigin;
   for (const Piece &P : locate(/*OnlyWrites=*/false))

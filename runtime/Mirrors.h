@@ -30,6 +30,9 @@ public:
   void add(const Call &C, const Footprint &Ranges);
   void addWrites(const RangeList &Addresses) { add(0, Addresses, true); }
 
+  /// Whether anything is written that another process may see.
+  bool writesShared();
+
   /// Whether a byte is written at one address and touched at another.
   bool collide();
 

@@ -54,6 +54,7 @@ private:
   RangeList Lost;
 };
 
+inline void stopTrackingPages() {} // TEMP
 } // namespace spwave::rt
 
 #endif // SPWAVE_RUNTIME_PAGETRACKER_H

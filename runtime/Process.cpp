@@ -5,7 +5,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "runtime/Process.h"
-#include "runtime/os/Headroom.h"
 #include "runtime/os/Host.h"
 #include <atomic>
 #include <cstdio>
@@ -27,7 +26,10 @@ bool spwave::rt::canThrow() {
   return true;
 }
 
+static constinit std::atomic<bool> Reports = false;
+
 Process::Process() : Context(Settings::fromEnvironment()) {
+  Reports = Options.reports();
   if (Options.Schedule.Kind == Mode::Auto)
     limitTeamsToCores();
 }
@@ -36,12 +38,8 @@ Process &spwave::rt::process() {
   static Process *const Instance = [] {
     auto *New = new Process;
     // A forked child must not inherit the lock from a thread that it lacks.
-    pthread_atfork([] { process().Lock.lock(); },
-                   [] { process().Lock.unlock(); },
-                   [] {
-                     process().Lock.unlock();
-                     forgetTeam();
-                   });
+    auto Unlock = [] { process().Lock.unlock(); };
+    pthread_atfork([] { process().Lock.lock(); }, Unlock, Unlock);
     return New;
   }();
   return *Instance;
@@ -50,7 +48,7 @@ Process &spwave::rt::process() {
 /// The process that loaded the runtime. Its children leave the report to it.
 static const pid_t Reporter = getpid();
 
-static bool tryToReport() {
+static bool tryToReport(const char *Omitted) {
   try {
     Process &P = process();
     if (!P.Options.reports())
@@ -61,18 +59,36 @@ static bool tryToReport() {
     for (const LoopState &Loop : P.Loops)
       Loops.push_back(Loop.report());
     writeReport(P.Options.ReportPath, Loops);
+    if (Omitted)
+      std::fprintf(stderr,
+                   "spwave: warning: SPWAVE_REPORT leaves out loops that run "
+                   "serially %s\n",
+                   Omitted);
     return true;
   } catch (const std::bad_alloc &) {
     return false;
   }
 }
 
-/// Runs after the exit handlers and destructors of everything that links to the
-/// runtime.
-[[gnu::destructor]] static void reportAtExit() {
-  Visit Guest;
-  if (getpid() != Reporter || Guest.Nested || (canThrow() && tryToReport()))
+static bool isReportWanted() {
+  const char *Path = secure_getenv("SPWAVE_REPORT");
+  return Path && *Path;
+}
+
+static constinit std::atomic<bool> HasReported = false;
+
+void spwave::rt::report(const char *Omitted) {
+  if (getpid() != Reporter || HasReported.exchange(true) ||
+      (canThrow() && tryToReport(Omitted)))
     return;
-  if (const char *Path = secure_getenv("SPWAVE_REPORT"); Path && *Path)
+  if (isReportWanted())
     std::fputs("spwave: warning: no memory to write SPWAVE_REPORT\n", stderr);
+}
+
+/// Runs after the exit handlers and destructors of everything that links to the
+/// runtime. A program in a sandbox may make no system call here.
+[[gnu::destructor]] static void endProcess() {
+  stopTeams();
+  if (!HasReported && (Reports || isReportWanted()) && !isVisiting())
+    revisit([](Caller &) { report(describeRefusal()); });
 }

@@ -5,20 +5,18 @@
 //===----------------------------------------------------------------------===//
 ///
 /// \file
-/// Keeps the runtime invisible to the program: no exception, errno value or
-/// floating-point flag of its own gets out. Its state is created on first use
-/// and never destroyed, so loops may run before and after main.
+/// The runtime's state is created on first use and never destroyed, so loops
+/// may run before and after main. All of it is for use during a visit.
 ///
 //===----------------------------------------------------------------------===//
 
 #ifndef SPWAVE_RUNTIME_PROCESS_H
 #define SPWAVE_RUNTIME_PROCESS_H
 
-#include "runtime/FloatState.h"
+#include "runtime/Execution.h"
 #include "runtime/LoopState.h"
-#include <cerrno>
 #include <deque>
-#include <utility>
+#include <map>
 
 namespace spwave::rt {
 
@@ -26,6 +24,9 @@ struct Process : Context {
   Process();
 
   std::deque<LoopState> Loops;
+  /// Those that are under way, and any that a signal's handler has jumped out
+  /// of, until another call is made in the same place.
+  std::map<const spwave_call *, std::unique_ptr<Execution>> Executions;
 };
 
 /// The first call may throw std::bad_alloc.
@@ -35,31 +36,9 @@ Process &process();
 /// anything is allocated.
 bool canThrow();
 
-/// Marks the thread as inside the runtime, and restores the program's errno and
-/// floating-point environment on the way out.
-class Visit {
-public:
-  Visit() : Nested(std::exchange(Inside, true)) {
-    if (Environment.traps())
-      Environment.withoutTraps().install();
-  }
-  ~Visit() {
-    Environment.install();
-    errno = Errno;
-    Inside = Nested;
-  }
-
-  int Errno = errno;
-  /// The runtime was interrupted, by a signal or by a hook in malloc.
-  bool Nested;
-  FloatState Environment = FloatState::current();
-
-private:
-  /// This model has all the library's thread-local storage allocated with the
-  /// thread. After dlopen it would be on first use, and a failure would abort.
-  [[gnu::tls_model("initial-exec")]] static inline thread_local bool Inside =
-      false;
-};
+/// Writes the run report, if one is wanted and this is the first time. If it
+/// leaves out some calls, \p Omitted says where those are made.
+void report(const char *Omitted);
 
 } // namespace spwave::rt
 

@@ -15,6 +15,7 @@
 
 #include "runtime/Fingerprint.h"
 #include "runtime/RangeSet.h"
+#include <atomic>
 #include <optional>
 #include <string>
 
@@ -47,7 +48,11 @@ public:
   /// Warns on stderr of each promise that is newly found broken.
   void check() noexcept;
 
-  Pledges trusted() const { return Checks ? Pledges() : Made; }
+  Pledges trusted() const { return Checks || Distrusted ? Pledges() : Made; }
+
+  /// Relies on no promise from now on, since one has ended unheard. Any thread
+  /// or signal handler may call this at any time.
+  static void distrust() { Distrusted = true; }
 
 private:
   struct Evidence {
@@ -56,6 +61,8 @@ private:
   };
 
   void check(size_t Index) noexcept;
+
+  static inline constinit std::atomic<bool> Distrusted = false;
 
   const bool Checks;
   Pledges Made;

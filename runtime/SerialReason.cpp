@@ -22,6 +22,8 @@ const char *spwave::rt::describe(SerialReason Reason) {
     return "the serial loop is faster";
   case SerialReason::Remeasuring:
     return "the serial loop was being timed for comparison";
+  case SerialReason::Interrupted:
+    return "a signal arrived while the call was being prepared";
   case SerialReason::IndexOverwritten:
     return "the loop may overwrite its own indices, bounds or pointers, or "
            "overlaps a sum or count that it keeps in memory";
@@ -73,6 +75,13 @@ const char *spwave::rt::describe(SerialReason Reason) {
   case SerialReason::MappingsRefused:
     return "/proc/self/maps cannot be read, to rule out memory that is mapped "
            "twice";
+  case SerialReason::NotAlone:
+    return "the loop may have to be undone, and another thread or process may "
+           "be using the elements that it would never have reached";
+  case SerialReason::OtherHelper:
+    return "the linker has kept another file's copy of an inline function that "
+           "the loop calls, which may round otherwise; link the loop's file "
+           "first, or make the function static";
   }
   return "";
 }

@@ -20,6 +20,7 @@ enum class SerialReason : uint8_t {
   NewPattern,
   SerialFaster,
   Remeasuring,
+  Interrupted,
   // Obstacles.
   IndexOverwritten,
   Unreadable,
@@ -43,6 +44,8 @@ enum class SerialReason : uint8_t {
   Fused,
   Mirrored,
   MappingsRefused,
+  NotAlone,
+  OtherHelper,
 };
 
 /// Whether a call with \p Reason could not have been scheduled.

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "runtime/Settings.h"
+#include "runtime/os/Host.h"
 #include <algorithm>
 #include <charconv>
 #include <cstdio>
@@ -79,6 +80,7 @@ Settings Settings::fromEnvironment() {
                    Text);
   }
   readSwitch("SPWAVE_TRACK_PAGES", Result.TrackPages);
+  Result.TrackPages &= !isFiltered();
   readSwitch("SPWAVE_CHECK_PROMISES", Result.CheckPromises);
   // The program may change directory before the report is written.
   if (const char *Path = secure_getenv("SPWAVE_REPORT"); Path && *Path) {

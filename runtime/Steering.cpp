@@ -5,20 +5,25 @@
 //===----------------------------------------------------------------------===//
 
 #include "runtime/Process.h"
+#include "runtime/os/Host.h"
 
 using namespace spwave::rt;
 
-/// Calls \p Action under the runtime's lock, if there is the memory. Without
-/// it, a promise is not made, and one that was made ends all the same.
-template <typename Callable> static void steer(Callable Action) {
-  Visit Guest;
-  if (!canThrow())
-    return;
-  try {
-    std::lock_guard Guard(process().Lock);
-    Action(process());
-  } catch (const std::bad_alloc &) { // NOLINT(bugprone-empty-catch)
-  }
+/// Calls \p Action under the runtime's lock, if that is safe and there is the
+/// memory. Returns whether it has.
+template <typename Callable> static bool steer(Callable Action) {
+  bool Done = false;
+  visit([&](Caller &) {
+    try {
+      if (!canThrow())
+        return;
+      std::lock_guard Guard(process().Lock);
+      Action(process());
+      Done = true;
+    } catch (const std::bad_alloc &) { // NOLINT(bugprone-empty-catch)
+    }
+  });
+  return Done;
 }
 
 void spwave_begin_promise(const void *Start, uint64_t Bytes, const char *Name) {
@@ -26,7 +31,8 @@ void spwave_begin_promise(const void *Start, uint64_t Bytes, const char *Name) {
 }
 
 void spwave_end_promise(const void *Start) {
-  steer([&](Process &P) { P.Promised.end(Start); });
+  if (!steer([&](Process &P) { P.Promised.end(Start); }))
+    Promises::distrust();
 }
 
 void spwave_clear_cache() {

@@ -186,13 +186,14 @@ SurveyResult spwave::rt::survey(const Call &C, Deadline Due) {
   size_t Blocks = Table.numBlocks();
   std::atomic<size_t> NextBlock = 0;
   std::atomic<bool> Started = false, Failed = false;
-  Result.TeamSize = onEachThread([&] {
+  requireTeam();
+  Result.TeamSize = onEachThread([&](unsigned, unsigned TeamSize) {
     // With recurrences, each iteration needs the one before.
     if (Started.exchange(true) && C.Info.num_recurrences)
       return;
     Surveyor Mine(C, 32 * MinPageBytes);
     // Each new place costs many calls to admit, so a thread takes one share.
-    size_t Batch = (Blocks + currentTeamSize() - 1) / currentTeamSize();
+    size_t Batch = (Blocks + TeamSize - 1) / TeamSize;
     try {
       for (size_t First = 0; (First = NextBlock.fetch_add(Batch)) < Blocks;)
         for (size_t B = First; B < std::min(First + Batch, Blocks) && !Failed;

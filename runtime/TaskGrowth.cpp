@@ -6,6 +6,7 @@
 
 #include "runtime/TaskGrowth.h"
 #include "runtime/IndexSet.h"
+#include "runtime/os/Host.h"
 
 #include <queue>
 
@@ -15,6 +16,8 @@ using namespace spwave::rt;
 static constexpr uint64_t TaskOverhead = 200;
 /// How long it takes other threads to see that a task has ended.
 static constexpr uint64_t SignalLatency = 600;
+/// How often the scheduler asks whether it has been interrupted.
+static constexpr size_t TasksPerCheck = 64;
 
 namespace {
 
@@ -191,6 +194,8 @@ void Simulation::publish() {
 TaskPartition Simulation::run() && {
   while (Result.Runs.size() < Runs.size()) {
     auto First = std::ranges::min_element(Threads, {}, &ThreadState::FreeAt);
+    if (Result.Tasks.size() % TasksPerCheck == 0)
+      checkInterrupt();
     Now = First->FreeAt;
     publish();
     growTask(First - Threads.begin());

@@ -16,6 +16,8 @@ using namespace spwave::rt;
 static constexpr uint64_t MaxBands = 4096, MaxTilesPerBand = 256;
 /// The cycles of a tile that hide the cost of handing it out.
 static constexpr uint64_t MinTileWork = 16'000;
+/// A signal's handler waits for the end of a tile.
+static constexpr uint64_t MaxTileWork = 16'000'000;
 /// The cycles of a tile's row whose data stays in the cache for the next row.
 static constexpr uint64_t CachedWork = 150'000;
 
@@ -51,7 +53,8 @@ static TileSize sizeForSpeed(const spwave_tiling &Info, LoopShape Shape,
       Height = std::min(Height, divideUp(Room, Info.skew));
   }
   Height = std::max(Height, divideUp(LeastWork, StepWork * Width));
-  Height = std::min(Height, divideUp(Shape.Rows, Threads));
+  Height = std::min({Height, divideUp(Shape.Rows, Threads),
+                     divideUp(MaxTileWork, StepWork * Width)});
   // Whole vectors and cache lines, where that costs little balance.
   constexpr uint64_t Aligned = 64;
   return {roundUp(Height, Height > 16 * Aligned ? Aligned : Info.row_lanes),
@@ -79,17 +82,29 @@ TileGrid::TileGrid(const spwave_tiling &Info, LoopShape Shape, Mode Kind,
     }
 }
 
-TileGrid::TileGrid(uint64_t Rows, std::span<const uint64_t> Work,
+TileGrid::TileGrid(LoopShape Shape, std::span<const uint64_t> Work,
                    unsigned Threads) {
+  uint64_t Rows = Shape.Rows;
+  std::vector<spwave_tile> Bands;
   uint64_t Total = std::reduce(Work.begin(), Work.end()), Sum = 0, Begin = 0;
   for (size_t Share = 1; Share <= Work.size(); ++Share) {
     Sum += Work[Share - 1];
     uint64_t End = Rows * Share / Work.size();
-    bool Full = Tiles.size() + 1 < Threads &&
-                Sum * Threads >= Total * (Tiles.size() + 1);
+    bool Full = Bands.size() + 1 < Threads &&
+                Sum * Threads >= Total * (Bands.size() + 1);
     if (End != Begin && (Full || End == Rows))
-      Tiles.push_back({std::exchange(Begin, End), End, 0, 1});
+      Bands.push_back({std::exchange(Begin, End), End, 0, 1});
   }
+  uint64_t Parts = std::min(divideUp(Shape.Work, Bands.size() * MaxTileWork),
+                            MaxTilesPerBand);
+  for (const spwave_tile &Band : Bands)
+    Parts = std::min(Parts, Band.end - Band.begin);
+  TilesPerBand = Parts;
+  for (const spwave_tile &Band : Bands)
+    for (uint64_t Part = 0, Height = Band.end - Band.begin; Part < Parts;
+         ++Part)
+      Tiles.push_back({Band.begin + Height * Part / Parts,
+                       Band.begin + Height * (Part + 1) / Parts, 0, 1});
 }
 
 uint32_t TileGrid::awaited(uint32_t Tile) const {

@@ -41,10 +41,12 @@ public:
   TileGrid(const spwave_tiling &Info, LoopShape Shape, Mode Kind,
            unsigned Threads);
   /// One band for each of \p Threads, cut so that each gets the same part of
-  /// \p Work, which is that of equal shares of the rows.
-  TileGrid(uint64_t Rows, std::span<const uint64_t> Work, unsigned Threads);
+  /// \p Work, which is that of equal shares of the rows. Its tiles take whole
+  /// rows.
+  TileGrid(LoopShape Shape, std::span<const uint64_t> Work, unsigned Threads);
 
   const std::vector<spwave_tile> &tiles() const { return Tiles; }
+  uint32_t tilesPerBand() const { return TilesPerBand; }
   uint32_t bands() const { return Tiles.size() / TilesPerBand; }
   Schedule schedule(ScheduleSetting Setting, unsigned Threads) const;
 

@@ -97,20 +97,21 @@ Assignment spwave::rt::assignTiles(const Call &C, ScheduleSetting Setting,
   if (Found.Work.empty())
     Found.Work.assign(Copies, 1);
   TileGrid Grid = Info.cursor_step
-                      ? TileGrid(Shape.Rows, Found.Work, Copies)
+                      ? TileGrid(Shape, Found.Work, Copies)
                       : TileGrid(Info, Shape, Setting.Kind, Threads);
   if (Auto && Grid.bands() == 1 && !HasLanes)
     throw GiveUp(SerialReason::TooNarrow);
   Assignment Job = {Ranges,
                     std::make_shared<Schedule>(Grid.schedule(Setting, Threads)),
-                    Grid.tiles()};
+                    Grid.tiles(), Grid.tilesPerBand()};
   if (Info.num_bins) {
     RangeList InUse = addressesInUse(C, *Ranges);
     Job.Copies = std::make_unique<Bins>(
         BinType{Info.bin_bytes, Info.bin_operation}, Info.num_bins, Copies,
         bytesForBins(Setting.Kind, Shape.Work), InUse);
     if (Info.cursor_step)
-      Job.Filled = countCursors(C, Job.Tiles, InUse, *Job.Copies);
+      Job.Filled =
+          countCursors(C, Job.Tiles, Job.TilesPerBand, InUse, *Job.Copies);
   }
   return Job;
 }

@@ -8,8 +8,8 @@
 #include "runtime/Limits.h"
 #include "runtime/Readable.h"
 #include "runtime/SerialReason.h"
-#include "runtime/os/Host.h"
 #include "runtime/Unchecked.h"
+#include "runtime/os/Host.h"
 #include <algorithm>
 #include <cstring>
 
@@ -57,6 +57,7 @@ void UndoLog::addPieces(const RangeList &Addresses, bool Written) {
 void UndoLog::save(std::byte *Memory) {
   Saved = Memory;
   parallelFor(Pieces.size(), [&](size_t Index) {
+    checkInterrupt();
     const Piece &P = Pieces[Index];
     if (!(P.SavedAt ? isWritable : isReadable)(P.Low, P.High))
       throw GiveUp(SerialReason::Unreadable);

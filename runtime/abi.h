@@ -11,16 +11,12 @@
 ///
 ///     if (trips >= loop.min_trips) {
 ///       spwave_call call = {env, trips, bases, scalars};
-///       if (spwave_enter(&loop, &call)) {
-///         __kmpc_fork_call(executor, &call);
-///         spwave_commit(&call);
-///       }
+///       spwave_enter(&loop, &call);     // may run the executor
 ///     }
 ///     original loop, from the state in env;
 ///     spwave_leave(&call), if it was entered;
 ///
-///     executor: if ((worker = spwave_join(call, thread)))
-///                 while ((task = spwave_next_task(worker))) run *task;
+///     executor: while ((task = spwave_next_task(worker))) run *task;
 ///
 /// The executor runs every iteration but the last. The original loop resumes at
 /// that one, and so computes whatever the code after the loop needs.
@@ -29,10 +25,9 @@
 /// with `min_trips`, and its tasks list tiles and not iterations. If it has no
 /// `resume`, the executor runs the last iteration too.
 ///
-/// Objects compiled against one version keep working: a later version may
-/// append fields and functions, and may not change any. No function here
-/// throws, or changes errno or the floating-point environment other than as the
-/// loop itself would.
+/// The runtime serves one version of this interface, and runs the loops of any
+/// other serially. No function here throws, or changes errno or the
+/// floating-point environment other than as the loop itself would.
 ///
 //===----------------------------------------------------------------------===//
 
@@ -48,7 +43,7 @@ extern "C" {
 
 #define SPWAVE_EXPORT __attribute__((visibility("default")))
 
-enum { SPWAVE_ABI_VERSION = 4 };
+enum { SPWAVE_ABI_VERSION = 5 };
 
 /// What an access means to the runtime.
 enum spwave_role {
@@ -58,7 +53,7 @@ enum spwave_role {
   SPWAVE_INDEX,   ///< Decides addresses: must not be written, and is hashed.
   SPWAVE_SCRATCH, ///< Spans a work array, of which each thread gets a copy.
   SPWAVE_PROMOTED, ///< Is kept in a register, so nothing else may touch it.
-  /// Like scratch, but each iteration writes before it reads. Since version 2.
+  /// Like scratch, but each iteration writes before it reads.
   SPWAVE_PRIVATE,
 };
 
@@ -130,7 +125,7 @@ typedef struct spwave_call {
   void *records; ///< record_bytes for each iteration.
   uint64_t reserved[16];
 
-  // Since version 2, and only for a tiled loop.
+  // Only for a tiled loop.
   /// Set by the caller: the trips, times those of inner loops where known.
   uint64_t size;
   const spwave_tile *tiles;
@@ -159,10 +154,10 @@ typedef struct spwave_survey {
   /// Set to one more than the index of a property that does not hold. Links and
   /// segments then mean nothing.
   uint64_t refuted;
-  /// Since version 2. A window of bytes that start as zero, one for each
+  /// A window of bytes that start as zero, one for each
   /// address, in which to mark the elements of a scratch array that are in use.
   struct spwave_scratch *shadow;
-  /// Since version 3. For each access, what it has touched that is not yet
+  /// For each access, what it has touched that is not yet
   /// recorded. Ends compare as signed numbers, and an empty hull has the
   /// highest `low` and the lowest `high`. The runtime clears and records them.
   spwave_range *hulls;
@@ -250,6 +245,16 @@ typedef struct spwave_tiling {
                     uint64_t begin, uint64_t end);
 } spwave_tiling;
 
+/// A function that the executor has inlined, and of which the linker keeps any
+/// one file's copy. That file may have been compiled with other flags.
+typedef struct spwave_helper {
+  const void *address;
+  /// The last 8 bytes before a copy that computes what the executor does.
+  uint64_t stamp;
+} spwave_helper;
+
+typedef struct spwave_worker spwave_worker;
+
 /// What is known of a loop at compile time.
 typedef struct spwave_loop_info {
   uint32_t abi_version;
@@ -277,7 +282,12 @@ typedef struct spwave_loop_info {
   /// Advances the state in `env` to the last iteration, once the executor has
   /// run the others.
   void (*resume)(const spwave_call *call);
-  const spwave_tiling *tiling; ///< Since version 2.
+  const spwave_tiling *tiling;
+  /// Runs one thread's tasks. It keeps nothing from one to the next, so that it
+  /// can return for a signal's sake and be called again.
+  void (*executor)(const spwave_call *call, spwave_worker *worker);
+  const spwave_helper *helpers;
+  uint64_t num_helpers;
 } spwave_loop_info;
 
 /// A loop's static, writable descriptor.
@@ -292,13 +302,9 @@ typedef struct spwave_task {
   const uint32_t *begin, *end;
 } spwave_task;
 
-typedef struct spwave_worker spwave_worker;
-
-/// Returns nonzero if the executor is to run.
+/// Returns nonzero if the executor has run, and `resume` after it. Otherwise
+/// memory is as it was.
 SPWAVE_EXPORT int spwave_enter(spwave_loop *loop, spwave_call *call);
-/// Follows the executor. Calls `resume` or, if the executor gave up, puts
-/// memory back as it was.
-SPWAVE_EXPORT void spwave_commit(spwave_call *call);
 /// Ends a call. May be skipped when the original loop leaves by a side exit.
 SPWAVE_EXPORT void spwave_leave(spwave_call *call);
 /// Returns nonzero if an input can be loaded ahead of the loop. Otherwise the
@@ -319,11 +325,8 @@ SPWAVE_EXPORT double spwave_begin_probe(spwave_call *call);
 SPWAVE_EXPORT int spwave_end_probe(spwave_loop *loop, spwave_call *call,
                                    double result);
 
-/// Called once by each thread of the executor's team. Returns null if the
-/// thread has nothing to do.
-SPWAVE_EXPORT spwave_worker *spwave_join(spwave_call *call, int32_t thread);
 /// Marks the previous task done and waits until the next may start. Returns
-/// null when the thread has no more to do.
+/// null when the executor is to return.
 SPWAVE_EXPORT const spwave_task *spwave_next_task(spwave_worker *worker);
 /// One for each SPWAVE_SCRATCH or SPWAVE_PRIVATE access, in order.
 SPWAVE_EXPORT const spwave_scratch *spwave_get_scratch(spwave_worker *worker);
@@ -353,11 +356,23 @@ SPWAVE_EXPORT int spwave_extend(spwave_survey *survey, uint32_t access,
 /// Enlarges spwave_survey::links. Returns zero if it cannot.
 SPWAVE_EXPORT int spwave_grow_links(spwave_survey *survey);
 
-// Since version 3: spwave_fix, spwave_unfix and spwave_release_schedules.
+// These serve spwave_fix, spwave_unfix and spwave_release_schedules.
 SPWAVE_EXPORT void spwave_begin_promise(const void *start, uint64_t bytes,
                                         const char *name);
 SPWAVE_EXPORT void spwave_end_promise(const void *start);
 SPWAVE_EXPORT void spwave_clear_cache(void);
+
+/// The functions by which a program may confine itself.
+enum spwave_request {
+  SPWAVE_SYSCALL,
+  SPWAVE_PRCTL,
+  SPWAVE_UNSHARE,
+  SPWAVE_CONFINE, ///< Whatever its arguments.
+};
+
+/// Precedes each call of one, with its first two arguments or zeros.
+SPWAVE_EXPORT void spwave_announce(uint32_t request, uint64_t first,
+                                   uint64_t second);
 
 #ifdef __cplusplus
 }

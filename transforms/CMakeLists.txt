@@ -1,4 +1,5 @@
 spwave_add_plugin_library(SpWaveTransforms OBJECT
+  Announcements.cpp
   Attributes.cpp
   Batching.cpp
   Binning.cpp
@@ -30,6 +31,7 @@ spwave_add_plugin_library(SpWaveTransforms OBJECT
   Rows.cpp
   Scalars.cpp
   Sketch.cpp
+  Stamps.cpp
   Survey.cpp
   Suspension.cpp
   Trace.cpp

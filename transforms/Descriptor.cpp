@@ -97,9 +97,17 @@ static Constant *emitTiling(Function &Parent, const Plan &P, const Sketch &S,
   return emitConstant(M, Tiling, "tiling");
 }
 
+static Constant *emitHelpers(Module &M, ArrayRef<StampedHelper> Helpers) {
+  auto Entries = map_to_vector(Helpers, [](StampedHelper Helper) {
+    return ConstantStruct::getAnon({Helper.Body, Helper.Stamp});
+  });
+  return emitConstant(M, ConstantStruct::getAnon(Entries), "helpers");
+}
+
 GlobalVariable *spwave::emitDescriptor(Function &Parent, const LoopName &Name,
                                        const Plan &P, const Sketch &S,
-                                       uint32_t RowBytes,
+                                       const Executor &Runs,
+                                       ArrayRef<StampedHelper> Helpers,
                                        InspectorPool &Inspectors) {
   Module &M = *Parent.getParent();
   IRBuilder<> B(M.getContext());
@@ -136,8 +144,11 @@ GlobalVariable *spwave::emitDescriptor(Function &Parent, const LoopName &Name,
              P.Closed ? nullptr : Inspectors.intern(emitSurvey(Parent, P, S))),
       orNull(M, Traces ? Inspectors.intern(emitTrace(Parent, P, S)) : nullptr),
       orNull(M, P.RunsToEnd ? nullptr : emitResume(Parent, P)),
-      orNull(M, P.Tiled ? emitTiling(Parent, P, S, RowBytes, Inspectors)
+      orNull(M, P.Tiled ? emitTiling(Parent, P, S, Runs.RowBytes, Inspectors)
                         : nullptr),
+      Runs.Body,
+      orNull(M, Helpers.empty() ? nullptr : emitHelpers(M, Helpers)),
+      B.getInt64(Helpers.size()),
   });
   Constant *Loop = ConstantStruct::getAnon(
       {B.getInt64(1), ConstantPointerNull::get(B.getPtrTy()),

@@ -7,7 +7,9 @@
 #ifndef SPWAVE_TRANSFORMS_DESCRIPTOR_H
 #define SPWAVE_TRANSFORMS_DESCRIPTOR_H
 
+#include "transforms/Executor.h"
 #include "transforms/Sketch.h"
+#include "transforms/Stamps.h"
 
 namespace llvm {
 class GlobalVariable;
@@ -28,7 +30,8 @@ struct LoopName {
 /// Emits the spwave_loop, with its tables and the functions that they point to.
 llvm::GlobalVariable *emitDescriptor(llvm::Function &Parent,
                                      const LoopName &Name, const Plan &P,
-                                     const Sketch &S, uint32_t RowBytes,
+                                     const Sketch &S, const Executor &Runs,
+                                     llvm::ArrayRef<StampedHelper> Helpers,
                                      InspectorPool &Inspectors);
 
 } // namespace spwave

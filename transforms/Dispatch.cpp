@@ -16,7 +16,6 @@
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Analysis/Loads.h"
 #include "llvm/Analysis/LoopInfo.h"
-#include "llvm/Frontend/OpenMP/OMPIRBuilder.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
 
@@ -37,7 +36,6 @@ private:
   void serialUnless(Value *Condition);
   Value *emitArray(ArrayRef<Value *> Elements, const Twine &Name);
   void fillCall(Value *Trips);
-  void fork();
   void skipLoop(BasicBlock *OwnExit);
   void serialIfFolded(Value *Trips);
   Value *emitIsTable(Value *Array);
@@ -177,18 +175,6 @@ void Dispatcher::fillCall(Value *Trips) {
       .store(B, Call, emitArray(Scalars, "spwave.scalars"));
 }
 
-void Dispatcher::fork() {
-  OpenMPIRBuilder OpenMP(*Header->getModule());
-  OpenMP.initialize();
-  uint32_t Length = 0;
-  Constant *Text = OpenMP.getOrCreateDefaultSrcLocStr(Length);
-  B.CreateCall(
-      OpenMP.getOrCreateRuntimeFunction(OpenMP.M, omp::OMPRTL___kmpc_fork_call),
-      {OpenMP.getOrCreateIdent(Text, Length), B.getInt32(1), Targets.Executor,
-       Call});
-  SPWAVE_CALL(B, spwave_commit, Call);
-}
-
 void Dispatcher::skipLoop(BasicBlock *OwnExit) {
   SPWAVE_CALL(B, spwave_leave, Call);
   BasicBlock *After = OwnExit->getSingleSuccessor();
@@ -262,14 +248,11 @@ void Dispatcher::run(ArrayRef<BasicBlock *> Exits) {
   serialUnless(isa<Constant>(Valid) ? Valid : B.CreateFreeze(Valid));
 
   fillCall(Trips);
-  emitIf(
-      B,
-      B.CreateIsNotNull(SPWAVE_CALL(B, spwave_enter, Targets.Descriptor, Call)),
-      [&] {
-        fork();
-        if (Targets.RunsToEnd)
-          skipLoop(Exits.front());
-      });
+  Value *Ran = SPWAVE_CALL(B, spwave_enter, Targets.Descriptor, Call);
+  if (Targets.RunsToEnd)
+    emitIf(B, B.CreateIsNotNull(Ran), [&] { skipLoop(Exits.front()); });
+  else
+    emitLabel(B, "spwave.resume");
   BasicBlock *Entered = B.GetInsertBlock();
   auto Merge = [&](Value *IfEntered, Value *Otherwise, const Twine &Name) {
     PHINode *Phi =

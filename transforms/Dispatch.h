@@ -9,9 +9,7 @@
 ///
 ///     preheader -- too few trips, or an input cannot be loaded --+
 ///         |                                                      |
-///     spwave_enter -- no schedule, or serial is faster ----------+
-///         |                                                      |
-///     __kmpc_fork_call(executor), spwave_commit                  |
+///     spwave_enter, which may run the executor                   |
 ///         |                                                      |
 ///     original loop, from its last iteration or from its first <-+
 ///         |
@@ -40,7 +38,6 @@ namespace spwave {
 
 struct DispatchTargets {
   llvm::GlobalVariable *Descriptor;
-  llvm::Function *Executor;
   bool Tiled, RunsToEnd; ///< As in the plan.
   bool BeforeLinkTime;
   const Pins &Pinned;

@@ -84,7 +84,6 @@ static void emitRange(IRBuilderBase &B, const Plan &P,
   emitErrnoCheck(B, Context.Errno, Context.Worker, Context.Number);
 }
 
-///     if (!(worker = spwave_join(call, *thread))) return;
 ///     while ((task = spwave_next_task(worker)))
 ///       for (next = task->begin; next != task->end; next++) {
 ///         iteration or tile number *next;     // may go to "abandon"
@@ -92,10 +91,10 @@ static void emitRange(IRBuilderBase &B, const Plan &P,
 ///       }
 Executor spwave::emitExecutor(Function &Parent, const Plan &P,
                               const DebugLoc &Location) {
-  using Microtask = void (*)(int32_t *, int32_t *, spwave_call *);
+  using Pointer = decltype(spwave_loop_info::executor);
   IRBuilder<> B(beginFunction(Parent, "executor",
-                              Signature<Microtask>::get(Parent.getContext()),
-                              {"global.thread", "thread", "call"}));
+                              Signature<Pointer>::get(Parent.getContext()),
+                              {"call", "worker"}));
   Function &F = *B.GetInsertBlock()->getParent();
   Executor Result = {&F};
   adoptBody(B, Parent, Location);
@@ -104,10 +103,7 @@ Executor spwave::emitExecutor(Function &Parent, const Plan &P,
                          BasicBlock::Create(F.getContext(), "done", &F))
           ->getParent();
 
-  Value *Call = F.getArg(2);
-  Value *Worker = SPWAVE_CALL(B, spwave_join, Call,
-                              B.CreateLoad(B.getInt32Ty(), F.getArg(1)));
-  emitEscape(B, B.CreateIsNull(Worker), Done);
+  Value *Call = F.getArg(0), *Worker = F.getArg(1);
   Frame Inputs(P, B, Call);
   SmallVector<Value *> Extra = loadScratch(B, P, Worker);
   Value *Errno =

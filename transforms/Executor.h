@@ -18,7 +18,7 @@
 namespace spwave {
 
 struct Executor {
-  llvm::Function *Microtask;
+  llvm::Function *Body;
   uint32_t RowBytes = 0; ///< See spwave_tiling.
 };
 

@@ -53,6 +53,8 @@ using Arrays = llvm::SmallSetVector<llvm::Value *, 2>;
 struct Pins {
   /// Has an entry for each helper, even if it needs no pin.
   llvm::MapVector<llvm::Function *, FunctionPins> ByFunction;
+  /// The helpers whose results depend on which file's copy the linker keeps.
+  llvm::SmallVector<llvm::Function *, 0> Replaceable;
   /// The linker may inline the loop into a function that has fused
   /// multiply-add, where it would round otherwise than its executor.
   bool MayGainFMA = false;

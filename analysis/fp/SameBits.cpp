@@ -86,6 +86,7 @@ public:
   Expected<Pins> run() {
     if (Error E = visit(*L.getHeader()->getParent(), &L, {}))
       return E;
+    findReplaceable();
     return std::move(Result);
   }
 
@@ -95,6 +96,7 @@ private:
   Error settle(Instruction &I, const Surroundings &Here);
   Error enter(CallBase &Call, const Surroundings &Here);
   Error checkAffectedCode(Surroundings Here) const;
+  void findReplaceable();
 
   SameBits &Owner;
   const Loop &L;
@@ -219,6 +221,19 @@ Error SameBits::Walk::visit(Function &F, const Loop *Candidate,
         if (Error E = settle(I, Here))
           return E;
   return Candidate ? checkAffectedCode(Here) : Error::success();
+}
+
+/// Another file's copy of one helper may have inlined the arithmetic of
+/// another.
+void SameBits::Walk::findReplaceable() {
+  auto Helpers = drop_begin(make_first_range(Result.ByFunction));
+  if (any_of(Helpers, [](Function *Helper) {
+        return any_of(instructions(*Helper), [](const Instruction &I) {
+          return isa<FPMathOperator>(I);
+        });
+      }))
+    copy_if(Helpers, std::back_inserter(Result.Replaceable),
+            [](Function *Helper) { return !Helper->hasExactDefinition(); });
 }
 
 const LoopHeaders &SameBits::vectorizedLoops(Function &F) {

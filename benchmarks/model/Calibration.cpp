@@ -42,20 +42,21 @@ template <typename Callable>
 static double secondsToRun(const Plan &S, Callable Row) {
   // A loop that declares no accesses leaves the runtime nothing to check.
   spwave_loop_info Info = {};
+  Info.executor = [](const spwave_call *Call, spwave_worker *Worker) {
+    Callable Own = *static_cast<Callable *>(Call->env);
+    while (const spwave_task *Task = spwave_next_task(Worker))
+      for (uint32_t I : std::span(Task->begin, Task->end))
+        Own(static_cast<int>(I));
+  };
   spwave_call Args = {};
+  Args.env = &Row;
   Args.trips = 1;
   Call C = {Info, Args};
-  Execution Run(C,
-                {std::make_shared<Footprint>(C, std::vector<RangeList>()), S},
-                {}, FloatState::current(), 0);
+  Execution Run(
+      C, {std::make_shared<Footprint>(C, std::vector<RangeList>()), S}, {}, {});
 
   Stopwatch Watch;
-#pragma omp parallel num_threads(2) firstprivate(Row)
-  if (spwave_worker *Worker =
-          Run.join(omp_get_thread_num(), omp_get_num_threads()))
-    while (const spwave_task *Task = Run.nextTask(*Worker))
-      for (uint32_t I : std::span(Task->begin, Task->end))
-        Row(static_cast<int>(I));
+  Run.run(2);
   double Time = Watch.seconds();
   if (Run.teamSize() != 2)
     throw std::runtime_error("measuring the costs takes two threads");

@@ -18,14 +18,18 @@
 
 namespace spwave::rt {
 
-bool canAllocate(size_t Bytes) noexcept;
-
 /// Whether the heap could grow by \p Bytes.
 bool canMap(size_t Bytes) noexcept;
 
 /// Whether \p Count more threads could run at once, and leave the program as
 /// much address space as they take.
 bool canStartThreads(unsigned Count, size_t StackBytes) noexcept;
+
+/// The threads of the process, or zero if the kernel will not say.
+unsigned countThreads();
+
+/// Waits a little for the kernel to forget the threads that have been joined.
+void awaitEndOfThreads();
 
 } // namespace spwave::rt
 

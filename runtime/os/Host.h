@@ -1,26 +1,110 @@
-//===- Team.h - Parallel regions on libomp --------------------------------===//
+//===- Host.h - The host process and its threads --------------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 ///
 /// \file
-/// The runtime's own parallel regions, and what it asks of libomp. A host built
-/// by GCC has omp_* functions of its own, from libgomp. Those that are used
-/// here are bound to libomp by its symbol version, which libgomp lacks.
+/// All that the runtime may know of libomp and of the process that it runs in.
+/// Nothing outside this folder includes any other of its headers.
 ///
-/// libomp aborts where it lacks memory or threads, so it is asked for nothing
-/// that has not been seen to be there. A team may be smaller on that account.
+/// The program must not be able to tell that the runtime has been there. So the
+/// runtime runs only in *visits*. During one, the calling thread is on a stack
+/// of the runtime's, takes no asynchronous signal, cannot be cancelled and has
+/// no floating-point traps. All of that is undone when the visit ends, and the
+/// signals that have arrived are then delivered. So a handler finds no lock
+/// held and no other thread at work, and may do what it likes.
+///
+/// Threads come from libomp, which is loaded when a second one is first wanted.
+/// Wherever that is not safe, a team consists of the calling thread.
 ///
 //===----------------------------------------------------------------------===//
 
-#ifndef SPWAVE_RUNTIME_TEAM_H
-#define SPWAVE_RUNTIME_TEAM_H
+#ifndef SPWAVE_RUNTIME_OS_HOST_H
+#define SPWAVE_RUNTIME_OS_HOST_H
 
+#include "runtime/FloatState.h"
+#include <cerrno>
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 
 namespace spwave::rt {
+
+//===-- Visits ------------------------------------------------------------===//
+
+/// What the program finds when a visit ends. It starts as the program left it.
+struct Caller {
+  int Errno = errno;
+  FloatState Environment = FloatState::current();
+};
+
+/// Refers to a callable that throws nothing.
+class VisitBody {
+public:
+  template <typename Callable>
+  VisitBody(const Callable &Body)
+      : Object(&Body), Invoke([](const void *Erased, Caller &From) noexcept {
+          (*static_cast<const Callable *>(Erased))(From);
+        }) {}
+
+  void operator()(Caller &From) const { Invoke(Object, From); }
+
+private:
+  const void *Object;
+  void (*Invoke)(const void *, Caller &) noexcept;
+};
+
+enum class Admission : uint8_t {
+  Admitted,
+  NotNow, ///< As in a signal handler.
+  Never,  ///< As in a sandbox.
+};
+
+/// Runs \p Body, unless this is no place to allocate, lock or call the kernel.
+Admission visit(VisitBody Body);
+
+/// Runs \p Body whatever has happened, to go on with what a visit has begun.
+void revisit(VisitBody Body);
+
+/// Whether the calling thread is in a visit, or works for one.
+bool isVisiting();
+
+/// Says where a visit has been refused, or returns null if none has.
+const char *describeRefusal();
+
+/// Whether the visit should end as soon as it can: a signal's handler is
+/// waiting, or the threads must go. It reads the clock, and little else.
+bool isInterrupted();
+
+/// The same for work that cannot be resumed. Throws GiveUp. Each time it does,
+/// such work gets longer, so that a timer cannot keep it from ever finishing.
+void checkInterrupt();
+
+/// Lets SIGINT, SIGTERM and SIGALRM end the process for the rest of the visit,
+/// if they have no handler. Code that might never return needs that.
+void stayKillable();
+
+//===-- The process -------------------------------------------------------===//
+
+/// Whether none of the program's code can be running on another thread.
+bool isOnlyThread();
+
+/// Whether a seccomp filter may kill the process for an unusual system call.
+bool isFiltered();
+
+/// Ends the threads, and refuses all later visits. The program is about to
+/// sandbox itself.
+void withdraw();
+
+/// Waits for the parallel regions that are under way, and starts no more. The
+/// process is exiting.
+void stopTeams();
+
+/// Whether malloc would succeed.
+bool canAllocate(size_t Bytes) noexcept;
+
+//===-- Teams -------------------------------------------------------------===//
 
 /// Makes the next release cover the calling thread's non-temporal stores too,
 /// which on x86 it otherwise does not.
@@ -30,42 +114,30 @@ inline void orderStreamingStores() {
 #endif
 }
 
-/// From now on, teams have no more threads than the process has processors for,
+/// From now on, a team has no more threads than its caller has processors,
 /// whatever OpenMP's settings say.
 void limitTeamsToCores();
 
-/// Throws GiveUp unless libomp can run the calling thread's next parallel
-/// region. The first call starts the threads.
-void requireTeam();
-
-/// Notes that the caller is a forked child, which has no threads.
-void forgetTeam();
-
-/// Makes the calling thread's next parallel region have at most \p Threads.
-/// They will see all that it has stored so far. Follows requireTeam.
-void requestTeam(unsigned Threads);
-
-/// How many threads a parallel region would get, unless libomp withholds some.
-/// Throws GiveUp.
+/// How many threads a team would have, unless libomp withholds some. Throws
+/// GiveUp.
 unsigned expectedTeamSize();
 
-/// The number of threads in the parallel region that the caller is running.
-unsigned currentTeamSize();
+/// Starts the threads. Throws GiveUp if several are wanted and there are none.
+void requireTeam();
 
-/// Blocks asynchronous signals for good on the calling worker thread. A serial
-/// program expects them to reach only the threads that it knows of.
-void blockSignalsOnWorker();
-
-/// Runs \p Body once on each thread that libomp grants, and returns how many
-/// those were. An exception from any thread is rethrown on the caller's.
-/// Each thread has the caller's floating-point modes, and the flags that it
-/// raises are dropped. Throws GiveUp if there is no team.
-unsigned onEachThread(const std::function<void()> &Body);
+/// Runs \p Body once on each of at most \p MaxThreads, of which the caller is
+/// number zero, and returns how many those were. They see all that the caller
+/// has stored. Each has its floating-point modes, and the flags that it raises
+/// are dropped. Throws only what \p Body does: with no team, the caller runs it
+/// alone.
+unsigned onEachThread(
+    const std::function<void(unsigned Thread, unsigned TeamSize)> &Body,
+    unsigned MaxThreads = UINT32_MAX);
 
 /// Runs \p Body for each index below \p Count, in any order and in parallel.
-/// Throws only what \p Body does: with no team, the caller runs them all.
+/// Throws only what \p Body does.
 void parallelFor(size_t Count, const std::function<void(size_t)> &Body);
 
 } // namespace spwave::rt
 
-#endif // SPWAVE_RUNTIME_TEAM_H
+#endif // SPWAVE_RUNTIME_OS_HOST_H

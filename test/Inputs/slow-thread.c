@@ -3,7 +3,7 @@
 // changes the order on every run, and needs no race.
 //
 // SLOW_THREAD is its number. Link with
-// -Wl,--wrap=spwave_join,--wrap=spwave_next_task.
+// -Wl,--wrap=spwave_next_task and libomp.
 
 #include "runtime/abi.h"
 
@@ -13,7 +13,7 @@
 #include <unistd.h>
 
 int omp_get_num_threads(void);
-spwave_worker *__real_spwave_join(spwave_call *call, int32_t thread);
+int omp_get_thread_num(void);
 const spwave_task *__real_spwave_next_task(spwave_worker *worker);
 
 enum { MAX_THREADS = 8, NAP_MICROSECONDS = 20, MAX_NAPS = 20000 };
@@ -22,7 +22,7 @@ static struct thread {
   atomic_uint calls_done, yields;
 } threads[MAX_THREADS];
 
-static _Thread_local int own, is_slow, is_in_runtime;
+static _Thread_local int own, is_slow, is_in_runtime, is_in_call;
 
 // The runtime yields each time that it finds a long wait not yet over.
 int sched_yield(void) {
@@ -43,21 +43,17 @@ static void let_run(const struct thread *other) {
   is_slow = 0;
 }
 
-spwave_worker *__wrap_spwave_join(spwave_call *call, int32_t thread) {
-  if (thread >= MAX_THREADS)
-    abort();
-  own = thread;
-  is_slow = thread == atoi(getenv("SLOW_THREAD"));
-  spwave_worker *worker = __real_spwave_join(call, thread);
-  if (!worker)
-    threads[own].calls_done++;
-  return worker;
-}
-
 const spwave_task *__wrap_spwave_next_task(spwave_worker *worker) {
+  if (!is_in_call) {
+    own = omp_get_thread_num();
+    if (own >= MAX_THREADS)
+      abort();
+    is_slow = own == atoi(getenv("SLOW_THREAD"));
+  }
   is_in_runtime = 1;
   const spwave_task *task = __real_spwave_next_task(worker);
   is_in_runtime = 0;
+  is_in_call = task != NULL;
   if (!task)
     threads[own].calls_done++;
   else if (is_slow)

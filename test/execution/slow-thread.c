@@ -3,7 +3,7 @@
 // RUN: %clang -O2 -Wall -Wextra -Werror %s -o %t.serial
 // RUN: %clang -Wall -Wextra -Werror -I%root -c %S/../Inputs/slow-thread.c -o %t.o
 // RUN: %clang -O2 %spwave %s %t.o -o %t.spwave \
-// RUN:   -Wl,--wrap=spwave_join,--wrap=spwave_next_task
+// RUN:   -Wl,--wrap=spwave_next_task -l:libomp.so.5
 // RUN: env SLOW_THREAD=0 %compare | FileCheck %s
 // RUN: env SLOW_THREAD=1 %compare | FileCheck %s
 

@@ -1,4 +1,5 @@
 find_package(GTest REQUIRED)
+find_library(SPWAVE_LIBOMP libomp.so.5 REQUIRED)
 
 # Assertions are slow to optimize and gain nothing from it.
 add_compile_options(-O1)

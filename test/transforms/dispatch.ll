@@ -7,7 +7,7 @@
 ;
 ; RUN: %opt -passes=spwave -S %s | FileCheck %s
 
-; CHECK: @spwave.info = {{.*}} { i32 4, {{.*}} ptr @follow.spwave.survey, ptr @follow.spwave.trace, ptr @follow.spwave.resume
+; CHECK: @spwave.info = {{.*}} { i32 5, {{.*}} ptr @follow.spwave.survey, ptr @follow.spwave.trace, ptr @follow.spwave.resume, ptr null, ptr @follow.spwave.executor
 ; CHECK: @spwave.loop = internal global {{.*}} { i64 1, ptr null, ptr @spwave.info }
 
 ; A short loop pays one comparison.
@@ -18,12 +18,7 @@
 ; CHECK-NEXT:    br i1 [[LONG]], label %spwave.prepare, label %spwave.serial
 
 ; CHECK:       spwave.prepare:
-; CHECK:         [[ANSWER:%.+]] = call i32 @spwave_enter(ptr @spwave.loop, ptr [[CALL:%.+]])
-; CHECK:         [[SCHEDULED:%.+]] = icmp ne i32 [[ANSWER]], 0
-; CHECK:         br i1 [[SCHEDULED]], label %[[FORK:.+]], label
-; CHECK:       {{^}}[[FORK]]:
-; CHECK-NEXT:    @__kmpc_fork_call(ptr @{{.+}}, i32 1, ptr @follow.spwave.executor, ptr [[CALL]])
-; CHECK-NEXT:    call void @spwave_commit(ptr [[CALL]])
+; CHECK:         call i32 @spwave_enter(ptr @spwave.loop, ptr [[CALL:%.+]])
 
 ; The original loop starts from zero, or from where the runtime left it.
 ; CHECK:       spwave.serial:

@@ -3,9 +3,8 @@
 // RUN: %transform | FileCheck %s
 
 // CHECK-LABEL: define internal void @plain.spwave.executor(
-// CHECK:         [[WORKER:%.+]] = {{.*}}call ptr @spwave_join(ptr %call,
 // CHECK:       task:
-// CHECK-NEXT:    call ptr @spwave_next_task(ptr {{.*}}[[WORKER]])
+// CHECK-NEXT:    call ptr @spwave_next_task(ptr {{.*}}%worker)
 // CHECK-NOT:     {{spwave_abandon|errno|atomic}}
 // CHECK:         call double @llvm.fmuladd.f64(
 // CHECK:         store double

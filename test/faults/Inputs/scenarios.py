@@ -116,7 +116,7 @@ def stale(programs):
     def run(rule):
         return programs.run("p2p", [4, rule, errno.EPERM, "stale"], "refused")
 
-    require_serial(run("proc"), NO_THREADS)
+    run("proc").require_scheduled()
     run("none").require_scheduled()
 
 

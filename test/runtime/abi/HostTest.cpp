@@ -70,35 +70,21 @@ TEST(Host, AForkedChildKeepsRunningLoops) {
   EXPECT_TRUE(Works);
 }
 
-TEST(Host, ALoopFromVersionOneRunsAsItDid) {
-  System S = System::grid(10);
-  struct Old : GaussSeidel {
-    using GaussSeidel::Call;
-    using GaussSeidel::GaussSeidel;
-  } Loop(GaussSeidel::Direct);
-  Loop.Info.abi_version = 1;
-  EXPECT_TRUE(matchesOriginal(Loop.on(S), S.X));
-  // Its call ends with `reserved`, and what follows is not the runtime's.
-  const auto *Bytes = reinterpret_cast<const char *>(&Loop.Call);
-  EXPECT_TRUE(std::all_of(Bytes + offsetof(spwave_call, size),
-                          Bytes + sizeof(spwave_call),
-                          [](char Byte) { return Byte == 0; }));
-}
-
-TEST(Host, ALoopFromANewerCompilerWarnsOnceAndRunsSerially) {
-  System S = System::grid(10);
-  GaussSeidel Loop(GaussSeidel::Direct);
-  Loop.Info.abi_version = SPWAVE_ABI_VERSION + 1;
-  testing::internal::CaptureStderr();
-  EXPECT_TRUE(matchesOriginal(Loop.on(S), S.X));
-  EXPECT_TRUE(matchesOriginal(Loop, S.X));
-  EXPECT_EQ(testing::internal::GetCapturedStderr(),
-            "spwave: warning: a loop in gaussSeidel runs serially: a newer "
-            "SpWave compiled it (ABI " +
-                std::to_string(SPWAVE_ABI_VERSION + 1) +
-                ") than this libspwave_rt is from (ABI " +
-                std::to_string(SPWAVE_ABI_VERSION) +
-                "). Link with that release's runtime, or recompile with this "
-                "one's plugin\n");
-  EXPECT_TRUE(hasCounts(Loop, {}));
+TEST(Host, ALoopFromAnotherVersionWarnsOnceAndRunsSerially) {
+  for (uint32_t Version : {SPWAVE_ABI_VERSION - 1, SPWAVE_ABI_VERSION + 1}) {
+    System S = System::grid(10);
+    GaussSeidel Loop(GaussSeidel::Direct);
+    Loop.Info.abi_version = Version;
+    testing::internal::CaptureStderr();
+    EXPECT_TRUE(matchesOriginal(Loop.on(S), S.X));
+    EXPECT_TRUE(matchesOriginal(Loop, S.X));
+    EXPECT_EQ(testing::internal::GetCapturedStderr(),
+              "spwave: warning: a loop in gaussSeidel runs serially: another "
+              "version of SpWave compiled it (ABI " +
+                  std::to_string(Version) +
+                  ") than this libspwave_rt is from (ABI " +
+                  std::to_string(SPWAVE_ABI_VERSION) +
+                  "). Recompile it with this one's plugin\n");
+    EXPECT_TRUE(hasCounts(Loop, {}));
+  }
 }

@@ -9,7 +9,6 @@
 #include <cfenv>
 #include <cmath>
 #include <csignal>
-#include <thread>
 #ifdef __x86_64__
 #include <xmmintrin.h>
 #endif
@@ -162,8 +161,7 @@ TEST_F(ThreadState, TrapsInTheVectorUnitAloneMakeTheLoopSerial) {
 }
 #endif
 
-TEST_F(ThreadState, OnlyTheCallerTakesAsynchronousSignals) {
-  static const std::thread::id Caller = std::this_thread::get_id();
+TEST_F(ThreadState, NoThreadTakesAsynchronousSignalsDuringALoop) {
   // The test may have been started with the signal blocked.
   sigset_t Signals;
   sigemptyset(&Signals);
@@ -171,11 +169,11 @@ TEST_F(ThreadState, OnlyTheCallerTakesAsynchronousSignals) {
   Map Loop([](double) -> double {
     sigset_t Blocked;
     pthread_sigmask(SIG_BLOCK, nullptr, &Blocked);
-    bool IsWorker = std::this_thread::get_id() != Caller;
-    return sigismember(&Blocked, SIGALRM) == IsWorker &&
-           !sigismember(&Blocked, SIGSEGV);
+    return sigismember(&Blocked, SIGUSR1) && !sigismember(&Blocked, SIGSEGV);
   });
   Loop.run();
-  EXPECT_EQ(std::ranges::count(Loop.X, 1.0), std::ssize(Loop.X));
+  // The original loop runs the last iteration.
+  EXPECT_EQ(std::ranges::count(Loop.X, 1.0), isForced() ? Loop.Trips - 1 : 0);
+  EXPECT_EQ(Loop.X.back(), 0);
   EXPECT_TRUE(hasCounts(Loop, {.Inspections = 1, .Completed = 1}));
 }

@@ -10,12 +10,6 @@
 using namespace spwave::test;
 
 namespace {
-/// libomp's ident_t.
-struct SourceLocation {
-  int32_t Fields[4] = {0, 2, 0, 0};
-  const char *Text = ";unknown;test;0;0;;";
-};
-
 struct Stop {
   spwave_verdict Verdict;
 };
@@ -86,12 +80,6 @@ private:
 };
 } // namespace
 
-// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming)
-extern "C" void __kmpc_fork_call(SourceLocation *, int32_t NumArgs,
-                                 void (*)(int32_t *, int32_t *, spwave_call *),
-                                 ...);
-// NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
-
 void Inspector::stop(spwave_verdict Verdict) { throw Stop{Verdict}; }
 
 static HandLoop &loopOf(const spwave_call *Call) {
@@ -110,6 +98,7 @@ HandLoop::HandLoop(const char *Name, std::vector<spwave_access> TheAccesses,
   Info.survey = survey;
   Info.trace = trace;
   Info.resume = commit;
+  Info.executor = executor;
 }
 
 uint32_t HandLoop::survey(const spwave_call *Call, spwave_survey *Survey,
@@ -144,10 +133,8 @@ void HandLoop::commit(const spwave_call *Call) {
   Loop.resume();
 }
 
-void HandLoop::executor(int32_t *, int32_t *Thread, spwave_call *Call) {
-  spwave_worker *Worker = spwave_join(Call, *Thread);
-  if (!Worker)
-    return;
+void HandLoop::executor(const spwave_call *Call, spwave_worker *Worker) {
+  loopOf(Call).HasStarted = true;
   while (const spwave_task *Task = spwave_next_task(Worker))
     for (const uint32_t *I = Task->begin; I != Task->end; ++I)
       if (!loopOf(Call).execute(Worker, *I))
@@ -179,12 +166,8 @@ void HandLoop::run() {
     return runOriginal();
   Call = arguments();
   ResumeAt = 0;
-  if (spwave_enter(Descriptor, &Call)) {
-    static constinit SourceLocation Here;
-    ++Started;
-    __kmpc_fork_call(&Here, 1, executor, &Call);
-    spwave_commit(&Call);
-  }
+  spwave_enter(Descriptor, &Call);
+  Started += HasStarted.exchange(false);
   original(ResumeAt);
   spwave_leave(&Call);
 }

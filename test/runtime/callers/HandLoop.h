@@ -100,11 +100,12 @@ private:
                          uint64_t Begin, uint64_t End);
   static void trace(const spwave_call *Call, spwave_tracer *Tracer, uint64_t I);
   static void commit(const spwave_call *Call);
-  static void executor(int32_t *, int32_t *Thread, spwave_call *Call);
+  static void executor(const spwave_call *Call, spwave_worker *Worker);
   void original(uint64_t First);
 
   std::vector<uintptr_t> Bases;
   uint64_t ResumeAt = 0;
+  std::atomic<bool> HasStarted = false;
 };
 
 } // namespace spwave::test

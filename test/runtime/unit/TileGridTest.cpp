@@ -89,7 +89,7 @@ TEST(TileGrid, LetsThreadsStealIndependentBands) {
 
 TEST(TileGrid, CutsCursorsByWork) {
   std::vector<uint64_t> Work = {60, 10, 10, 10, 10, 10, 5, 5};
-  TileGrid Grid(800, Work, 2);
+  TileGrid Grid({800, 1, 1000}, Work, 2);
   ASSERT_EQ(Grid.tiles().size(), 2U);
   EXPECT_EQ(Grid.tiles()[0].end, 100U);
   EXPECT_EQ(Grid.tiles()[1].begin, 100U);

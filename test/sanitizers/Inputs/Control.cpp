@@ -6,15 +6,18 @@
 //
 // Usage: control sound|race|overflow|misaligned
 //
-// Linked with --wrap=spwave_enter. It edits the indices after the runtime has
-// checked them, or hands the runtime a misaligned descriptor.
+// Linked with --wrap for spwave_enter and spwave_next_task. It edits the
+// indices after the runtime has checked them, or hands the runtime a misaligned
+// descriptor.
 //
 //===----------------------------------------------------------------------===//
 
 #include <algorithm>
 #include <cstdio>
+#include <mutex>
 #include <numeric>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 static constexpr int Size = 20000;
@@ -23,14 +26,23 @@ static std::string_view Bug;
 
 // NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming)
 extern "C" int __real_spwave_enter(char *Loop, void *Call);
+extern "C" void *__real_spwave_next_task(void *Worker);
 
 extern "C" int __wrap_spwave_enter(char *Loop, void *Call) {
-  int Scheduled = __real_spwave_enter(Loop + (Bug == "misaligned"), Call);
-  if (Scheduled && Bug == "race")
-    std::fill(Targets.begin(), Targets.end(), 0);
-  if (Scheduled && Bug == "overflow")
-    Targets.front() = Size;
-  return Scheduled;
+  return __real_spwave_enter(Loop + (Bug == "misaligned"), Call);
+}
+
+extern "C" void *__wrap_spwave_next_task(void *Worker) {
+  thread_local bool HasWaited = false;
+  static std::once_flag Edit;
+  if (!std::exchange(HasWaited, true))
+    std::call_once(Edit, [] {
+      if (Bug == "race")
+        std::fill(Targets.begin(), Targets.end(), 0);
+      if (Bug == "overflow")
+        Targets.front() = Size;
+    });
+  return __real_spwave_next_task(Worker);
 }
 // NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
 

@@ -12,6 +12,8 @@
 
 #include "caller.h"
 #include <errno.h>
+#include <linux/prctl.h>
+#include <sched.h>
 #include <stdio.h>
 #include <sys/syscall.h>
 #include <time.h>
@@ -19,6 +21,7 @@
 
 static _Thread_local long Now = 1;
 static _Thread_local int Scheduled;
+static int InheritedMode, InheritedPrivileges;
 
 int clock_gettime(clockid_t Clock, struct timespec *Time) {
   if (!isIn(__builtin_return_address(0), RUNTIME))
@@ -27,33 +30,51 @@ int clock_gettime(clockid_t Clock, struct timespec *Time) {
   return 0;
 }
 
-int omp_get_num_procs(void) { return 4; }
+int sched_getaffinity(pid_t Thread, size_t Bytes, cpu_set_t *Set) {
+  CPU_ZERO_S(Bytes, Set);
+  if (syscall(SYS_sched_getaffinity, Thread, Bytes, Set) < 0)
+    return -1;
+  // The kernel ignores processors that are not there.
+  if (isIn(__builtin_return_address(0), RUNTIME))
+    for (int Cpu = 8 * Bytes - 1; CPU_COUNT_S(Bytes, Set) < 4; --Cpu)
+      CPU_SET_S(Cpu, Bytes, Set);
+  return 0;
+}
+
+/// Hides the filters with which tests make system calls fail.
+int prctl(int Option, long A, long B, long C, long D) {
+  if (isIn(__builtin_return_address(0), RUNTIME))
+    return Option == PR_GET_SECCOMP ? InheritedMode : InheritedPrivileges;
+  return syscall(SYS_prctl, Option, A, B, C, D);
+}
+
+__attribute__((constructor)) static void noteInheritance(void) {
+  InheritedMode = syscall(SYS_prctl, PR_GET_SECCOMP, 0, 0, 0, 0);
+  InheritedPrivileges = syscall(SYS_prctl, PR_GET_NO_NEW_PRIVS, 0, 0, 0, 0);
+}
 
 FILE *fopen64(const char *Path, const char *Mode) {
   return fopen(strcmp(Path, "/proc/self/cgroup") ? Path : "/dev/null", Mode);
 }
 
-typedef void EntryPoint(void *Call);
-
 /// RTLD_NEXT would not find a runtime that dlopen has loaded.
-static EntryPoint *original(const char *Name) {
+static void *original(const char *Name) {
   int Errno = errno;
   void *Runtime = dlopen(RUNTIME, RTLD_LAZY | RTLD_NOLOAD);
-  EntryPoint *Found = dlsym(Runtime, Name);
+  void *Found = dlsym(Runtime, Name);
   dlclose(Runtime);
   errno = Errno;
   return Found;
 }
 
-void spwave_commit(void *Call) {
-  static _Thread_local EntryPoint *Commit;
-  Commit = Commit ? Commit : original("spwave_commit");
-  Scheduled = 1;
-  Commit(Call);
+int spwave_enter(void *Loop, void *Call) {
+  static _Thread_local int (*Enter)(void *, void *);
+  Enter = Enter ? Enter : original("spwave_enter");
+  return Scheduled = Enter(Loop, Call);
 }
 
 void spwave_leave(void *Call) {
-  static _Thread_local EntryPoint *Leave;
+  static _Thread_local void (*Leave)(void *);
   Leave = Leave ? Leave : original("spwave_leave");
   Now += Scheduled ? 100000 : 1000000;
   Scheduled = 0;

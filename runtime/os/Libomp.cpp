@@ -1,0 +1,300 @@
+//===- Libomp.cpp - Loads, starts and stops libomp ------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "runtime/os/Libomp.h"
+#include "runtime/os/Environment.h"
+#include "runtime/os/Headroom.h"
+#include "runtime/os/Host.h"
+#include "runtime/os/Registration.h"
+#include "runtime/os/Sandbox.h"
+#include "runtime/os/Stack.h"
+#include "runtime/os/Workers.h"
+#include <atomic>
+#include <cstdlib>
+#include <dlfcn.h>
+#include <link.h>
+#include <mutex>
+#include <pthread.h>
+#include <span>
+#include <thread>
+#include <unistd.h>
+
+using namespace spwave::rt;
+
+/// What libomp may map and allocate as it starts.
+static constexpr size_t StartUpBytes = size_t{8} << 20;
+
+namespace {
+/// All but the atomics are guarded by the lock.
+struct Engine {
+  std::mutex Lock;
+  Libomp Functions = {};
+  bool IsShared = false; ///< The program had loaded it.
+  std::atomic<bool> IsLoaded = false, IsRunning = false, IsStopped = false;
+  /// The main thread, and the other live ones that libomp knows.
+  unsigned Users = 0;
+  std::atomic<unsigned> Uses = 0; ///< Objects of LibompUse.
+  std::atomic<pid_t> Process = 0;
+  /// Its destructor says when a user ends.
+  std::optional<pthread_key_t> UserKey;
+  // These last from one fork handler to another.
+  std::optional<VettedEnvironment> ChildsVariables;
+  std::optional<KeptAffinity> ChildsAffinity;
+};
+
+struct UserState {
+  TeamOfThread Team;
+  bool IsCounted = false, IsEnding = false;
+};
+} // namespace
+
+[[clang::no_destroy]] static constinit Engine TheEngine;
+static constinit thread_local UserState ThisUser;
+
+// NOLINTNEXTLINE(bugprone-reserved-identifier, readability-identifier-naming)
+extern "C" [[gnu::weak, gnu::visibility("default")]] void __kmpc_fork_call();
+
+TeamOfThread &spwave::rt::teamOfThread() { return ThisUser.Team; }
+
+bool spwave::rt::isLibompPresent() {
+  return __kmpc_fork_call || TheEngine.IsLoaded;
+}
+
+bool spwave::rt::areTeamsStopped() { return TheEngine.IsStopped; }
+
+bool spwave::rt::isUnannouncedChild() { return getpid() != TheEngine.Process; }
+
+size_t spwave::rt::neededStackBytes() {
+  size_t Bytes = StackBytes;
+  dl_iterate_phdr(
+      [](dl_phdr_info *Object, size_t, void *Sum) {
+        for (const auto &Part :
+             std::span(Object->dlpi_phdr, Object->dlpi_phnum))
+          if (Part.p_type == PT_TLS)
+            *static_cast<size_t *>(Sum) += Part.p_memsz + Part.p_align;
+        return 0;
+      },
+      &Bytes);
+  return Bytes;
+}
+
+/// A copy that the whole process can see comes first, whatever its name: any
+/// other would bind some of its own calls to that one.
+static void *openLibomp(bool &WasLoaded) {
+  Dl_info Visible = {};
+  void *Fork = dlsym(RTLD_DEFAULT, "__kmpc_fork_call");
+  const char *Name =
+      Fork && dladdr(Fork, &Visible) ? Visible.dli_fname : "libomp.so.5";
+  void *Handle = dlopen(Name, RTLD_NOW | RTLD_NOLOAD);
+  WasLoaded = Handle;
+  return Handle ? Handle : dlopen(Name, RTLD_NOW);
+}
+
+static bool load(Engine &E) {
+  void *Handle = openLibomp(E.IsShared);
+  bool Complete = Handle;
+  auto Find = [&]<typename T>(T *&Function, const char *Name) {
+    Function = reinterpret_cast<T *>(Complete ? dlsym(Handle, Name) : nullptr);
+    Complete = Function;
+  };
+  Libomp &Own = E.Functions;
+  Find(Own.Fork, "__kmpc_fork_call");
+  Find(Own.TeamSize, "__kmpc_bound_num_threads");
+  Find(Own.GlobalThread, "__kmpc_global_thread_num");
+  Find(Own.PushTeamSize, "__kmpc_push_num_threads");
+  Find(Own.Pause, "omp_pause_resource_all");
+  Find(Own.GetStackBytes, "kmp_get_stacksize_s");
+  Find(Own.SetStackBytes, "kmp_set_stacksize_s");
+  Find(Own.ActiveLevel, "omp_get_active_level");
+  Find(Own.MaxActiveLevels, "omp_get_max_active_levels");
+  Find(Own.MaxThreads, "omp_get_max_threads");
+  Find(Own.NumProcs, "omp_get_num_procs");
+  Find(Own.ProcBind, "omp_get_proc_bind");
+  Find(Own.ThreadLimit, "omp_get_thread_limit");
+  Find(Own.GetDynamic, "omp_get_dynamic");
+  Find(Own.SetDynamic, "omp_set_dynamic");
+  if (Complete && E.IsShared)
+    noteLibompIsShared();
+  return Complete;
+}
+
+static std::vector<std::string> settingsForStart() {
+  std::vector<std::string> Settings = {"KMP_DUPLICATE_LIB_OK=true"};
+  // libomp aborts if it may read a thread's affinity and may not set it.
+  if (!CpuMask().install())
+    Settings.emplace_back("KMP_AFFINITY=disabled");
+  return Settings;
+}
+
+static void countUser(Engine &E) {
+  if (!ThisUser.IsCounted && E.UserKey &&
+      pthread_setspecific(*E.UserKey, &ThisUser) == 0) {
+    ThisUser.IsCounted = true;
+    ++E.Users;
+  }
+}
+
+// In a forked child, libomp's handler resets the affinity and reads the
+// environment again. These two run before it and after it.
+static void beginChild() {
+  Engine &E = TheEngine;
+  E.Process = getpid();
+  E.Uses = 0;
+  // Another thread may have been half way through starting libomp.
+  if (E.Lock.try_lock())
+    E.Lock.unlock();
+  else
+    E.IsStopped = true;
+  E.IsRunning = false;
+  E.Users = 0;
+  ThisUser = {};
+  countUser(E);
+  forgetWorkers();
+  if (!E.IsLoaded || programUsesLibomp())
+    return;
+  E.ChildsAffinity.emplace();
+  try {
+    E.ChildsVariables.emplace(std::vector<std::string>{"KMP_WARNINGS=false"},
+                              !E.IsShared);
+  } catch (const std::bad_alloc &) { // NOLINT(bugprone-empty-catch)
+    // libomp is about to find that out for itself.
+  }
+}
+
+static void endChild() {
+  TheEngine.ChildsVariables.reset();
+  TheEngine.ChildsAffinity.reset();
+}
+
+static bool start(Engine &E) {
+  if (!canMap(StartUpBytes) || hasNewFilter())
+    return false;
+  Registration StandIn;
+  if (!StandIn || (!E.IsLoaded && !load(E)))
+    return false;
+  std::vector<std::string> Settings = settingsForStart();
+  if (std::optional<std::string> Watch = settingForWatching())
+    Settings.push_back(*Watch);
+  VettedEnvironment Variables(std::move(Settings), !E.IsShared);
+  // libomp takes the processors of this thread for those of the process.
+  CpuMask All(getpid());
+  All.add(CpuMask());
+  All.install();
+  E.Functions.MaxThreads();
+  if (size_t Needed = neededStackBytes(); E.Functions.GetStackBytes() < Needed)
+    E.Functions.SetStackBytes(Needed);
+  if (!E.IsLoaded) {
+    pthread_atfork(nullptr, nullptr, endChild);
+    std::atexit(stopTeams);
+  }
+  return E.IsLoaded = E.IsRunning = true;
+}
+
+namespace {
+/// Is destroyed before any key's value is.
+struct EndNotice {
+  ~EndNotice() { ThisUser.IsEnding = true; }
+};
+} // namespace
+
+/// Makes the calling thread known to libomp.
+static bool enrol(Engine &E) {
+  if (ThisUser.Team.Retry.skips())
+    return false;
+  std::lock_guard Guard(E.Lock);
+  KeptAffinity Own;
+  countUser(E);
+  if (!ThisUser.IsCounted || !(E.IsRunning || start(E))) {
+    ThisUser.Team.Retry.noteFailure();
+    return false;
+  }
+  // This binds the thread, once.
+  E.Functions.MaxThreads();
+  E.Functions.NumProcs();
+  // The destructor of libomp's key may then run before the runtime's.
+  if (E.IsShared && gettid() != getpid()) [[maybe_unused]]
+    static thread_local EndNotice Notice;
+  ThisUser.Team.Size = 1;
+  return true;
+}
+
+LibompUse::LibompUse() {
+  Engine &E = TheEngine;
+  ++E.Uses;
+  try {
+    if (!E.IsStopped && !ThisUser.IsEnding &&
+        (ThisUser.Team.Size != 0 || enrol(E)))
+      Library = &E.Functions;
+  } catch (...) {
+    --E.Uses;
+    throw;
+  }
+}
+
+LibompUse::~LibompUse() { --TheEngine.Uses; }
+
+/// Has libomp end its threads, now or when the last thread that it knows ends.
+/// The calling thread may never use it again.
+static void shutDown(Engine &E) {
+  constexpr int HardPause = 2;
+  KeptAffinity Own;
+  constexpr Libomp::Location Here;
+  E.Functions.GlobalThread(&Here);
+  E.Functions.Pause(HardPause);
+  E.IsRunning = false;
+}
+
+/// A process ends with its last thread, and that must not be one of libomp's.
+/// The key is older than libomp's, so libomp still knows the thread.
+static void endUser(void *) {
+  Engine &E = TheEngine;
+  ThisUser.IsEnding = true;
+  if (E.IsStopped || isSandboxed())
+    return;
+  revisit([&](Caller &) {
+    ++E.Uses;
+    if (std::lock_guard Guard(E.Lock);
+        --E.Users == 0 && E.IsRunning && !E.IsStopped)
+      shutDown(E);
+    --E.Uses;
+  });
+}
+
+void spwave::rt::stopTeams() {
+  TheEngine.IsStopped = true;
+  // The handler of a fault may call exit from within a region.
+  if (isVisiting() || TheEngine.Uses == 0)
+    return;
+  revisit([](Caller &) {
+    while (TheEngine.Uses != 0)
+      std::this_thread::sleep_for(std::chrono::microseconds(50));
+  });
+}
+
+void spwave::rt::withdraw() {
+  Engine &E = TheEngine;
+  if (isSandboxed() || isUnannouncedChild())
+    return;
+  stopTeams();
+  if (E.IsRunning && !E.IsShared && !programUsesLibomp())
+    visit([&](Caller &) {
+      std::lock_guard Guard(E.Lock);
+      shutDown(E);
+      awaitEndOfThreads();
+    });
+  noteSandbox();
+}
+
+[[gnu::constructor(101)]] static void watchProcess() {
+  Engine &E = TheEngine;
+  E.Process = getpid();
+  if (pthread_key_t Key = {}; pthread_key_create(&Key, endUser) == 0)
+    E.UserKey = Key;
+  if (gettid() == getpid())
+    countUser(E);
+  if (pthread_atfork(nullptr, nullptr, beginChild) != 0)
+    E.IsStopped = true;
+}

@@ -1,0 +1,130 @@
+//===- Visit.cpp - Entering and leaving the runtime -----------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "runtime/os/Visit.h"
+#include "runtime/SerialReason.h"
+#include "runtime/os/Host.h"
+#include "runtime/os/Libomp.h"
+#include "runtime/os/Sandbox.h"
+#include "runtime/os/Stack.h"
+#include <pthread.h>
+#include <utility>
+
+using namespace spwave::rt;
+
+/// How often a visit asks the kernel whether a signal is waiting.
+static constexpr Nanoseconds LookInterval = 1'000'000;
+
+/// How long work that cannot be resumed may keep a handler waiting.
+static constinit std::atomic<Nanoseconds> HoldLimit = 2 * LookInterval;
+
+static constinit std::atomic<const char *> LatestRefusal = nullptr;
+
+static Admission refuse(Admission Verdict, const char *Where) {
+  LatestRefusal.store(Where, std::memory_order_relaxed);
+  return Verdict;
+}
+
+bool spwave::rt::isVisiting() { return CurrentVisit.Shared; }
+
+const char *spwave::rt::describeRefusal() { return LatestRefusal; }
+
+/// Such a thread expects to be stopped in the middle of a loop.
+static bool cancelsAsynchronously() {
+  int Type = PTHREAD_CANCEL_DEFERRED;
+  pthread_setcanceltype(PTHREAD_CANCEL_DEFERRED, &Type);
+  if (Type == PTHREAD_CANCEL_DEFERRED)
+    return false;
+  pthread_setcanceltype(Type, nullptr);
+  return true;
+}
+
+/// A handler may never return, so nothing is changed before the signals are
+/// held, and all is as it was before they are released.
+[[gnu::noinline]] static Admission enter(VisitBody Body, bool MayRefuse) {
+  Caller From;
+  Visit Own;
+  int Cancellation = 0;
+  pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &Cancellation);
+  VisitOfThread Outer = std::exchange(CurrentVisit, {&Own, true});
+  if (From.Environment.traps())
+    From.Environment.withoutTraps().install();
+
+  Admission Verdict = Admission::Admitted;
+  const void *Frame = __builtin_frame_address(0);
+  if (BorrowedStack Spare; Spare)
+    Spare.run([&] {
+      if (MayRefuse && Spare.chains().isInHandler(Frame, Own.Signals.before()))
+        Verdict = refuse(Admission::NotNow, "in a signal handler");
+      else
+        Body(From);
+    });
+  else if (MayRefuse)
+    Verdict = refuse(Admission::NotNow, "when there was no memory");
+  else
+    Body(From);
+
+  CurrentVisit = Outer;
+  From.Environment.install();
+  errno = From.Errno;
+  pthread_setcancelstate(Cancellation, nullptr);
+  return Verdict;
+}
+
+Admission spwave::rt::visit(VisitBody Body) {
+  // A hook in malloc, or the handler of a fault, has a loop of its own.
+  if (isVisiting())
+    return Admission::NotNow;
+  if (isSandboxed())
+    return refuse(Admission::Never, "after the program sandboxed itself");
+  if (isUnannouncedChild())
+    return Admission::NotNow;
+  if (cancelsAsynchronously())
+    return refuse(Admission::NotNow, "under asynchronous cancellation");
+  return enter(Body, /*MayRefuse=*/true);
+}
+
+void spwave::rt::revisit(VisitBody Body) { enter(Body, /*MayRefuse=*/false); }
+
+bool spwave::rt::isInterrupted() {
+  auto [Shared, IsCaller] = CurrentVisit;
+  if (!Shared)
+    return false;
+  if (!IsCaller || Shared->Interrupted)
+    return Shared->Interrupted.load(std::memory_order_relaxed);
+  Nanoseconds Time = now();
+  if (Shared->NextLook && Time < Shared->NextLook)
+    return false;
+  // The first question only starts the clock, so that every visit gets on.
+  bool Looks = std::exchange(Shared->NextLook, Time + LookInterval) != 0;
+  if (!Looks || !(areTeamsStopped() || Shared->Signals.isHandlerWaiting()))
+    return false;
+  Shared->FirstSeen = Time;
+  return Shared->Interrupted = true;
+}
+
+void spwave::rt::checkInterrupt() {
+  if (!isInterrupted())
+    return;
+  auto [Shared, IsCaller] = CurrentVisit;
+  if (IsCaller && !Shared->GivenUp) {
+    Nanoseconds Limit = HoldLimit;
+    // Signals that have no handler must still get through.
+    Shared->Signals.isHandlerWaiting();
+    if (areTeamsStopped() || now() - Shared->FirstSeen >= Limit) {
+      HoldLimit = 4 * std::min(Limit, INT64_MAX / 4);
+      Shared->GivenUp = true;
+    }
+  }
+  if (Shared->GivenUp)
+    throw GiveUp(SerialReason::Interrupted);
+}
+
+void spwave::rt::stayKillable() {
+  if (auto [Shared, IsCaller] = CurrentVisit; IsCaller)
+    for (int Signal : {SIGINT, SIGTERM, SIGALRM})
+      Shared->Signals.releaseIfUnhandled(Signal);
+}

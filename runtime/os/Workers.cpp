@@ -1,0 +1,176 @@
+//===- Workers.cpp - What libomp's threads may and may not do -------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "runtime/os/Workers.h"
+#include "runtime/os/Host.h"
+#include "runtime/os/Signals.h"
+#include <atomic>
+#include <cstdint>
+#include <cstdlib>
+#include <cstring>
+#include <dlfcn.h>
+#include <pthread.h>
+#include <utility>
+
+using namespace spwave::rt;
+
+namespace {
+struct WorkerState {
+  enum : uint8_t { Unknown, Reserved, Borrowed } Role = Unknown;
+  std::optional<CpuMask> Adopted;
+  /// The affinity that libomp believes the thread to have, if it has another.
+  std::optional<CpuMask> Believed;
+};
+} // namespace
+
+static constinit thread_local WorkerState ThisThread;
+static constinit std::atomic<unsigned> NumWorkers = 0;
+static constinit std::atomic<bool> IsShared = false, IsWatching = false,
+                                   MayWatch = false, HasSeenRegion = false;
+
+void spwave::rt::noteLibompIsShared() { IsShared = true; }
+
+bool spwave::rt::programUsesLibomp() {
+  return HasSeenRegion || (IsShared && !IsWatching);
+}
+
+unsigned spwave::rt::countWorkers() { return NumWorkers; }
+
+void spwave::rt::forgetWorkers() {
+  NumWorkers = 0;
+  ThisThread.Believed.reset();
+}
+
+static void countThisWorker() {
+  static const std::optional<pthread_key_t> Key =
+      []() -> std::optional<pthread_key_t> {
+    pthread_key_t New = {};
+    if (pthread_key_create(&New, [](void *) { --NumWorkers; }) != 0)
+      return std::nullopt;
+    return New;
+  }();
+  if (Key && pthread_setspecific(*Key, &ThisThread) == 0)
+    ++NumWorkers;
+}
+
+WorkerScope::WorkerScope(const sigset_t &Signals, const CpuMask *Processors) {
+  WorkerState &Own = ThisThread;
+  if (Own.Role != WorkerState::Reserved)
+    Restored = blockSignals();
+  if (Own.Role == WorkerState::Unknown) {
+    countThisWorker();
+    // A thread that was started during a visit has inherited its mask.
+    sigset_t Now = blockSignals();
+    bool IsNew = std::memcmp(&Now, &*Restored, sizeof Now) == 0;
+    bool Keeps = IsNew && (IsWatching || !IsShared);
+    Own.Role = Keeps ? WorkerState::Reserved : WorkerState::Borrowed;
+    if (IsNew)
+      Restored = Keeps ? std::nullopt : std::optional(Signals);
+  }
+  if (Own.Role != WorkerState::Reserved || !Processors ||
+      Own.Adopted == *Processors)
+    return;
+  if (!Own.Believed)
+    Own.Believed.emplace();
+  Own.Adopted.emplace(*Processors).install();
+}
+
+WorkerScope::~WorkerScope() {
+  if (Restored)
+    setSignalMask(*Restored);
+}
+
+KeptAffinity::~KeptAffinity() {
+  if (CpuMask After; After != Before) {
+    ThisThread.Believed = After;
+    Before.install();
+  }
+}
+
+// The parts of OMPT that are used, as OpenMP 5.0 defines them.
+namespace {
+using ToolData = uint64_t;
+using Callback = void (*)();
+using LookUp = Callback (*)(const char *);
+
+struct Tool {
+  int (*Initialize)(LookUp, int Device, ToolData *);
+  void (*Finalize)(ToolData *);
+  ToolData Data;
+};
+
+enum { ParallelBegin = 3, ImplicitTask = 7 };
+enum { ScopeBegin = 1, TaskIsImplicit = 2 };
+} // namespace
+
+/// A region's data is the signal mask of the thread that starts it, which on
+/// Linux has 64 bits. No real one blocks SIGKILL.
+static constexpr ToolData OwnRegion = UINT64_MAX;
+
+static void beginRegion(ToolData *, const void *, ToolData *Region, unsigned,
+                        int, const void *) {
+  *Region = OwnRegion;
+  if (isVisiting())
+    return;
+  HasSeenRegion.store(true, std::memory_order_relaxed);
+  sigset_t Mask = {};
+  if (NumWorkers != 0)
+    pthread_sigmask(SIG_BLOCK, nullptr, &Mask);
+  std::memcpy(Region, &Mask, sizeof *Region);
+}
+
+static void noteTask(int Endpoint, ToolData *Region, ToolData *, unsigned,
+                     unsigned, int Flags) {
+  if (Endpoint != ScopeBegin || !(Flags & TaskIsImplicit) ||
+      *Region == OwnRegion)
+    return;
+  WorkerState &Own = ThisThread;
+  if (std::optional<CpuMask> Mask = std::exchange(Own.Believed, std::nullopt))
+    Mask->install();
+  if (Own.Role != WorkerState::Reserved)
+    return;
+  Own.Role = WorkerState::Borrowed;
+  sigset_t Mask = {};
+  std::memcpy(&Mask, Region, sizeof *Region);
+  setSignalMask(Mask);
+}
+
+static int beginWatching(LookUp Find, int, ToolData *) {
+  auto Set =
+      reinterpret_cast<int (*)(int, Callback)>(Find("ompt_set_callback"));
+  Set(ParallelBegin, reinterpret_cast<Callback>(beginRegion));
+  Set(ImplicitTask, reinterpret_cast<Callback>(noteTask));
+  IsWatching = true;
+  return 1;
+}
+
+static bool hasOtherTool() {
+  // ThreadSanitizer relies on one that libomp loads if it finds no other.
+  return std::getenv("OMP_TOOL_LIBRARIES") ||
+         dlsym(RTLD_DEFAULT, "__tsan_init");
+}
+
+/// libomp calls the first function of this name in the process, and failing
+/// that the one in each library of OMP_TOOL_LIBRARIES.
+extern "C" [[gnu::visibility("default")]] Tool *
+// NOLINTNEXTLINE(readability-identifier-naming)
+ompt_start_tool(unsigned Version, const char *Description) {
+  static constinit Tool Watcher = {beginWatching,
+                                   [](ToolData *) { IsWatching = false; }, 0};
+  auto *Next = reinterpret_cast<decltype(&ompt_start_tool)>(
+      dlsym(RTLD_NEXT, "ompt_start_tool"));
+  if (Tool *Other = Next ? Next(Version, Description) : nullptr)
+    return Other;
+  return isVisiting() && MayWatch ? &Watcher : nullptr;
+}
+
+std::optional<std::string> spwave::rt::settingForWatching() {
+  Dl_info Library = {};
+  MayWatch = !hasOtherTool() && dladdr(&IsWatching, &Library);
+  if (!MayWatch)
+    return std::nullopt;
+  return std::string("OMP_TOOL_LIBRARIES=") + Library.dli_fname;
+}
