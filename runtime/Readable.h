@@ -3,6 +3,13 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
+///
+/// \file
+/// The first question tries the kernel on pages that are known to be closed,
+/// since qemu-user says yes to any madvise. A slower way is then used. Nothing
+/// here throws, allocates or takes a lock.
+///
+//===----------------------------------------------------------------------===//
 
 #ifndef SPWAVE_RUNTIME_READABLE_H
 #define SPWAVE_RUNTIME_READABLE_H

@@ -5,6 +5,7 @@
 
 import os
 import shlex
+import shutil
 
 import lit.formats
 
@@ -33,6 +34,8 @@ config.environment["PATH"] = os.pathsep.join(
 
 with open("/proc/cpuinfo", encoding="utf-8") as processors:
     config.available_features.update({"fma"}.intersection(processors.read().split()))
+if shutil.which(f"qemu-{os.uname().machine}"):
+    config.available_features.add("qemu")
 
 
 def tool(name):
