@@ -3,6 +3,7 @@ find_package(nlohmann_json REQUIRED)
 
 # Everything but the entry points, so that tests can link to it.
 add_library(SpWaveRuntimeCore OBJECT
+  Allocations.cpp
   Ascending.cpp
   Bins.cpp
   Contest.cpp
@@ -12,6 +13,7 @@ add_library(SpWaveRuntimeCore OBJECT
   FloatState.cpp
   Footprint.cpp
   Graph.cpp
+  KeptFile.cpp
   LevelSets.cpp
   LoopState.cpp
   Mappings.cpp

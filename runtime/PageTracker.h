@@ -15,6 +15,7 @@
 /// Whatever else may have happened to it, such as unmapping, remapping or
 /// discarding, leaves it *suspect*. Devices write past the page tables, so
 /// nothing is protected in a process that has pinned pages or maps a device.
+/// Nor is memory that the program has mapped itself: see Allocations.h.
 ///
 /// Protecting a page again destroys the evidence, and loops share arrays. So
 /// there is one tracker for the process, and it first tells every other watch.
@@ -54,7 +55,11 @@ private:
   RangeList Lost;
 };
 
-inline void stopTrackingPages() {} // TEMP
+/// Unregisters all memory and closes the descriptors, for good. Every watch
+/// then suspects all its pages, and no new one starts. Makes no system call if
+/// tracking never began. Thread-safe, and keeps errno.
+void stopTrackingPages() noexcept;
+
 } // namespace spwave::rt
 
 #endif // SPWAVE_RUNTIME_PAGETRACKER_H

@@ -5,15 +5,17 @@
 //===----------------------------------------------------------------------===//
 
 #include "runtime/WriteProtection.h"
+#include "runtime/Allocations.h"
 #include "runtime/Mappings.h"
 #include "runtime/SerialReason.h"
+#include <algorithm>
 #include <array>
+#include <cstdio>
 #include <fcntl.h>
-#include <fstream>
 #include <linux/userfaultfd.h>
 #include <optional>
 #include <span>
-#include <string>
+#include <sys/auxv.h>
 #include <sys/ioctl.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -43,60 +45,63 @@ struct ScanRequest {
 constexpr unsigned long PageMapScan = _IOWR('f', 16, ScanRequest);
 } // namespace
 
-/// Programs count on getting the lowest descriptors, as after close(0).
-static int moveAside(int Descriptor) {
-  constexpr int Lowest = 48;
-  if (Descriptor < 0)
-    return -1;
-  int Moved = fcntl(Descriptor, F_DUPFD_CLOEXEC, Lowest);
-  close(Descriptor);
-  return Moved;
+static bool enableAsynchronousProtection(int Faults) {
+  uffdio_api Request = {UFFD_API, AsynchronousProtection, 0};
+  return Faults >= 0 && ioctl(Faults, UFFDIO_API, &Request) == 0;
 }
 
-WriteProtection::WriteProtection() {
-  int Handle = moveAside(static_cast<int>(
-      syscall(SYS_userfaultfd, O_CLOEXEC | UFFD_USER_MODE_ONLY)));
-  if (Handle < 0)
-    return;
-  uffdio_api Request = {UFFD_API, AsynchronousProtection, 0};
-  if (ioctl(Handle, UFFDIO_API, &Request) == 0)
-    PageMap = moveAside(open("/proc/self/pagemap", O_RDONLY | O_CLOEXEC));
-  if (PageMap >= 0)
-    Faults = Handle;
-  else
-    close(Handle);
+WriteProtection::WriteProtection()
+    : Faults(syscall(SYS_userfaultfd, O_CLOEXEC | UFFD_USER_MODE_ONLY)),
+      IsSupported(enableAsynchronousProtection(Faults.number())),
+      PageMap(IsSupported ? syscall(SYS_openat, AT_FDCWD, "/proc/self/pagemap",
+                                    O_RDONLY | O_CLOEXEC)
+                          : -1) {}
+
+/// Visits the parts of \p Pages that are in all the categories \p With, and in
+/// none of \p Without. Any failure leaves some out.
+template <typename Callable>
+static void scanPages(int PageMap, Range Pages, uint64_t With, uint64_t Without,
+                      Callable Visit) {
+  std::array<PageRegion, 64> Found;
+  ScanRequest Request = {.Start = static_cast<uint64_t>(Pages.Low),
+                         .End = static_cast<uint64_t>(Pages.High),
+                         .Regions = reinterpret_cast<uintptr_t>(Found.data()),
+                         .NumRegions = Found.size(),
+                         .Inverted = Without,
+                         .Required = With | Without};
+  for (;;) {
+    int Count = std::max(ioctl(PageMap, PageMapScan, &Request), 0);
+    for (const PageRegion &Region : std::span(Found).first(Count))
+      Visit(Range{static_cast<int64_t>(Region.Start),
+                  static_cast<int64_t>(Region.End)});
+    if (static_cast<size_t>(Count) < Found.size())
+      return;
+    Request.Start = Found.back().End;
+  }
 }
 
 RangeList WriteProtection::findClean(const RangeList &Pages) const {
-
   RangeList Clean;
-  std::array<PageRegion, 128> Found;
-  for (Range R : Pages) {
-    ScanRequest Request = {.Start = static_cast<uint64_t>(R.Low),
-                           .End = static_cast<uint64_t>(R.High),
-                           .Regions = reinterpret_cast<uintptr_t>(Found.data()),
-                           .NumRegions = Found.size(),
-                           .Inverted = Written,
-                           .Required = Written | CanProtect | Present};
-    for (;;) {
-      int Count = std::max(ioctl(PageMap, PageMapScan, &Request), 0);
-      for (const PageRegion &Region : std::span(Found).first(Count))
-        Clean.push_back({static_cast<int64_t>(Region.Start),
-                         static_cast<int64_t>(Region.End)});
-      if (static_cast<size_t>(Count) < Found.size())
-        break;
-      Request.Start = Found.back().End;
-    }
-  }
-  return Clean;
+  for (Range R : Pages)
+    scanPages(PageMap.number(), R, CanProtect | Present, /*Without=*/Written,
+              [&](Range Found) { Clean.push_back(Found); });
+  // Another thread may have closed a descriptor during the scan.
+  return isOpen() ? Clean : RangeList();
 }
 
 static bool mayHavePinnedPages() {
-  std::ifstream Status("/proc/self/status");
-  for (std::string Key; Status >> Key; Status.ignore(INT32_MAX, '\n'))
-    if (uint64_t Kilobytes = 0; Key == "VmPin:")
-      return !(Status >> Kilobytes) || Kilobytes != 0;
-  return true;
+  // With "c", the thread cannot be cancelled here.
+  std::FILE *Status = std::fopen("/proc/self/status", "rce");
+  if (!Status)
+    return true;
+  constexpr std::string_view Key = "VmPin:";
+  bool Pinned = true;
+  for (std::array<char, 128> Line;
+       std::fgets(Line.data(), Line.size(), Status);)
+    if (std::string_view(Line.data()).starts_with(Key))
+      Pinned = !std::string_view(Line.data()).ends_with(" 0 kB\n");
+  std::fclose(Status);
+  return Pinned;
 }
 
 /// Whether a mapping of \p Name suggests hardware with access to the process's
@@ -107,46 +112,74 @@ static bool isDevice(std::string_view Name) {
           !Name.starts_with("/dev/shm/"));
 }
 
-/// The private anonymous mappings. Nothing if the process maps a device.
-static std::optional<RangeList> findOwnMappings() {
-  RangeList Own;
+/// What may be registered for \p Pages. Nothing if the process maps a device.
+static Allocations findRegistrable(const RangeList &Pages,
+                                   const RangeList &StaticData) {
+  RangeSet Anonymous, Fixed;
+  Fixed.insert(StaticData);
   bool HasDevice = false;
   try {
     Mappings::forEach([&](const Mapping &M, std::string_view Name) {
       HasDevice |= isDevice(Name);
       if (!M.Shared && !M.hasFile())
-        Own.push_back(M.Addresses);
+        Anonymous.insert(M.Addresses);
+      if (Name == "[heap]")
+        Fixed.insert(M.Addresses);
     });
   } catch (const GiveUp &) {
-    return std::nullopt;
+    return {};
   }
   if (HasDevice)
-    return std::nullopt;
-  return Own;
+    return {};
+  return findAllocations(Pages, Anonymous.list(), Fixed.list());
 }
 
 static uffdio_range convert(Range R) {
   return {static_cast<uint64_t>(R.Low), static_cast<uint64_t>(R.size())};
 }
 
-RangeList WriteProtection::enrol(const RangeList &Pages) const {
-  std::optional<RangeList> Own = findOwnMappings();
-  if (!Own || mayHavePinnedPages())
+bool WriteProtection::registerPages(Range Pages) const {
+  uffdio_register Request = {convert(Pages), UFFDIO_REGISTER_MODE_WP, 0};
+  return ioctl(Faults.number(), UFFDIO_REGISTER, &Request) == 0;
+}
+
+RangeList WriteProtection::enrol(const RangeList &Pages,
+                                 const RangeList &StaticData) {
+  // Each part adds two mappings, of which a process may have only so many.
+  constexpr size_t MaxParts = 256;
+  if (mayHavePinnedPages())
     return {};
-  RangeList Enrolled;
-  for (Range Area : *Own) {
-    // Registering a part would split the mapping, and mremap would refuse it.
-    uffdio_register Whole = {convert(Area), UFFDIO_REGISTER_MODE_WP, 0};
-    if (intersects(Pages, {Area}, 0) &&
-        ioctl(Faults, UFFDIO_REGISTER, &Whole) == 0)
-      Enrolled.push_back(Area);
-  }
-  return intersect(Enrolled, Pages);
+  Allocations Found = findRegistrable(Pages, StaticData);
+  RangeSet Enrolled;
+  for (Range Chunk : Found.Chunks)
+    if (registerPages(Chunk))
+      Enrolled.insert(Chunk);
+  std::ranges::sort(Found.Parts, std::greater(), &Range::size);
+  for (Range Part : Found.Parts)
+    if ((Parts.list().size() < MaxParts ||
+         intersects(Parts.list(), {Part}, 0)) &&
+        registerPages(Part)) {
+      Parts.insert(Part);
+      Enrolled.insert(Part);
+    }
+  return intersect(Enrolled.list(), Pages);
+}
+
+void WriteProtection::withdraw() const {
+  // The kernel knows best what is registered, since realloc grows chunks. They
+  // all lie below the first thread's stack, which holds these random bytes.
+  auto Top = static_cast<int64_t>(getauxval(AT_RANDOM)) & -getpagesize();
+  scanPages(PageMap.number(), {0, Top}, CanProtect, 0, [&](Range Found) {
+    // Registering again fails for the pages of another userfaultfd, which some
+    // kernels would let this one unregister.
+    if (uffdio_range Request = convert(Found); registerPages(Found))
+      ioctl(Faults.number(), UFFDIO_UNREGISTER, &Request);
+  });
 }
 
 void WriteProtection::protect(const RangeList &Pages) const {
   for (Range R : Pages) {
     uffdio_writeprotect Request = {convert(R), UFFDIO_WRITEPROTECT_MODE_WP};
-    ioctl(Faults, UFFDIO_WRITEPROTECT, &Request);
+    ioctl(Faults.number(), UFFDIO_WRITEPROTECT, &Request);
   }
 }

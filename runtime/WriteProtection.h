@@ -7,6 +7,7 @@
 #ifndef SPWAVE_RUNTIME_WRITEPROTECTION_H
 #define SPWAVE_RUNTIME_WRITEPROTECTION_H
 
+#include "runtime/KeptFile.h"
 #include "runtime/RangeSet.h"
 
 namespace spwave::rt {
@@ -14,23 +15,36 @@ namespace spwave::rt {
 /// See PageTracker.h. All ranges are whole pages. Members may set errno.
 class WriteProtection {
 public:
-  /// Opens two file descriptors, and keeps them until the process ends.
+  /// Opens two file descriptors. Destruction closes those that are left.
   WriteProtection();
 
-  bool isOpen() const { return Faults >= 0 && PageMap >= 0; }
+  /// False for good once the program has closed either descriptor. Ask before
+  /// using the other members, since the numbers may then be the program's.
+  bool isOpen() const {
+    return IsSupported && Faults.isOpen() && PageMap.isOpen();
+  }
 
   /// The clean parts of \p Pages. Any failure leaves some out.
   RangeList findClean(const RangeList &Pages) const;
 
   /// Returns those of \p Pages that can be protected: none, if writes could go
-  /// unnoticed in this process.
-  RangeList enrol(const RangeList &Pages) const;
+  /// unnoticed in this process. See Allocations.h, also for \p StaticData.
+  RangeList enrol(const RangeList &Pages, const RangeList &StaticData);
+
+  /// Undoes all enrolment. Closing does not, while a forked child has the
+  /// descriptors too. Does not allocate.
+  void withdraw() const;
 
   /// Makes enrolled \p Pages clean. Any failure leaves some suspect.
   void protect(const RangeList &Pages) const;
 
 private:
-  int Faults = -1, PageMap = -1;
+  bool registerPages(Range Pages) const;
+
+  const KeptFile Faults;
+  const bool IsSupported;
+  const KeptFile PageMap;
+  RangeSet Parts; ///< All that have been split from larger mappings.
 };
 
 } // namespace spwave::rt

@@ -9,6 +9,7 @@ add_library(RuntimeCallers OBJECT
 
 # Tests of the runtime's parts, which lit runs as a suite of their own.
 add_executable(RuntimeUnitTests
+  unit/AllocationsTest.cpp
   unit/BinsTest.cpp
   unit/ContestTest.cpp
   unit/CoresTest.cpp
@@ -26,6 +27,7 @@ add_executable(RuntimeUnitTests
   unit/TileGridTest.cpp
   unit/TilingPolicyTest.cpp
   unit/TimesheetTest.cpp
+  unit/TrackingEndTest.cpp
   unit/TunerTest.cpp
   unit/ValidatorTest.cpp
   ${PROJECT_SOURCE_DIR}/runtime/Entry.cpp)

@@ -7,6 +7,7 @@
 #include "test/runtime/callers/Pages.h"
 #include <algorithm>
 #include <cerrno>
+#include <memory>
 #include <sys/wait.h>
 #include <system_error>
 #include <thread>
@@ -25,6 +26,35 @@ static int *map(void *Address, size_t Bytes, int Flags, int File) {
   void *Start = mmap(Address, Bytes, PROT_READ | PROT_WRITE, Flags, File, 0);
   require(Start != MAP_FAILED, "mmap");
   return static_cast<int *>(Start);
+}
+
+/// Takes \p Bytes that have not been used before from static data.
+static void *takeStatic(size_t Bytes) {
+  static char Pool[size_t{64} << 20];
+  static void *Next = Pool;
+  static size_t Left = sizeof Pool;
+  void *Start = std::align(getpagesize(), Bytes, Next, Left);
+  if (!Start)
+    throw std::bad_alloc();
+  Next = static_cast<char *>(Start) + Bytes;
+  Left -= Bytes;
+  return Start;
+}
+
+Pages::Pages(size_t Count)
+    : All(static_cast<int *>(takeStatic(Count * getpagesize())),
+          Count * intsPerPage()),
+      IsStatic(true) {
+  std::ranges::fill(All, 1);
+}
+
+Pages::~Pages() {
+  // A leak checker reads all static data, so no hole may be left in it.
+  if (IsStatic)
+    mmap(All.data(), All.size_bytes(), PROT_READ | PROT_WRITE,
+         MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0);
+  else
+    munmap(All.data(), All.size_bytes());
 }
 
 Pages::Pages(size_t Count, int Flags, int File)
@@ -47,7 +77,7 @@ void spwave::test::movePages(std::span<int> From, std::span<int> To) {
   require(mremap(From.data(), To.size_bytes(), To.size_bytes(),
                  MREMAP_MAYMOVE | MREMAP_FIXED, To.data()) != MAP_FAILED,
           "mremap");
-  // Fill the hole, which its owner is going to unmap.
+  // Fill the hole, which its owner is going to release.
   map(From.data(), To.size_bytes(), MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED,
       -1);
 }

@@ -18,19 +18,21 @@ namespace spwave::test {
 /// A readable and writable mapping of whole pages.
 class Pages {
 public:
-  /// Private anonymous memory, unless \p Flags and \p File say otherwise.
-  explicit Pages(size_t Count, int Flags = MAP_PRIVATE | MAP_ANONYMOUS,
-                 int File = -1);
-  /// A private anonymous copy of \p Contents.
+  /// Private anonymous memory within static data, where it can be watched.
+  explicit Pages(size_t Count);
+  /// The same, with a copy of \p Contents.
   explicit Pages(const std::vector<int> &Contents);
+  /// Memory that is mapped wherever the kernel likes.
+  Pages(size_t Count, int Flags, int File = -1);
   Pages(const Pages &) = delete;
-  ~Pages() { munmap(All.data(), All.size_bytes()); }
+  ~Pages();
 
   std::span<int> all() const { return All; }
   std::span<int> part(size_t First, size_t Count = 1) const;
 
 private:
   std::span<int> All;
+  bool IsStatic = false;
 };
 
 /// A way to fill whole pages of private anonymous memory with zeros.

@@ -4,10 +4,10 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "runtime/Allocations.h"
 #include "test/runtime/callers/Pages.h"
 #include "test/runtime/unit/Watching.h"
 #include <algorithm>
-#include <fcntl.h>
 #include <thread>
 #include <unistd.h>
 
@@ -139,24 +139,18 @@ TEST_F(PageTracker, SeesOneWatchedRangeMovedOntoAnother) {
   movePages(Other.all(), Memory.all());
   EXPECT_TRUE(suspectsAll(Source, Other.all()));
   EXPECT_TRUE(suspectsAll(Destination, Memory.all()));
-  // This registers the whole mapping again. Some kernels leave the moved pages
+  // This registers the pages again. Some kernels leave the moved pages
   // marked as protected.
-  watch(Memory.part(0));
+  watch(Memory.all());
   EXPECT_TRUE(suspectsAll(Destination, Memory.all()));
 }
 
 TEST_F(PageTracker, SeesPagesMovedWithinAWatchedRange) {
   Watch W = watch(Memory.all());
   movePages(Memory.part(2, 2), Memory.part(8, 2));
-  watch(Memory.part(8));
+  watch(Memory.part(8, 2));
   EXPECT_TRUE(suspectsAll(W, Memory.part(2, 2)));
   EXPECT_TRUE(suspectsAll(W, Memory.part(8, 2)));
-}
-
-TEST_F(PageTracker, AMappingThatIsWatchedInPartCanStillBeMoved) {
-  Pages Elsewhere(16);
-  Watch W = watch(Memory.part(4, 4));
-  EXPECT_NO_THROW(movePages(Memory.all(), Elsewhere.all()));
 }
 
 TEST_F(PageTracker, UnmappedMemoryIsSuspect) {
@@ -206,32 +200,13 @@ TEST_F(PageTracker, AStoreIsSeenWhileAnotherThreadKeepsStartingWatches) {
   }
 }
 
-/// Does as a daemon does, and may then use the descriptors for something else.
-static bool survivesClosing(const Pages &Memory, bool Reuse) {
-  Watch Old = watch(Memory.all());
-  closefrom(3);
-  for (int Count = 0; Reuse && Count < 100; ++Count)
-    open("/dev/null", O_RDONLY);
-  Watch New = PageWatch::start(addressesOf(Memory.all()));
-  Memory.part(3)[0] = 2;
-  return suspectsAll(Old, Memory.part(3)) &&
-         (!New || suspectsAll(New, Memory.part(3)));
-}
-
-TEST_F(PageTracker, SeesStoresAfterItsDescriptorsAreClosed) {
-  // This style starts the program anew, so the child has a tracker to lose.
-  GTEST_FLAG_SET(death_test_style, "threadsafe");
-  for (bool Reuse : {false, true})
-    EXPECT_EXIT(_exit(survivesClosing(Memory, Reuse) ? 0 : 1),
-                testing::ExitedWithCode(0), "");
-}
-
 // As when two libraries each bring a copy of the runtime.
 TEST_F(PageTracker, SeesAStoreThatAnotherTrackerProtectsAgain) {
   WriteProtection Other;
-  // The last flag keeps the kernel from merging this with a watched mapping.
-  Pages Theirs(16, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE);
-  Other.protect(Other.enrol(addressesOf(Theirs.all())));
+  Pages Theirs(16);
+  RangeList Enrolled = Other.enrol(addressesOf(Theirs.all()), findStaticData());
+  ASSERT_EQ(Enrolled, addressesOf(Theirs.all()));
+  Other.protect(Enrolled);
   Watch W = PageWatch::start(addressesOf(Theirs.all()));
   Theirs.part(3)[0] = 2;
   Other.protect(addressesOf(Theirs.all()));
