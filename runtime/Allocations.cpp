@@ -129,14 +129,14 @@ public:
 
   /// The chunk within \p Area that holds the page at \p Address.
   std::optional<Range> find(int64_t Address, Range Area) {
-    int64_t Page = getpagesize(), Lowest = std::max(Searched, Area.Low);
+    int64_t Page = getpagesize(),
+            Lowest = std::max({Searched, Area.Low, Address - Budget});
     Searched = Address + Page;
     for (int64_t Start = Address; Start >= Lowest; Start -= Page) {
-      if (Start != Address && (Budget -= Page) < 0)
-        break;
       if (std::optional<Range> Chunk = findChunkAt(Start))
         return Address < Chunk->High && Chunk->High <= Area.High ? Chunk
                                                                  : std::nullopt;
+      Budget = std::max<int64_t>(Budget - Page, 0);
     }
     return std::nullopt;
   }

@@ -13,6 +13,8 @@
 ///    just the pages of the index data are taken.
 ///  - A chunk that malloc has mapped by itself. It is taken whole, so that
 ///    realloc can still move it.
+///  - The first thread's stack, also whole, since its limit applies to one
+///    mapping. WriteProtection adds that.
 ///
 /// Arenas and chunks are recognised by their headers, which are read through
 /// the kernel and only if resident. Whether a write is noticed never depends on
@@ -28,8 +30,8 @@
 namespace spwave::rt {
 
 struct Allocations {
-  RangeList Parts;  ///< Of static data, the heap and arenas.
-  RangeList Chunks; ///< Whole ones.
+  RangeList Parts; ///< Of static data, the heap and arenas.
+  RangeList Whole; ///< Chunks and the stack.
 };
 
 /// The pages of the loaded objects' writable segments. Takes the loader's lock.

@@ -91,7 +91,7 @@ RangeList WriteProtection::findClean(const RangeList &Pages) const {
 
 static bool mayHavePinnedPages() {
   // With "c", the thread cannot be cancelled here.
-  std::FILE *Status = std::fopen("/proc/self/status", "rce");
+  std::FILE *Status = std::fopen("/proc/self/status", "rc");
   if (!Status)
     return true;
   constexpr std::string_view Key = "VmPin:";
@@ -117,6 +117,7 @@ static Allocations findRegistrable(const RangeList &Pages,
                                    const RangeList &StaticData) {
   RangeSet Anonymous, Fixed;
   Fixed.insert(StaticData);
+  RangeList Stack;
   bool HasDevice = false;
   try {
     Mappings::forEach([&](const Mapping &M, std::string_view Name) {
@@ -125,13 +126,18 @@ static Allocations findRegistrable(const RangeList &Pages,
         Anonymous.insert(M.Addresses);
       if (Name == "[heap]")
         Fixed.insert(M.Addresses);
+      if (Name == "[stack]" && intersects(Pages, {M.Addresses}, 0))
+        Stack.push_back(M.Addresses);
     });
   } catch (const GiveUp &) {
     return {};
   }
   if (HasDevice)
     return {};
-  return findAllocations(Pages, Anonymous.list(), Fixed.list());
+  Allocations Found =
+      findAllocations(subtract(Pages, Stack), Anonymous.list(), Fixed.list());
+  Found.Whole.insert(Found.Whole.end(), Stack.begin(), Stack.end());
+  return Found;
 }
 
 static uffdio_range convert(Range R) {
@@ -151,9 +157,11 @@ RangeList WriteProtection::enrol(const RangeList &Pages,
     return {};
   Allocations Found = findRegistrable(Pages, StaticData);
   RangeSet Enrolled;
-  for (Range Chunk : Found.Chunks)
-    if (registerPages(Chunk))
-      Enrolled.insert(Chunk);
+  for (Range Whole : Found.Whole)
+    if (registerPages(Whole)) {
+      Enrolled.insert(Whole);
+      Highest = std::max(Highest, Whole.High);
+    }
   std::ranges::sort(Found.Parts, std::greater(), &Range::size);
   for (Range Part : Found.Parts)
     if ((Parts.list().size() < MaxParts ||
@@ -166,9 +174,10 @@ RangeList WriteProtection::enrol(const RangeList &Pages,
 }
 
 void WriteProtection::withdraw() const {
-  // The kernel knows best what is registered, since realloc grows chunks. They
-  // all lie below the first thread's stack, which holds these random bytes.
-  auto Top = static_cast<int64_t>(getauxval(AT_RANDOM)) & -getpagesize();
+  // The kernel knows best what is registered, since chunks and the stack grow.
+  // No chunk grows past the stack, which holds these random bytes.
+  auto Stack = static_cast<int64_t>(getauxval(AT_RANDOM));
+  int64_t Top = std::max(Highest, Stack & -getpagesize());
   scanPages(PageMap.number(), {0, Top}, CanProtect, 0, [&](Range Found) {
     // Registering again fails for the pages of another userfaultfd, which some
     // kernels would let this one unregister.

@@ -44,7 +44,8 @@ private:
   const KeptFile Faults;
   const bool IsSupported;
   const KeptFile PageMap;
-  RangeSet Parts; ///< All that have been split from larger mappings.
+  int64_t Highest = 0; ///< The end of all that has been registered whole.
+  RangeSet Parts;      ///< All that have been split from larger mappings.
 };
 
 } // namespace spwave::rt

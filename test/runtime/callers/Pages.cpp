@@ -7,6 +7,7 @@
 #include "test/runtime/callers/Pages.h"
 #include <algorithm>
 #include <cerrno>
+#include <cstdlib>
 #include <memory>
 #include <sys/wait.h>
 #include <system_error>
@@ -50,11 +51,11 @@ Pages::Pages(size_t Count)
 
 Pages::~Pages() {
   // A leak checker reads all static data, so no hole may be left in it.
-  if (IsStatic)
-    mmap(All.data(), All.size_bytes(), PROT_READ | PROT_WRITE,
-         MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0);
-  else
+  if (!IsStatic)
     munmap(All.data(), All.size_bytes());
+  else if (mmap(All.data(), All.size_bytes(), PROT_READ | PROT_WRITE,
+                MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0) == MAP_FAILED)
+    std::abort();
 }
 
 Pages::Pages(size_t Count, int Flags, int File)

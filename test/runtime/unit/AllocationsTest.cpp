@@ -4,10 +4,12 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "runtime/Mappings.h"
 #include "test/runtime/callers/Pages.h"
 #include "test/runtime/unit/Watching.h"
 #include <algorithm>
 #include <cstring>
+#include <fcntl.h>
 #include <malloc.h>
 #include <thread>
 #include <unistd.h>
@@ -15,17 +17,17 @@
 using namespace spwave::rt;
 using namespace spwave::test;
 
-static const int64_t Page = getpagesize();
+static const int64_t PageSize = getpagesize();
 /// malloc maps this much by itself, whatever has been freed before.
-static constexpr int64_t Large = int64_t{40} << 20;
+static constexpr int64_t MappedBytes = int64_t{40} << 20;
 
 static int64_t addressOf(const void *Data) {
   return reinterpret_cast<intptr_t>(Data);
 }
 
 static RangeList pagesOf(const void *Data, int64_t Bytes) {
-  return {
-      {addressOf(Data) & -Page, (addressOf(Data) + Bytes + Page - 1) & -Page}};
+  return {{addressOf(Data) & -PageSize,
+           (addressOf(Data) + Bytes + PageSize - 1) & -PageSize}};
 }
 
 /// Fills and watches some memory. Returns what that has registered, or nothing
@@ -35,7 +37,8 @@ static RangeList registerFor(void *Data, int64_t Bytes) {
   RangeList Before = findRegistered();
   auto W = PageWatch::start({{addressOf(Data), addressOf(Data) + Bytes}});
   // Neighbours may be written at any time.
-  RangeList Inner = pagesOf(static_cast<char *>(Data) + Page, Bytes - 2 * Page);
+  RangeList Inner =
+      pagesOf(static_cast<char *>(Data) + PageSize, Bytes - 2 * PageSize);
   if (!W || intersects(W->suspects(), Inner, 0))
     return {};
   return subtract(findRegistered(), Before);
@@ -72,7 +75,28 @@ protected:
 TEST_F(Registration, TakesOnlyTheWatchedPagesOfStaticData) {
   Pages Memory(16);
   std::span<int> Part = Memory.part(4, 8);
-  EXPECT_EQ(registerFor(Part.data(), 8 * Page), addressesOf(Part));
+  EXPECT_EQ(registerFor(Part.data(), 8 * PageSize), addressesOf(Part));
+}
+
+TEST_F(Registration, TakesTheStackWholeAndGivesItBack) {
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  auto Check = [] {
+    // A sanitizer may keep local variables elsewhere.
+    int64_t Frame = addressOf(__builtin_frame_address(0)) & -PageSize;
+    PageWatch::start({{Frame, Frame + PageSize}});
+    RangeList Stack;
+    Mappings::forEach([&](const Mapping &M, std::string_view Name) {
+      if (Name == "[stack]")
+        Stack.push_back(M.Addresses);
+    });
+    bool Whole = findRegistered() == Stack;
+    // This keeps the userfaultfd alive, as a forked child would.
+    for (int Number = 48; Number < 56; ++Number)
+      fcntl(Number, F_DUPFD, 100);
+    stopTrackingPages();
+    return Whole && findRegistered().empty();
+  };
+  EXPECT_EXIT(_exit(Check() ? 0 : 1), testing::ExitedWithCode(0), "");
 }
 
 TEST_F(Registration, LeavesTheProgramsOwnMappingAlone) {
@@ -83,16 +107,16 @@ TEST_F(Registration, LeavesTheProgramsOwnMappingAlone) {
 
 TEST_F(Registration, LeavesAbsentPagesAbsent) {
   Pages Own(64, MAP_PRIVATE | MAP_ANONYMOUS);
-  madvise(Own.all().data(), 32 * Page, MADV_DONTNEED);
+  madvise(Own.all().data(), 32 * PageSize, MADV_DONTNEED);
   PageWatch::start(addressesOf(Own.part(32, 32)));
   std::vector<unsigned char> Resident(32);
-  ASSERT_EQ(mincore(Own.all().data(), 32 * Page, Resident.data()), 0);
+  ASSERT_EQ(mincore(Own.all().data(), 32 * PageSize, Resident.data()), 0);
   EXPECT_EQ(std::ranges::max(Resident), 0);
 }
 
 TEST_F(Registration, LooksBackOverClosedPages) {
   Pages Own(64, MAP_PRIVATE | MAP_ANONYMOUS);
-  mprotect(Own.all().data(), 32 * Page, PROT_NONE);
+  mprotect(Own.all().data(), 32 * PageSize, PROT_NONE);
   EXPECT_FALSE(PageWatch::start(addressesOf(Own.part(32, 32))));
 }
 
@@ -118,14 +142,14 @@ TEST_F(Malloc, TakesOnlyTheWatchedPagesOfAnArena) {
 }
 
 TEST_F(Malloc, TakesAMappedChunkWholeAndNotItsNeighbours) {
-  Pages Above(Large / Page, MAP_PRIVATE | MAP_ANONYMOUS);
-  Block Data = own(malloc(Large));
-  Pages Below(Large / Page, MAP_PRIVATE | MAP_ANONYMOUS);
+  Pages Above(MappedBytes / PageSize, MAP_PRIVATE | MAP_ANONYMOUS);
+  Block Data = own(malloc(MappedBytes));
+  Pages Below(MappedBytes / PageSize, MAP_PRIVATE | MAP_ANONYMOUS);
   EXPECT_EQ(registerFor(Data.get() + (3 << 20), 1 << 20), chunkOf(Data.get()));
 }
 
 TEST_F(Malloc, TakesBothChunksOfOneRange) {
-  Block First = own(malloc(Large)), Second = own(malloc(Large));
+  Block First = own(malloc(MappedBytes)), Second = own(malloc(MappedBytes));
   RangeSet Both;
   Both.insert(chunkOf(First.get()));
   Both.insert(chunkOf(Second.get()));
@@ -136,17 +160,17 @@ TEST_F(Malloc, TakesBothChunksOfOneRange) {
 TEST_F(Malloc, TakesAnAlignedChunkAsReallocHasLeftIt) {
   for (int64_t Alignment : {32, 64, 4096, 2 << 20}) {
     SCOPED_TRACE(Alignment);
-    Block Data = own(aligned_alloc(Alignment, 2 * Large));
-    Data = own(realloc(Data.release(), Large));
+    Block Data = own(aligned_alloc(Alignment, 2 * MappedBytes));
+    Data = own(realloc(Data.release(), MappedBytes));
     // The program maps the space that was given up.
     int64_t End = chunkOf(Data.get())[0].High;
-    void *Own = mmap(reinterpret_cast<void *>(End), Large, PROT_READ,
+    void *Own = mmap(reinterpret_cast<void *>(End), MappedBytes, PROT_READ,
                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE, -1, 0);
     ASSERT_NE(Own, MAP_FAILED);
     RangeList Registered = registerFor(Data.get(), 1 << 20);
-    munmap(Own, Large);
+    munmap(Own, MappedBytes);
     ASSERT_EQ(Registered.size(), 1U);
     EXPECT_EQ(Registered[0].High, End);
-    EXPECT_GE(Registered[0].Low, addressOf(Data.get()) - Alignment - Page);
+    EXPECT_GE(Registered[0].Low, addressOf(Data.get()) - Alignment - PageSize);
   }
 }
