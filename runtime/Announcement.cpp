@@ -44,7 +44,7 @@ void spwave_announce(uint32_t Request, uint64_t First, uint64_t Second) {
   visit([&](Caller &) {
     stopTrackingPages();
     if (Confines)
-      report("after the program sandboxed itself");
+      report("the program has sandboxed itself");
   });
   if (Confines)
     withdraw();

@@ -56,6 +56,7 @@ add_library(SpWaveRuntimeCore OBJECT
   os/Signals.cpp
   os/Stack.cpp
   os/Team.cpp
+  os/Threads.cpp
   os/Visit.cpp
   os/Workers.cpp)
 target_link_libraries(SpWaveRuntimeCore

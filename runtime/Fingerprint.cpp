@@ -6,8 +6,8 @@
 
 #include "runtime/Fingerprint.h"
 #include "runtime/Readable.h"
-#include "runtime/os/Host.h"
 #include "runtime/Unchecked.h"
+#include "runtime/os/Host.h"
 #include <algorithm>
 #include <atomic>
 #include <map>
@@ -23,6 +23,7 @@ template <typename Callable>
 static void forEachPiece(size_t Count, Callable Body) {
   constexpr size_t Batch = 4;
   parallelFor((Count + Batch - 1) / Batch, [&](size_t Index) {
+    checkInterrupt();
     for (size_t P = Index * Batch; P < std::min(Count, (Index + 1) * Batch);
          ++P)
       Body(P);

@@ -61,8 +61,8 @@ static bool tryToReport(const char *Omitted) {
     writeReport(P.Options.ReportPath, Loops);
     if (Omitted)
       std::fprintf(stderr,
-                   "spwave: warning: SPWAVE_REPORT leaves out loops that run "
-                   "serially %s\n",
+                   "spwave: warning: %s, so SPWAVE_REPORT leaves out some "
+                   "serial calls\n",
                    Omitted);
     return true;
   } catch (const std::bad_alloc &) {

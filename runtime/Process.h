@@ -37,7 +37,7 @@ Process &process();
 bool canThrow();
 
 /// Writes the run report, if one is wanted and this is the first time. If it
-/// leaves out some calls, \p Omitted says where those are made.
+/// leaves out some calls, \p Omitted says why.
 void report(const char *Omitted);
 
 } // namespace spwave::rt

@@ -6,14 +6,13 @@
 
 #include "runtime/os/Headroom.h"
 #include "runtime/os/Host.h"
+#include "runtime/os/Threads.h"
 #include <csignal>
 #include <cstdlib>
 #include <deque>
 #include <mutex>
 #include <pthread.h>
 #include <sys/mman.h>
-#include <sys/stat.h>
-#include <thread>
 #include <unistd.h>
 
 using namespace spwave::rt;
@@ -82,29 +81,11 @@ void *TrialThread::run(void *Self) {
   return nullptr;
 }
 
-/// The kernel counts a thread a little longer than it takes to join it, and for
-/// as long as a debugger likes.
-template <typename Callable> static void lingerWhile(Callable IsCounted) {
-  constexpr int MaxNaps = 2000;
-  for (int Nap = 0; Nap < MaxNaps && IsCounted(); ++Nap)
-    std::this_thread::sleep_for(std::chrono::microseconds(10));
-}
-
 TrialThread::~TrialThread() {
   if (!Started)
     return;
   pthread_join(Handle, nullptr);
-  lingerWhile([&] { return tgkill(getpid(), Id, 0) == 0; });
-}
-
-unsigned spwave::rt::countThreads() {
-  // A folder has two links, and one for each folder in it.
-  struct stat Tasks = {};
-  return stat("/proc/self/task", &Tasks) == 0 ? Tasks.st_nlink - 2 : 0;
-}
-
-void spwave::rt::awaitEndOfThreads() {
-  lingerWhile([] { return countThreads() > 1; });
+  awaitEndOf(Id);
 }
 
 bool spwave::rt::canAllocate(size_t Bytes) noexcept {

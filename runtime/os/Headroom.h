@@ -25,12 +25,6 @@ bool canMap(size_t Bytes) noexcept;
 /// much address space as they take.
 bool canStartThreads(unsigned Count, size_t StackBytes) noexcept;
 
-/// The threads of the process, or zero if the kernel will not say.
-unsigned countThreads();
-
-/// Waits a little for the kernel to forget the threads that have been joined.
-void awaitEndOfThreads();
-
 } // namespace spwave::rt
 
 #endif // SPWAVE_RUNTIME_OS_HEADROOM_H

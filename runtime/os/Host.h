@@ -70,7 +70,7 @@ void revisit(VisitBody Body);
 /// Whether the calling thread is in a visit, or works for one.
 bool isVisiting();
 
-/// Says where a visit has been refused, or returns null if none has.
+/// Says why a visit has been refused, or returns null if none has.
 const char *describeRefusal();
 
 /// Whether the visit should end as soon as it can: a signal's handler is
@@ -87,7 +87,8 @@ void stayKillable();
 
 //===-- The process -------------------------------------------------------===//
 
-/// Whether none of the program's code can be running on another thread.
+/// Whether none of the program's code can run on another thread before the
+/// visit ends. Throws std::bad_alloc.
 bool isOnlyThread();
 
 /// Whether a seccomp filter may kill the process for an unusual system call.

@@ -11,7 +11,9 @@
 #include "runtime/os/Registration.h"
 #include "runtime/os/Sandbox.h"
 #include "runtime/os/Stack.h"
+#include "runtime/os/Threads.h"
 #include "runtime/os/Workers.h"
+#include <algorithm>
 #include <atomic>
 #include <cstdlib>
 #include <dlfcn.h>
@@ -62,6 +64,8 @@ TeamOfThread &spwave::rt::teamOfThread() { return ThisUser.Team; }
 bool spwave::rt::isLibompPresent() {
   return __kmpc_fork_call || TheEngine.IsLoaded;
 }
+
+bool spwave::rt::isLibompInUse() { return TheEngine.Uses != 0; }
 
 bool spwave::rt::areTeamsStopped() { return TheEngine.IsStopped; }
 
@@ -281,9 +285,16 @@ void spwave::rt::withdraw() {
   stopTeams();
   if (E.IsRunning && !E.IsShared && !programUsesLibomp())
     visit([&](Caller &) {
-      std::lock_guard Guard(E.Lock);
-      shutDown(E);
-      awaitEndOfThreads();
+      try {
+        std::lock_guard Guard(E.Lock);
+        std::vector<pid_t> Workers = listWorkers();
+        shutDown(E);
+        // With another user, they end when that one does.
+        if (E.Users == ThisUser.IsCounted)
+          std::ranges::for_each(Workers, awaitEndOf);
+      } catch (const std::bad_alloc &) { // NOLINT(bugprone-empty-catch)
+        // They stay, and sleep.
+      }
     });
   noteSandbox();
 }

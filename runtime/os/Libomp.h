@@ -75,6 +75,9 @@ bool isLibompPresent();
 /// What a worker needs, with its copy of the program's thread-local data.
 size_t neededStackBytes();
 
+/// Whether any thread has a LibompUse.
+bool isLibompInUse();
+
 bool areTeamsStopped();
 
 /// Whether the process is a copy, or a borrower, of the one that loaded the

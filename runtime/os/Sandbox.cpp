@@ -22,9 +22,14 @@ struct Confinement {
 };
 } // namespace
 
+static constexpr long Refused = 100;
+
 static long askKernel(int Option) {
   int Errno = errno;
-  int Answer = prctl(Option, 0, 0, 0, 0);
+  long Answer = prctl(Option, 0, 0, 0, 0);
+  // Emulators do not know the question. Any other failure is a filter's work.
+  if (Answer < 0)
+    Answer = errno == EINVAL ? 0 : Refused;
   errno = Errno;
   return Answer;
 }
@@ -70,9 +75,9 @@ bool spwave::rt::isSandboxed() {
   if (Announced.load(std::memory_order_relaxed))
     return true;
   // A program without privileges must renounce new ones to add a filter.
-  return isFiltered()
-             ? askKernel(PR_GET_NO_NEW_PRIVS) > Inherited.NoNewPrivileges
-             : askKernel(PR_GET_SECCOMP) != Inherited.Mode;
+  return isFiltered() ? Inherited.NoNewPrivileges == 0 &&
+                            askKernel(PR_GET_NO_NEW_PRIVS) == 1
+                      : askKernel(PR_GET_SECCOMP) > 0;
 }
 
 bool spwave::rt::hasNewFilter() {

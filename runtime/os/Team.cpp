@@ -11,6 +11,7 @@
 #include "runtime/os/Host.h"
 #include "runtime/os/Libomp.h"
 #include "runtime/os/Sandbox.h"
+#include "runtime/os/Threads.h"
 #include "runtime/os/Visit.h"
 #include "runtime/os/Workers.h"
 #include <algorithm>
@@ -214,11 +215,15 @@ void spwave::rt::parallelFor(size_t Count,
 }
 
 bool spwave::rt::isOnlyThread() {
-  if (countThreads() != 1 + countWorkers())
-    return false;
-  if (countWorkers() == 0 || !programUsesLibomp())
+  std::vector<pid_t> Workers = listWorkers();
+  if (countThreads() != 1 + Workers.size()) {
+    // A worker may be running the code of a thread that waits for it.
+    if (programUsesLibomp() || isLibompInUse())
+      Workers.clear();
+    return areOthersAsleep(Workers);
+  }
+  if (Workers.empty() || !programUsesLibomp())
     return true;
-  // In the program's own parallel region, the workers run its code.
   LibompUse Library;
   return Library && Library->ActiveLevel() == 0;
 }

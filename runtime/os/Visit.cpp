@@ -23,8 +23,8 @@ static constinit std::atomic<Nanoseconds> HoldLimit = 2 * LookInterval;
 
 static constinit std::atomic<const char *> LatestRefusal = nullptr;
 
-static Admission refuse(Admission Verdict, const char *Where) {
-  LatestRefusal.store(Where, std::memory_order_relaxed);
+static Admission refuse(Admission Verdict, const char *Cause) {
+  LatestRefusal.store(Cause, std::memory_order_relaxed);
   return Verdict;
 }
 
@@ -58,12 +58,12 @@ static bool cancelsAsynchronously() {
   if (BorrowedStack Spare; Spare)
     Spare.run([&] {
       if (MayRefuse && Spare.chains().isInHandler(Frame, Own.Signals.before()))
-        Verdict = refuse(Admission::NotNow, "in a signal handler");
+        Verdict = refuse(Admission::NotNow, "a signal handler has loops");
       else
         Body(From);
     });
   else if (MayRefuse)
-    Verdict = refuse(Admission::NotNow, "when there was no memory");
+    Verdict = refuse(Admission::NotNow, "no memory was left for a stack");
   else
     Body(From);
 
@@ -79,11 +79,12 @@ Admission spwave::rt::visit(VisitBody Body) {
   if (isVisiting())
     return Admission::NotNow;
   if (isSandboxed())
-    return refuse(Admission::Never, "after the program sandboxed itself");
+    return refuse(Admission::Never, "the program has sandboxed itself");
   if (isUnannouncedChild())
     return Admission::NotNow;
   if (cancelsAsynchronously())
-    return refuse(Admission::NotNow, "under asynchronous cancellation");
+    return refuse(Admission::NotNow,
+                  "a thread allows asynchronous cancellation");
   return enter(Body, /*MayRefuse=*/true);
 }
 

@@ -12,7 +12,9 @@
 #include <cstdlib>
 #include <cstring>
 #include <dlfcn.h>
+#include <mutex>
 #include <pthread.h>
+#include <unistd.h>
 #include <utility>
 
 using namespace spwave::rt;
@@ -23,11 +25,18 @@ struct WorkerState {
   std::optional<CpuMask> Adopted;
   /// The affinity that libomp believes the thread to have, if it has another.
   std::optional<CpuMask> Believed;
+  pid_t Id = 0;
+  WorkerState *Next = nullptr;
+};
+
+struct Roster {
+  std::mutex Lock;
+  WorkerState *First = nullptr;
 };
 } // namespace
 
 static constinit thread_local WorkerState ThisThread;
-static constinit std::atomic<unsigned> NumWorkers = 0;
+static constinit Roster Workers;
 static constinit std::atomic<bool> IsShared = false, IsWatching = false,
                                    MayWatch = false, HasSeenRegion = false;
 
@@ -37,23 +46,36 @@ bool spwave::rt::programUsesLibomp() {
   return HasSeenRegion || (IsShared && !IsWatching);
 }
 
-unsigned spwave::rt::countWorkers() { return NumWorkers; }
+std::vector<pid_t> spwave::rt::listWorkers() {
+  std::vector<pid_t> Ids;
+  std::lock_guard Guard(Workers.Lock);
+  for (const WorkerState *Worker = Workers.First; Worker; Worker = Worker->Next)
+    Ids.push_back(Worker->Id);
+  return Ids;
+}
 
 void spwave::rt::forgetWorkers() {
-  NumWorkers = 0;
+  std::construct_at(&Workers);
   ThisThread.Believed.reset();
 }
 
-static void countThisWorker() {
-  static const std::optional<pthread_key_t> Key =
-      []() -> std::optional<pthread_key_t> {
-    pthread_key_t New = {};
-    if (pthread_key_create(&New, [](void *) { --NumWorkers; }) != 0)
-      return std::nullopt;
-    return New;
-  }();
-  if (Key && pthread_setspecific(*Key, &ThisThread) == 0)
-    ++NumWorkers;
+static void discharge(void *Worker) {
+  std::lock_guard Guard(Workers.Lock);
+  for (WorkerState **Link = &Workers.First; *Link; Link = &(*Link)->Next)
+    if (*Link == Worker) {
+      *Link = (*Link)->Next;
+      return;
+    }
+}
+
+static void enlist() {
+  static pthread_key_t Key;
+  static const bool HasKey = pthread_key_create(&Key, discharge) == 0;
+  if (!HasKey || pthread_setspecific(Key, &ThisThread) != 0)
+    return;
+  ThisThread.Id = gettid();
+  std::lock_guard Guard(Workers.Lock);
+  ThisThread.Next = std::exchange(Workers.First, &ThisThread);
 }
 
 WorkerScope::WorkerScope(const sigset_t &Signals, const CpuMask *Processors) {
@@ -61,7 +83,7 @@ WorkerScope::WorkerScope(const sigset_t &Signals, const CpuMask *Processors) {
   if (Own.Role != WorkerState::Reserved)
     Restored = blockSignals();
   if (Own.Role == WorkerState::Unknown) {
-    countThisWorker();
+    enlist();
     // A thread that was started during a visit has inherited its mask.
     sigset_t Now = blockSignals();
     bool IsNew = std::memcmp(&Now, &*Restored, sizeof Now) == 0;
@@ -117,8 +139,7 @@ static void beginRegion(ToolData *, const void *, ToolData *Region, unsigned,
     return;
   HasSeenRegion.store(true, std::memory_order_relaxed);
   sigset_t Mask = {};
-  if (NumWorkers != 0)
-    pthread_sigmask(SIG_BLOCK, nullptr, &Mask);
+  pthread_sigmask(SIG_BLOCK, nullptr, &Mask);
   std::memcpy(Region, &Mask, sizeof *Region);
 }
 

@@ -23,6 +23,7 @@
 #include <csignal>
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace spwave::rt {
 
@@ -61,8 +62,8 @@ void noteLibompIsShared();
 /// Whether the program has parallel regions of its own, or may have.
 bool programUsesLibomp();
 
-/// How many of the process's threads are known to be libomp's workers.
-unsigned countWorkers();
+/// The live threads that have worked for the runtime. Throws std::bad_alloc.
+std::vector<pid_t> listWorkers();
 
 /// Notes that the caller is a forked child, which has none.
 void forgetWorkers();

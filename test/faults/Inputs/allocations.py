@@ -13,7 +13,7 @@ import sys
 from runs import KERNELS, Programs, calls_under
 
 NO_REPORT = (
-    "spwave: warning: no memory to write SPWAVE_REPORT",
+    "spwave: warning: no memory",
     "spwave: warning: cannot write SPWAVE_REPORT",
 )
 

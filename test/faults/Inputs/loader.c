@@ -31,9 +31,10 @@ static void *visit(void *Path) {
   __typeof__(run_kernel) *Run = dlsym(Library, "run_kernel");
   for (int Index = 0; Name(Index) && !(Only && Index); ++Index)
     printf("%s %016" PRIx64 "\n", Name(Index), Run(Index, Calls));
-  if (Run == Address)
+  Dl_info Place;
+  if (dladdr(Run, &Place) && Place.dli_fbase == Address)
     fputs("same address\n", stderr);
-  Address = Run;
+  Address = Place.dli_fbase;
   if (dlclose(Library) != 0 || dlopen(Path, RTLD_NOW | RTLD_NOLOAD))
     fputs("the library is still loaded\n", stderr), exit(1);
   return NULL;

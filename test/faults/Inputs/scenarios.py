@@ -17,6 +17,8 @@ NO_PROBE = "the kernel will not say which memory is readable"
 NO_MAPS = "/proc/self/maps cannot be read, to rule out memory that is mapped twice"
 # These read no indices, so nothing of theirs is probed.
 AFFINE = ["independent", "reduction", "fission", "pipeline"]
+# Only these are scheduled while another thread may be running.
+NEVER_UNDONE = set(KERNELS) - {"scratch", "undone"}
 
 
 def ulimit(option, value):
@@ -109,14 +111,14 @@ def refusals(programs, rule):
 def tracking(programs, *rules):
     for rule in rules:
         for run in refusals(programs, rule):
-            run.require_scheduled()
+            run.require_scheduled(NEVER_UNDONE)
 
 
 def stale(programs):
     def run(rule):
         return programs.run("p2p", [4, rule, errno.EPERM, "stale"], "refused")
 
-    run("proc").require_scheduled()
+    run("proc").require_scheduled(NEVER_UNDONE)
     run("none").require_scheduled()
 
 
@@ -135,7 +137,7 @@ def probing(programs):
 
 def mappings(programs):
     for run in refusals(programs, "query"):
-        run.require_scheduled()
+        run.require_scheduled(NEVER_UNDONE)
     for run in refusals(programs, "maps"):
         run.require_scheduled(["reduction"])
         run.require(NO_MAPS in run.reasons(), NO_MAPS)
@@ -178,12 +180,13 @@ def gomp(programs, provider, *library):
     for schedule in SCHEDULES:
         calls = calls_under(schedule)
         run = programs.run(schedule, [calls, *library], provider)
-        run.require_scheduled()
+        run.require(run.scheduled() >= NEVER_UNDONE, "schedules")
         run.require(schedule == "scramble" or most_threads(run) > 1, "threads")
         for loop in run.loops:
             run.require(loop["calls"] == 4 * calls, "calls from four places")
             # More than the one caller outside the region can account for.
-            run.require(loop["scheduled_calls"] > calls, "schedules in the region")
+            inside = loop["scheduled_calls"] > calls
+            run.require(inside or loop["function"] not in NEVER_UNDONE, "more calls")
 
 
 if __name__ == "__main__":

@@ -69,13 +69,15 @@ static void *original(const char *Name) {
 
 int spwave_enter(void *Loop, void *Call) {
   static _Thread_local int (*Enter)(void *, void *);
-  Enter = Enter ? Enter : original("spwave_enter");
+  if (!Enter)
+    Enter = original("spwave_enter");
   return Scheduled = Enter(Loop, Call);
 }
 
 void spwave_leave(void *Call) {
   static _Thread_local void (*Leave)(void *);
-  Leave = Leave ? Leave : original("spwave_leave");
+  if (!Leave)
+    Leave = original("spwave_leave");
   Now += Scheduled ? 100000 : 1000000;
   Scheduled = 0;
   Leave(Call);

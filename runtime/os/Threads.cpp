@@ -1,0 +1,87 @@
+//===- Threads.cpp - Threads, as the kernel sees them ---------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "runtime/os/Threads.h"
+#include <algorithm>
+#include <csignal>
+#include <cstdint>
+#include <cstdlib>
+#include <dirent.h>
+#include <fstream>
+#include <linux/futex.h>
+#include <memory>
+#include <string>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <thread>
+#include <unistd.h>
+#include <vector>
+
+using namespace spwave::rt;
+
+static constexpr const char *TaskFolder = "/proc/self/task";
+
+unsigned spwave::rt::countThreads() {
+  // A folder has two links, and one for each folder in it.
+  struct stat Tasks = {};
+  return stat(TaskFolder, &Tasks) == 0 ? Tasks.st_nlink - 2 : 0;
+}
+
+static std::vector<pid_t> listThreads() {
+  std::vector<pid_t> Threads;
+  std::unique_ptr<DIR, int (*)(DIR *)> Folder(opendir(TaskFolder), closedir);
+  while (const dirent *Entry = Folder ? readdir(Folder.get()) : nullptr)
+    if (auto Thread =
+            static_cast<pid_t>(std::strtol(Entry->d_name, nullptr, 10)))
+      Threads.push_back(Thread);
+  return Threads;
+}
+
+/// It changes whenever one of \p Threads runs or ends.
+static int64_t processorTimeOf(std::span<const pid_t> Threads) {
+  constexpr unsigned IdShift = 3, SchedulerClockOfThread = 6;
+  int64_t Sum = 0;
+  for (unsigned Thread : Threads) {
+    timespec Time = {};
+    clock_gettime(~Thread << IdShift | SchedulerClockOfThread, &Time);
+    Sum += Time.tv_sec * 1'000'000'000 + Time.tv_nsec;
+  }
+  return Sum;
+}
+
+static bool waitsForAnother(pid_t Thread, std::span<const pid_t> All) {
+  std::ifstream Call(TaskFolder + ("/" + std::to_string(Thread)) + "/syscall");
+  uint64_t Number = 0, Address = 0, Operation = 0, Value = 0, Timeout = 0;
+  if (!(Call >> Number >> std::hex >> Address >> Operation >> Value >> Timeout))
+    return false;
+  int Command = static_cast<int>(Operation) & FUTEX_CMD_MASK;
+  // No other process can wake a private futex, or the one of pthread_join.
+  return Number == SYS_futex && !Timeout &&
+         (Command == FUTEX_WAIT || Command == FUTEX_WAIT_BITSET) &&
+         ((Operation & FUTEX_PRIVATE_FLAG) ||
+          std::ranges::count(All, static_cast<pid_t>(Value)));
+}
+
+bool spwave::rt::areOthersAsleep(std::span<const pid_t> Ignored) {
+  std::vector<pid_t> All = listThreads(), Others = All;
+  std::erase_if(Others, [&, Own = gettid()](pid_t Thread) {
+    return Thread == Own || std::ranges::count(Ignored, Thread);
+  });
+  // They are asked in turn, so none may have run, woken another or started one
+  // meanwhile.
+  int64_t Before = processorTimeOf(Others);
+  return !All.empty() &&
+         std::ranges::all_of(
+             Others,
+             [&](pid_t Thread) { return waitsForAnother(Thread, All); }) &&
+         listThreads() == All && processorTimeOf(Others) == Before;
+}
+
+void spwave::rt::awaitEndOf(pid_t Thread) {
+  constexpr int MaxNaps = 2000;
+  for (int Nap = 0; Nap < MaxNaps && tgkill(getpid(), Thread, 0) == 0; ++Nap)
+    std::this_thread::sleep_for(std::chrono::microseconds(10));
+}
