@@ -43,4 +43,5 @@ spwave_add_plugin_library(SpWaveAnalysis OBJECT
   fp/LoopHints.cpp
   fp/Recurrences.cpp
   fp/SameBits.cpp
+  fp/Unrolling.cpp
   fp/Vectorizers.cpp)

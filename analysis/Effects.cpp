@@ -142,6 +142,11 @@ bool spwave::isInlinedCall(const Instruction &I) {
          effectOf(I) == Effect::Helper;
 }
 
+bool spwave::checksAddresses(const Function &F) {
+  return F.hasFnAttribute(Attribute::SanitizeAddress) ||
+         F.hasFnAttribute(Attribute::SanitizeHWAddress);
+}
+
 bool spwave::isIndexing(const Instruction &I) {
   return I.getType()->isIntOrPtrTy() && isSafeToSpeculativelyExecute(&I) &&
          all_of(I.operand_values(),

@@ -12,6 +12,7 @@
 namespace llvm {
 class CallBase;
 class DominatorTree;
+class Function;
 class Instruction;
 class Loop;
 class LoopInfo;
@@ -50,6 +51,9 @@ llvm::Error refuseOpaque(const llvm::Instruction &I);
 /// those counts as leaving the loop.
 llvm::Error checkEffects(const llvm::Loop &L, const llvm::LoopInfo &Loops,
                          const llvm::DominatorTree &Dominators);
+
+/// Whether a sanitizer is to check the addresses that \p F uses.
+bool checksAddresses(const llvm::Function &F);
 
 } // namespace spwave
 

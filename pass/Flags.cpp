@@ -6,9 +6,9 @@
 
 #include "pass/Flags.h"
 
+#include "analysis/Effects.h"
 #include "analysis/Refusal.h"
 #include "transforms/Abi.h"
-#include "transforms/Generated.h"
 
 using namespace llvm;
 using namespace spwave;

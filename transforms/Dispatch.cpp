@@ -6,7 +6,7 @@
 
 #include "transforms/Dispatch.h"
 
-#include "analysis/fp/LateConstants.h"
+#include "analysis/fp/Unrolling.h"
 #include "transforms/Abi.h"
 #include "transforms/Attributes.h"
 #include "transforms/Emit.h"

@@ -123,11 +123,6 @@ void spwave::adoptBody(IRBuilderBase &B, Function &Parent,
       describe(*B.GetInsertBlock()->getParent(), Parent, Location));
 }
 
-bool spwave::checksAddresses(const Function &F) {
-  return F.hasFnAttribute(Attribute::SanitizeAddress) ||
-         F.hasFnAttribute(Attribute::SanitizeHWAddress);
-}
-
 void spwave::cloneBody(Function &From, Function &To, ValueToValueMapTy &Map) {
   for (auto [Old, New] : zip(From.args(), To.args()))
     Map[&Old] = &New;

@@ -39,9 +39,6 @@ llvm::Instruction *beginInspector(llvm::Function &Parent, llvm::StringRef Role,
 void adoptBody(llvm::IRBuilderBase &B, llvm::Function &Parent,
                const llvm::DebugLoc &Location);
 
-/// Whether a sanitizer is to check the addresses that \p F uses.
-bool checksAddresses(const llvm::Function &F);
-
 /// Fills the empty function \p To, whose first parameters are those of \p From.
 void cloneBody(llvm::Function &From, llvm::Function &To,
                llvm::ValueToValueMapTy &Map);

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "transforms/Iteration.h"
+#include "analysis/Effects.h"
 #include "transforms/Abi.h"
 #include "transforms/Binning.h"
 #include "transforms/Emit.h"

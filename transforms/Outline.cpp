@@ -7,6 +7,7 @@
 #include "transforms/Outline.h"
 
 #include "analysis/Candidates.h"
+#include "analysis/Effects.h"
 #include "analysis/Evolution.h"
 #include "analysis/Refusal.h"
 #include "analysis/Variation.h"

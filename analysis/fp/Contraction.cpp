@@ -111,10 +111,7 @@ static bool mayReachSum(const Instruction &I, const Surroundings &Around) {
 /// its value is forwarded too, then it is dead.
 static bool mayDie(const StoreInst &Store, const Surroundings &Around) {
   auto RemainingLoop = [&](const Instruction &I) {
-    const Loop *L = Around.Loops.getLoopFor(I.getParent());
-    while (L && mayUnrollFully(*L, Around.SE))
-      L = L->getParentLoop();
-    return L;
+    return remainingLoopAround(I, Around.Loops, Around.SE);
   };
   const Value *Array = getUnderlyingObject(Store.getPointerOperand());
   return isa<AllocaInst>(Array) ||
@@ -226,10 +223,7 @@ static bool staysWithSum(Instruction &Product, Instruction &Sum,
 /// Whether \p I may yet be given a branch, and so split its block. That happens
 /// to a call of sqrt, a slow division, a selection and a sanitized access.
 static bool maySplitBlock(const Instruction &I) {
-  const Function &F = *I.getFunction();
-  if (I.mayReadOrWriteMemory() &&
-      (F.hasFnAttribute(Attribute::SanitizeAddress) ||
-       F.hasFnAttribute(Attribute::SanitizeHWAddress)))
+  if (I.mayReadOrWriteMemory() && checksAddresses(*I.getFunction()))
     return true;
   if (const auto *Call = dyn_cast<IntrinsicInst>(&I))
     return !Call->getType()->isFPOrFPVectorTy() || Call->mayReadOrWriteMemory();

@@ -21,6 +21,8 @@
 #ifndef SPWAVE_ANALYSIS_FP_LATECONSTANTS_H
 #define SPWAVE_ANALYSIS_FP_LATECONSTANTS_H
 
+#include "analysis/fp/Unrolling.h"
+
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/Analysis/SimplifyQuery.h"
@@ -28,10 +30,6 @@
 namespace llvm {
 class Constant;
 class LoadInst;
-class Loop;
-class LoopInfo;
-class PHINode;
-class ScalarEvolution;
 } // namespace llvm
 
 namespace spwave {
@@ -50,15 +48,6 @@ struct LateConstant {
   /// It is a constant if such an array is a table, which shows at link time.
   bool InTable = false;
 };
-
-/// Longer loops are not unrolled in full, even after they are vectorized.
-constexpr uint64_t MaxUnrolledTrips = 2048;
-/// The same for loops that have others inside.
-constexpr uint64_t MaxUnrolledRows = 32;
-
-/// Whether the count of \p L is so low that no loop may be left of it.
-bool mayUnrollFully(const llvm::Loop &L, llvm::ScalarEvolution &SE,
-                    bool MayVectorize = true);
 
 class LateConstants {
 public:
@@ -90,7 +79,6 @@ private:
   enum class Peeling : uint8_t { None, First, Any };
 
   bool isCounted(const llvm::Loop &L) const;
-  bool isPeriodic(llvm::Instruction &I) const;
   bool mayFlatten(const llvm::Loop &L) const;
   Peeling peelingOf(const llvm::Loop &L) const;
   LateConstant evaluate(llvm::Instruction &I) const;

@@ -24,6 +24,9 @@ static constexpr unsigned MaxCalls = 1000;
 /// Even a profile's hottest calls are not inlined or imported beyond this size.
 static constexpr unsigned MaxInlinedInstructions = 1000;
 
+/// Those that constants bear on.
+static constexpr std::array FoldingRules = {settleMultiplyAdd,
+                                            settleLibraryCall};
 static constexpr std::array Rules = {settleMultiplyAdd, settleLibraryCall,
                                      settleContraction, settleExtremum,
                                      settleRecurrence};
@@ -172,9 +175,7 @@ Error SameBits::Walk::checkAffectedCode(Surroundings Here) const {
       Copied = Outer;
   bool Moves = Around.BeforeLinkTime && Owner.MayBeInlined;
   bool Everywhere = Moves || mayUnrollFully(*Copied, Here.SE);
-  // Only the first two rules are about constants.
-  ArrayRef<Rule *> Affected =
-      ArrayRef(Rules).take_front(Moves ? Rules.size() : 2);
+  ArrayRef<Rule *> Affected = Moves ? ArrayRef(Rules) : ArrayRef(FoldingRules);
 
   for (BasicBlock &Block : F) {
     if (L.contains(&Block) || !(Everywhere || Copied->contains(&Block)))
