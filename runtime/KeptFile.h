@@ -19,7 +19,7 @@
 
 namespace spwave::rt {
 
-/// Members may set errno. None is a point at which a thread can be cancelled.
+/// Members may set errno.
 class KeptFile {
 public:
   /// Takes over \p Opened, which may be -1, and moves it to a high number. The

@@ -12,8 +12,8 @@
 #include <charconv>
 #include <fcntl.h>
 #include <sys/ioctl.h>
-#include <sys/syscall.h>
 #include <unistd.h>
+#include <utility>
 
 using namespace spwave::rt;
 
@@ -35,19 +35,16 @@ struct QueryRequest {
 constexpr unsigned long MapsQuery = _IOWR('f', 17, QueryRequest);
 } // namespace
 
-// The C library's open, read and close are points at which a thread can be
-// cancelled, and the program's loop has none. Hence the bare system calls.
-
 Mappings::~Mappings() {
   if (Descriptor >= 0)
-    syscall(SYS_close, Descriptor);
+    close(Descriptor);
 }
 
 int Mappings::descriptor() {
   if (Descriptor < 0)
     Descriptor =
-        static_cast<int>(syscall(SYS_openat, AT_FDCWD, "/proc/self/maps",
-                                 O_RDONLY | O_CLOEXEC | O_NOCTTY));
+        open(AsksOwnThread ? "/proc/thread-self/maps" : "/proc/self/maps",
+             O_RDONLY | O_CLOEXEC | O_NOCTTY);
   if (Descriptor < 0)
     throw GiveUp(SerialReason::MappingsRefused);
   return Descriptor;
@@ -58,9 +55,15 @@ std::optional<std::string_view> Mappings::readLine() {
   while ((End = Text.find('\n', Consumed)) == std::string::npos) {
     // The kernel's time goes with the lines that it is asked for.
     std::array<char, 1024> Part;
-    long Bytes = syscall(SYS_read, descriptor(), Part.data(), Part.size());
+    long Bytes = read(descriptor(), Part.data(), Part.size());
     if (Bytes == 0 && Text.ends_with('\n'))
       return std::nullopt;
+    // The process's file is empty once its main thread has ended. It comes
+    // first because qemu-user emulates no other.
+    if (Bytes <= 0 && Text.empty() && !std::exchange(AsksOwnThread, true)) {
+      close(std::exchange(Descriptor, -1));
+      continue;
+    }
     if (Bytes <= 0)
       throw GiveUp(SerialReason::MappingsRefused);
     Text.append(Part.data(), Bytes);

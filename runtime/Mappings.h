@@ -67,7 +67,7 @@ private:
   std::optional<std::string_view> readLine();
 
   int Descriptor = -1;
-  bool CanQuery = true;
+  bool CanQuery = true, AsksOwnThread = false;
   std::optional<Mapping> Latest; ///< That a query has found.
 
   std::string Text; ///< As much as has been read.

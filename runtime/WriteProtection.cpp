@@ -90,8 +90,7 @@ RangeList WriteProtection::findClean(const RangeList &Pages) const {
 }
 
 static bool mayHavePinnedPages() {
-  // With "c", the thread cannot be cancelled here.
-  std::FILE *Status = std::fopen("/proc/self/status", "rc");
+  std::FILE *Status = std::fopen("/proc/self/status", "r");
   if (!Status)
     return true;
   constexpr std::string_view Key = "VmPin:";

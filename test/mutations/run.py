@@ -139,7 +139,7 @@ class Build:
         """A stale object beside a fresh one could misbehave with no mutation."""
         for folder, name in LIBRARY_OF.items():
             library = self.directory / name
-            sources = [*ROOT.glob(f"{folder}/*.cpp"), *ROOT.glob(f"{folder}/*.h")]
+            sources = [*ROOT.glob(f"{folder}/**/*.cpp"), *ROOT.glob(f"{folder}/**/*.h")]
             newest = max(source.stat().st_mtime for source in sources)
             if not library.exists() or library.stat().st_mtime < newest:
                 sys.exit(f"{library} is missing or out of date: run scripts/test")

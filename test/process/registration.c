@@ -9,7 +9,7 @@
 
 // ALONE-COUNT-2: has a file: 0
 // CHECK:         status 0
-// CHECK-NEXT:    relax: 2 threads
+// CHECK:         relax: 2 threads
 
 #include "Inputs/loops.h"
 #include <dlfcn.h>

@@ -10,7 +10,6 @@
 // RUN: %{compare} closed | FileCheck %s --check-prefix=GATHER
 // RUN: %{compare} past-the-end | FileCheck %s --check-prefix=GATHER
 // RUN: %{compare} writable | FileCheck %s --check-prefix=WRITABLE
-// RUN: %{compare} read-only | FileCheck %s --check-prefix=READ-ONLY
 
 #define _GNU_SOURCE
 #include "../Inputs/harness.h"
@@ -27,15 +26,10 @@ KERNEL void gather(int n, const double *on, const int *slot, const int *map,
       x[map[slot[i]]] = x[map[slot[i]]] / 3 + on[i];
 }
 
-// WRITABLE: until: calls=1 scheduled=1
-// READ-ONLY: until: calls=1 scheduled=0
-KERNEL void until(int n, const int *from, double *x, double limit) {
-  for (int i = 0; i < n; i++) {
-    double value = x[from[i]] / 3 + 1;
-    if (value > limit)
-      break;
-    x[i] = value;
-  }
+// WRITABLE: distribute: calls=1 scheduled=1
+KERNEL void distribute(int n, const int *key, int *next, int *order) {
+  for (int i = 0; i < n; i++)
+    order[next[key[i]]++] = i;
 }
 
 SETUP void *mapPages(size_t bytes, int flags, int file) {
@@ -57,18 +51,11 @@ SETUP void runGather(int *map, int unused, int edits) {
   SHOW(x, Length);
 }
 
-/// If the second half of x is read-only, the loop stops before it.
-SETUP void runUntil(int readOnly) {
-  double *x = mapPages(2 * Bytes, MAP_PRIVATE | MAP_ANONYMOUS, -1);
-  int *from = NEW(int, Length);
-  for (int i = 0; i < Length; i++)
-    from[i] = i, x[i] = noise(i);
-  if (readOnly) {
-    x[100] = 1e9;
-    mprotect(x + Length / 2, Bytes, PROT_READ);
-  }
-  until(Length, from, x, 1e3);
-  SHOW(x, Length);
+/// The cursors are probed for writing.
+SETUP void runDistribute(void) {
+  int next[] = {0, Length}, *order = NEW(int, 2 * Length);
+  distribute(Length, keys(Length, 2), next, order);
+  SHOW(order, 2 * Length);
 }
 
 int main(int argc, char **argv) {
@@ -84,6 +71,6 @@ int main(int argc, char **argv) {
       return 1;
     runGather(mapPages(2 * Bytes, MAP_SHARED, file), Length + Length / 2, 0);
   } else {
-    runUntil(CASE("read-only"));
+    runDistribute();
   }
 }

@@ -13,6 +13,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "kernels.h"
+#include <dlfcn.h>
 #include <fcntl.h>
 #include <inttypes.h>
 #include <linux/filter.h>
@@ -117,6 +118,8 @@ int main(int argc, char **argv) {
   if (argc < 4)
     return 1;
   prepareRegistration(argc > 4);
+  // The loader opens it in the same way as the runtime does pagemap.
+  dlopen("libomp.so.5", RTLD_NOW);
   Errno = atoi(argv[3]);
   for (size_t R = 0; R < sizeof Rules / sizeof *Rules; ++R)
     if (strcmp(Rules[R].Name, argv[2]) == 0 && !install(Rules[R]))
