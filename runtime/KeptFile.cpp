@@ -7,7 +7,6 @@
 #include "runtime/KeptFile.h"
 #include <fcntl.h>
 #include <sys/stat.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 using namespace spwave::rt;
@@ -24,12 +23,12 @@ KeptFile::KeptFile(long Opened) {
   Device = Status.st_dev;
   Inode = Status.st_ino;
   Position = lseek(static_cast<int>(Opened), Mark, SEEK_SET);
-  syscall(SYS_close, Opened);
+  close(Opened);
 }
 
 KeptFile::~KeptFile() {
   if (isOpen())
-    syscall(SYS_close, Number);
+    close(Number);
 }
 
 bool KeptFile::isOpen() const {

@@ -53,8 +53,7 @@ static bool enableAsynchronousProtection(int Faults) {
 WriteProtection::WriteProtection()
     : Faults(syscall(SYS_userfaultfd, O_CLOEXEC | UFFD_USER_MODE_ONLY)),
       IsSupported(enableAsynchronousProtection(Faults.number())),
-      PageMap(IsSupported ? syscall(SYS_openat, AT_FDCWD, "/proc/self/pagemap",
-                                    O_RDONLY | O_CLOEXEC)
+      PageMap(IsSupported ? open("/proc/self/pagemap", O_RDONLY | O_CLOEXEC)
                           : -1) {}
 
 /// Visits the parts of \p Pages that are in all the categories \p With, and in
