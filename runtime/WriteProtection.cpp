@@ -84,8 +84,7 @@ RangeList WriteProtection::findClean(const RangeList &Pages) const {
   for (Range R : Pages)
     scanPages(PageMap.number(), R, CanProtect | Present, /*Without=*/Written,
               [&](Range Found) { Clean.push_back(Found); });
-  // Another thread may have closed a descriptor during the scan.
-  return isOpen() ? Clean : RangeList();
+  return Clean;
 }
 
 static bool mayHavePinnedPages() {

@@ -7,6 +7,7 @@
 #include "runtime/os/CallChains.h"
 #include "runtime/os/Signals.h"
 #include <algorithm>
+#include <cstddef>
 #include <unwind.h>
 
 using namespace spwave::rt;

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "runtime/os/Signals.h"
+#include <bit>
 #include <initializer_list>
 
 using namespace spwave::rt;
@@ -29,30 +30,36 @@ static bool hasHandler(int Signal) {
          Action.sa_handler != SIG_DFL && Action.sa_handler != SIG_IGN;
 }
 
-bool spwave::rt::hasAnyHandler(const sigset_t &Signals) {
-  for (int Signal = 1; Signal < NSIG; ++Signal)
-    if (sigismember(&Signals, Signal) == 1 && hasHandler(Signal))
-      return true;
-  return false;
+template <typename Callable>
+static void forEachSignal(const sigset_t &Signals, Callable Visit) {
+  for (uint64_t Bits = toWord(Signals); Bits; Bits &= Bits - 1)
+    Visit(std::countr_zero(Bits) + 1);
 }
 
-bool HeldSignals::releaseIfUnhandled(int Signal) const {
-  if (sigismember(&Before, Signal))
-    return false;
-  if (hasHandler(Signal))
-    return true;
-  sigset_t One;
-  sigemptyset(&One);
-  sigaddset(&One, Signal);
-  pthread_sigmask(SIG_UNBLOCK, &One, nullptr);
-  return false;
+bool spwave::rt::hasAnyHandler(const sigset_t &Signals) {
+  bool Any = false;
+  forEachSignal(Signals, [&](int Signal) { Any = Any || hasHandler(Signal); });
+  return Any;
+}
+
+bool HeldSignals::releaseUnhandled(const sigset_t &Signals) const {
+  sigset_t Unhandled = {};
+  bool AnyHandled = false;
+  forEachSignal(Signals, [&](int Signal) {
+    if (sigismember(&Before, Signal))
+      return;
+    if (hasHandler(Signal))
+      AnyHandled = true;
+    else
+      sigaddset(&Unhandled, Signal);
+  });
+  if (toWord(Unhandled))
+    pthread_sigmask(SIG_UNBLOCK, &Unhandled, nullptr);
+  return AnyHandled;
 }
 
 bool HeldSignals::isHandlerWaiting() const {
   sigset_t Pending = {};
   sigpending(&Pending);
-  bool Waits = false;
-  for (int Signal = 1; Signal < NSIG; ++Signal)
-    Waits |= sigismember(&Pending, Signal) == 1 && releaseIfUnhandled(Signal);
-  return Waits;
+  return releaseUnhandled(Pending);
 }

@@ -7,10 +7,24 @@
 #ifndef SPWAVE_RUNTIME_OS_SIGNALS_H
 #define SPWAVE_RUNTIME_OS_SIGNALS_H
 
-#include "runtime/Clock.h"
 #include <csignal>
+#include <cstdint>
+#include <cstring>
 
 namespace spwave::rt {
+
+/// Linux has 64 signals, and the first is the lowest bit.
+inline uint64_t toWord(const sigset_t &Signals) {
+  uint64_t Word = 0;
+  std::memcpy(&Word, &Signals, sizeof Word);
+  return Word;
+}
+
+inline sigset_t toSignals(uint64_t Word) {
+  sigset_t Signals = {};
+  std::memcpy(&Signals, &Word, sizeof Word);
+  return Signals;
+}
 
 /// Blocks all signals on the calling thread but those of its own faults, and
 /// returns the mask that it had.
@@ -31,11 +45,11 @@ public:
 
   const sigset_t &before() const { return Before; }
 
-  /// Lets \p Signal have its effect, unless that is to run a handler. Returns
-  /// whether it is still being kept from one.
-  bool releaseIfUnhandled(int Signal) const;
+  /// Lets each of \p Signals have its effect, unless that is to run a handler.
+  /// Returns whether any is still being kept from one.
+  bool releaseUnhandled(const sigset_t &Signals) const;
 
-  /// Does that for each signal that is pending.
+  /// Does that for the signals that are pending.
   bool isHandlerWaiting() const;
 
 private:

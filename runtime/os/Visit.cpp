@@ -125,7 +125,9 @@ void spwave::rt::checkInterrupt() {
 }
 
 void spwave::rt::stayKillable() {
+  sigset_t Common = {};
+  for (int Signal : {SIGINT, SIGTERM, SIGALRM})
+    sigaddset(&Common, Signal);
   if (auto [Shared, IsCaller] = CurrentVisit; IsCaller)
-    for (int Signal : {SIGINT, SIGTERM, SIGALRM})
-      Shared->Signals.releaseIfUnhandled(Signal);
+    Shared->Signals.releaseUnhandled(Common);
 }

@@ -7,6 +7,7 @@
 #ifndef SPWAVE_RUNTIME_OS_VISIT_H
 #define SPWAVE_RUNTIME_OS_VISIT_H
 
+#include "runtime/Clock.h"
 #include "runtime/os/Affinity.h"
 #include "runtime/os/Signals.h"
 #include <atomic>

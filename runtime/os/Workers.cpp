@@ -10,7 +10,6 @@
 #include <atomic>
 #include <cstdint>
 #include <cstdlib>
-#include <cstring>
 #include <dlfcn.h>
 #include <mutex>
 #include <pthread.h>
@@ -85,8 +84,7 @@ WorkerScope::WorkerScope(const sigset_t &Signals, const CpuMask *Processors) {
   if (Own.Role == WorkerState::Unknown) {
     enlist();
     // A thread that was started during a visit has inherited its mask.
-    sigset_t Now = blockSignals();
-    bool IsNew = std::memcmp(&Now, &*Restored, sizeof Now) == 0;
+    bool IsNew = toWord(blockSignals()) == toWord(*Restored);
     bool Keeps = IsNew && (IsWatching || !IsShared);
     Own.Role = Keeps ? WorkerState::Reserved : WorkerState::Borrowed;
     if (IsNew)
@@ -128,8 +126,8 @@ enum { ParallelBegin = 3, ImplicitTask = 7 };
 enum { ScopeBegin = 1, TaskIsImplicit = 2 };
 } // namespace
 
-/// A region's data is the signal mask of the thread that starts it, which on
-/// Linux has 64 bits. No real one blocks SIGKILL.
+/// A region's data is the signal mask of the thread that starts it. No real one
+/// blocks SIGKILL.
 static constexpr ToolData OwnRegion = UINT64_MAX;
 
 static void beginRegion(ToolData *, const void *, ToolData *Region, unsigned,
@@ -140,7 +138,7 @@ static void beginRegion(ToolData *, const void *, ToolData *Region, unsigned,
   HasSeenRegion.store(true, std::memory_order_relaxed);
   sigset_t Mask = {};
   pthread_sigmask(SIG_BLOCK, nullptr, &Mask);
-  std::memcpy(Region, &Mask, sizeof *Region);
+  *Region = toWord(Mask);
 }
 
 static void noteTask(int Endpoint, ToolData *Region, ToolData *, unsigned,
@@ -154,9 +152,7 @@ static void noteTask(int Endpoint, ToolData *Region, ToolData *, unsigned,
   if (Own.Role != WorkerState::Reserved)
     return;
   Own.Role = WorkerState::Borrowed;
-  sigset_t Mask = {};
-  std::memcpy(&Mask, Region, sizeof *Region);
-  setSignalMask(Mask);
+  setSignalMask(toSignals(*Region));
 }
 
 static int beginWatching(LookUp Find, int, ToolData *) {
