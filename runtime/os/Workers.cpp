@@ -36,13 +36,13 @@ struct Roster {
 
 static constinit thread_local WorkerState ThisThread;
 static constinit Roster Workers;
-static constinit std::atomic<bool> IsShared = false, IsWatching = false,
+static constinit std::atomic<bool> WasPreloaded = false, IsWatching = false,
                                    MayWatch = false, HasSeenRegion = false;
 
-void spwave::rt::noteLibompIsShared() { IsShared = true; }
+void spwave::rt::noteLibompIsShared() { WasPreloaded = true; }
 
 bool spwave::rt::programUsesLibomp() {
-  return HasSeenRegion || (IsShared && !IsWatching);
+  return HasSeenRegion || (WasPreloaded && !IsWatching);
 }
 
 std::vector<pid_t> spwave::rt::listWorkers() {
@@ -85,7 +85,7 @@ WorkerScope::WorkerScope(const sigset_t &Signals, const CpuMask *Processors) {
     enlist();
     // A thread that was started during a visit has inherited its mask.
     bool IsNew = toWord(blockSignals()) == toWord(*Restored);
-    bool Keeps = IsNew && (IsWatching || !IsShared);
+    bool Keeps = IsNew && (IsWatching || !WasPreloaded);
     Own.Role = Keeps ? WorkerState::Reserved : WorkerState::Borrowed;
     if (IsNew)
       Restored = Keeps ? std::nullopt : std::optional(Signals);
