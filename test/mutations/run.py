@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Shows that the tests can fail, by removing one safeguard of SpWave at a time.
 
-For each entry of mutations.toml, this patches a copy of one source file, links it
+For each entry of the two tables, this patches a copy of one source file, links it
 with the build's other objects into a scratch prefix, and runs lit tests against
 that. A mutation is caught if each of its tests passes without it, and with it fails
 because a program misbehaves. A different report, remark or IR does not count.
@@ -267,7 +267,9 @@ def choose_mutations():
     if options.jobs < 1:
         parser.error("--jobs must be at least 1")
 
-    table = tomllib.loads((HERE / "mutations.toml").read_text())
+    table = {}
+    for path in sorted(HERE.glob("*.toml")):
+        table |= tomllib.loads(path.read_text())
     if unknown := [name for name in options.names if name not in table]:
         parser.error(f"no mutation {unknown[0]}: there are {', '.join(table)}")
     names = dict.fromkeys(options.names or table)
