@@ -1,12 +1,6 @@
-spwave_add_plugin_library(SpWavePass MODULE
-  Candidate.cpp
-  Flags.cpp
-  Options.cpp
-  Pipeline.cpp
-  Plugin.cpp
-  Remarks.cpp
-  SpWavePass.cpp
-  Steering.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/Loader\\.cpp$")
+spwave_add_plugin_library(SpWavePass MODULE ${sources})
 target_link_libraries(SpWavePass PRIVATE SpWaveAnalysis SpWaveTransforms)
 target_compile_definitions(SpWavePass PRIVATE SPWAVE_VERSION="${PROJECT_VERSION}")
 target_link_options(SpWavePass PRIVATE

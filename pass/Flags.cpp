@@ -6,9 +6,9 @@
 
 #include "pass/Flags.h"
 
-#include "analysis/Effects.h"
-#include "analysis/Refusal.h"
-#include "transforms/Abi.h"
+#include "analysis/kernel/Refusal.h"
+#include "analysis/legality/Effects.h"
+#include "transforms/ir/Abi.h"
 
 using namespace llvm;
 using namespace spwave;

@@ -7,7 +7,7 @@
 #ifndef SPWAVE_PASS_FLAGS_H
 #define SPWAVE_PASS_FLAGS_H
 
-#include "analysis/Plan.h"
+#include "analysis/plan/Plan.h"
 
 namespace spwave {
 

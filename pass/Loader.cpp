@@ -11,7 +11,7 @@
 ///
 //===----------------------------------------------------------------------===//
 
-#include "analysis/Versions.h"
+#include "analysis/kernel/LLVMCompat.h"
 
 #include "llvm-c/Core.h"
 #include "llvm/Config/llvm-config.h"

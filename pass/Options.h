@@ -7,7 +7,7 @@
 #ifndef SPWAVE_PASS_OPTIONS_H
 #define SPWAVE_PASS_OPTIONS_H
 
-#include "analysis/Plan.h"
+#include "analysis/plan/Plan.h"
 
 #include <string>
 #include <vector>

@@ -4,9 +4,9 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "analysis/Versions.h"
+#include "analysis/kernel/LLVMCompat.h"
+#include "pass/Annotations.h"
 #include "pass/SpWavePass.h"
-#include "pass/Steering.h"
 
 #include "llvm/Analysis/GlobalsModRef.h"
 #include "llvm/Passes/PassBuilder.h"

@@ -6,8 +6,8 @@
 
 #include "pass/Remarks.h"
 
-#include "analysis/PlanPrinter.h"
-#include "analysis/Refusal.h"
+#include "analysis/kernel/Refusal.h"
+#include "analysis/plan/PlanPrinter.h"
 
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
 

@@ -7,7 +7,7 @@
 #ifndef SPWAVE_PASS_REMARKS_H
 #define SPWAVE_PASS_REMARKS_H
 
-#include "analysis/Plan.h"
+#include "analysis/plan/Plan.h"
 
 namespace spwave {
 

@@ -8,7 +8,7 @@
 #define SPWAVE_PASS_SPWAVEPASS_H
 
 #include "pass/Options.h"
-#include "pass/Pipeline.h"
+#include "pass/Placement.h"
 
 #include "llvm/IR/PassManager.h"
 

@@ -16,11 +16,11 @@
 ///
 //===----------------------------------------------------------------------===//
 
-#include "analysis/Effects.h"
-#include "analysis/Evolution.h"
-#include "analysis/Refusal.h"
 #include "analysis/fp/Rules.h"
 #include "analysis/fp/Vectorizers.h"
+#include "analysis/kernel/Evolution.h"
+#include "analysis/kernel/Refusal.h"
+#include "analysis/legality/Effects.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/ValueTracking.h"

@@ -11,10 +11,10 @@
 ///
 //===----------------------------------------------------------------------===//
 
-#include "analysis/Refusal.h"
-#include "analysis/Versions.h"
 #include "analysis/fp/Rules.h"
 #include "analysis/fp/Vectorizers.h"
+#include "analysis/kernel/LLVMCompat.h"
+#include "analysis/kernel/Refusal.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/PatternMatch.h"

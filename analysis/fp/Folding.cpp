@@ -4,8 +4,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "analysis/Refusal.h"
 #include "analysis/fp/Rules.h"
+#include "analysis/kernel/Refusal.h"
 
 #include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"

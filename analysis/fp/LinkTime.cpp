@@ -4,9 +4,9 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "analysis/Effects.h"
-#include "analysis/Refusal.h"
 #include "analysis/fp/Rules.h"
+#include "analysis/kernel/Refusal.h"
+#include "analysis/legality/Effects.h"
 
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"

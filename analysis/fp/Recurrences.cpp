@@ -4,11 +4,11 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "analysis/Cost.h"
-#include "analysis/Refusal.h"
 #include "analysis/fp/LoopHints.h"
 #include "analysis/fp/Rules.h"
 #include "analysis/fp/Vectorizers.h"
+#include "analysis/kernel/Cost.h"
+#include "analysis/kernel/Refusal.h"
 
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/PatternMatch.h"

@@ -5,9 +5,9 @@
 //===----------------------------------------------------------------------===//
 
 #include "analysis/fp/SameBits.h"
-#include "analysis/Effects.h"
-#include "analysis/Refusal.h"
 #include "analysis/fp/Rules.h"
+#include "analysis/kernel/Refusal.h"
+#include "analysis/legality/Effects.h"
 
 #include "llvm/Analysis/ScalarEvolution.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"

@@ -5,8 +5,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "analysis/fp/Unrolling.h"
-#include "analysis/Effects.h"
 #include "analysis/fp/LoopHints.h"
+#include "analysis/legality/Effects.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/LoopInfo.h"

@@ -1,0 +1,49 @@
+//===- Delinearization.h - Recovering the dimensions of an array ----------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// Delinearization. The offsets `8 * (n * i + j)` and `8 * ((n + 1) * j)`
+/// become the subscripts `[i][8 * j]` and `[j][8 * j]`, with the strides `8 *
+/// n` and 1. That is only a guess, but the sum of subscripts times strides is
+/// always the offset. So if no stride is less than what the smaller ones span,
+/// which is checked before each call, then equal addresses have equal
+/// subscripts.
+///
+//===----------------------------------------------------------------------===//
+
+#ifndef SPWAVE_ANALYSIS_AFFINE_DELINEARIZATION_H
+#define SPWAVE_ANALYSIS_AFFINE_DELINEARIZATION_H
+
+#include "analysis/affine/NestModel.h"
+
+namespace spwave {
+
+/// Consecutive bytes, or a single value.
+struct Element {
+  llvm::BasicBlock *Site;
+  Polynomial Offset;
+  Polynomial Bytes = 1;
+  /// Affine, and one for each dimension. The first counts bytes.
+  llvm::SmallVector<Polynomial, 3> Subscripts = {};
+};
+
+struct Dimension {
+  Polynomial Stride;
+  /// Every subscript is within one of these.
+  std::vector<Interval> Ranges = {};
+};
+
+/// The first dimension has a stride of one.
+using Shape = std::vector<Dimension>;
+
+/// Sets the subscripts of \p Elements. Fails if one would not be affine, or
+/// would have no bounds.
+std::optional<Shape> delinearize(llvm::MutableArrayRef<Element> Elements,
+                                 NestModel &Model);
+
+} // namespace spwave
+
+#endif // SPWAVE_ANALYSIS_AFFINE_DELINEARIZATION_H

@@ -1,0 +1,77 @@
+//===- Nest.h - The plan for an affine nest -------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// A nest is affine if every access is to an Element. A single loop is the
+/// simplest case. Nothing is inspected: a few products before each call give
+/// the extent of each array, and verify what the model has assumed.
+///
+//===----------------------------------------------------------------------===//
+
+#ifndef SPWAVE_ANALYSIS_AFFINE_NEST_H
+#define SPWAVE_ANALYSIS_AFFINE_NEST_H
+
+#include "analysis/affine/Delinearization.h"
+#include "analysis/model/Polyhedron.h"
+#include "llvm/Support/Error.h"
+
+namespace spwave {
+
+struct Plan;
+
+/// Accesses whose overlap with all others is checked at run time.
+struct NestArray {
+  llvm::Value *Base;
+  llvm::SmallVector<const Access *> Accesses = {};
+  std::vector<Element> Elements = {};
+  Shape Dimensions = {};
+
+  bool isWritten() const;
+  /// Whether it is a single load with FixedTag.
+  bool isFixed() const;
+};
+
+/// How the rows of a nest are cut into steps. See NestDependences.h.
+struct Steps {
+  const llvm::Loop *Main;
+  Polynomial Last; ///< The number of a row's last step.
+  bool Pipelined = false;
+  unsigned Skew = 0;
+  /// So many independent steps run in lockstep: those of one column, or of one
+  /// row. One of the two is 1.
+  unsigned RowLanes = 1, ColumnLanes = 1;
+};
+
+struct Nest {
+  /// No product in a check may be larger, so that sums cannot overflow.
+  static constexpr int64_t MaxValue = int64_t{1} << 56;
+
+  /// A value that must stay from Min to Max.
+  struct Limit {
+    Shape Value;
+    int64_t Min, Max;
+  };
+
+  Nest(const Kernel &K, ControlFlow &Flow) : Model(K, Flow) {}
+
+  NestModel Model;
+  /// Fixed loads come last.
+  std::vector<NestArray> Arrays;
+  std::vector<Limit> Limits;
+  /// Bounds on the trip counts of those inner loops that have any.
+  llvm::DenseMap<const llvm::Loop *, Interval> Trips;
+  /// None if each row runs whole.
+  std::optional<Steps> Cut;
+};
+
+/// Models the arrays of \p P other than bins and what is filled through them.
+/// Gives each written one its treatment, which is Deferred if nothing better is
+/// legal. Refuses if the nest is not affine, or if \p Isl runs out.
+llvm::Expected<std::unique_ptr<Nest>> planNest(Plan &P, const Solver &Isl);
+
+} // namespace spwave
+
+#endif // SPWAVE_ANALYSIS_AFFINE_NEST_H

@@ -1,0 +1,48 @@
+//===- IndexDataflow.h - Tells indices from computed values ---------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// An inspector runs before the loop, so it can know only values that follow
+/// from the inputs and from arrays which the loop leaves alone. All others are
+/// *computed*: floating-point numbers, whatever is loaded from an array that
+/// the loop writes, and what depends on those through data or control.
+///
+/// Two different pointers are presumed not to alias. The runtime checks that no
+/// write falls on anything that an inspector has read.
+///
+//===----------------------------------------------------------------------===//
+
+#ifndef SPWAVE_ANALYSIS_DATAFLOW_INDEXDATAFLOW_H
+#define SPWAVE_ANALYSIS_DATAFLOW_INDEXDATAFLOW_H
+
+#include "analysis/dataflow/Carried.h"
+#include "analysis/kernel/Accesses.h"
+
+namespace spwave {
+
+class Provenance {
+public:
+  Provenance(const Kernel &K, llvm::ArrayRef<Access> Accesses,
+             const CarriedScalars &Carried, const ControlFlow &Flow);
+
+  bool isComputed(const llvm::Value *V) const;
+  /// Whether \p Block is in an inner loop that ends on a computed value.
+  bool isInComputedLoop(const llvm::BasicBlock *Block) const {
+    return ComputedLoopBlocks.contains(Block);
+  }
+
+private:
+  void mark(const llvm::Value *V);
+  void spreadFromBranch(const llvm::BranchInst &Branch,
+                        const ControlFlow &Flow);
+
+  llvm::SmallSetVector<const llvm::Value *, 32> Computed;
+  llvm::SmallPtrSet<const llvm::BasicBlock *, 8> ComputedLoopBlocks;
+};
+
+} // namespace spwave
+
+#endif // SPWAVE_ANALYSIS_DATAFLOW_INDEXDATAFLOW_H

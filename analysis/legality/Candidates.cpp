@@ -1,0 +1,249 @@
+//===- Candidates.cpp - Finds the loops that are worth a look -------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "analysis/legality/Candidates.h"
+#include "analysis/kernel/Evolution.h"
+#include "analysis/legality/Effects.h"
+#include "analysis/legality/Invariance.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/MemoryBuiltins.h"
+#include "llvm/Analysis/ScalarEvolution.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/IntrinsicInst.h"
+
+using namespace llvm;
+using namespace spwave;
+
+/// A loop over an array of at most this size is over too soon for threads.
+static constexpr uint64_t SmallArrayBytes = uint64_t{32} * 1024;
+
+/// What the integer and pointer variables of \p L start from.
+static SmallVector<Value *> startsOf(const Loop &L) {
+  SmallVector<Value *> Starts;
+  for (const PHINode &Phi : L.getHeader()->phis())
+    for (const Use &Incoming : Phi.incoming_values())
+      if (Phi.getType()->isIntOrPtrTy() &&
+          !L.contains(Phi.getIncomingBlock(Incoming)))
+        Starts.push_back(Incoming);
+  return Starts;
+}
+
+/// The starts of \p L, and what it compares to find its end.
+static SmallVector<Value *> boundsOf(const Loop &L) {
+  SmallVector<Value *> Bounds = startsOf(L);
+  SmallVector<BasicBlock *> Exiting;
+  L.getExitingBlocks(Exiting);
+  for (BasicBlock *Block : Exiting)
+    if (auto *Branch = dyn_cast<BranchInst>(Block->getTerminator()))
+      if (auto *Compare = dyn_cast<ICmpInst>(Branch->getCondition()))
+        append_range(Bounds, Compare->operands());
+  return Bounds;
+}
+
+static bool contains(const Loop &L, function_ref<bool(Instruction &)> Matches) {
+  return any_of(L.blocks(),
+                [&](BasicBlock *Block) { return any_of(*Block, Matches); });
+}
+
+static bool writes(const Loop &L) {
+  return contains(L, [](Instruction &I) {
+    return isa<StoreInst, CallBase>(I) && I.mayWriteToMemory();
+  });
+}
+
+/// Whether each iteration of \p L looks up a row by its own number and walks
+/// it.
+static bool walksRows(const Loop &L, Variations &Loops) {
+  if (L.isInnermost())
+    return false;
+  const Variation &Values = Loops.of(L);
+  return any_of(L, [&](const Loop *Inner) {
+    SmallVector<Value *> Bounds = boundsOf(*Inner);
+    return any_of(Bounds, [&](Value *V) { return Values.isIndirect(V); }) &&
+           none_of(startsOf(*Inner),
+                   [&](Value *V) { return Values.isDoublyIndirect(V); });
+  });
+}
+
+/// Whether the rows that \p L walks are named by the entries of another, as in
+/// a factorization.
+static bool walksOtherRows(const Loop &L, Variations &Loops) {
+  const Variation &Values = Loops.of(L);
+  return all_of(L, [&](const Loop *Inner) {
+    return any_of(boundsOf(*Inner),
+                  [&](Value *V) { return Values.isDoublyIndirect(V); });
+  });
+}
+
+bool spwave::mayBeSweepOfItsOwn(const Loop &L, Variations &Loops) {
+  const Loop *Parent = L.getParentLoop();
+  if (!Parent || L.isInnermost() || !writes(L))
+    return false;
+  if (walksRows(L, Loops) && !walksOtherRows(L, Loops))
+    return true;
+  // With a list of rows it looks like a factorization's loop over one row. That
+  // one stores no result by the listed number, or has other loops beside it.
+  const Variation &Values = Loops.of(L);
+  auto StoresByNumber = [&](Instruction &I) {
+    return isa<StoreInst>(I) && Values.isIndirect(I.getOperand(1)) &&
+           !Values.isDoublyIndirect(I.getOperand(1)) &&
+           none_of(L, [&](const Loop *Inner) { return Inner->contains(&I); });
+  };
+  return walksOtherRows(L, Loops) && contains(L, StoresByNumber) &&
+         !contains(*Parent, [&](Instruction &I) {
+           return isa<StoreInst>(I) && !L.contains(&I);
+         });
+}
+
+static bool isRowOfParent(const Loop &L, Variations &Loops) {
+  const Loop *Parent = L.getParentLoop();
+  if (!Parent)
+    return false;
+  const Variation &Outer = Loops.of(*Parent);
+  auto IsIndirect = [&](Value *V) { return Outer.isIndirect(V); };
+  // A loop from zero to a loaded bound may as well cover one level of a
+  // hierarchy, but then the loop around it tends to make calls.
+  auto MakesCall = [](Instruction &I) {
+    return isa<CallBase>(I) && effectOf(I) == Effect::Opaque;
+  };
+  return (any_of(startsOf(L), IsIndirect) ||
+          (any_of(boundsOf(L), IsIndirect) && !contains(*Parent, MakesCall))) &&
+         !walksRows(L, Loops) && !mayBeSweepOfItsOwn(L, Loops);
+}
+
+/// Whether \p Inner only reads, at loaded distances from a place that moves
+/// with the loop around it, as for a matrix that is stored by diagonals.
+static bool gathersByOffsets(const Loop &Inner, const Variation &Outer,
+                             Variations &Loops) {
+  if (!Inner.isInnermost() || writes(Inner))
+    return false;
+  const Variation &Own = Loops.of(Inner);
+  return contains(Inner, [&](Instruction &I) {
+    return isa<LoadInst>(I) && I.getType()->isFPOrFPVectorTy() &&
+           Outer.varies(I.getOperand(0)) && Own.isIndirect(I.getOperand(0));
+  });
+}
+
+/// Whether \p L only follows pointers, as along a list or down a tree.
+static bool chasesPointers(const Loop &L) {
+  auto Phis = L.getHeader()->phis();
+  return !Phis.empty() && all_of(Phis, [&](const PHINode &Phi) {
+    return Phi.getType()->isPointerTy() &&
+           all_of(Phi.incoming_values(), [&](const Value *V) {
+             return L.isLoopInvariant(V) || isa<LoadInst, CallBase>(V);
+           });
+  });
+}
+
+static bool hasResult(const Loop &L, ScalarEvolution &SE) {
+  return writes(L) || any_of(L.getHeader()->phis(), [&](PHINode &Phi) {
+           return !isCounter(Phi, L, SE);
+         });
+}
+
+SmallVector<const Loop *> spwave::deepestChain(const Loop &L) {
+  SmallVector<const Loop *> Chain = {
+      std::ranges::max(L.getLoopsInPreorder(), {}, &Loop::getLoopDepth)};
+  while (Chain.back() != &L)
+    Chain.push_back(Chain.back()->getParentLoop());
+  return Chain;
+}
+
+bool spwave::canBeLarge(const Loop &L, ScalarEvolution &SE) {
+  constexpr uint64_t FewPoints = 2048;
+  uint64_t Points = 1;
+  for (const Loop *Own : deepestChain(L))
+    Points = SaturatingMultiply<uint64_t>(Points,
+                                          SE.getSmallConstantMaxTripCount(Own));
+  return Points == 0 || Points > FewPoints;
+}
+
+bool spwave::repeatsItself(const Loop &L, Variations &Loops) {
+  const Variation &Values = Loops.of(L);
+  return !contains(L, [&](Instruction &I) {
+    return isa<StoreInst>(I) && Values.varies(I.getOperand(1));
+  }) && writes(L);
+}
+
+/// Loops over characters, pointers and records are everywhere, and seldom long.
+/// So are single loops that only copy, or that walk a small array.
+static bool isNumerical(const Loop &L) {
+  auto IsNumber = [](Type *Ty) {
+    return Ty->isFPOrFPVectorTy() ||
+           (Ty->isIntOrIntVectorTy() && Ty->getScalarSizeInBits() >= 32);
+  };
+  auto IsArithmetic = [](const Value *V) {
+    return isa<BinaryOperator, UnaryOperator, CmpInst, CastInst, CallInst,
+               SelectInst>(V);
+  };
+  bool Computes = false;
+  for (BasicBlock *Block : L.blocks())
+    for (Instruction &I : *Block) {
+      Value *Address = getLoadStorePointerOperand(&I);
+      if (!Address || L.isLoopInvariant(Address))
+        continue;
+      const Value *Array = getUnderlyingObject(Address);
+      uint64_t Bytes = 0;
+      if (L.isInnermost() && Block == L.getHeader() &&
+          any_of(cast<User>(Address)->operands(), IsaPred<PHINode>) &&
+          getObjectSize(Array, Bytes, I.getDataLayout(), nullptr) &&
+          Bytes <= SmallArrayBytes)
+        return false;
+      Computes |= IsNumber(getLoadStoreType(&I)) &&
+                  (!L.isInnermost() ||
+                   (isa<LoadInst>(I) ? any_of(I.users(), IsArithmetic)
+                                     : IsArithmetic(I.getOperand(0))));
+    }
+  return Computes;
+}
+
+static LoopKind classifyDense(const Loop &L, Variations &Loops) {
+  // A search ends when it finds, and has no count.
+  if (!isNumerical(L) || (!writes(L) && !L.getExitingBlock()))
+    return LoopKind::Other;
+  if (isRowOfParent(L, Loops))
+    return LoopKind::Row;
+  return repeatsItself(L, Loops) &&
+                 any_of(L,
+                        [](const Loop *Inner) { return !Inner->isInnermost(); })
+             ? LoopKind::AroundSweep
+             : LoopKind::Dense;
+}
+
+LoopKind spwave::classifyLoop(const Loop &L, Variations &Loops) {
+  if (chasesPointers(L) || !hasResult(L, Loops.evolution()))
+    return LoopKind::Other;
+
+  const Variation &Values = Loops.of(L);
+  auto Varies = [&](Value *V) { return Values.varies(V); };
+  auto IsIndirect = [&](Value *V) { return Values.isIndirect(V); };
+  bool Sparse = contains(L, [&](Instruction &I) {
+    if (auto *Call = dyn_cast<MemIntrinsic>(&I))
+      return any_of(Call->args(), IsIndirect);
+    Value *Address = getLoadStorePointerOperand(&I);
+    return Address && IsIndirect(Address);
+  });
+  SmallVector<const Loop *, 4> Nest = L.getLoopsInPreorder();
+  for (const Loop *Inner : drop_begin(Nest)) {
+    if (none_of(startsOf(*Inner), Varies) && writes(*Inner) &&
+        walksRows(*Inner, Loops) &&
+        !(any_of(boundsOf(*Inner), IsIndirect) &&
+          walksOtherRows(*Inner, Loops)))
+      return LoopKind::AroundSweep;
+    Sparse |= any_of(boundsOf(*Inner), IsIndirect) ||
+              gathersByOffsets(*Inner, Values, Loops);
+  }
+  if (!Sparse && !contains(L, [&](Instruction &I) {
+        return isa<CallBase>(I) && any_of(I.operands(), Varies) &&
+               effectOf(I) == Effect::Helper;
+      }))
+    return classifyDense(L, Loops);
+  if (isRowOfParent(L, Loops))
+    return LoopKind::Row;
+  if (!writes(L) && !walksRows(L, Loops))
+    return LoopKind::Other;
+  return Sparse ? LoopKind::Sparse : LoopKind::CallsHelper;
+}

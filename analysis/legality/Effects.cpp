@@ -1,0 +1,195 @@
+//===- Effects.cpp - What an instruction does besides its result ----------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "analysis/legality/Effects.h"
+#include "analysis/kernel/Kernel.h"
+#include "analysis/kernel/LLVMCompat.h"
+#include "analysis/kernel/Refusal.h"
+#include "llvm/Analysis/InlineCost.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/Demangle/Demangle.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/IntrinsicInst.h"
+
+using namespace llvm;
+using namespace spwave;
+
+static Effect effectOfIntrinsic(const IntrinsicInst &Call) {
+  if (Call.getCalledFunction()->getName() == "llvm.fake.use")
+    return Effect::Hint;
+  switch (Call.getIntrinsicID()) {
+  case Intrinsic::assume:
+  case Intrinsic::pseudoprobe:
+  case Intrinsic::sideeffect:
+    return Effect::Hint;
+  case Intrinsic::experimental_noalias_scope_decl:
+  case Intrinsic::is_constant:
+  case Intrinsic::lifetime_end:
+  case Intrinsic::lifetime_start:
+  case Intrinsic::prefetch:
+  case Intrinsic::threadlocal_address:
+    return Effect::Understood;
+  case Intrinsic::memcpy:
+  case Intrinsic::memmove:
+  case Intrinsic::memset:
+    return Call.isVolatile() ? Effect::Opaque : Effect::Understood;
+  default:
+    break;
+  }
+  // An intrinsic with no arguments, such as the thread pointer, reads context.
+  bool Pure = Call.doesNotAccessMemory() && Call.willReturn() &&
+              !Call.isConvergent() && !Call.arg_empty() &&
+              !Call.getType()->isPtrOrPtrVectorTy();
+  return Pure || isa<ConstrainedFPIntrinsic>(Call) ? Effect::Understood
+                                                   : Effect::Opaque;
+}
+
+/// The compiler's own routines for complex products and quotients, which it
+/// declares with no memory attributes.
+static bool isComplexArithmetic(const Function &F) {
+  StringRef Name = F.getName();
+  return (Name.consume_front("__mul") || Name.consume_front("__div")) &&
+         is_contained({"sc3", "dc3", "xc3", "tc3"}, Name);
+}
+
+/// The C library's functions of complex numbers, which LLVM knows nothing of.
+static bool isComplexFunction(const CallBase &Call, const Function &F) {
+  StringRef Name = F.getName();
+  if (Name.ends_with("f"))
+    Name = Name.drop_back();
+  return F.isDeclaration() && !Call.isNoBuiltin() &&
+         is_contained({"cabs", "carg", "ccos", "ccosh", "cexp", "clog", "cpow",
+                       "csin", "csinh", "csqrt", "ctan", "ctanh"},
+                      Name);
+}
+
+bool spwave::isComplexLibrary(const CallBase &Call) {
+  const Function *Callee = Call.getCalledFunction();
+  return Callee &&
+         (isComplexArithmetic(*Callee) || isComplexFunction(Call, *Callee));
+}
+
+static bool canInline(const CallBase &Call, Function &Callee) {
+  const Function &Caller = *Call.getFunction();
+  auto Agree = [&](StringRef Kind) {
+    return Caller.getFnAttribute(Kind) == Callee.getFnAttribute(Kind);
+  };
+  return !Callee.isDeclaration() && !Callee.isInterposable() &&
+         !Callee.hasOptNone() && &Callee != &Caller &&
+         !Callee.isPresplitCoroutine() && !Call.hasOperandBundles() &&
+         Agree("target-features") && Agree("target-cpu") &&
+         Caller.hasFnAttribute(Attribute::StrictFP) ==
+             Callee.hasFnAttribute(Attribute::StrictFP) &&
+         AttributeFuncs::areInlineCompatible(Caller, Callee) &&
+         isInlineViable(Callee).isSuccess();
+}
+
+static Effect effectOfCall(const CallBase &Call) {
+  if (const auto *Intrinsic = dyn_cast<IntrinsicInst>(&Call))
+    return effectOfIntrinsic(*Intrinsic);
+  if (isa<Marker>(Call))
+    return Effect::Understood;
+  Function *Callee = Call.getCalledFunction();
+  if (!Callee || isa<CallBrInst>(Call))
+    return Effect::Opaque;
+
+  // A function that claims to be pure may still tell threads apart, as
+  // pthread_self does. One that maps numbers to numbers is believed.
+  auto Types =
+      map_range(Call.args(), [](const Use &Arg) { return Arg->getType(); });
+  bool Numerical =
+      any_of(Types, [](Type *T) { return T->isFPOrFPVectorTy(); }) &&
+      none_of(Types, [](Type *T) { return T->isPointerTy(); });
+  if (Numerical && isComplexArithmetic(*Callee))
+    return Effect::Understood;
+  if (Numerical && Callee->isDeclaration() && Call.doesNotThrow() &&
+      Call.willReturn()) {
+    MemoryEffects Memory = Call.getMemoryEffects();
+    if (Memory.doesNotAccessMemory())
+      return Effect::Understood;
+    if (Memory == effectsOfSettingErrno())
+      return Effect::SetsErrno;
+  }
+  if (Numerical && isComplexFunction(Call, *Callee))
+    return Effect::SetsErrno;
+  return canInline(Call, *Callee) ? Effect::Helper : Effect::Opaque;
+}
+
+Effect spwave::effectOf(const Instruction &I) {
+  auto IsOdd = [](const Value *V) {
+    const Type *T = V->getType();
+    return T->isTokenTy() || T->isScalableTy() || T->isX86_AMXTy() ||
+           T->isTargetExtTy() ||
+           (T->isPtrOrPtrVectorTy() && T->getPointerAddressSpace() != 0);
+  };
+  if (IsOdd(&I) || any_of(I.operand_values(), IsOdd))
+    return Effect::Opaque;
+  if (const auto *Call = dyn_cast<CallBase>(&I))
+    return effectOfCall(*Call);
+  if (I.isVolatile() || I.isAtomic() ||
+      isa<AllocaInst, VAArgInst, IndirectBrInst>(I))
+    return Effect::Opaque;
+  return Effect::Understood;
+}
+
+bool spwave::isInlinedCall(const Instruction &I) {
+  return isa<CallBase>(I) &&
+         !isa<UnreachableInst>(I.getParent()->getTerminator()) &&
+         effectOf(I) == Effect::Helper;
+}
+
+bool spwave::checksAddresses(const Function &F) {
+  return F.hasFnAttribute(Attribute::SanitizeAddress) ||
+         F.hasFnAttribute(Attribute::SanitizeHWAddress);
+}
+
+bool spwave::isIndexing(const Instruction &I) {
+  return I.getType()->isIntOrPtrTy() && isSafeToSpeculativelyExecute(&I) &&
+         all_of(I.operand_values(),
+                [](const Value *V) { return V->getType()->isIntOrPtrTy(); });
+}
+
+Error spwave::refuseOpaque(const Instruction &I) {
+  if (I.isVolatile() || I.isAtomic())
+    return refuse(Reason::VolatileOrAtomic, &I);
+  const auto *Call = dyn_cast<CallBase>(&I);
+  if (!Call)
+    return refuse(Reason::Unsupported, &I, I.getOpcodeName());
+  if (Call->isInlineAsm())
+    return refuse(Reason::Unsupported, &I, "inline assembly");
+  const Function *Callee = Call->getCalledFunction();
+  if (!Callee)
+    return refuse(Reason::UnknownCall, &I, "through a pointer");
+  return refuse(Callee->isIntrinsic() ? Reason::Unsupported
+                                      : Reason::UnknownCall,
+                &I, demangle(Callee->getName()));
+}
+
+Error spwave::checkEffects(const Loop &L, const LoopInfo &Loops,
+                           const DominatorTree &Dominators) {
+  bool Numerical = any_of(L.blocks(), [](const BasicBlock *Block) {
+    return any_of(*Block, [](const Instruction &I) {
+      return I.getType()->isFPOrFPVectorTy();
+    });
+  });
+  for (const BasicBlock *Block : L.blocks()) {
+    SmallVector<BasicBlock *> Latches;
+    Loops.getLoopFor(Block)->getLoopLatches(Latches);
+    bool Always = all_of(Latches, [&](BasicBlock *Latch) {
+      return Dominators.dominates(Block, Latch);
+    });
+    for (const Instruction &I : *Block) {
+      // An atomic load may be the guard of a static variable.
+      bool Rare =
+          Numerical && !Always && !isa<IntrinsicInst>(I) &&
+          (isa<CallInst, InvokeInst>(I) || (isa<LoadInst>(I) && I.isAtomic()));
+      if (!Rare && effectOf(I) == Effect::Opaque)
+        return refuseOpaque(I);
+    }
+  }
+  return Error::success();
+}

@@ -1,0 +1,37 @@
+//===- Placement.h - Where in a compiler the pass runs --------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SPWAVE_PASS_PLACEMENT_H
+#define SPWAVE_PASS_PLACEMENT_H
+
+#include "analysis/fp/FloatTarget.h"
+
+#include "llvm/Pass.h"
+
+#include <optional>
+
+namespace llvm {
+class PassBuilder;
+} // namespace llvm
+
+namespace spwave {
+
+class Pipeline {
+public:
+  /// LLVM 19 does not tell the \p Phase, and neither does `opt -passes`.
+  explicit Pipeline(const llvm::PassBuilder &Builder,
+                    std::optional<llvm::ThinOrFullLTOPhase> Phase = {});
+
+  Compilation compilationOf(const llvm::Module &M) const;
+
+private:
+  const llvm::TargetMachine *Machine;
+  std::optional<llvm::ThinOrFullLTOPhase> Phase;
+};
+
+} // namespace spwave
+
+#endif // SPWAVE_PASS_PLACEMENT_H

@@ -1,0 +1,149 @@
+//===- Executor.cpp - The function that each thread runs ------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "transforms/executor/Executor.h"
+
+#include "transforms/executor/Iteration.h"
+#include "transforms/executor/TileBody.h"
+#include "transforms/ir/Abi.h"
+#include "transforms/ir/Emit.h"
+#include "transforms/ir/Generated.h"
+#include "transforms/lowering/HistogramLowering.h"
+#include "transforms/lowering/Record.h"
+#include "transforms/normalize/Reductions.h"
+
+using namespace llvm;
+using namespace spwave;
+
+static SmallVector<Value *> loadScratch(IRBuilderBase &B, const Plan &P,
+                                        Value *Worker) {
+  size_t Count = count_if(P.Arrays, std::mem_fn(&ArrayPlan::isCopied));
+  Value *Table = Count ? SPWAVE_CALL(B, spwave_get_scratch, Worker) : nullptr;
+  SmallVector<Value *> Members;
+  for (size_t Index = 0; Index < Count; ++Index)
+    for (const Field &Member : ScratchFields)
+      Members.push_back(Member.load(
+          B, elementOf<spwave_scratch>(B, Table, B.getInt64(Index))));
+  return Members;
+}
+
+static void emitIteration(IRBuilderBase &B, const Plan &P,
+                          SmallVector<Value *> Arguments,
+                          ArrayRef<Value *> Extra, Value *Record) {
+  ValueToValueMapTy Map;
+  append_range(Arguments, Extra);
+  Arguments.push_back(Record);
+  emitInline(B, *makeIteration(P, Map).Body, Arguments);
+}
+
+/// Runs the iterations of a tile whole and in order, in a loop that the
+/// vectorizer can take. \p Extra has the members of the scratch arrays.
+static void emitRange(IRBuilderBase &B, const Plan &P,
+                      const TileContext &Context, SmallVector<Value *> Extra) {
+  for (auto [Index, Base] : enumerate(P.basesOf(ArrayPlan::Binned))) {
+    BinWindow Window =
+        BinWindow::open(B,
+                        SPWAVE_CALL(B, spwave_get_bins, Context.Worker,
+                                    Context.Number, B.getInt32(Index)),
+                        Context.Inputs.base(Base));
+    Extra.append({Window.Shared, Window.Local});
+  }
+  SmallVector<AllocaInst *> Parts;
+  for (unsigned Index : P.Carried.Folded) {
+    Value *Start = Context.Inputs.input(P.K.Starts[Index]);
+    B.CreateStore(
+        freshValue(P.K.reduction(Index), Start),
+        Parts.emplace_back(emitVariable(B, Start->getType(), "part")));
+  }
+  auto Current = [&](AllocaInst *Part) {
+    return B.CreateLoad(Part->getAllocatedType(), Part);
+  };
+
+  Value *Begin = SPWAVE_FIELD(spwave_tile, begin).load(B, Context.Tile);
+  Value *End = SPWAVE_FIELD(spwave_tile, end).load(B, Context.Tile);
+  emitLoop(B, Begin, End, "iteration", [&](Value *Iteration) {
+    SmallVector<Value *> Arguments = Context.Inputs.arguments(B, Iteration);
+    for (auto [Index, Part] : zip_equal(P.Carried.Folded, Parts))
+      Arguments[P.K.carried(Index)->getArgNo()] = Current(Part);
+    emitIteration(B, P, Arguments, Extra, Context.Inputs.record(B, Iteration));
+  });
+  lowerMarkers(*B.GetInsertBlock()->getParent(), Marker::Next,
+               [&](IRBuilderBase &At, Marker &Next) {
+                 for (auto [Index, Part] : zip_equal(P.Carried.Folded, Parts))
+                   At.CreateStore(Next.value(Index), Part);
+               });
+
+  Value *Partials = SPWAVE_FIELD(spwave_call, partials).load(B, Context.Call);
+  for (auto [Member, Part] : enumerate(Parts))
+    B.CreateStore(Current(Part),
+                  B.CreateInBoundsGEP(partialsType(P), Partials,
+                                      {Context.Number, B.getInt32(Member)}));
+  emitErrnoCheck(B, Context.Errno, Context.Worker, Context.Number);
+}
+
+///     while ((task = spwave_next_task(worker)))
+///       for (next = task->begin; next != task->end; next++) {
+///         iteration or tile number *next;     // may go to "abandon"
+///         if (errno) spwave_note_errno(worker, *next);
+///       }
+Executor spwave::emitExecutor(Function &Parent, const Plan &P,
+                              const DebugLoc &Location) {
+  using Pointer = decltype(spwave_loop_info::executor);
+  IRBuilder<> B(beginFunction(Parent, "executor",
+                              Signature<Pointer>::get(Parent.getContext()),
+                              {"call", "worker"}));
+  Function &F = *B.GetInsertBlock()->getParent();
+  Executor Result = {&F};
+  adoptBody(B, Parent, Location);
+  BasicBlock *Done =
+      ReturnInst::Create(F.getContext(),
+                         BasicBlock::Create(F.getContext(), "done", &F))
+          ->getParent();
+
+  Value *Call = F.getArg(0), *Worker = F.getArg(1);
+  Frame Inputs(P, B, Call);
+  SmallVector<Value *> Extra = loadScratch(B, P, Worker);
+  Value *Errno =
+      P.SetsErrno ? emitCall<int *(*)()>(B, "__errno_location", {}) : nullptr;
+
+  BasicBlock *NextTask = emitLabel(B, "task");
+  Value *Task = SPWAVE_CALL(B, spwave_next_task, Worker);
+  emitEscape(B, B.CreateIsNull(Task), Done);
+  Value *Order = SPWAVE_FIELD(spwave_task, begin).load(B, Task);
+  Value *Size = B.CreatePtrDiff(
+      B.getInt32Ty(), SPWAVE_FIELD(spwave_task, end).load(B, Task), Order);
+  emitLoop(B, B.getInt64(0), Size, "position", [&](Value *Position) {
+    Value *Number = B.CreateZExt(
+        B.CreateLoad(B.getInt32Ty(), elementOf<uint32_t>(B, Order, Position)),
+        B.getInt64Ty(), P.Tiled ? "tile" : "iteration");
+    if (!P.Tiled) {
+      emitIteration(B, P, Inputs.arguments(B, Number), Extra,
+                    Inputs.record(B, Number));
+      return emitErrnoCheck(B, Errno, Worker, Number);
+    }
+    Value *Tiles = SPWAVE_FIELD(spwave_call, tiles).load(B, Call);
+    TileContext Context = {Inputs, Call,
+                           Worker, Errno,
+                           Number, elementOf<spwave_tile>(B, Tiles, Number)};
+    if (P.steps())
+      Result.RowBytes = emitRows(B, Parent, P, Context, Location);
+    else
+      emitRange(B, P, Context, Extra);
+  });
+  B.CreateBr(NextTask);
+  B.GetInsertPoint()->eraseFromParent();
+
+  B.SetInsertPoint(BasicBlock::Create(F.getContext(), "abandon", &F));
+  SPWAVE_CALL(B, spwave_abandon, Worker);
+  B.CreateBr(Done);
+  lowerExits(F, B.GetInsertBlock());
+  simplify(F);
+  // Each lane has brought counters of its own, and an accumulator in memory.
+  if (P.steps())
+    runPasses(
+        F, "loop(indvars),early-cse<memssa>,loop-mssa(licm<allowspeculation>)");
+  return Result;
+}

@@ -1,0 +1,31 @@
+//===- Executor.h - The function that each thread runs --------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// Emits the body of the parallel region. The runtime decides which iterations
+/// a thread runs and when, so one executor serves every kind of schedule.
+///
+//===----------------------------------------------------------------------===//
+
+#ifndef SPWAVE_TRANSFORMS_EXECUTOR_EXECUTOR_H
+#define SPWAVE_TRANSFORMS_EXECUTOR_EXECUTOR_H
+
+#include "analysis/plan/Plan.h"
+
+namespace spwave {
+
+struct Executor {
+  llvm::Function *Body;
+  uint32_t RowBytes = 0; ///< See spwave_tiling.
+};
+
+/// \p Location is that of the loop.
+Executor emitExecutor(llvm::Function &Parent, const Plan &P,
+                      const llvm::DebugLoc &Location);
+
+} // namespace spwave
+
+#endif // SPWAVE_TRANSFORMS_EXECUTOR_EXECUTOR_H

@@ -1,0 +1,153 @@
+//===- Iteration.cpp - The kernel as an executor runs it ------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "transforms/executor/Iteration.h"
+#include "analysis/legality/Effects.h"
+#include "transforms/ir/Abi.h"
+#include "transforms/ir/Emit.h"
+#include "transforms/ir/Generated.h"
+#include "transforms/lowering/HistogramLowering.h"
+#include "transforms/lowering/Privatize.h"
+#include "transforms/lowering/Record.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/MDBuilder.h"
+
+using namespace llvm;
+using namespace spwave;
+
+/// Fetches what a row of about 32 elements will need a few rows from now.
+static void prefetch(const Stream &S, ValueToValueMapTy &Map) {
+  constexpr int64_t LineBytes = 64, MaxLines = 4, Distance = 1536;
+  IRBuilder<> B(cast<BasicBlock>(Map[S.Site])->getTerminator());
+  Value *Row = MapValue(S.Pointer, Map);
+  if (S.Index)
+    Row = B.CreatePtrAdd(
+        Row, B.CreateMul(B.CreateSExt(MapValue(S.Index, Map), B.getInt64Ty()),
+                         B.getInt64(S.Scale)));
+  auto Lines = std::clamp<int64_t>(32 * S.Pitch / LineBytes, 1, MaxLines);
+  for (int64_t Line = 0; Line < Lines; ++Line)
+    emitPrefetch(B, Row,
+                 (S.Descends ? -Distance : Distance) + Line * LineBytes);
+}
+
+/// Tells the optimizer what the runtime has checked: no written array overlaps
+/// another.
+static void separateArrays(const Plan &P, ValueToValueMapTy &Map) {
+  MDBuilder Builder(P.K.Body->getContext());
+  MDNode *Domain = Builder.createAnonymousAliasScopeDomain("spwave.arrays");
+  SmallVector<Metadata *> Scopes;
+  for (size_t Index = 0; Index < P.Arrays.size(); ++Index)
+    Scopes.push_back(Builder.createAnonymousAliasScope(Domain));
+  for (auto [Own, Scope] : zip_equal(P.Arrays, Scopes)) {
+    SmallVector<Metadata *> Apart;
+    for (auto [Other, OtherScope] : zip_equal(P.Arrays, Scopes))
+      if (&Other != &Own && Own.How != ArrayPlan::ReadOnly &&
+          !is_contained(P.InPlace, std::pair(Own.Base, Other.Base)))
+        Apart.push_back(OtherScope);
+    // A copy touches two arrays.
+    for (const Access *A : Own.Accesses)
+      if (!isa<MemTransferInst>(A->At))
+        addAliasScope(*cast<Instruction>(Map[A->At]), Scope, Apart);
+  }
+}
+
+static SmallVector<Type *> extraTypes(const Plan &P) {
+  LLVMContext &Context = P.K.Body->getContext();
+  Type *Pointer = PointerType::getUnqual(Context);
+  SmallVector<Type *> Types;
+  for (const ArrayPlan &A : P.Arrays)
+    if (A.isCopied())
+      for (const Field &Member : ScratchFields)
+        Types.push_back(Member.TypeIn(Context));
+  Types.append(2 * P.basesOf(ArrayPlan::Binned).size() + 1, Pointer);
+  return Types;
+}
+
+/// Returns the first parameter that it has not used.
+static Argument *usePrivateCopies(const Plan &P, Kernel &K,
+                                  ValueToValueMapTy &Map) {
+  Argument *Next = K.Body->getArg(P.K.Body->arg_size());
+  for (const ArrayPlan &A : P.Arrays) {
+    if (!A.isCopied())
+      continue;
+    ScratchCopy Own = {Next, Next + 1, Next + 2};
+    Next += ScratchFields.size();
+    A.Scratch && !A.Scratch->Audited ? privatize(A, Own, K, Map)
+                                     : redirect(A, Own, Map);
+  }
+  for (const ArrayPlan &A : P.Arrays)
+    if (A.How == ArrayPlan::Binned) {
+      // Cursors have been counted, so their windows are wide enough.
+      redirectBins(A, {Next, Next + 1, MapValue(A.Base, Map)},
+                   /*MayMiss=*/P.MayAbandon, Map);
+      Next += 2;
+    } else if (A.How == ArrayPlan::Filled) {
+      prefetchFills(A, Map);
+    }
+  return Next;
+}
+
+/// Makes \p F compute the addresses that the survey has, and survive values
+/// that the serial loop would never meet.
+static void prepareToSpeculate(Function &F) {
+  spellOutSums(F);
+  for (Instruction &I : instructions(F)) {
+    if (I.getType()->isIntOrIntVectorTy() && !isa<FPMathOperator>(I))
+      I.dropPoisonGeneratingAnnotations();
+    if (auto *Load = dyn_cast<LoadInst>(&I))
+      Load->setAlignment(Align());
+    if (auto *Store = dyn_cast<StoreInst>(&I))
+      Store->setAlignment(Align());
+    if (auto *Fill = dyn_cast<MemIntrinsic>(&I))
+      Fill->setDestAlignment(MaybeAlign());
+    if (auto *Copy = dyn_cast<MemTransferInst>(&I))
+      Copy->setSourceAlignment(MaybeAlign());
+    if (IRBuilder<> B(&I); I.isIntDivRem() && !isSafeToSpeculativelyExecute(&I))
+      createMarker(B, Marker::ExitIf, emitTrapTest(B, I));
+  }
+}
+
+Kernel spwave::makeIteration(const Plan &P, ValueToValueMapTy &Map,
+                             ArrayRef<Type *> More) {
+  SmallVector<Type *> Extra = extraTypes(P);
+  append_range(Extra, More);
+  Kernel K = cloneKernel(P.K, Map, Extra);
+  if (P.Tiled)
+    separateArrays(P, Map);
+  for (const Stream &S : P.Streams)
+    prefetch(S, Map);
+  Record(P).save(Map, usePrivateCopies(P, K, Map));
+
+  // The survey has shown that the other exits are not taken.
+  for (Marker *Exit : findMarkers(*P.K.Body, Marker::ExitIf))
+    if (!P.isComputedExit(*Exit))
+      cast<Instruction>(Map[Exit])->eraseFromParent();
+  eraseMarkers(*K.Body, {Marker::State, Marker::Check});
+  if (P.Carried.Folded.empty())
+    eraseMarkers(*K.Body, Marker::Next);
+  for (Instruction &I : instructions(*K.Body)) {
+    // A load that was hoisted is checked where the source has it.
+    if (I.hasMetadata(FixedTag) && !I.hasMetadata(PromotedTag) &&
+        checksAddresses(*K.Body))
+      cast<LoadInst>(I).setVolatile(true);
+    for (StringRef Tag : {FixedTag, PromotedTag, SpeculativeTag})
+      I.setMetadata(Tag, nullptr);
+  }
+  if (P.MayAbandon)
+    prepareToSpeculate(*K.Body);
+  return K;
+}
+
+void spwave::emitErrnoCheck(IRBuilderBase &B, Value *Errno, Value *Worker,
+                            Value *Position) {
+  if (Errno)
+    emitRarely(B,
+               B.CreateIsNotNull(
+                   B.CreateLoad(B.getInt32Ty(), Errno, /*isVolatile=*/true)),
+               [&] { SPWAVE_CALL(B, spwave_note_errno, Worker, Position); });
+}

@@ -1,0 +1,31 @@
+//===- Iteration.h - The kernel as an executor runs it --------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SPWAVE_TRANSFORMS_EXECUTOR_ITERATION_H
+#define SPWAVE_TRANSFORMS_EXECUTOR_ITERATION_H
+
+#include "analysis/plan/Plan.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/Transforms/Utils/ValueMapper.h"
+
+namespace spwave {
+
+/// Copies the kernel. After its own arguments, the copy takes the members of a
+/// spwave_scratch for each array that is copied, the Shared and Local of a
+/// BinWindow for each that is binned, its record, and then \p More. Its markers
+/// are ExitIf, where the run must be undone, and Next if any scalar is folded.
+Kernel makeIteration(const Plan &P, llvm::ValueToValueMapTy &Map,
+                     llvm::ArrayRef<llvm::Type *> More = {});
+
+/// Hands the runtime any errno that has been set at \p Position in serial
+/// order.
+/// \p Errno is its address, or null if the loop sets none.
+void emitErrnoCheck(llvm::IRBuilderBase &B, llvm::Value *Errno,
+                    llvm::Value *Worker, llvm::Value *Position);
+
+} // namespace spwave
+
+#endif // SPWAVE_TRANSFORMS_EXECUTOR_ITERATION_H

@@ -1,0 +1,147 @@
+//===- AffineChecks.cpp - The checks of an affine nest --------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "transforms/inspector/AffineChecks.h"
+#include "transforms/ir/Abi.h"
+#include "transforms/ir/Generated.h"
+#include "transforms/lowering/Evaluator.h"
+#include "transforms/lowering/Frame.h"
+#include "transforms/lowering/Record.h"
+
+using namespace llvm;
+using namespace spwave;
+
+namespace {
+/// From Low to High, both included.
+struct Span {
+  Value *Low, *High;
+};
+
+class Measurer {
+public:
+  Measurer(IRBuilderBase &B, Evaluator &Values) : B(B), Values(Values) {}
+
+  Span span(ArrayRef<Interval> Ranges);
+  /// With \p Injective, requires that different subscripts mean different
+  /// bytes.
+  Span span(const Shape &Dimensions, bool Injective);
+  /// The most that \p L goes round.
+  Value *trips(const Nest &N, const Loop &L) {
+    return pick(Intrinsic::smax, span(N.Trips.at(&L)).High, B.getInt64(0));
+  }
+  Value *logBytes(const Plan &P);
+
+private:
+  /// \p Earlier may be null.
+  Value *pick(Intrinsic::ID Which, Value *Earlier, Value *Next) {
+    return Earlier ? B.CreateBinaryIntrinsic(Which, Earlier, Next) : Next;
+  }
+
+  IRBuilderBase &B;
+  Evaluator &Values;
+};
+} // namespace
+
+Span Measurer::span(ArrayRef<Interval> Ranges) {
+  Span All = {};
+  for (const Interval &Range : Ranges) {
+    Span Own = {};
+    for (const Polynomial &Low : Range.Lows)
+      Own.Low = pick(Intrinsic::smax, Own.Low, Values.evaluate(Low));
+    for (const Polynomial &High : Range.Highs)
+      Own.High = pick(Intrinsic::smin, Own.High, Values.evaluate(High));
+    All = {pick(Intrinsic::smin, All.Low, Own.Low),
+           pick(Intrinsic::smax, All.High, Own.High)};
+  }
+  return All;
+}
+
+Span Measurer::span(const Shape &Dimensions, bool Injective) {
+  Span Bytes = span(Dimensions.front().Ranges), All = Bytes;
+  struct Axis {
+    Value *Stride, *Width, *Moves;
+  };
+  SmallVector<Axis> Axes;
+  for (const Dimension &D : drop_begin(Dimensions)) {
+    Value *Stride = Values.evaluate(D.Stride);
+    Span Subscripts = span(D.Ranges);
+    Value *First = Values.multiply(Stride, Subscripts.Low),
+          *Last = Values.multiply(Stride, Subscripts.High);
+    Span Own = {pick(Intrinsic::smin, First, Last),
+                pick(Intrinsic::smax, First, Last)};
+    All = {B.CreateAdd(All.Low, Own.Low), B.CreateAdd(All.High, Own.High)};
+    Axes.push_back({pick(Intrinsic::smax, Stride, B.CreateNeg(Stride)),
+                    B.CreateSub(Own.High, Own.Low),
+                    B.CreateICmpSLT(Subscripts.Low, Subscripts.High)});
+  }
+  if (!Injective)
+    return All;
+  // Which stride is the smaller may be known only now, as in a Fortran section.
+  for (const Axis &Outer : Axes) {
+    Value *Inside = B.CreateSub(Bytes.High, Bytes.Low);
+    for (const Axis &Other : Axes)
+      if (&Other != &Outer)
+        Inside = B.CreateAdd(
+            Inside, B.CreateSelect(B.CreateICmpSLE(Other.Stride, Outer.Stride),
+                                   Other.Width, B.getInt64(0)));
+    Values.require(B.CreateOr(B.CreateNot(Outer.Moves),
+                              B.CreateICmpSGT(Outer.Stride, Inside)));
+  }
+  return All;
+}
+
+Value *Measurer::logBytes(const Plan &P) {
+  Value *Total = B.getInt64(0);
+  for (auto [Site, Each] : Record(P).entries()) {
+    Value *Bytes = B.getInt64(Each);
+    for (Loop *L = P.Flow.Loops.getLoopFor(Site); L; L = L->getParentLoop())
+      Bytes = Values.multiply(Bytes, trips(*P.Closed, *L));
+    Total = B.CreateAdd(Total, Bytes);
+    Values.requireWithin(Total, Nest::MaxValue);
+  }
+  return Total;
+}
+
+Function *spwave::emitMeasure(Function &Parent, const Plan &P) {
+  Instruction *Return = beginInspector(
+      Parent, "measure",
+      Signature<decltype(spwave_tiling::measure)>::get(Parent.getContext()),
+      {"call", "extents", "measures"});
+  IRBuilder<> B(Return);
+  Function &F = *Return->getFunction();
+  const Nest &N = *P.Closed;
+  Frame Call(P, B, F.getArg(0));
+  Evaluator Values(N, B, Call.inputs(), /*Row=*/nullptr, Call.trips());
+  Measurer Spans(B, Values);
+
+  for (Symbol S = 0; S <= N.Model.parameters().size(); ++S)
+    Values.requireWithin(Values.evaluate(Polynomial::of(NestModel::Trips + S)),
+                         Polynomial::MaxParameter);
+  for (const Nest::Limit &Limit : N.Limits) {
+    Span Own = Spans.span(Limit.Value, /*Injective=*/false);
+    Values.require(B.CreateICmpSGE(Own.Low, B.getInt64(Limit.Min)));
+    Values.require(B.CreateICmpSLE(Own.High, B.getInt64(Limit.Max)));
+  }
+  for (auto [Index, Array] : enumerate(N.Arrays)) {
+    Span Own = Spans.span(Array.Dimensions, Array.isWritten());
+    Value *Base = B.CreatePtrToInt(Call.base(Array.Base), B.getInt64Ty());
+    Value *Extent = elementOf<spwave_range>(B, F.getArg(1), B.getInt64(Index));
+    SPWAVE_FIELD(spwave_range, low)
+        .store(B, Extent, B.CreateAdd(Base, Own.Low));
+    SPWAVE_FIELD(spwave_range, high)
+        .store(B, Extent,
+               B.CreateAdd(Base, B.CreateAdd(Own.High, B.getInt64(1))));
+  }
+  if (N.Cut)
+    SPWAVE_FIELD(spwave_measures, steps)
+        .store(B, F.getArg(2), Spans.trips(N, *N.Cut->Main));
+  if (P.Carried.Logged)
+    SPWAVE_FIELD(spwave_measures, log_bytes)
+        .store(B, F.getArg(2), Spans.logBytes(P));
+  Return->setOperand(0, B.CreateZExt(Values.holds(), B.getInt32Ty()));
+  runPasses(F, "early-cse");
+  return &F;
+}

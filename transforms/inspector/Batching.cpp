@@ -1,0 +1,147 @@
+//===- Batching.cpp - Moves a survey's markers out of counted loops -------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "transforms/inspector/Batching.h"
+#include "analysis/kernel/ControlFlow.h"
+#include "analysis/kernel/Evolution.h"
+#include "analysis/kernel/LLVMCompat.h"
+#include "transforms/inspector/InspectorSlice.h"
+#include "transforms/ir/Generated.h"
+
+#include "llvm/Transforms/Utils/ScalarEvolutionExpander.h"
+
+using namespace llvm;
+using namespace spwave;
+
+/// The runtime joins ranges that are this close anyway.
+static constexpr uint64_t MaxHole = 64;
+/// Keeps the range of a loop with the most steps from overflowing.
+static constexpr uint64_t MaxElement = 4096;
+
+namespace {
+class Batcher {
+public:
+  Batcher(const Loop &L, ScalarEvolution &SE)
+      : L(L), SE(SE), Expander(makeExpander(SE, "batch")),
+        B(L.getLoopPreheader()->getTerminator()) {}
+
+  void run(const ControlFlow &Flow);
+
+private:
+  Value *expand(const SCEV *S) {
+    return Expander.expandCodeFor(S, S->getType(), B.GetInsertPoint());
+  }
+  bool batchTouch(Marker &Touch);
+
+  const Loop &L;
+  ScalarEvolution &SE;
+  SCEVExpander Expander;
+  IRBuilder<> B;
+  Value *Rounds = nullptr; ///< How often the loop goes back to its header.
+};
+} // namespace
+
+bool Batcher::batchTouch(Marker &Touch) {
+  const SCEV *Low = SE.getSCEV(Touch.value(Sketch::Low));
+  std::optional<APInt> Size =
+      SE.computeConstantDifference(SE.getSCEV(Touch.value(Sketch::High)), Low);
+  if (!Size || !Size->isStrictlyPositive())
+    return false;
+  int64_t Stride = 0;
+  if (const auto *Moving = dyn_cast<SCEVAddRecExpr>(Low);
+      Moving && Moving->getLoop() == &L) {
+    const auto *Step = dyn_cast<SCEVConstant>(Moving->getStepRecurrence(SE));
+    if (!Step || Step->getAPInt().abs().ugt(Size->getLimitedValue(MaxElement) +
+                                            MaxHole - 1))
+      return false;
+    Stride = Step->getAPInt().getSExtValue();
+    Low = Moving->getStart();
+  }
+  if (!SE.isLoopInvariant(Low, &L) ||
+      !Expander.isSafeToExpandAt(Low, &*B.GetInsertPoint()))
+    return false;
+
+  Value *First = expand(Low);
+  Value *Last = B.CreatePtrAdd(First, B.CreateMul(Rounds, B.getInt64(Stride)));
+  if (Stride < 0)
+    std::swap(First, Last);
+  createMarker(B, Marker::Touch, {First, B.CreatePtrAdd(Last, B.getInt(*Size))},
+               Touch.id());
+  return true;
+}
+
+void Batcher::run(const ControlFlow &Flow) {
+  SmallVector<Marker *> Regular;
+  for (BasicBlock *Block : L.blocks())
+    for (Instruction &I : *Block)
+      if (auto *M = dyn_cast<Marker>(static_cast<Value *>(&I))) {
+        if (M->kind() == Marker::ExitIf)
+          return;
+        if (Flow.Loops.getLoopFor(Block) == &L &&
+            Flow.Dominators.dominates(Block, L.getLoopLatch()))
+          Regular.push_back(M);
+      }
+  const SCEV *Count = SE.getBackedgeTakenCount(&L);
+  if (isa<SCEVCouldNotCompute>(Count) ||
+      SE.getTypeSizeInBits(Count->getType()) > 64 ||
+      !Expander.isSafeToExpandAt(Count, &*B.GetInsertPoint()))
+    return;
+  Rounds = B.CreateZExt(expand(Count), B.getInt64Ty());
+
+  // The limit on steps comes first, and keeps the ranges from overflowing.
+  for (Marker *&M : Regular)
+    if (M->kind() == Marker::Step && M->value(0) == B.getInt64(1)) {
+      Value *Trips =
+          B.CreateBinaryIntrinsic(Intrinsic::uadd_sat, Rounds, B.getInt64(1));
+
+      createMarker(B, Marker::Step, Trips);
+      std::exchange(M, nullptr)->eraseFromParent();
+    }
+  for (Marker *M : Regular)
+    if (M && M->kind() == Marker::Touch && batchTouch(*M))
+      M->eraseFromParent();
+}
+
+/// Whether noting an index for \p First makes it needless for \p Second.
+static bool covers(const spwave_access &First, const spwave_access &Second) {
+  return First.role == SPWAVE_INDEX && Second.role == SPWAVE_INDEX &&
+         First.array == Second.array && First.granule == Second.granule &&
+         First.stride == Second.stride &&
+         !(First.flags & ~Second.flags & SPWAVE_APART) &&
+         First.stage <= Second.stage &&
+         (!(Second.flags & SPWAVE_ASCENDING) ||
+          ((First.flags & SPWAVE_ASCENDING) &&
+           First.property == Second.property));
+}
+
+static void dropRepeats(Function &F, ArrayRef<spwave_access> Accesses,
+                        const DominatorTree &Dominators, ScalarEvolution &SE) {
+  SmallVector<Marker *> Touches = findMarkers(F, Marker::Touch), Repeats;
+  for (Marker *Second : Touches)
+    if (any_of(Touches, [&](Marker *First) {
+          return covers(Accesses[First->id()], Accesses[Second->id()]) &&
+                 all_of(std::array{Sketch::Low, Sketch::High},
+                        [&](unsigned End) {
+                          return SE.getSCEV(First->value(End)) ==
+                                 SE.getSCEV(Second->value(End));
+                        }) &&
+                 Dominators.dominates(First, Second);
+        }))
+      Repeats.push_back(Second);
+  for (Marker *Repeat : Repeats)
+    Repeat->eraseFromParent();
+}
+
+void spwave::batchMarkers(Function &F, ArrayRef<spwave_access> Accesses) {
+  ControlFlow Flow(F);
+  Evolution Analysis(F, Flow.Dominators, Flow.Loops);
+  dropRepeats(F, Accesses, Flow.Dominators, Analysis.SE);
+  SmallVector<Loop *, 4> Nest = Flow.Loops.getLoopsInPreorder();
+  for (Loop *L : reverse(Nest))
+    if (L->getLoopPreheader() && L->getLoopLatch() &&
+        L->getExitingBlock() == L->getLoopLatch())
+      Batcher(*L, Analysis.SE).run(Flow);
+}

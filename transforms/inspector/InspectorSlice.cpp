@@ -1,0 +1,323 @@
+//===- InspectorSlice.cpp - What an inspector does for one iteration ------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "transforms/inspector/InspectorSlice.h"
+
+#include "analysis/dataflow/CacheKey.h"
+#include "transforms/inspector/RangeCoalescing.h"
+#include "transforms/ir/Generated.h"
+#include "transforms/ir/Pruning.h"
+#include "transforms/lowering/Expander.h"
+
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+
+#include <numeric>
+
+using namespace llvm;
+using namespace spwave;
+
+/// The most elements that one region counts as work.
+static constexpr uint64_t MaxElements = 4096;
+/// The same for a search, which may end long before its bound.
+static constexpr uint64_t MaxSearched = 16;
+
+namespace {
+
+class Sketcher {
+public:
+  explicit Sketcher(Plan &P)
+      : P(P), S{cloneKernel(P.K, Map), {}, {}, {}}, Values(P, Map) {}
+
+  Expected<Sketch> run() &&;
+
+private:
+  /// A Touch marker that has no id yet.
+  struct Pending {
+    Marker *Touch;
+    const ArrayPlan *Array;
+    const Access *Of;
+  };
+
+  void markRegion(const Region &R, const ArrayPlan &A);
+  void markLinks(const ArrayPlan &A);
+  void dropComputed();
+  void keepUnboundedLoops();
+  void numberRegions();
+  void markIndexLoad(const IndexLoad &L);
+  uint32_t strideOf(const Affine &Address, Value *Base, uint64_t Bytes) const;
+  /// Whether the sketch makes this access itself.
+  bool loads(const Access &A) const {
+    return isa_and_present<LoadInst>(Map.lookup(A.At));
+  }
+
+  Plan &P;
+  ValueToValueMapTy Map;
+  Sketch S;
+  Expander Values;
+  std::vector<Pending> Regions;
+  /// The loads of segment bounds, with the property that they ascend.
+  DenseMap<Value *, unsigned> Ascending;
+};
+
+} // namespace
+
+uint32_t Sketch::arrayOf(Value *Base) const {
+  return Base ? find(Bases, Base) - Bases.begin() : SPWAVE_NO_ARRAY;
+}
+
+static uint32_t granuleOf(const Access &A) {
+  auto *Fill = dyn_cast<MemIntrinsic>(A.At);
+  Align Start =
+      Fill ? Fill->getDestAlign().valueOrOne() : getLoadStoreAlignment(A.At);
+  auto *Bytes = dyn_cast<ConstantInt>(A.Bytes);
+  return commonAlignment(Start, Bytes ? Bytes->getZExtValue() : 0).value();
+}
+
+/// Estimates how often the access behind \p R runs.
+static Value *emitWork(IRBuilderBase &B, const Region &R, Expander &Values,
+                       IndexModel &Model) {
+  if (R.LoopsCovered == 0)
+    return B.getInt64(1);
+  uint64_t Pitch = std::max<uint64_t>(granuleOf(*R.Of), pitchOf(R, Model));
+  Value *Bytes = B.CreateBinaryIntrinsic(
+      Intrinsic::smax, Values.integer(R.High - R.Low), B.getInt64(0));
+  bool Searches = Model.origins().isInComputedLoop(R.Of->At->getParent());
+  Value *Elements = B.CreateBinaryIntrinsic(
+      Intrinsic::umin, B.CreateUDiv(Bytes, B.getInt64(Pitch)),
+      B.getInt64(Searches ? MaxSearched : MaxElements));
+  // Nothing says how often the outer ones of the covered loops go round.
+  return B.CreateShl(Elements, 2 * std::min(R.LoopsCovered - 1, 3U));
+}
+
+void Sketcher::markRegion(const Region &R, const ArrayPlan &A) {
+  IRBuilderBase &B = Values.at(R.Site);
+  Value *Low = R.Exact ? Values.copyOf(R.Of->Pointer) : Values.pointer(R.Low);
+  Value *High =
+      R.Exact ? B.CreatePtrAdd(Low, B.CreateZExt(Values.copyOf(R.Of->Bytes),
+                                                 B.getInt64Ty()))
+              : Values.pointer(R.High);
+  SmallVector<Value *> Operands = {Low, High, emitWork(B, R, Values, P.Model),
+                                   R.Within ? Values.integer(R.Within->Number)
+                                            : B.getInt64(0)};
+  // As further operands, the bounds are loaded even where no check needs them.
+  if (R.Within)
+    for (const Affine *Bound : {&R.Within->First, &R.Within->Next})
+      Ascending[Operands.emplace_back(
+          Values.term(*Bound->parts()[0].T, *Bound))] = A.Ascending;
+  Regions.push_back({createMarker(B, Marker::Touch, Operands), &A, R.Of});
+}
+
+void Sketcher::markLinks(const ArrayPlan &A) {
+  SmallVector<std::pair<BasicBlock *, Affine>> Links;
+  for (const Relation &R : A.Relations)
+    if (std::pair Link(R.region(R.Finder).Site, R.Other);
+        R.Result == Relation::Linked && !is_contained(Links, Link))
+      Links.push_back(Link);
+  for (const auto &[Site, Other] : Links) {
+    IRBuilderBase &B = Values.at(Site);
+    createMarker(B, Marker::Link, Values.integer(Other));
+  }
+}
+
+void Sketcher::dropComputed() {
+  Marker &Next = S.K.marker(Marker::Next);
+  for (unsigned Index : concat<unsigned>(P.Carried.Deferred, P.Carried.Folded))
+    Next.setArgOperand(Marker::FirstValue + Index,
+                       PoisonValue::get(Next.value(Index)->getType()));
+  for (Instruction &Original : instructions(*P.K.Body)) {
+    auto *I = cast<Instruction>(Map[&Original]);
+    if (I == &Next || !P.Origins.isComputed(&Original))
+      continue;
+    if (auto *Branch = dyn_cast<BranchInst>(I);
+        Branch && Branch->isConditional())
+      Branch->setCondition(PoisonValue::get(Branch->getCondition()->getType()));
+    if (I->isTerminator())
+      continue;
+    I->replaceAllUsesWith(PoisonValue::get(I->getType()));
+    I->eraseFromParent();
+  }
+  eraseMarkers(*S.K.Body, Marker::State);
+}
+
+static void setId(Marker &Touch, size_t Id) {
+  Touch.setArgOperand(1,
+                      ConstantInt::get(Touch.getArgOperand(1)->getType(), Id));
+}
+
+void Sketcher::numberRegions() {
+  const ArrayPlan *Latest = nullptr;
+  for (auto [Touch, Array, Of] : Regions) {
+    bool Fixed = P.Fixed.contains(Of->At);
+    // Such a load gets a marker of its own.
+    if (Fixed && loads(*Of) &&
+        Touch->arg_size() == Marker::FirstValue + Sketch::Segment + 1) {
+      Touch->eraseFromParent();
+      continue;
+    }
+    spwave_access Entry = {};
+    Entry.role = Of->Writes ? SPWAVE_WRITE : Fixed ? SPWAVE_FIXED : SPWAVE_READ;
+    if (Of->At->hasMetadata(PromotedTag))
+      Entry.role = SPWAVE_PROMOTED;
+    Entry.array = S.arrayOf(Array->Base);
+    Entry.granule = granuleOf(*Of);
+    Entry.flags = (Array->How == ArrayPlan::Linked ? SPWAVE_LINKED : 0) |
+                  (Array->How == ArrayPlan::Segmented ? SPWAVE_SEGMENTED : 0) |
+                  (P.Apart.contains(Of->At) ? SPWAVE_APART : 0);
+    if (const std::optional<ScratchArray> &Scratch = Array->Scratch) {
+      Entry.role = SPWAVE_SCRATCH;
+      Entry.granule = Scratch->Clean.getBitWidth() / 8;
+      Entry.clean = Scratch->Clean.getZExtValue();
+    }
+    // All the resets of a scratch array share one entry.
+    if (std::exchange(Latest, Array) != Array || !Array->Scratch)
+      S.Accesses.push_back(Entry);
+    setId(*Touch, S.Accesses.size() - 1);
+  }
+}
+
+/// Where indices alternate with data in one array, the data must not be hashed.
+uint32_t Sketcher::strideOf(const Affine &Address, Value *Base,
+                            uint64_t Bytes) const {
+  const Term *Start = pointerIn(Address);
+  if (!Start || !Base || Start->Value != Base ||
+      !Address.assumptions().empty() || !isPowerOf2_64(Bytes) ||
+      none_of(P.Accesses, [&](const Access &A) {
+        return A.Base == Base && !P.Fixed.contains(A.At);
+      }))
+    return 0;
+  uint64_t Stride = 0;
+  for (auto [T, Factor] : Address.parts())
+    if (T != Start)
+      Stride = std::gcd(Stride, std::abs(Factor));
+  return Stride > Bytes ? Stride : 0;
+}
+
+void Sketcher::markIndexLoad(const IndexLoad &L) {
+  const Access *Original = find_if(
+      P.Accesses, [&](const Access &A) { return Map.lookup(A.At) == L.Load; });
+  const Term *Added = Values.termOf(L.Load);
+  Value *Base = S.K.baseOf(L.Load->getPointerOperand());
+  if (auto *Input = dyn_cast_if_present<Argument>(Base))
+    Base = P.K.Body->getArg(Input->getArgNo());
+  if (Base && !is_contained(S.Bases, Base))
+    S.Bases.push_back(Base);
+
+  spwave_access Entry = {};
+  Entry.role = SPWAVE_INDEX;
+  Entry.array = S.arrayOf(Base);
+  Entry.granule = L.Load->getDataLayout().getTypeStoreSize(L.Load->getType());
+  Entry.stage = L.Stage;
+  Entry.stride =
+      strideOf(Added ? Added->Address : P.Model.affine(Original->Pointer), Base,
+               Entry.granule);
+  Entry.flags = (L.Speculative ? SPWAVE_SPECULATIVE : 0) |
+                (Ascending.contains(L.Load) ? SPWAVE_ASCENDING : 0) |
+                (!Added && P.Apart.contains(Original->At) ? SPWAVE_APART : 0);
+  Entry.property = Ascending.lookup(L.Load);
+
+  IRBuilder<> B(L.Load);
+  Value *Low = L.Load->getPointerOperand();
+  createMarker(B, Marker::Touch,
+               {Low, B.CreatePtrAdd(Low, B.getInt64(Entry.granule)),
+                B.getInt64(1), B.getInt64(0)},
+               S.Accesses.size());
+  S.Accesses.push_back(Entry);
+}
+
+static void markStep(BasicBlock &Header) {
+  if (none_of(Header, [](const Value &V) {
+        const auto *M = dyn_cast<Marker>(&V);
+        return M && M->kind() == Marker::Step;
+      })) {
+    IRBuilder<> B(Header.getTerminator());
+    createMarker(B, Marker::Step, B.getInt64(1));
+  }
+}
+
+/// In an iteration that may be undone, each loop has to be seen to end. One
+/// that walks over a region does, since the runtime finds all of that readable.
+void Sketcher::keepUnboundedLoops() {
+  SmallPtrSet<const Loop *, 4> Bounded;
+  for (const ArrayPlan &A : P.Arrays)
+    for (const Region &R : A.Regions)
+      if (const Loop *L = P.Flow.Loops.getLoopFor(R.Of->At->getParent());
+          R.LoopsCovered && P.Model.variesIn(P.Model.affine(R.Of->Pointer), *L))
+        Bounded.insert(L);
+  for (const Loop *Inner : P.Flow.Loops.getLoopsInPreorder())
+    if (!Bounded.contains(Inner))
+      markStep(*cast<BasicBlock>(Map[Inner->getHeader()]));
+}
+
+Expected<Sketch> Sketcher::run() && {
+  Function &F = *S.K.Body;
+  for (const Check &C : P.Verified.list()) {
+    IRBuilderBase &B = Values.at(C.Site);
+    createMarker(B, Marker::Check, Values.atLeast(C.Value, C.Min), C.Property);
+  }
+  for (const ArrayPlan &A : P.Arrays) {
+    if (A.Base)
+      S.Bases.push_back(A.Base);
+    for (const Region &R : A.Regions)
+      markRegion(R, A);
+    if (A.How == ArrayPlan::Linked)
+      markLinks(A);
+  }
+  if (const ScratchArray *Scratch = P.audited())
+    for (const Access *Store :
+         concat<const Access *const>(Scratch->Fills, Scratch->Resets)) {
+      IRBuilder<> B(cast<Instruction>(Map[Store->At]));
+      createMarker(B, Marker::Audit, Values.copyOf(Store->Pointer),
+                   is_contained(Scratch->Fills, Store));
+    }
+  dropComputed();
+  if (P.MayAbandon)
+    keepUnboundedLoops();
+  pruneToMarkers(F);
+  dropPromises(F);
+
+  numberRegions();
+  for (const IndexLoad &L : findIndexLoads(S.K, P.hasComputedExit()))
+    markIndexLoad(L);
+  SmallVector<Value *> BaseOfAccess;
+  for (const spwave_access &A : S.Accesses)
+    BaseOfAccess.push_back(
+        A.array == SPWAVE_NO_ARRAY ? nullptr : Values.copyOf(S.Bases[A.array]));
+  S.Scalars = findPinnedInputs(S.K, BaseOfAccess);
+
+  joinNeighbours(S);
+
+  ControlFlow Flow(F);
+  for (Loop *Inner : Flow.Loops.getLoopsInPreorder())
+    markStep(*Inner->getHeader());
+  if (Error E = takeBothWays(F))
+    return E;
+  return std::move(S);
+}
+
+/// Each array of an affine nest is one access.
+static Sketch tabulate(Plan &P) {
+  Sketch S;
+  for (const NestArray &Array : P.Closed->Arrays) {
+    const Instruction *First = Array.Accesses.front()->At;
+    spwave_access &Entry = S.Accesses.emplace_back();
+    Entry.array = S.Bases.size();
+    Entry.granule = 1;
+    Entry.role = Array.isWritten() ? SPWAVE_WRITE : SPWAVE_READ;
+    if (Array.isFixed())
+      Entry.role =
+          First->hasMetadata(PromotedTag) ? SPWAVE_PROMOTED : SPWAVE_FIXED;
+    else if (P.arrayAt(Array.Base).How == ArrayPlan::Work)
+      Entry.role = SPWAVE_PRIVATE;
+    S.Bases.push_back(Array.Base);
+  }
+  append_range(S.Bases, P.basesOf(ArrayPlan::Filled));
+  return S;
+}
+
+Expected<Sketch> spwave::makeSketch(Plan &P) {
+  return P.Closed ? tabulate(P) : Sketcher(P).run();
+}

@@ -1,0 +1,49 @@
+//===- InspectorSlice.h - What an inspector does for one iteration --------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// A sketch is a kernel with all computed values taken out. What is left finds
+/// the addresses, and states its findings with markers:
+///
+///     Touch(low, high, work, segment)    for each region and index load
+///     Link(other)                        for each simplified relation
+///     Check(holds)                       for each property that a proof used
+///     Audit(address)                     for each store to audited scratch
+///     ExitIf(leaves), Step(count), Next(recurrences...)
+///
+/// It writes nothing, cannot trap, and takes both ways at a computed branch.
+/// The survey and the trace are two ways to lower the same sketch.
+///
+//===----------------------------------------------------------------------===//
+
+#ifndef SPWAVE_TRANSFORMS_INSPECTOR_INSPECTORSLICE_H
+#define SPWAVE_TRANSFORMS_INSPECTOR_INSPECTORSLICE_H
+
+#include "analysis/plan/Plan.h"
+#include "runtime/abi.h"
+
+namespace spwave {
+
+struct Sketch {
+  enum TouchOperand : uint8_t { Low, High, Work, Segment };
+
+  /// The position of \p Base in Bases, or SPWAVE_NO_ARRAY if it is null.
+  uint32_t arrayOf(llvm::Value *Base) const;
+
+  Kernel K; ///< Has no body for an affine nest, which needs only the tables.
+  /// One for each id of a Touch marker.
+  std::vector<spwave_access> Accesses;
+  /// The arrays, as values of the plan's kernel.
+  llvm::SmallVector<llvm::Value *> Bases;
+  /// The inputs whose values decide what the sketch does.
+  llvm::SmallVector<unsigned> Scalars;
+};
+
+llvm::Expected<Sketch> makeSketch(Plan &P);
+
+} // namespace spwave
+
+#endif // SPWAVE_TRANSFORMS_INSPECTOR_INSPECTORSLICE_H

@@ -1,0 +1,68 @@
+//===- TracedInspector.cpp - The inspector that reports every access ------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "transforms/inspector/TracedInspector.h"
+
+#include "transforms/ir/Abi.h"
+#include "transforms/ir/Emit.h"
+#include "transforms/ir/Generated.h"
+#include "transforms/ir/Pruning.h"
+#include "transforms/lowering/Frame.h"
+
+using namespace llvm;
+using namespace spwave;
+
+static Kernel keepDataAccesses(const Sketch &S) {
+  ValueToValueMapTy Map;
+  Kernel K = cloneKernel(S.K, Map);
+  eraseMarkers(*K.Body, {Marker::Next, Marker::Check, Marker::Link,
+                         Marker::Step, Marker::Audit});
+  for (Marker *Touch : findMarkers(*K.Body, Marker::Touch))
+    if (!is_contained({SPWAVE_READ, SPWAVE_WRITE},
+                      S.Accesses[Touch->id()].role))
+      Touch->eraseFromParent();
+  pruneToMarkers(*K.Body);
+  return K;
+}
+
+static void lowerTouch(IRBuilderBase &B, Marker &Touch, Value *Tracer,
+                       Value *Wanted) {
+  Value *Low = B.CreatePtrToInt(Touch.value(Sketch::Low), B.getInt64Ty());
+  Value *High = B.CreatePtrToInt(Touch.value(Sketch::High), B.getInt64Ty());
+  Value *IsWanted = B.CreateIsNotNull(B.CreateLoad(
+      B.getInt8Ty(), elementOf<uint8_t>(B, Wanted, B.getInt64(Touch.id()))));
+  emitIf(B, B.CreateAnd(IsWanted, B.CreateICmpSLT(Low, High)), [&] {
+    B.CreateCall(
+        Signature<decltype(spwave_tracer::report)>::get(B.getContext()),
+        SPWAVE_FIELD(spwave_tracer, report).load(B, Tracer),
+        {Tracer, B.getInt32(Touch.id()), Low, High,
+         Touch.value(Sketch::Segment)});
+  });
+}
+
+Function *spwave::emitTrace(Function &Parent, const Plan &P, const Sketch &S) {
+  IRBuilder<> B(beginInspector(
+      Parent, "trace",
+      Signature<decltype(spwave_loop_info::trace)>::get(Parent.getContext()),
+      {"call", "tracer", "iteration"}));
+  Function &F = *B.GetInsertBlock()->getParent();
+  Value *Tracer = F.getArg(1),
+        *Wanted = SPWAVE_FIELD(spwave_tracer, wanted).load(B, Tracer);
+  emitInline(B, *keepDataAccesses(S).Body,
+             Frame(P, B, F.getArg(0)).arguments(B, F.getArg(2)));
+  BasicBlock *Done = emitLabel(B, "done");
+  lowerMarkers(F, Marker::Touch, [&](IRBuilderBase &At, Marker &M) {
+    lowerTouch(At, M, Tracer, Wanted);
+  });
+  lowerExits(F, Done);
+  tidy(F);
+  // Other loops are traced only if their arrays overlap, or to be undone.
+  if (P.Tiled || P.inspection() == ArrayPlan::Linked)
+    compileQuickly(F);
+  else
+    keepScalar(F);
+  return &F;
+}

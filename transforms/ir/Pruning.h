@@ -1,0 +1,33 @@
+//===- Pruning.h - Cuts a copy of a kernel down ---------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SPWAVE_TRANSFORMS_IR_PRUNING_H
+#define SPWAVE_TRANSFORMS_IR_PRUNING_H
+
+#include "analysis/kernel/Kernel.h"
+
+#include "llvm/Support/Error.h"
+
+namespace spwave {
+
+/// Erases all of \p F but its markers and what decides their operands and
+/// whether they run. Unlike LLVM's passes, it keeps no loop for fear that it
+/// may not end. The instructions in \p Kept count as markers.
+void pruneToMarkers(llvm::Function &F,
+                    llvm::ArrayRef<llvm::Instruction *> Kept = {});
+
+/// Makes \p F safe to run on values that the loop would never meet, but for its
+/// loads.
+void dropPromises(llvm::Function &F);
+
+/// Makes each branch on poison take both of its ways, one after the other.
+/// There must be no PHI where they meet, and neither may lead back to the
+/// branch.
+llvm::Error takeBothWays(llvm::Function &F);
+
+} // namespace spwave
+
+#endif // SPWAVE_TRANSFORMS_IR_PRUNING_H

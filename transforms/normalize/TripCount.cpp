@@ -1,0 +1,175 @@
+//===- TripCount.cpp - How many iterations a call has ---------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "transforms/normalize/TripCount.h"
+
+#include "analysis/kernel/Refusal.h"
+#include "analysis/legality/Candidates.h"
+
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/ScalarEvolutionExpressions.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/Transforms/Utils/ScalarEvolutionExpander.h"
+
+using namespace llvm;
+using namespace spwave;
+
+/// A loop with a constant count of at most this is left alone.
+static constexpr uint64_t FewTrips = 32;
+namespace {
+
+/// Each of its estimates is of how often the loop goes round before it leaves
+/// from a given block, and is null if there is none.
+class Counter {
+public:
+  Counter(const Loop &L, SCEVExpander &Expander)
+      : L(L), Expander(Expander), SE(*Expander.getSE()),
+        B(L.getLoopPreheader()->getTerminator()) {}
+
+  Value *exactly(BasicBlock *Exiting) {
+    return expand(SE.getExitCount(&L, Exiting), /*Signed=*/false);
+  }
+  Value *atMost(BasicBlock *Exiting);
+  Value *presumably(BasicBlock *Exiting);
+
+  /// The fewest trips that \p Estimate allows at any exit. Null if it knows
+  /// none.
+  Value *least(Value *(Counter::*Estimate)(BasicBlock *),
+               SmallVectorImpl<BasicBlock *> &Used);
+  /// Roughly how often the innermost of \p Chain runs, given the \p Trips.
+  Value *size(Value *Trips, ArrayRef<const Loop *> Chain);
+
+private:
+  Value *expand(const SCEV *S, bool Signed);
+
+  const Loop &L;
+  SCEVExpander &Expander;
+  ScalarEvolution &SE;
+  IRBuilder<> B;
+};
+
+} // namespace
+
+Value *Counter::expand(const SCEV *S, bool Signed) {
+  if (isa<SCEVCouldNotCompute>(S) || SE.getTypeSizeInBits(S->getType()) > 64 ||
+      !SE.isLoopInvariant(S, &L) || !Expander.isSafeToExpand(S))
+    return nullptr;
+  Value *V = Expander.expandCodeFor(S, S->getType(), B.GetInsertPoint());
+  return B.CreateIntCast(isa<Constant>(V) ? V : B.CreateFreeze(V),
+                         B.getInt64Ty(), Signed);
+}
+
+/// Covers conditions such as `i < n && ok`.
+Value *Counter::atMost(BasicBlock *Exiting) {
+  const SCEV *Bound =
+      SE.getExitCount(&L, Exiting, ScalarEvolution::SymbolicMaximum);
+  return isa<SCEVConstant>(Bound) ? nullptr : expand(Bound, /*Signed=*/false);
+}
+
+/// Covers `i != stop` with a step that is known only at run time, and a counter
+/// that is narrower than its bound.
+Value *Counter::presumably(BasicBlock *Exiting) {
+  Value *Condition = cast<BranchInst>(Exiting->getTerminator())->getCondition();
+  // As in `step > 0 ? i <= last : i >= last`.
+  if (auto *Choice = dyn_cast<SelectInst>(Condition);
+      Choice && L.isLoopInvariant(Choice->getCondition()))
+    Condition = Choice->getTrueValue();
+  auto *Compare = dyn_cast<ICmpInst>(Condition);
+  if (!Compare || !SE.isSCEVable(Compare->getOperand(0)->getType()))
+    return nullptr;
+  for (unsigned Side : {0, 1}) {
+    const SCEV *Moving = SE.getSCEV(Compare->getOperand(Side));
+    if (isa<SCEVZeroExtendExpr, SCEVSignExtendExpr>(Moving))
+      Moving = cast<SCEVCastExpr>(Moving)->getOperand();
+    const auto *Variable = dyn_cast<SCEVAddRecExpr>(Moving);
+    if (!Variable || Variable->getLoop() != &L)
+      continue;
+    const SCEV *Stop = SE.getSCEV(Compare->getOperand(1 - Side)),
+               *Start = Variable->getStart();
+    if (Stop->getType()->isPointerTy()) {
+      Stop = SE.getPtrToIntExpr(Stop, B.getInt64Ty());
+      Start = SE.getPtrToIntExpr(Start, B.getInt64Ty());
+    }
+    if (isa<SCEVCouldNotCompute>(Stop) || isa<SCEVCouldNotCompute>(Start))
+      continue;
+    Stop = SE.getTruncateOrNoop(Stop, Start->getType());
+    Value *Distance = expand(SE.getMinusSCEV(Stop, Start), /*Signed=*/true);
+    Value *Step = expand(Variable->getStepRecurrence(SE), /*Signed=*/true);
+    if (!Distance || !Step)
+      continue;
+    Value *Falls = B.CreateIsNeg(Step);
+    auto Forwards = [&](Value *V, uint64_t Least) {
+      return B.CreateBinaryIntrinsic(Intrinsic::smax,
+                                     B.CreateSelect(Falls, B.CreateNeg(V), V),
+                                     B.getInt64(Least));
+    };
+    Distance = Forwards(Distance, 0);
+    return B.CreateUDiv(Distance, Forwards(Step, 1));
+  }
+  return nullptr;
+}
+
+Value *Counter::least(Value *(Counter::*Estimate)(BasicBlock *),
+                      SmallVectorImpl<BasicBlock *> &Used) {
+  SmallVector<BasicBlock *> Exits;
+  L.getExitingBlocks(Exits);
+  Value *Least = nullptr;
+  for (BasicBlock *Exiting : Exits) {
+    Value *Rounds = (this->*Estimate)(Exiting);
+    if (!Rounds)
+      continue;
+    Value *Trips = L.isLoopLatch(Exiting)
+                       ? B.CreateAdd(Rounds, B.getInt64(1), "trips")
+                       : Rounds;
+    Least =
+        Least ? B.CreateBinaryIntrinsic(Intrinsic::umin, Least, Trips) : Trips;
+    Used.push_back(Exiting);
+  }
+  return Least;
+}
+
+Value *Counter::size(Value *Trips, ArrayRef<const Loop *> Chain) {
+  constexpr uint64_t Unknown = 8;
+  Value *Size = Trips;
+  for (const Loop *Inner : drop_end(Chain)) {
+    const SCEV *Count = SE.getBackedgeTakenCount(Inner);
+    Value *Factor = B.getInt64(Unknown);
+    // A triangle is about as wide as it is high.
+    if (Value *Rounds = expand(Count, /*Signed=*/false))
+      Factor = B.CreateAdd(Rounds, B.getInt64(1));
+    else if (isa<SCEVAddRecExpr>(Count))
+      Factor = B.CreateAdd(B.CreateLShr(Trips, 1), B.getInt64(1));
+    Size = B.CreateMul(Size, Factor, "size");
+  }
+  return Size;
+}
+
+Expected<TripCount> spwave::emitTripCount(const Loop &L, SCEVExpander &Expander,
+                                          bool Dense) {
+  Counter C(L, Expander);
+  TripCount Result;
+  SmallVector<BasicBlock *> StillChecked;
+  Result.Trips = C.least(&Counter::exactly, Result.Counted);
+  for (auto Estimate : {&Counter::atMost, &Counter::presumably})
+    if (!Result.Trips)
+      Result.Trips = C.least(Estimate, StillChecked);
+  if (!Result.Trips)
+    return refuse(Reason::NoTripCount);
+  if (auto *Known = dyn_cast<ConstantInt>(Result.Trips);
+      Known && Known->getZExtValue() <= FewTrips)
+    return refuse(Reason::FewIterations);
+  Result.Size = Result.Trips;
+  if (!Dense)
+    return Result;
+
+  ScalarEvolution &SE = *Expander.getSE();
+  Result.Size = C.size(Result.Trips, deepestChain(L));
+  if (const SCEV *Rounds = SE.getBackedgeTakenCount(&L);
+      !isa<SCEVCouldNotCompute>(Rounds) && Expander.isSafeToExpand(Rounds))
+    Result.Rounds = Expander.expandCodeFor(
+        Rounds, Rounds->getType(), L.getLoopPreheader()->getTerminator());
+  return Result;
+}

@@ -1,0 +1,39 @@
+//===- Descriptor.h - A loop's static data --------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SPWAVE_TRANSFORMS_VERSIONING_DESCRIPTOR_H
+#define SPWAVE_TRANSFORMS_VERSIONING_DESCRIPTOR_H
+
+#include "transforms/executor/Executor.h"
+#include "transforms/inspector/InspectorSlice.h"
+#include "transforms/versioning/Stamps.h"
+
+namespace llvm {
+class GlobalVariable;
+} // namespace llvm
+
+namespace spwave {
+
+class InspectorPool;
+
+/// What the run report calls a loop.
+struct LoopName {
+  std::string Function, File;
+  unsigned Line = 0;
+  /// Counts the earlier loops of the module with the same name.
+  unsigned Copy = 0;
+};
+
+/// Emits the spwave_loop, with its tables and the functions that they point to.
+llvm::GlobalVariable *emitDescriptor(llvm::Function &Parent,
+                                     const LoopName &Name, const Plan &P,
+                                     const Sketch &S, const Executor &Runs,
+                                     llvm::ArrayRef<StampedHelper> Helpers,
+                                     InspectorPool &Inspectors);
+
+} // namespace spwave
+
+#endif // SPWAVE_TRANSFORMS_VERSIONING_DESCRIPTOR_H

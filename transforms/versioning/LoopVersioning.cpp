@@ -1,0 +1,304 @@
+//===- LoopVersioning.cpp - Chooses between executor and original loop ----===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "transforms/versioning/LoopVersioning.h"
+
+#include "analysis/fp/Unrolling.h"
+#include "transforms/ir/Abi.h"
+#include "transforms/ir/Attributes.h"
+#include "transforms/ir/Emit.h"
+#include "transforms/lowering/Frame.h"
+#include "transforms/versioning/OutOfLine.h"
+
+#include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/Analysis/Loads.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+#include "llvm/Transforms/Utils/LoopUtils.h"
+
+using namespace llvm;
+using namespace spwave;
+
+namespace {
+
+class Dispatcher {
+public:
+  Dispatcher(Loop &L, const OutlinedLoop &Outlined, const Sketch &S,
+             DispatchTargets Targets);
+  void run(ArrayRef<BasicBlock *> Exits);
+
+private:
+  Value *valueOf(Value *InPrologue);
+  void guardLoad(LoadInst &Load);
+  void serialUnless(Value *Condition);
+  Value *emitArray(ArrayRef<Value *> Elements, const Twine &Name);
+  void fillCall(Value *Trips);
+  void skipLoop(BasicBlock *OwnExit);
+  void serialIfFolded(Value *Trips);
+  Value *emitIsTable(Value *Array);
+  Value *emitProbe();
+
+  const OutlinedLoop &Outlined;
+  const Sketch &S;
+  DispatchTargets Targets;
+  BasicBlock *Header, *Preheader, *Serial = nullptr;
+  bool Innermost;
+  Marker &Inputs;
+  IRBuilder<> B;
+  StructType *Layout;
+  AllocaInst *Call, *Environment;
+  DenseMap<Value *, Value *> Emitted;
+};
+
+} // namespace
+
+Dispatcher::Dispatcher(Loop &L, const OutlinedLoop &Outlined, const Sketch &S,
+                       DispatchTargets Targets)
+    : Outlined(Outlined), S(S), Targets(Targets), Header(L.getHeader()),
+      Preheader(L.getLoopPredecessor()), Innermost(L.isInnermost()),
+      Inputs(*findMarkers(*Outlined.Prologue.Body, Marker::Inputs).front()),
+      B(Preheader->getTerminator()), Layout(environmentType(Outlined.K)),
+      Call(emitVariable(B,
+                        ArrayType::get(B.getInt64Ty(), sizeof(spwave_call) / 8),
+                        "spwave.call")),
+      Environment(emitVariable(B, Layout, "spwave.env")) {
+  B.SetCurrentDebugLocation(L.getStartLoc());
+  for (auto [Arg, LiveIn] :
+       zip_equal(Outlined.Prologue.Body->args(), Outlined.Prologue.LiveIns)) {
+    auto *Phi = dyn_cast<PHINode>(LiveIn);
+    Emitted[&Arg] = Phi && Phi->getParent() == Header
+                        ? Phi->getIncomingValueForBlock(Preheader)
+                        : LiveIn;
+  }
+}
+
+void Dispatcher::serialUnless(Value *Condition) {
+  if (Condition == B.getTrue())
+    return;
+  BasicBlock *From = B.GetInsertBlock();
+  BasicBlock *Rest = emitLabel(B, "spwave.prepare");
+  ReplaceInstWithInst(From->getTerminator(),
+                      BranchInst::Create(Rest, Serial, Condition));
+}
+
+/// Makes safe a load that the loop might never have made.
+void Dispatcher::guardLoad(LoadInst &Load) {
+  Module &M = *Header->getModule();
+  Value *Address = Load.getPointerOperand();
+  if (isDereferenceableAndAlignedPointer(Address, Load.getType(),
+                                         Load.getAlign(), M.getDataLayout()))
+    return;
+  // Behind a null pointer is an optional part, which the loop then leaves
+  // alone.
+  Constant *Zero = M.getOrInsertGlobal("spwave.zero", B.getInt64Ty(), [&] {
+    return new GlobalVariable(M, B.getInt64Ty(), /*isConstant=*/true,
+                              GlobalValue::PrivateLinkage, B.getInt64(0),
+                              "spwave.zero");
+  });
+  APInt Offset(64, 0);
+  Value *Object = Address->stripAndAccumulateConstantOffsets(
+      M.getDataLayout(), Offset, /*AllowNonInbounds=*/true);
+  Address = B.CreateSelect(B.CreateIsNull(Object), Zero, Address);
+  Value *Bytes = B.getInt64(M.getDataLayout().getTypeStoreSize(Load.getType()));
+  Value *Readable = confine(
+      SPWAVE_CALL(B, spwave_can_load, Targets.Descriptor, Address, Bytes),
+      Address);
+  serialUnless(B.CreateIsNotNull(Readable));
+  Load.setOperand(0, Address);
+  Load.setAlignment(Align(1));
+}
+
+/// Emits a value of the prologue when it is first needed, so that a short loop
+/// pays only for its trip count.
+Value *Dispatcher::valueOf(Value *InPrologue) {
+  if (isa<Constant>(InPrologue))
+    return InPrologue;
+  if (Value *Known = Emitted.lookup(InPrologue))
+    return Known;
+  Instruction *Copy = cast<Instruction>(InPrologue)->clone();
+  for (Use &Operand : Copy->operands())
+    Operand = valueOf(Operand);
+  if (Copy->hasMetadata(SpeculativeTag)) {
+    guardLoad(cast<LoadInst>(*Copy));
+    Copy->setMetadata(SpeculativeTag, nullptr);
+    Copy->setNoSanitizeMetadata();
+    // Even if it is uninitialized, this has to be what the memory holds.
+    cast<LoadInst>(Copy)->setVolatile(true);
+  }
+  Copy->dropPoisonGeneratingFlags();
+  Copy->setDebugLoc(B.getCurrentDebugLocation());
+  return Emitted[InPrologue] = B.Insert(Copy, InPrologue->getName());
+}
+
+Value *Dispatcher::emitArray(ArrayRef<Value *> Elements, const Twine &Name) {
+  if (Elements.empty())
+    return ConstantPointerNull::get(B.getPtrTy());
+  Value *Array =
+      emitVariable(B, ArrayType::get(B.getInt64Ty(), Elements.size()), Name);
+  for (auto [Index, V] : enumerate(Elements)) {
+    Value *Word =
+        V->getType()->isPointerTy() ? V : B.CreateZExt(V, B.getInt64Ty());
+    B.CreateStore(Word, elementOf<uint64_t>(B, Array, B.getInt64(Index)));
+  }
+  return Array;
+}
+
+void Dispatcher::fillCall(Value *Trips) {
+  SmallVector<Value *> Members;
+  // A variable that is not yet set must look the same to the cache and the
+  // loop.
+  for (Value *Input : drop_begin(Inputs.values(), OutlinedLoop::FirstInput))
+    Members.push_back(B.CreateFreeze(valueOf(Input)));
+  if (!Targets.RunsToEnd)
+    for (PHINode &Phi : Header->phis())
+      Members.push_back(Phi.getIncomingValueForBlock(Serial));
+  for (auto [Index, V] : enumerate(Members))
+    B.CreateStore(V, B.CreateStructGEP(Layout, Environment, Index));
+
+  auto Bases = map_to_vector(S.Bases, [&](Value *Base) {
+    return isa<Argument>(Base) ? Members[cast<Argument>(Base)->getArgNo()]
+                               : Base;
+  });
+  auto Scalars =
+      map_to_vector(S.Scalars, [&](unsigned Input) { return Members[Input]; });
+  SPWAVE_FIELD(spwave_call, env).store(B, Call, Environment);
+  SPWAVE_FIELD(spwave_call, trips).store(B, Call, Trips);
+  if (Targets.Tiled)
+    SPWAVE_FIELD(spwave_call, size)
+        .store(B, Call, valueOf(Inputs.value(OutlinedLoop::Size)));
+  SPWAVE_FIELD(spwave_call, bases)
+      .store(B, Call, emitArray(Bases, "spwave.bases"));
+  SPWAVE_FIELD(spwave_call, scalars)
+      .store(B, Call, emitArray(Scalars, "spwave.scalars"));
+}
+
+void Dispatcher::skipLoop(BasicBlock *OwnExit) {
+  SPWAVE_CALL(B, spwave_leave, Call);
+  BasicBlock *After = OwnExit->getSingleSuccessor();
+  for (PHINode &Phi : After->phis())
+    Phi.addIncoming(Phi.getIncomingValueForBlock(OwnExit), B.GetInsertBlock());
+  B.GetInsertBlock()->getTerminator()->setSuccessor(0, After);
+}
+
+Value *Dispatcher::emitIsTable(Value *Array) {
+  // This load is never executed, but the optimizer would trust its address.
+  LoadInst *First =
+      B.CreateLoad(B.getInt8Ty(), B.CreateSelect(B.CreateIsNull(Array),
+                                                 Targets.Descriptor, Array));
+  First->setNoSanitizeMetadata();
+  return emitIsConstant(B, B.CreateZExt(First, B.getInt64Ty()));
+}
+
+/// Leaves a call to the original loop if the linker may unroll all of it, or
+/// compute its last iterations from constant tables.
+void Dispatcher::serialIfFolded(Value *Trips) {
+  Value *Folds = B.CreateICmpULE(
+      Trips, B.getInt64(Innermost ? MaxUnrolledTrips : MaxUnrolledRows));
+  if (Outlined.K.Dense && !Innermost)
+    Folds = B.CreateOr(
+        Folds, B.CreateICmpULE(valueOf(Inputs.value(OutlinedLoop::Size)),
+                               B.getInt64(MaxUnrolledTrips)));
+  for (const Arrays &Tables : Targets.Pinned.Tables)
+    Folds =
+        B.CreateOr(Folds, B.CreateAnd(map_to_vector(Tables, [&](Value *Array) {
+          return emitIsTable(Array);
+        })));
+  serialUnless(B.CreateNot(B.CreateAnd(Folds, emitIsConstant(B, Trips))));
+}
+
+/// Only now can it be seen what function the loop has ended up in.
+Value *Dispatcher::emitProbe() {
+  Value *Factor = confine(SPWAVE_CALL(B, spwave_begin_probe, Call));
+  Instruction *Probe = B.CreateIntrinsic(
+      Intrinsic::fmuladd, {B.getDoubleTy()},
+      {Factor, Factor, ConstantFP::get(B.getDoubleTy(), SPWAVE_PROBE_ADDEND)});
+  Probe->setMetadata(ProbeTag, MDNode::get(B.getContext(), {}));
+  return Probe;
+}
+
+void Dispatcher::run(ArrayRef<BasicBlock *> Exits) {
+  SmallVector<const Value *> Resumed;
+  for (PHINode &Phi : Header->phis())
+    if (Phi.getType()->isPtrOrPtrVectorTy() && !Targets.RunsToEnd)
+      getUnderlyingObjects(&Phi, Resumed, nullptr, /*MaxLookup=*/0);
+  Serial = emitLabel(B, "spwave.serial");
+  B.SetInsertPoint(Preheader, Preheader->getTerminator()->getIterator());
+  Value *Trips = valueOf(Inputs.value(OutlinedLoop::Trips));
+  if (Targets.BeforeLinkTime)
+    serialIfFolded(Trips);
+  LoadInst *MinTrips =
+      SPWAVE_FIELD(spwave_loop, min_trips).load(B, Targets.Descriptor);
+  MinTrips->setAtomic(AtomicOrdering::Monotonic);
+  Value *Size =
+      Targets.Tiled ? valueOf(Inputs.value(OutlinedLoop::Size)) : Trips;
+  serialUnless(B.CreateICmpUGE(Size, MinTrips));
+  Value *Probe = Targets.Pinned.MayGainFMA ? emitProbe() : nullptr;
+  BasicBlock *Prepare =
+      Probe ? emitLabel(B, "spwave.prepare") : B.GetInsertBlock();
+  if (Probe)
+    serialUnless(B.CreateIsNull(
+        SPWAVE_CALL(B, spwave_end_probe, Targets.Descriptor, Call, Probe)));
+  SmallVector<BasicBlock *> Ends = {Serial};
+  if (Targets.RunsToEnd)
+    Ends.push_back(Exits.front()->getSingleSuccessor());
+  Value *Valid = valueOf(Inputs.value(OutlinedLoop::Valid));
+  serialUnless(isa<Constant>(Valid) ? Valid : B.CreateFreeze(Valid));
+
+  fillCall(Trips);
+  Value *Ran = SPWAVE_CALL(B, spwave_enter, Targets.Descriptor, Call);
+  if (Targets.RunsToEnd)
+    emitIf(B, B.CreateIsNotNull(Ran), [&] { skipLoop(Exits.front()); });
+  else
+    emitLabel(B, "spwave.resume");
+  BasicBlock *Entered = B.GetInsertBlock();
+  auto Merge = [&](Value *IfEntered, Value *Otherwise, const Twine &Name) {
+    PHINode *Phi =
+        PHINode::Create(IfEntered->getType(), 2, Name, Serial->begin());
+    for (BasicBlock *From : predecessors(Serial))
+      Phi->addIncoming(From == Entered ? IfEntered : Otherwise, From);
+    return Phi;
+  };
+  for (auto [Index, Phi] : enumerate(Header->phis())) {
+    if (Targets.RunsToEnd)
+      break;
+    Value *Last = B.CreateLoad(
+        Phi.getType(),
+        B.CreateStructGEP(Layout, Environment, Outlined.K.NumInputs + Index));
+    Phi.setIncomingValueForBlock(
+        Serial,
+        Merge(Last, Phi.getIncomingValueForBlock(Serial), "spwave.start"));
+  }
+
+  Value *MustLeave = Merge(B.getTrue(), B.getFalse(), "spwave.entered");
+  for (BasicBlock *Exit : Exits) {
+    B.SetInsertPoint(Exit, Exit->getFirstInsertionPt());
+    emitIf(B, MustLeave, [&] { confine(SPWAVE_CALL(B, spwave_leave, Call)); });
+  }
+  Ends.push_back(Entered);
+  if (!Targets.BeforeLinkTime || !moveOutOfLine(Prepare, Ends, Resumed))
+    dropInferredAttributes(*Header->getParent());
+}
+
+void spwave::emitDispatch(Loop &L, LoopInfo &Loops, DominatorTree &Dominators,
+                          const OutlinedLoop &Outlined, const Sketch &S,
+                          DispatchTargets Targets) {
+  if (!L.getLoopPreheader())
+    InsertPreheaderForLoop(&L, &Dominators, &Loops, nullptr,
+                           /*PreserveLCSSA=*/false);
+  SmallVector<BasicBlock *> Exits, Own;
+  L.getUniqueExitBlocks(Exits);
+  for (BasicBlock *Exit : Exits) {
+    if (Exit->isEHPad())
+      continue;
+    SmallSetVector<BasicBlock *, 4> Inside;
+    for (BasicBlock *From : predecessors(Exit))
+      if (L.contains(From))
+        Inside.insert(From);
+    Own.push_back(
+        SplitBlockPredecessors(Exit, Inside.getArrayRef(), ".spwave"));
+  }
+  Dispatcher(L, Outlined, S, Targets).run(Own);
+}

@@ -1,0 +1,53 @@
+//===- LoopVersioning.h - Chooses between executor and original loop ------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// Emits the protocol of runtime/abi.h around a loop:
+///
+///     preheader -- too few trips, or an input cannot be loaded --+
+///         |                                                      |
+///     spwave_enter, which may run the executor                   |
+///         |                                                      |
+///     original loop, from its last iteration or from its first <-+
+///         |
+///     spwave_leave
+///
+/// An executor that runs to the end goes round the original loop.
+///
+/// Link-time optimization may inline a short call and compute it outright, so
+/// there the first test is one that it can decide. See also OutOfLine.h.
+///
+//===----------------------------------------------------------------------===//
+
+#ifndef SPWAVE_TRANSFORMS_VERSIONING_LOOPVERSIONING_H
+#define SPWAVE_TRANSFORMS_VERSIONING_LOOPVERSIONING_H
+
+#include "transforms/inspector/InspectorSlice.h"
+#include "transforms/normalize/Outline.h"
+
+namespace llvm {
+class DominatorTree;
+class Loop;
+class LoopInfo;
+} // namespace llvm
+
+namespace spwave {
+
+struct DispatchTargets {
+  llvm::GlobalVariable *Descriptor;
+  bool Tiled, RunsToEnd; ///< As in the plan.
+  bool BeforeLinkTime;
+  const Pins &Pinned;
+};
+
+/// Leaves \p Loops and \p Dominators out of date.
+void emitDispatch(llvm::Loop &L, llvm::LoopInfo &Loops,
+                  llvm::DominatorTree &Dominators, const OutlinedLoop &Outlined,
+                  const Sketch &S, DispatchTargets Targets);
+
+} // namespace spwave
+
+#endif // SPWAVE_TRANSFORMS_VERSIONING_LOOPVERSIONING_H

@@ -1,0 +1,57 @@
+//===- Stamps.cpp - Tells apart the copies of a helper --------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "transforms/versioning/Stamps.h"
+
+#include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/IR/Constants.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Operator.h"
+#include "llvm/Support/xxhash.h"
+#include "llvm/Target/TargetMachine.h"
+
+using namespace llvm;
+using namespace spwave;
+
+/// All that decides what becomes of the arithmetic of \p F.
+static std::string describeRounding(Function &F, const Compilation &Around,
+                                    const TargetLibraryInfo &Library) {
+  std::string Text;
+  raw_string_ostream OS(Text);
+  OS << FloatTarget(F, Around).ContractsAll << Around.BeforeLinkTime
+     << (Around.Machine ? static_cast<int>(Around.Machine->getOptLevel()) : 0)
+     << F.hasOptSize() << F.hasProfileData();
+  for (Attribute A : F.getAttributes().getFnAttrs())
+    if (A.isStringAttribute())
+      OS << A.getAsString();
+  for (Instruction &I : instructions(F)) {
+    if (!isa<FPMathOperator>(I))
+      continue;
+    OS << ' ' << I.getOpcodeName() << I.getFastMathFlags();
+    if (const auto *Call = dyn_cast<CallBase>(&I)) {
+      StringRef Name = Call->getCalledOperand()->getName();
+      OS << Name << Library.isFunctionVectorizable(Name);
+    }
+  }
+  return Text;
+}
+
+SmallVector<StampedHelper>
+spwave::stampHelpers(const Pins &Chosen, const Compilation &Around,
+                     FunctionAnalysisManager &Analyses) {
+  return map_to_vector(Chosen.Replaceable, [&](Function *Helper) {
+    Type *Word = Type::getInt64Ty(Helper->getContext());
+    Constant *Stamp = ConstantInt::get(
+        Word, xxh3_64bits(describeRounding(
+                  *Helper, Around,
+                  Analyses.getResult<TargetLibraryAnalysis>(*Helper))));
+    // Two words keep the code aligned.
+    if (!Helper->hasPrefixData())
+      Helper->setPrefixData(ConstantStruct::getAnon({Stamp, Stamp}));
+    return StampedHelper{Helper, Stamp};
+  });
+}
