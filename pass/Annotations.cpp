@@ -45,8 +45,8 @@ static void tagAll(ArrayRef<Loop *> Loops, const char *Tag) {
     addStringMetadataToLoop(L, Tag, 1);
 }
 
-PreservedAnalyses SteeringPass::run(Module &M,
-                                    ModuleAnalysisManager &ModuleAnalyses) {
+PreservedAnalyses AnnotationsPass::run(Module &M,
+                                       ModuleAnalysisManager &ModuleAnalyses) {
   auto &Analyses =
       ModuleAnalyses.getResult<FunctionAnalysisManagerModuleProxy>(M)
           .getManager();

@@ -7,7 +7,8 @@
 /// \file
 /// The functions of spwave.h are empty, and the functions that options name may
 /// be inlined. So both are looked at before any optimization. What they say of
-/// a loop is kept in its metadata, and promises become calls of the runtime.
+/// a loop is kept in its metadata, and the user's assumptions about data become
+/// calls of the runtime.
 ///
 //===----------------------------------------------------------------------===//
 
@@ -21,12 +22,12 @@
 namespace spwave {
 
 /// Running it twice does no harm.
-class SteeringPass : public llvm::PassInfoMixin<SteeringPass> {
+class AnnotationsPass : public llvm::PassInfoMixin<AnnotationsPass> {
 public:
-  explicit SteeringPass(Options Chosen) : Chosen(std::move(Chosen)) {}
+  explicit AnnotationsPass(Options Chosen) : Chosen(std::move(Chosen)) {}
   llvm::PreservedAnalyses run(llvm::Module &M,
                               llvm::ModuleAnalysisManager &Analyses);
-  /// A promise counts even in a file that is not optimized.
+  /// An assumption counts even in a file that is not optimized.
   static bool isRequired() { return true; }
 
 private:

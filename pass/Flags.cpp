@@ -27,8 +27,9 @@ Error spwave::checkFunction(const Function &F) {
 }
 
 Error spwave::checkAddressSanitizer(const Plan &P) {
-  bool Copies = P.Bins || any_of(P.Arrays, std::mem_fn(&ArrayPlan::isCopied));
-  return checksAddresses(*P.K.Body) && (Copies || P.MayAbandon)
+  bool Copies =
+      P.Histograms || any_of(P.Arrays, std::mem_fn(&ArrayPlan::isCopied));
+  return checksAddresses(*P.K.Body) && (Copies || P.MayRollBack)
              ? refuse(Reason::Sanitizer)
              : Error::success();
 }

@@ -26,11 +26,11 @@ template <TargetMachine *PassBuilder::*Member> struct MachineAccess {
 template struct MachineAccess<&PassBuilder::TM>;
 } // namespace
 
-Pipeline::Pipeline(const PassBuilder &Builder,
-                   std::optional<ThinOrFullLTOPhase> Phase)
+Placement::Placement(const PassBuilder &Builder,
+                     std::optional<ThinOrFullLTOPhase> Phase)
     : Machine(machineOf(Builder)), Phase(Phase) {}
 
-Compilation Pipeline::compilationOf(const Module &M) const {
+Compilation Placement::compilationOf(const Module &M) const {
   // Clang gives this flag to each module that it prepares for either LTO.
   return {Machine, Phase ? Phase == ThinOrFullLTOPhase::ThinLTOPreLink ||
                                Phase == ThinOrFullLTOPhase::FullLTOPreLink

@@ -19,11 +19,11 @@ class PassBuilder;
 
 namespace spwave {
 
-class Pipeline {
+class Placement {
 public:
   /// LLVM 19 does not tell the \p Phase, and neither does `opt -passes`.
-  explicit Pipeline(const llvm::PassBuilder &Builder,
-                    std::optional<llvm::ThinOrFullLTOPhase> Phase = {});
+  explicit Placement(const llvm::PassBuilder &Builder,
+                     std::optional<llvm::ThinOrFullLTOPhase> Phase = {});
 
   Compilation compilationOf(const llvm::Module &M) const;
 

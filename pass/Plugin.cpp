@@ -33,7 +33,7 @@ static cl::opt<std::string, false, OptionsChecker> DefaultOptions(
     cl::desc("The options of the spwave pass in a compiler's own pipeline"));
 
 static bool parsePass(StringRef Name, ModulePassManager &Passes,
-                      Pipeline Place) {
+                      Placement Place) {
   if (Name == "spwave")
     Name = "spwave<>";
   bool Prints = Name.consume_front("print<spwave-dependences");
@@ -45,7 +45,7 @@ static bool parsePass(StringRef Name, ModulePassManager &Passes,
   if (Prints) {
     Passes.addPass(DependencePrinterPass(errs(), *Chosen, Place));
   } else {
-    Passes.addPass(SteeringPass(*Chosen));
+    Passes.addPass(AnnotationsPass(*Chosen));
     Passes.addPass(SpWavePass(*Chosen, Place));
     Passes.addPass(LateLoweringPass());
   }
@@ -60,18 +60,18 @@ static void registerCallbacks(PassBuilder &Builder) {
   Builder.registerPipelineParsingCallback(
       [&](StringRef Name, ModulePassManager &Passes,
           ArrayRef<PassBuilder::PipelineElement>) {
-        return parsePass(Name, Passes, Pipeline(Builder));
+        return parsePass(Name, Passes, Placement(Builder));
       });
   Builder.registerPipelineStartEPCallback(
       [](ModulePassManager &Passes, OptimizationLevel) {
-        Passes.addPass(SteeringPass(cantFail(parseOptions(DefaultOptions))));
+        Passes.addPass(AnnotationsPass(cantFail(parseOptions(DefaultOptions))));
       });
   Builder.registerOptimizerEarlyEPCallback(
       [&](ModulePassManager &Passes, OptimizationLevel Level, auto... Phase) {
         if (Level == OptimizationLevel::O0)
           return;
         Passes.addPass(SpWavePass(cantFail(parseOptions(DefaultOptions)),
-                                  Pipeline(Builder, Phase...)));
+                                  Placement(Builder, Phase...)));
         // Without it, other loops would not be optimized as they were.
         Passes.addPass(RequireAnalysisPass<GlobalsAA, Module>());
       });

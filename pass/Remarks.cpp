@@ -25,8 +25,8 @@ static StringRef methodOf(const Plan &P) {
   case Family::Reductions:
     return "as a reduction";
   case Family::Privatization:
-    return P.Bins && P.Bins->CursorStep ? "with private cursors"
-                                        : "with private histograms";
+    return P.Histograms && P.Histograms->CursorStep ? "with private cursors"
+                                                    : "with private histograms";
   case Family::Fission:
     return "by splitting off its recurrence";
   case Family::Nests:

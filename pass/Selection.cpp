@@ -48,7 +48,7 @@ static Expected<Candidate> plan(OutlinedLoop Outlined, const Options &Chosen) {
     return E;
   if (Error E = checkAddressSanitizer(*C.ThePlan))
     return E;
-  if (Error E = makeSketch(*C.ThePlan).moveInto(C.Inspector))
+  if (Error E = sliceInspector(*C.ThePlan).moveInto(C.Inspector))
     return E;
   return C;
 }
@@ -101,7 +101,7 @@ static bool isWanted(LoopKind Kind, Interest Why) {
 }
 
 /// Queues the loops that are candidates even though \p L has been accepted.
-static void addRivals(const Loop &L, const Kernel &K, Variations &Varying,
+static void addRivals(const Loop &L, const Kernel &K, InvarianceCache &Varying,
                       Worklist &Work) {
   bool Repeats = K.Dense && repeatsItself(L, Varying);
   Work.add(make_filter_range(reverse(L),
@@ -122,7 +122,7 @@ bool spwave::forEachCandidate(Function &F, FunctionAnalysisManager &Analyses,
 
   Worklist Work;
   Work.add(Analyses.getResult<LoopAnalysis>(F), Interest::Any);
-  std::optional<Variations> Varying;
+  std::optional<InvarianceCache> Varying;
   SameBits Rounding(Around, Analyses);
   bool Changed = false;
   for (unsigned Seen = 0; !Work.Pending.empty(); ++Seen) {

@@ -21,7 +21,7 @@ struct Candidate {
   /// On the heap, since the plan refers to it.
   std::unique_ptr<OutlinedLoop> Outlined;
   std::unique_ptr<Plan> ThePlan;
-  Sketch Inspector;
+  InspectorSlice Inspector;
   Pins Pinned;
 };
 

@@ -67,13 +67,13 @@ static void transform(Loop &L, const Candidate &C, const LoopName &Name,
   SmallVector<StampedHelper> Helpers = stampHelpers(C.Pinned, Around, Analyses);
   pinOriginal(L, C.Pinned);
   Executor Runs = emitExecutor(F, P, L.getStartLoc());
-  DispatchTargets Targets = {
+  VersioningTargets Targets = {
       emitDescriptor(F, Name, P, C.Inspector, Runs, Helpers, Inspectors),
       P.Tiled, P.RunsToEnd, Around.BeforeLinkTime, C.Pinned};
   addStringMetadataToLoop(&L, TransformedTag, 1);
-  emitDispatch(L, Analyses.getResult<LoopAnalysis>(F),
-               Analyses.getResult<DominatorTreeAnalysis>(F), *C.Outlined,
-               C.Inspector, Targets);
+  versionLoop(L, Analyses.getResult<LoopAnalysis>(F),
+              Analyses.getResult<DominatorTreeAnalysis>(F), *C.Outlined,
+              C.Inspector, Targets);
 }
 
 /// A loop can inline the helper that walks a row only while that is untouched.

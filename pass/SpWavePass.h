@@ -17,14 +17,14 @@ namespace spwave {
 /// Gives each loop that it can an executor, and an inspector if it needs one.
 class SpWavePass : public llvm::PassInfoMixin<SpWavePass> {
 public:
-  SpWavePass(Options Chosen, Pipeline Place)
+  SpWavePass(Options Chosen, Placement Place)
       : Chosen(std::move(Chosen)), Place(Place) {}
   llvm::PreservedAnalyses run(llvm::Module &M,
                               llvm::ModuleAnalysisManager &Analyses);
 
 private:
   Options Chosen;
-  Pipeline Place;
+  Placement Place;
 };
 
 /// Finishes what SpWavePass has left for the end of the pipeline.
@@ -38,7 +38,7 @@ public:
 class DependencePrinterPass
     : public llvm::PassInfoMixin<DependencePrinterPass> {
 public:
-  DependencePrinterPass(llvm::raw_ostream &OS, Options Chosen, Pipeline Place)
+  DependencePrinterPass(llvm::raw_ostream &OS, Options Chosen, Placement Place)
       : OS(OS), Chosen(std::move(Chosen)), Place(Place) {}
   llvm::PreservedAnalyses run(llvm::Module &M,
                               llvm::ModuleAnalysisManager &Analyses);
@@ -47,7 +47,7 @@ public:
 private:
   llvm::raw_ostream &OS;
   Options Chosen;
-  Pipeline Place;
+  Placement Place;
 };
 
 } // namespace spwave

@@ -68,7 +68,7 @@ struct Nest {
 };
 
 /// Models the arrays of \p P other than bins and what is filled through them.
-/// Gives each written one its treatment, which is Deferred if nothing better is
+/// Gives each written one its treatment, which is Serial if nothing better is
 /// legal. Refuses if the nest is not affine, or if \p Isl runs out.
 llvm::Expected<std::unique_ptr<Nest>> planNest(Plan &P, const Solver &Isl);
 

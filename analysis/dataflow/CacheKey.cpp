@@ -16,18 +16,18 @@ using namespace spwave;
 
 /// What decides the operands of \p I and whether it runs, in this iteration or
 /// through a recurrence.
-static Slice causesOf(Instruction &I, const Kernel &Sketch,
+static Slice causesOf(Instruction &I, const Kernel &Inspector,
                       PostDominatorTree &PostDominators) {
   SmallSetVector<Instruction *, 8> Roots;
   auto AddSource = [&](Value *V) {
     if (auto *Arg = dyn_cast<Argument>(V)) {
-      if (Arg->getArgNo() <= Sketch.NumInputs)
+      if (Arg->getArgNo() <= Inspector.NumInputs)
         return;
-      V = Sketch.marker(Marker::Next)
-              .value(Arg->getArgNo() - Sketch.NumInputs - 1);
+      V = Inspector.marker(Marker::Next)
+              .value(Arg->getArgNo() - Inspector.NumInputs - 1);
       // One carried value may be handed to another, even in a circle.
       if (isa<Argument>(V))
-        V = &Sketch.marker(Marker::Next);
+        V = &Inspector.marker(Marker::Next);
     }
     if (auto *Source = dyn_cast<Instruction>(V))
       Roots.insert(Source);
@@ -47,29 +47,29 @@ static Slice causesOf(Instruction &I, const Kernel &Sketch,
   return Causes;
 }
 
-static bool isComputedBranch(const Instruction *I) {
+static bool isUnavailableBranch(const Instruction *I) {
   const auto *Branch = dyn_cast<BranchInst>(I);
   return Branch && Branch->isConditional() &&
          isa<PoisonValue>(Branch->getCondition());
 }
 
-SmallVector<IndexLoad> spwave::findIndexLoads(const Kernel &Sketch,
+SmallVector<IndexLoad> spwave::findIndexLoads(const Kernel &Inspector,
                                               bool MayStop) {
-  PostDominatorTree PostDominators(*Sketch.Body);
-  for (Marker *Exit : findMarkers(*Sketch.Body, Marker::ExitIf))
+  PostDominatorTree PostDominators(*Inspector.Body);
+  for (Marker *Exit : findMarkers(*Inspector.Body, Marker::ExitIf))
     MayStop |=
-        any_of(causesOf(*Exit, Sketch, PostDominators), IsaPred<LoadInst>);
+        any_of(causesOf(*Exit, Inspector, PostDominators), IsaPred<LoadInst>);
 
   SmallVector<IndexLoad> Loads;
   DenseMap<Instruction *, Slice> Causes;
-  for (Instruction &I : instructions(*Sketch.Body))
+  for (Instruction &I : instructions(*Inspector.Body))
     if (auto *Load = dyn_cast<LoadInst>(&I))
       Loads.push_back({Load});
   for (IndexLoad &L : Loads) {
     const Slice &Own = Causes[L.Load] =
-        causesOf(*L.Load, Sketch, PostDominators);
+        causesOf(*L.Load, Inspector, PostDominators);
     L.Speculative = MayStop || L.Load->hasMetadata(SpeculativeTag) ||
-                    Own.contains(L.Load) || any_of(Own, isComputedBranch);
+                    Own.contains(L.Load) || any_of(Own, isUnavailableBranch);
   }
 
   // Counting itself, a load has more causes than any that is strictly among
@@ -90,36 +90,36 @@ SmallVector<IndexLoad> spwave::findIndexLoads(const Kernel &Sketch,
 
 /// The array that the pointer operand \p U is only compared with or measured
 /// from, if there is one.
-static Value *frameOf(const Use &U, const Kernel &Sketch,
+static Value *frameOf(const Use &U, const Kernel &Inspector,
                       ArrayRef<Value *> BaseOfAccess) {
   if (auto *Compare = dyn_cast<ICmpInst>(U.getUser()))
-    return Sketch.baseOf(Compare->getOperand(1 - U.getOperandNo()));
+    return Inspector.baseOf(Compare->getOperand(1 - U.getOperandNo()));
   auto *M = dyn_cast<Marker>(U.getUser());
   if (M && M->kind() == Marker::Touch)
     return BaseOfAccess[M->id()];
   if (M && M->kind() == Marker::Audit)
-    return Sketch.baseOf(U);
+    return Inspector.baseOf(U);
   if (M && M->kind() == Marker::Next)
-    return Sketch.start(U.getOperandNo() - Marker::FirstValue);
+    return Inspector.start(U.getOperandNo() - Marker::FirstValue);
   return nullptr;
 }
 
-SmallVector<unsigned> spwave::findPinnedInputs(const Kernel &Sketch,
-                                               ArrayRef<Value *> BaseOfAccess) {
-  SmallBitVector Pinned(Sketch.NumInputs);
-  auto Pin = [&](Value *V) {
-    if (V && Sketch.isInput(V))
-      Pinned.set(cast<Argument>(V)->getArgNo());
+SmallVector<unsigned> spwave::findKeyInputs(const Kernel &Inspector,
+                                            ArrayRef<Value *> BaseOfAccess) {
+  SmallBitVector Key(Inspector.NumInputs);
+  auto AddToKey = [&](Value *V) {
+    if (V && Inspector.isInput(V))
+      Key.set(cast<Argument>(V)->getArgNo());
   };
-  for (unsigned Index = 0; Index < Sketch.numCarried(); ++Index)
-    if (!Sketch.start(Index)->getType()->isPointerTy() &&
-        !isa<PoisonValue>(Sketch.marker(Marker::Next).value(Index)))
-      Pin(Sketch.start(Index));
+  for (unsigned Index = 0; Index < Inspector.numCarried(); ++Index)
+    if (!Inspector.start(Index)->getType()->isPointerTy() &&
+        !isa<PoisonValue>(Inspector.marker(Marker::Next).value(Index)))
+      AddToKey(Inspector.start(Index));
 
-  for (Instruction &I : instructions(*Sketch.Body))
+  for (Instruction &I : instructions(*Inspector.Body))
     for (Use &U : I.operands()) {
       if (!U->getType()->isPointerTy()) {
-        Pin(U);
+        AddToKey(U);
         continue;
       }
       // Each load has its Touch marker, and the others only derive a pointer.
@@ -127,11 +127,11 @@ SmallVector<unsigned> spwave::findPinnedInputs(const Kernel &Sketch,
               I) ||
           isa<Function, PoisonValue>(U))
         continue;
-      Value *Frame = frameOf(U, Sketch, BaseOfAccess);
-      if (!Frame || Frame != Sketch.baseOf(U)) {
-        Pin(Frame);
-        for_each(Sketch.rootsOf(U), Pin);
+      Value *Frame = frameOf(U, Inspector, BaseOfAccess);
+      if (!Frame || Frame != Inspector.baseOf(U)) {
+        AddToKey(Frame);
+        for_each(Inspector.rootsOf(U), AddToKey);
       }
     }
-  return to_vector_of<unsigned>(Pinned.set_bits());
+  return to_vector_of<unsigned>(Key.set_bits());
 }

@@ -6,7 +6,7 @@
 ///
 /// \file
 /// A cached schedule is valid as long as its inspector would do the same again.
-/// That is decided by what the inspector's sketch of an iteration reads: some
+/// That is decided by what the inspector's slice of an iteration reads: some
 /// of its inputs, and its loads.
 ///
 //===----------------------------------------------------------------------===//
@@ -26,16 +26,18 @@ struct IndexLoad {
   bool Speculative = false;
 };
 
-/// The loads of \p Sketch, in which a branch on poison stands for a branch on a
-/// computed value. \p MayStop says that such a value may end the loop.
-llvm::SmallVector<IndexLoad> findIndexLoads(const Kernel &Sketch, bool MayStop);
+/// The loads of the slice \p Inspector, in which a branch on poison stands for
+/// a branch on an unavailable value. \p MayStop says that such a value may end
+/// the loop.
+llvm::SmallVector<IndexLoad> findIndexLoads(const Kernel &Inspector,
+                                            bool MayStop);
 
-/// The inputs of \p Sketch whose values matter. A pointer does not count if
+/// The inputs of \p Inspector whose values matter. A pointer does not count if
 /// moving it would only move its own array. \p BaseOfAccess gives the array for
 /// the id of each Touch marker.
 llvm::SmallVector<unsigned>
-findPinnedInputs(const Kernel &Sketch,
-                 llvm::ArrayRef<llvm::Value *> BaseOfAccess);
+findKeyInputs(const Kernel &Inspector,
+              llvm::ArrayRef<llvm::Value *> BaseOfAccess);
 
 } // namespace spwave
 

@@ -10,28 +10,29 @@
 using namespace llvm;
 using namespace spwave;
 
-bool spwave::deferUser(const Kernel &K, const Use &U, TailValues &Tail) {
+bool spwave::addSerialUser(const Kernel &K, const Use &U,
+                           SerialValues &SerialPart) {
   auto *I = cast<Instruction>(U.getUser());
   if (auto *M = dyn_cast<Marker>(U.getUser())) {
     if (M->kind() == Marker::Next)
-      Tail.insert(K.carried(U.getOperandNo() - Marker::FirstValue));
+      SerialPart.insert(K.carried(U.getOperandNo() - Marker::FirstValue));
     return M->kind() == Marker::Next || M->kind() == Marker::State;
   }
   if (I->getType()->isVoidTy() || isa<LoadInst>(I) ||
       effectOf(*I) != Effect::Understood)
     return false;
-  Tail.insert(I);
+  SerialPart.insert(I);
   return true;
 }
 
 /// Returns all that depends on \p Carried, unless some of it cannot wait.
-static std::optional<TailValues> dependents(const Kernel &K,
-                                            Argument *Carried) {
-  TailValues Found;
+static std::optional<SerialValues> dependents(const Kernel &K,
+                                              Argument *Carried) {
+  SerialValues Found;
   Found.insert(Carried);
   for (size_t Done = 0; Done < Found.size(); ++Done)
     for (Use &U : Found[Done]->uses())
-      if (!deferUser(K, U, Found))
+      if (!addSerialUser(K, U, Found))
         return std::nullopt;
   return Found;
 }
@@ -52,13 +53,14 @@ static bool isCounting(const Instruction &I) {
          I.getOperand(0)->getType()->isIntOrPtrTy();
 }
 
-std::optional<CarriedScalars> spwave::defer(const Kernel &K,
-                                            const TailValues &Values,
-                                            ControlFlow &Flow, bool MayLog) {
+std::optional<CarriedScalars> spwave::distribute(const Kernel &K,
+                                                 const SerialValues &Values,
+                                                 ControlFlow &Flow,
+                                                 bool MayLog) {
   CarriedScalars Result;
   for (Value *V : Values)
     if (auto *I = dyn_cast<Instruction>(V))
-      Result.Tail.insert(I);
+      Result.SerialPart.insert(I);
   auto Follow = [&](Use &Operand) {
     if (!isa<Instruction>(Operand) || Values.contains(Operand))
       return false;
@@ -68,29 +70,29 @@ std::optional<CarriedScalars> spwave::defer(const Kernel &K,
     Result.Recorded.push_back(&Operand);
     return false;
   };
-  for (Instruction *I :
-       backwardSlice(Result.Tail.getArrayRef(), Flow.PostDominators, Follow))
+  for (Instruction *I : backwardSlice(Result.SerialPart.getArrayRef(),
+                                      Flow.PostDominators, Follow))
     Result.Logged |= Flow.Loops.getLoopFor(I->getParent()) != nullptr;
   if (Result.Logged && !MayLog)
     return std::nullopt;
 
   for (unsigned Index = 0; Index < K.numCarried(); ++Index) {
-    bool Deferred = Values.contains(K.carried(Index));
-    (Deferred ? Result.Deferred : Result.Recurrences).push_back(Index);
+    bool Serial = Values.contains(K.carried(Index));
+    (Serial ? Result.Serial : Result.Recurrences).push_back(Index);
     Use &Next =
         K.marker(Marker::Next).getArgOperandUse(Marker::FirstValue + Index);
-    if (Deferred && isa<Instruction>(Next) && !Values.contains(Next))
+    if (Serial && isa<Instruction>(Next) && !Values.contains(Next))
       Result.Recorded.push_back(&Next);
   }
   return Result;
 }
 
 CarriedScalars spwave::classifyCarried(const Kernel &K, ControlFlow &Flow) {
-  TailValues Deferred;
+  SerialValues Serial;
   for (unsigned Index = 0; Index < K.numCarried(); ++Index)
-    if (std::optional<TailValues> Own = dependents(K, K.carried(Index));
-        Own && defer(K, *Own, Flow))
-      Deferred.set_union(*Own);
+    if (std::optional<SerialValues> Own = dependents(K, K.carried(Index));
+        Own && distribute(K, *Own, Flow))
+      Serial.set_union(*Own);
   // The slice of a union is the union of the slices, so this cannot fail.
-  return defer(K, Deferred, Flow).value_or(CarriedScalars());
+  return distribute(K, Serial, Flow).value_or(CarriedScalars());
 }

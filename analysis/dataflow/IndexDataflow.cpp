@@ -1,4 +1,4 @@
-//===- IndexDataflow.cpp - Tells indices from computed values -------------===//
+//===- IndexDataflow.cpp - Which values an inspector can know -------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -31,13 +31,14 @@ static bool readsResults(const Access &Load, ArrayRef<Access> Accesses) {
   });
 }
 
-Provenance::Provenance(const Kernel &K, ArrayRef<Access> Accesses,
-                       const CarriedScalars &Carried, const ControlFlow &Flow) {
+IndexDataflow::IndexDataflow(const Kernel &K, ArrayRef<Access> Accesses,
+                             const CarriedScalars &Carried,
+                             const ControlFlow &Flow) {
   SmallPtrSet<const Value *, 16> IndexLoads;
   for (const Access &A : Accesses)
     if (isa<LoadInst>(A.At) && !readsResults(A, Accesses))
       IndexLoads.insert(A.At);
-  for (unsigned Index : Carried.Deferred)
+  for (unsigned Index : Carried.Serial)
     mark(K.carried(Index));
 
   auto IsNumber = [](const Value *V) {
@@ -52,8 +53,8 @@ Provenance::Provenance(const Kernel &K, ArrayRef<Access> Accesses,
       mark(&I);
   }
 
-  for (size_t Done = 0; Done < Computed.size(); ++Done) {
-    const Value *V = Computed[Done];
+  for (size_t Done = 0; Done < Unavailable.size(); ++Done) {
+    const Value *V = Unavailable[Done];
     if (const auto *Branch = dyn_cast<BranchInst>(V))
       spreadFromBranch(*Branch, Flow);
     for (const User *U : V->users())
@@ -61,15 +62,15 @@ Provenance::Provenance(const Kernel &K, ArrayRef<Access> Accesses,
   }
 }
 
-bool Provenance::isComputed(const Value *V) const {
-  return Computed.contains(V) ||
+bool IndexDataflow::isUnavailable(const Value *V) const {
+  return Unavailable.contains(V) ||
          (!isa<Instruction>(V) && !isIndexType(V->getType()));
 }
 
-void Provenance::mark(const Value *V) { Computed.insert(V); }
+void IndexDataflow::mark(const Value *V) { Unavailable.insert(V); }
 
-void Provenance::spreadFromBranch(const BranchInst &Branch,
-                                  const ControlFlow &Flow) {
+void IndexDataflow::spreadFromBranch(const BranchInst &Branch,
+                                     const ControlFlow &Flow) {
   if (Branch.isUnconditional())
     return;
   BasicBlock *Join = Flow.joinOf(Branch.getParent());
@@ -82,7 +83,7 @@ void Provenance::spreadFromBranch(const BranchInst &Branch,
       }))
     return;
   for (const BasicBlock *Block : Arms)
-    if (ComputedLoopBlocks.insert(Block).second)
+    if (UnavailableLoopBlocks.insert(Block).second)
       for (const Instruction &I : *Block)
         mark(&I);
 }

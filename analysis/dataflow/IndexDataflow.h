@@ -1,4 +1,4 @@
-//===- IndexDataflow.h - Tells indices from computed values ---------------===//
+//===- IndexDataflow.h - Which values an inspector can know ---------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -7,7 +7,7 @@
 /// \file
 /// An inspector runs before the loop, so it can know only values that follow
 /// from the inputs and from arrays which the loop leaves alone. All others are
-/// *computed*: floating-point numbers, whatever is loaded from an array that
+/// *unavailable*: floating-point numbers, whatever is loaded from an array that
 /// the loop writes, and what depends on those through data or control.
 ///
 /// Two different pointers are presumed not to alias. The runtime checks that no
@@ -23,15 +23,15 @@
 
 namespace spwave {
 
-class Provenance {
+class IndexDataflow {
 public:
-  Provenance(const Kernel &K, llvm::ArrayRef<Access> Accesses,
-             const CarriedScalars &Carried, const ControlFlow &Flow);
+  IndexDataflow(const Kernel &K, llvm::ArrayRef<Access> Accesses,
+                const CarriedScalars &Carried, const ControlFlow &Flow);
 
-  bool isComputed(const llvm::Value *V) const;
-  /// Whether \p Block is in an inner loop that ends on a computed value.
-  bool isInComputedLoop(const llvm::BasicBlock *Block) const {
-    return ComputedLoopBlocks.contains(Block);
+  bool isUnavailable(const llvm::Value *V) const;
+  /// Whether \p Block is in an inner loop that ends on an unavailable value.
+  bool isInUnavailableLoop(const llvm::BasicBlock *Block) const {
+    return UnavailableLoopBlocks.contains(Block);
   }
 
 private:
@@ -39,8 +39,8 @@ private:
   void spreadFromBranch(const llvm::BranchInst &Branch,
                         const ControlFlow &Flow);
 
-  llvm::SmallSetVector<const llvm::Value *, 32> Computed;
-  llvm::SmallPtrSet<const llvm::BasicBlock *, 8> ComputedLoopBlocks;
+  llvm::SmallSetVector<const llvm::Value *, 32> Unavailable;
+  llvm::SmallPtrSet<const llvm::BasicBlock *, 8> UnavailableLoopBlocks;
 };
 
 } // namespace spwave

@@ -41,7 +41,7 @@ public:
     ExitIf, ///< The loop is left here if the operand is true.
     Check,  ///< The operand should be true. The id is a property, or Essential.
     Touch,  ///< Access number id covers [low, high) and lies in a segment.
-    Link,   ///< The operand is an iteration that conflicts with this one.
+    Edge,   ///< The operand is an iteration that conflicts with this one.
     Step,   ///< An inner loop goes round as often as the operand says.
     Audit, ///< The scratch element at the operand is filled, if the id is 1, or
            ///< reset.

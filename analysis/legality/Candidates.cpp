@@ -56,10 +56,10 @@ static bool writes(const Loop &L) {
 
 /// Whether each iteration of \p L looks up a row by its own number and walks
 /// it.
-static bool walksRows(const Loop &L, Variations &Loops) {
+static bool walksRows(const Loop &L, InvarianceCache &Loops) {
   if (L.isInnermost())
     return false;
-  const Variation &Values = Loops.of(L);
+  const Invariance &Values = Loops.of(L);
   return any_of(L, [&](const Loop *Inner) {
     SmallVector<Value *> Bounds = boundsOf(*Inner);
     return any_of(Bounds, [&](Value *V) { return Values.isIndirect(V); }) &&
@@ -70,15 +70,15 @@ static bool walksRows(const Loop &L, Variations &Loops) {
 
 /// Whether the rows that \p L walks are named by the entries of another, as in
 /// a factorization.
-static bool walksOtherRows(const Loop &L, Variations &Loops) {
-  const Variation &Values = Loops.of(L);
+static bool walksOtherRows(const Loop &L, InvarianceCache &Loops) {
+  const Invariance &Values = Loops.of(L);
   return all_of(L, [&](const Loop *Inner) {
     return any_of(boundsOf(*Inner),
                   [&](Value *V) { return Values.isDoublyIndirect(V); });
   });
 }
 
-bool spwave::mayBeSweepOfItsOwn(const Loop &L, Variations &Loops) {
+bool spwave::mayBeSweepOfItsOwn(const Loop &L, InvarianceCache &Loops) {
   const Loop *Parent = L.getParentLoop();
   if (!Parent || L.isInnermost() || !writes(L))
     return false;
@@ -86,7 +86,7 @@ bool spwave::mayBeSweepOfItsOwn(const Loop &L, Variations &Loops) {
     return true;
   // With a list of rows it looks like a factorization's loop over one row. That
   // one stores no result by the listed number, or has other loops beside it.
-  const Variation &Values = Loops.of(L);
+  const Invariance &Values = Loops.of(L);
   auto StoresByNumber = [&](Instruction &I) {
     return isa<StoreInst>(I) && Values.isIndirect(I.getOperand(1)) &&
            !Values.isDoublyIndirect(I.getOperand(1)) &&
@@ -98,11 +98,11 @@ bool spwave::mayBeSweepOfItsOwn(const Loop &L, Variations &Loops) {
          });
 }
 
-static bool isRowOfParent(const Loop &L, Variations &Loops) {
+static bool isRowOfParent(const Loop &L, InvarianceCache &Loops) {
   const Loop *Parent = L.getParentLoop();
   if (!Parent)
     return false;
-  const Variation &Outer = Loops.of(*Parent);
+  const Invariance &Outer = Loops.of(*Parent);
   auto IsIndirect = [&](Value *V) { return Outer.isIndirect(V); };
   // A loop from zero to a loaded bound may as well cover one level of a
   // hierarchy, but then the loop around it tends to make calls.
@@ -116,11 +116,11 @@ static bool isRowOfParent(const Loop &L, Variations &Loops) {
 
 /// Whether \p Inner only reads, at loaded distances from a place that moves
 /// with the loop around it, as for a matrix that is stored by diagonals.
-static bool gathersByOffsets(const Loop &Inner, const Variation &Outer,
-                             Variations &Loops) {
+static bool gathersByOffsets(const Loop &Inner, const Invariance &Outer,
+                             InvarianceCache &Loops) {
   if (!Inner.isInnermost() || writes(Inner))
     return false;
-  const Variation &Own = Loops.of(Inner);
+  const Invariance &Own = Loops.of(Inner);
   return contains(Inner, [&](Instruction &I) {
     return isa<LoadInst>(I) && I.getType()->isFPOrFPVectorTy() &&
            Outer.varies(I.getOperand(0)) && Own.isIndirect(I.getOperand(0));
@@ -161,8 +161,8 @@ bool spwave::canBeLarge(const Loop &L, ScalarEvolution &SE) {
   return Points == 0 || Points > FewPoints;
 }
 
-bool spwave::repeatsItself(const Loop &L, Variations &Loops) {
-  const Variation &Values = Loops.of(L);
+bool spwave::repeatsItself(const Loop &L, InvarianceCache &Loops) {
+  const Invariance &Values = Loops.of(L);
   return !contains(L, [&](Instruction &I) {
     return isa<StoreInst>(I) && Values.varies(I.getOperand(1));
   }) && writes(L);
@@ -200,7 +200,7 @@ static bool isNumerical(const Loop &L) {
   return Computes;
 }
 
-static LoopKind classifyDense(const Loop &L, Variations &Loops) {
+static LoopKind classifyDense(const Loop &L, InvarianceCache &Loops) {
   // A search ends when it finds, and has no count.
   if (!isNumerical(L) || (!writes(L) && !L.getExitingBlock()))
     return LoopKind::Other;
@@ -213,11 +213,11 @@ static LoopKind classifyDense(const Loop &L, Variations &Loops) {
              : LoopKind::Dense;
 }
 
-LoopKind spwave::classifyLoop(const Loop &L, Variations &Loops) {
+LoopKind spwave::classifyLoop(const Loop &L, InvarianceCache &Loops) {
   if (chasesPointers(L) || !hasResult(L, Loops.evolution()))
     return LoopKind::Other;
 
-  const Variation &Values = Loops.of(L);
+  const Invariance &Values = Loops.of(L);
   auto Varies = [&](Value *V) { return Values.varies(V); };
   auto IsIndirect = [&](Value *V) { return Values.isIndirect(V); };
   bool Sparse = contains(L, [&](Instruction &I) {

@@ -30,7 +30,7 @@ class ScalarEvolution;
 
 namespace spwave {
 
-class Variations;
+class InvarianceCache;
 
 enum class LoopKind : uint8_t {
   Other,       ///< Not numerical, or cannot be large.
@@ -41,7 +41,7 @@ enum class LoopKind : uint8_t {
   CallsHelper, ///< May turn out to be either once its calls are inlined.
 };
 
-LoopKind classifyLoop(const llvm::Loop &L, Variations &Loops);
+LoopKind classifyLoop(const llvm::Loop &L, InvarianceCache &Loops);
 
 /// The deepest loop in \p L and those around it, up to \p L itself.
 llvm::SmallVector<const llvm::Loop *> deepestChain(const llvm::Loop &L);
@@ -51,12 +51,12 @@ bool canBeLarge(const llvm::Loop &L, llvm::ScalarEvolution &SE);
 
 /// Whether every iteration of \p L goes over the same addresses, as a loop over
 /// time steps does.
-bool repeatsItself(const llvm::Loop &L, Variations &Loops);
+bool repeatsItself(const llvm::Loop &L, InvarianceCache &Loops);
 
 /// Whether \p L sweeps a group of rows for the loop around it. The groups may
 /// be many and small, as supernodes are, or few and large, as colours are. Only
 /// the trip counts tell, so both loops are candidates.
-bool mayBeSweepOfItsOwn(const llvm::Loop &L, Variations &Loops);
+bool mayBeSweepOfItsOwn(const llvm::Loop &L, InvarianceCache &Loops);
 
 } // namespace spwave
 

@@ -11,14 +11,14 @@
 using namespace llvm;
 using namespace spwave;
 
-Variation::Variation(const Loop &L, ScalarEvolution &SE) : L(L), SE(SE) {
+Invariance::Invariance(const Loop &L, ScalarEvolution &SE) : L(L), SE(SE) {
   for (const PHINode &Phi : L.getHeader()->phis())
     spread(Phi, Varying);
   spreadFromLoads(Varying, Loaded);
   spreadFromLoads(Loaded, LoadedTwice);
 }
 
-void Variation::spread(const Instruction &From, ValueSet &Set) const {
+void Invariance::spread(const Instruction &From, ValueSet &Set) const {
   SmallVector<const Instruction *> Pending = {&From};
   while (!Pending.empty())
     if (const Instruction *I = Pending.pop_back_val();
@@ -27,8 +27,8 @@ void Variation::spread(const Instruction &From, ValueSet &Set) const {
         Pending.push_back(cast<Instruction>(U));
 }
 
-void Variation::spreadFromLoads(const ValueSet &Addresses,
-                                ValueSet &Set) const {
+void Invariance::spreadFromLoads(const ValueSet &Addresses,
+                                 ValueSet &Set) const {
   for (const BasicBlock *Block : L.blocks())
     for (const Instruction &I : *Block)
       if (isa<LoadInst>(I) && I.getType()->isIntOrPtrTy() &&
@@ -36,7 +36,7 @@ void Variation::spreadFromLoads(const ValueSet &Addresses,
         spread(I, Set);
 }
 
-bool Variation::involves(Value *V, const ValueSet &Set) const {
+bool Invariance::involves(Value *V, const ValueSet &Set) const {
   return Set.contains(V) && SE.isSCEVable(V->getType()) &&
          SCEVExprContains(SE.getSCEV(V), [&](const SCEV *Part) {
            const auto *Unknown = dyn_cast<SCEVUnknown>(Part);

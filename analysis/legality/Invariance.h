@@ -20,9 +20,9 @@ class Value;
 namespace spwave {
 
 /// How the values in a loop depend on its iteration.
-class Variation {
+class Invariance {
 public:
-  Variation(const llvm::Loop &L, llvm::ScalarEvolution &SE);
+  Invariance(const llvm::Loop &L, llvm::ScalarEvolution &SE);
 
   bool varies(const llvm::Value *V) const { return Varying.contains(V); }
   /// Whether \p V depends on an index that is loaded anew in each iteration.
@@ -44,20 +44,20 @@ private:
   ValueSet Varying, Loaded, LoadedTwice;
 };
 
-/// Keeps each loop's Variation, for as long as its function does not change.
+/// Keeps each loop's Invariance, for as long as its function does not change.
 /// An interpreter has hundreds of loops that all ask about one huge parent.
-class Variations {
+class InvarianceCache {
 public:
-  explicit Variations(llvm::ScalarEvolution &SE) : SE(SE) {}
+  explicit InvarianceCache(llvm::ScalarEvolution &SE) : SE(SE) {}
 
-  const Variation &of(const llvm::Loop &L) {
+  const Invariance &of(const llvm::Loop &L) {
     return Known.try_emplace(&L, L, SE).first->second;
   }
   llvm::ScalarEvolution &evolution() const { return SE; }
 
 private:
   llvm::ScalarEvolution &SE;
-  std::map<const llvm::Loop *, Variation> Known;
+  std::map<const llvm::Loop *, Invariance> Known;
 };
 
 } // namespace spwave

@@ -18,9 +18,9 @@ using namespace spwave;
 /// No array spans more than an offset of this width, and no address has more.
 static constexpr unsigned AddressBits = 60;
 
-IndexModel::IndexModel(const Kernel &K, const Provenance &Origins,
+IndexModel::IndexModel(const Kernel &K, const IndexDataflow &Dataflow,
                        const ControlFlow &Flow)
-    : K(K), Origins(Origins), Flow(Flow) {
+    : K(K), Dataflow(Dataflow), Flow(Flow) {
   Term &Iteration = newTerm(Term::Iteration, K.iteration()->getType());
   Iteration.Value = K.iteration();
   Iteration.Min = 0;
@@ -132,7 +132,7 @@ std::optional<Affine> IndexModel::interpret(Instruction &I) {
     return Flow.Loops.isLoopHeader(Site) ? interpretInduction(cast<PHINode>(I))
                                          : interpretJoin(cast<PHINode>(I));
   case Instruction::Load: {
-    if (Origins.isComputed(&I))
+    if (Dataflow.isUnavailable(&I))
       return std::nullopt;
     Affine Address = affine(I.getOperand(0));
     loadTerm(I.getType(), Address).Loads.push_back(cast<LoadInst>(&I));
@@ -193,7 +193,7 @@ std::optional<Affine> IndexModel::interpretAddress(GEPOperator &Address,
 
 /// LLVM often computes one index on each of the paths that meet at \p Phi.
 std::optional<Affine> IndexModel::interpretJoin(PHINode &Phi) {
-  if (Origins.isComputed(&Phi))
+  if (Dataflow.isUnavailable(&Phi))
     return std::nullopt;
   Affine Common = affine(Phi.getIncomingValue(0));
   for (Value *Incoming : drop_begin(Phi.incoming_values())) {
@@ -260,11 +260,11 @@ bool IndexModel::variesIn(const Affine &E, const Loop &L) const {
 }
 
 bool IndexModel::isAvailable(const Affine &E, const BasicBlock *Site) const {
-  return !Origins.isInComputedLoop(Site) &&
+  return !Dataflow.isInUnavailableLoop(Site) &&
          all_of(E.parts(), [&](Affine::Part P) {
            if (P.T->What == Term::Load)
              return isAvailable(P.T->Address, Site);
-           return !Origins.isComputed(P.T->Value) &&
+           return !Dataflow.isUnavailable(P.T->Value) &&
                   Flow.Dominators.dominates(P.T->Value, Site->getTerminator());
          });
 }

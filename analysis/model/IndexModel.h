@@ -33,12 +33,12 @@ struct Inequality {
 
 class IndexModel {
 public:
-  IndexModel(const Kernel &K, const Provenance &Origins,
+  IndexModel(const Kernel &K, const IndexDataflow &Dataflow,
              const ControlFlow &Flow);
 
   const Kernel &kernel() const { return K; }
   const ControlFlow &flow() const { return Flow; }
-  const Provenance &origins() const { return Origins; }
+  const IndexDataflow &dataflow() const { return Dataflow; }
   const Term &iteration() const { return Terms.front(); }
   const std::deque<Inequality> &assumptions() const { return Assumptions; }
 
@@ -69,7 +69,7 @@ private:
                                    llvm::BasicBlock *Site);
 
   const Kernel &K;
-  const Provenance &Origins;
+  const IndexDataflow &Dataflow;
   const ControlFlow &Flow;
   std::deque<Term> Terms;
   std::deque<Inequality> Assumptions;

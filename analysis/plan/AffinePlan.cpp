@@ -35,7 +35,7 @@ static std::optional<Element> elementOf(const Access &A, const Plan &P,
     return Element{Site, *Offset, *Bytes};
   // Any entry of a constant table will do, unless the index may be stale.
   auto *Table = dyn_cast_if_present<GlobalVariable>(A.Base);
-  if (Table && Table->isConstant() && !A.Writes && !P.Bins)
+  if (Table && Table->isConstant() && !A.Writes && !P.Histograms)
     return Element{Site, 0, 0};
   return std::nullopt;
 }
@@ -51,7 +51,7 @@ static Error collectArrays(const Plan &P, Nest &N) {
   std::vector<NestArray> Fixed;
   for (const ArrayPlan &Array : P.Arrays)
     for (const Access *A : Array.Accesses) {
-      if (Array.How == ArrayPlan::Binned || Array.How == ArrayPlan::Filled)
+      if (Array.How == ArrayPlan::Histogram || Array.How == ArrayPlan::Filled)
         continue;
       std::optional<Element> E = elementOf(*A, P, N.Model);
       if (!E)
@@ -79,7 +79,7 @@ static std::optional<Steps> findSteps(const Plan &P, Nest &N) {
   // Neither local arrays nor private ones outlast a tile.
   if (P.Flow.Loops.empty() ||
       any_of(instructions(*P.K.Body), IsaPred<AllocaInst>) ||
-      P.has(ArrayPlan::Binned))
+      P.has(ArrayPlan::Histogram))
     return std::nullopt;
   const Loop *Deepest = std::ranges::max(P.Flow.Loops.getLoopsInPreorder(), {},
                                          &Loop::getLoopDepth);
@@ -140,7 +140,7 @@ static void resolveDependences(Plan &P, Nest &N, const Solver &Isl) {
   SmallVector<ArrayPlan *> Carrying;
   for (ArrayPlan &Array : P.Arrays)
     if (Array.How == ArrayPlan::Traced)
-      Array.How = ArrayPlan::Linked;
+      Array.How = ArrayPlan::Direct;
   for (const NestArray &Array : N.Arrays) {
     if (!Array.isWritten())
       continue;
@@ -174,7 +174,7 @@ static void resolveDependences(Plan &P, Nest &N, const Solver &Isl) {
   }
   if (!N.Cut) {
     for (ArrayPlan *Array : Carrying)
-      Array->How = ArrayPlan::Deferred;
+      Array->How = ArrayPlan::Serial;
     return;
   }
 
@@ -212,7 +212,7 @@ static void findInPlace(Plan &P, const Nest &N) {
                  Store.Offset == Load.Offset && Store.Bytes == Load.Bytes;
         });
       };
-      if (IsWhole(Written, ArrayPlan::Linked) &&
+      if (IsWhole(Written, ArrayPlan::Direct) &&
           IsWhole(Read, ArrayPlan::ReadOnly) &&
           all_of(Read.Elements, IsOverwritten))
         P.InPlace.emplace_back(Written.Base, Read.Base);

@@ -11,38 +11,39 @@
 using namespace llvm;
 using namespace spwave;
 
-static Error deferArray(ArrayPlan &Array, const Plan &P, TailValues &Tail) {
-  Array.How = ArrayPlan::Deferred;
+static Error addSerialArray(ArrayPlan &Array, const Plan &P,
+                            SerialValues &SerialPart) {
+  Array.How = ArrayPlan::Serial;
   for (const Access *A : Array.Accesses) {
     if (!isa<LoadInst, StoreInst>(A->At) ||
         P.Flow.Loops.getLoopFor(A->At->getParent()))
       return refuse(Reason::Dependent, A->At);
-    Tail.insert(A->At);
+    SerialPart.insert(A->At);
   }
   return Error::success();
 }
 
-/// As deferUser, but a store can wait too if all accesses to its array do.
-static Error deferUserOrArray(Use &U, Plan &P, TailValues &Tail) {
+/// As addSerialUser, but a store can wait too if all accesses to its array do.
+static Error addSerialUserOrArray(Use &U, Plan &P, SerialValues &SerialPart) {
   auto *I = cast<Instruction>(U.getUser());
   if (isa<StoreInst>(I) && U.getOperandNo() == 0)
     for (ArrayPlan &Array : P.Arrays)
       if (Array.has(I) &&
-          is_contained({ArrayPlan::Linked, ArrayPlan::Deferred}, Array.How))
-        return deferArray(Array, P, Tail);
-  return deferUser(P.K, U, Tail) ? Error::success()
-                                 : refuse(Reason::CarriedValue, I);
+          is_contained({ArrayPlan::Direct, ArrayPlan::Serial}, Array.How))
+        return addSerialArray(Array, P, SerialPart);
+  return addSerialUser(P.K, U, SerialPart) ? Error::success()
+                                           : refuse(Reason::CarriedValue, I);
 }
 
 /// A value is recorded, read back, and then waited for by the next iteration.
-static uint64_t costOfTail(const CarriedScalars &Carried) {
+static uint64_t costOfSerialPart(const CarriedScalars &Carried) {
   constexpr uint64_t Latency = 2;
   SmallPtrSet<Value *, 8> Values;
   for (const Use *U : Carried.Recorded)
     if (!isa<PHINode>(U->getUser()))
       Values.insert(U->get());
   uint64_t Total = Latency + Values.size();
-  for (const Instruction *I : Carried.Tail)
+  for (const Instruction *I : Carried.SerialPart)
     Total += costOf(*I);
   return Total;
 }
@@ -54,36 +55,36 @@ static bool isWorthSplitting(const Plan &P, unsigned LeastRatio) {
   constexpr uint64_t Waiting = 2;
   if (const Steps *Cut = P.steps(); Cut && Cut->Skew && Cut->RowLanes > 1)
     Total *= Waiting;
-  return Total >= (LeastRatio + 1) * costOfTail(P.Carried);
+  return Total >= (LeastRatio + 1) * costOfSerialPart(P.Carried);
 }
 
-Error spwave::splitOffTail(Plan &P, unsigned LeastRatio) {
-  TailValues Tail;
+Error spwave::splitOffSerialPart(Plan &P, unsigned LeastRatio) {
+  SerialValues SerialPart;
   for (ArrayPlan &Array : P.Arrays)
-    if (Array.How == ArrayPlan::Deferred)
-      if (Error E = deferArray(Array, P, Tail))
+    if (Array.How == ArrayPlan::Serial)
+      if (Error E = addSerialArray(Array, P, SerialPart))
         return E;
   // A row that spans several tiles has no one tile to add its result to.
   for (unsigned Index = 0; Index < P.K.numCarried(); ++Index)
     if (!P.K.Reductions.contains(Index) || P.steps())
-      Tail.insert(P.K.carried(Index));
-  for (size_t Done = 0; Done < Tail.size(); ++Done)
-    for (Use &U : Tail[Done]->uses())
-      if (Error E = deferUserOrArray(U, P, Tail))
+      SerialPart.insert(P.K.carried(Index));
+  for (size_t Done = 0; Done < SerialPart.size(); ++Done)
+    for (Use &U : SerialPart[Done]->uses())
+      if (Error E = addSerialUserOrArray(U, P, SerialPart))
         return E;
 
   // The length of a log follows from the trip counts.
   bool MayLog =
       P.Closed && !P.Flow.Loops.empty() &&
       P.Closed->Trips.size() == P.Flow.Loops.getLoopsInPreorder().size();
-  std::optional<CarriedScalars> Split = defer(P.K, Tail, P.Flow);
+  std::optional<CarriedScalars> Split = distribute(P.K, SerialPart, P.Flow);
   if (!Split && MayLog)
-    Split = defer(P.K, Tail, P.Flow, MayLog);
+    Split = distribute(P.K, SerialPart, P.Flow, MayLog);
   if (!Split)
     return refuse(Reason::CarriedValue);
   P.Carried = std::move(*Split);
-  P.Carried.Folded = std::exchange(P.Carried.Recurrences, {});
-  return Tail.empty() || isWorthSplitting(P, LeastRatio)
+  P.Carried.Reduced = std::exchange(P.Carried.Recurrences, {});
+  return SerialPart.empty() || isWorthSplitting(P, LeastRatio)
              ? Error::success()
              : refuse(Reason::CheapRecurrence);
 }

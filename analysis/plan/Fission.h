@@ -26,11 +26,11 @@
 
 namespace spwave {
 
-/// Moves into the tail all accesses to Deferred arrays, and all carried scalars
+/// Moves into the tail all accesses to Serial arrays, and all carried scalars
 /// but the reductions that can be folded. That may defer more arrays. Refuses
 /// if it cannot be done, or if the rest is less than \p LeastRatio times the
 /// tail.
-llvm::Error splitOffTail(Plan &P, unsigned LeastRatio);
+llvm::Error splitOffSerialPart(Plan &P, unsigned LeastRatio);
 
 } // namespace spwave
 

@@ -131,8 +131,8 @@ static int stepOf(const Update &U) {
 }
 
 /// Describes the store \p A in terms of a cursor, if it goes through one.
-static std::optional<BinPlan::Fill> fillOf(const Access &A,
-                                           ArrayRef<Update> Updates, Plan &P) {
+static std::optional<HistogramPlan::Fill>
+fillOf(const Access &A, ArrayRef<Update> Updates, Plan &P) {
   auto *Bytes = dyn_cast<ConstantInt>(A.Bytes);
   if (!A.Base || !A.Writes || !Bytes || !Bytes->getValue().isIntN(20))
     return std::nullopt;
@@ -148,17 +148,18 @@ static std::optional<BinPlan::Fill> fillOf(const Access &A,
     bool Moved = Index == U.Store->getValueOperand();
     int64_t Low = Offset.constant() + (Moved ? Pitch * stepOf(U) : 0);
     if (isUInt<20>(Pitch) && (Moved || is_contained(U.Loads, Index)))
-      return BinPlan::Fill{A.Base, Pitch, Low, Low + Bytes->getSExtValue()};
+      return HistogramPlan::Fill{A.Base, Pitch, Low,
+                                 Low + Bytes->getSExtValue()};
   }
   return std::nullopt;
 }
 
 /// Treats \p Array as filled if each cursor value has its own place in it.
-static void addFill(ArrayPlan &Array, ArrayRef<Update> Updates, BinPlan &Bins,
-                    Plan &P) {
-  std::optional<BinPlan::Fill> All;
+static void addFill(ArrayPlan &Array, ArrayRef<Update> Updates,
+                    HistogramPlan &Histograms, Plan &P) {
+  std::optional<HistogramPlan::Fill> All;
   for (const Access *A : Array.Accesses) {
-    std::optional<BinPlan::Fill> Own = fillOf(*A, Updates, P);
+    std::optional<HistogramPlan::Fill> Own = fillOf(*A, Updates, P);
     if (!Own || (All && All->Pitch != Own->Pitch))
       return;
     All = {Own->Base, Own->Pitch, std::min(Own->Low, All.value_or(*Own).Low),
@@ -167,7 +168,7 @@ static void addFill(ArrayPlan &Array, ArrayRef<Update> Updates, BinPlan &Bins,
   if (!All || All->High - All->Low > All->Pitch)
     return;
   Array.How = ArrayPlan::Filled;
-  Bins.Fills.push_back(*All);
+  Histograms.Fills.push_back(*All);
 }
 
 /// Cursors are counted before anything is written, so which of them move must
@@ -189,8 +190,8 @@ static bool canBeCounted(ArrayRef<Update> Updates, Plan &P) {
   });
 }
 
-std::optional<BinPlan> spwave::findBins(Plan &P) {
-  std::optional<BinPlan> Bins;
+std::optional<HistogramPlan> spwave::findHistograms(Plan &P) {
+  std::optional<HistogramPlan> Histograms;
   for (ArrayPlan &Array : P.Arrays) {
     SmallVector<Update> Updates = findUpdates(Array, P);
     if (Updates.empty())
@@ -198,19 +199,19 @@ std::optional<BinPlan> spwave::findBins(Plan &P) {
     unsigned Bytes = Updates[0].Loads[0]->getType()->getIntegerBitWidth() / 8;
     if (std::optional<spwave_operation> Operation = operationOf(Updates[0]);
         Operation && all_equal(map_range(Updates, operationOf))) {
-      if (!Bins)
-        Bins = {Bytes, *Operation};
-      if (Bins->Bytes == Bytes && Bins->Operation == *Operation)
-        Array.How = ArrayPlan::Binned;
-    } else if (!Bins && Bytes >= sizeof(int32_t) && stepOf(Updates[0]) &&
+      if (!Histograms)
+        Histograms = {Bytes, *Operation};
+      if (Histograms->Bytes == Bytes && Histograms->Operation == *Operation)
+        Array.How = ArrayPlan::Histogram;
+    } else if (!Histograms && Bytes >= sizeof(int32_t) && stepOf(Updates[0]) &&
                all_equal(map_range(Updates, stepOf)) &&
                canBeCounted(Updates, P)) {
-      Bins = {Bytes, SPWAVE_ADD, stepOf(Updates[0])};
-      Array.How = ArrayPlan::Binned;
+      Histograms = {Bytes, SPWAVE_ADD, stepOf(Updates[0])};
+      Array.How = ArrayPlan::Histogram;
       for (ArrayPlan &Other : P.Arrays)
-        addFill(Other, Updates, *Bins, P);
+        addFill(Other, Updates, *Histograms, P);
       break;
     }
   }
-  return Bins;
+  return Histograms;
 }

@@ -16,7 +16,7 @@
 ///
 ///     at = next[col[j]]++;  row[at] = i;  out[at] = val[j];
 ///
-/// Both are *bins*, and their subscripts may be computed.
+/// The elements of both are *bins*. Their subscripts may be unavailable.
 ///
 //===----------------------------------------------------------------------===//
 
@@ -35,22 +35,22 @@ namespace spwave {
 
 struct Plan;
 
-struct BinPlan {
+struct HistogramPlan {
   /// See spwave_fill.
   struct Fill {
     llvm::Value *Base;
     int64_t Pitch, Low, High;
   };
 
-  /// All bins of a loop agree in these.
+  /// All histograms of a loop agree in these.
   unsigned Bytes;
   spwave_operation Operation;
   int CursorStep = 0; ///< Zero for histograms.
   llvm::SmallVector<Fill> Fills = {};
 };
 
-/// Treats arrays of \p P as Binned and Filled, if it has such.
-std::optional<BinPlan> findBins(Plan &P);
+/// Treats arrays of \p P as Histogram and Filled, if it has such.
+std::optional<HistogramPlan> findHistograms(Plan &P);
 
 } // namespace spwave
 

@@ -20,8 +20,8 @@ bool ArrayPlan::has(const Instruction *I) const {
 
 Plan::Plan(const Kernel &K, SmallVector<Access> TheAccesses)
     : K(K), Accesses(std::move(TheAccesses)), Flow(*K.Body),
-      Carried(classifyCarried(K, Flow)), Origins(K, Accesses, Carried, Flow),
-      Model(K, Origins, Flow), Dom(Model), Verified(Dom) {
+      Carried(classifyCarried(K, Flow)), Dataflow(K, Accesses, Carried, Flow),
+      Model(K, Dataflow, Flow), Dom(Model), Verified(Dom) {
   for (const Access &A : Accesses) {
     auto Place = std::ranges::find(Arrays, A.Base, &ArrayPlan::Base);
     ArrayPlan &Array =
@@ -35,17 +35,17 @@ Plan::Plan(const Kernel &K, SmallVector<Access> TheAccesses)
   });
 }
 
-bool Plan::isComputedExit(const Marker &Exit) const {
-  return Origins.isComputed(&Exit);
+bool Plan::isSpeculatedExit(const Marker &Exit) const {
+  return Dataflow.isUnavailable(&Exit);
 }
 
-bool Plan::hasComputedExit() const {
+bool Plan::hasSpeculatedExit() const {
   return any_of(findMarkers(*K.Body, Marker::ExitIf),
-                [&](Marker *Exit) { return isComputedExit(*Exit); });
+                [&](Marker *Exit) { return isSpeculatedExit(*Exit); });
 }
 
 ArrayPlan::Treatment Plan::inspection() const {
-  ArrayPlan::Treatment Dearest = ArrayPlan::Linked;
+  ArrayPlan::Treatment Dearest = ArrayPlan::Direct;
   for (const ArrayPlan &A : Arrays)
     Dearest = std::max(Dearest, A.How);
   return Dearest;
@@ -59,7 +59,7 @@ SmallVector<Value *, 2> Plan::basesOf(ArrayPlan::Treatment How) const {
   return Bases;
 }
 
-bool Plan::isUnlinked() const {
+bool Plan::hasNoDependences() const {
   return all_of(Arrays, [](const ArrayPlan &A) {
     return A.isCopied() || isIndependent(A);
   });
@@ -79,11 +79,11 @@ const ScratchArray *Plan::audited() const {
 
 SmallVector<Family, 2> Plan::families() const {
   if (!Tiled)
-    return {isUnlinked() ? Family::Independent : Family::Wavefronts};
+    return {hasNoDependences() ? Family::Independent : Family::Wavefronts};
   SmallVector<Family, 2> All;
-  if (Bins)
+  if (Histograms)
     All.push_back(Family::Privatization);
-  if (has(ArrayPlan::Deferred))
+  if (has(ArrayPlan::Serial))
     All.push_back(Family::Fission);
   if (Closed && !Flow.Loops.empty())
     All.push_back(Family::Nests);
@@ -120,9 +120,9 @@ Expected<std::unique_ptr<Plan>> spwave::makePlan(const Kernel &K,
   Expected<SmallVector<Access>> Accesses = collectAccesses(K);
   if (!Accesses)
     return Accesses.takeError();
-  SmallVector<Strategy *, 3> Strategies = {planAffine, planSurveyed};
+  SmallVector<Strategy *, 3> Strategies = {planAffine, planTiled};
   if (!K.Dense)
-    Strategies.push_back(planInspected);
+    Strategies.push_back(planWavefront);
 
   // The reason that is given is that of the strategy which suits the loop.
   std::unique_ptr<Refusal> Why;

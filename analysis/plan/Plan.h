@@ -28,10 +28,10 @@ struct ArrayPlan {
     ReadOnly,
     Private,   ///< Scratch, of which each thread gets a copy.
     Work,      ///< The same, but written before it is read, and never reset.
-    Binned,    ///< A histogram or cursors. See Histograms.h.
+    Histogram, ///< A histogram or cursors. See Histograms.h.
     Filled,    ///< Written only through cursors.
-    Deferred,  ///< Touched only by the tail. See Fission.h.
-    Linked,    ///< Every relation is empty or a link.
+    Serial,    ///< Touched only by the tail. See Fission.h.
+    Direct,    ///< Every relation is empty or a link.
     Segmented, ///< Traced, a whole segment at a time.
     Traced,
   };
@@ -69,8 +69,8 @@ struct Plan {
   Plan &operator=(const Plan &) = delete;
 
   /// Whether only the executor can tell if the loop is left at \p Exit.
-  bool isComputedExit(const Marker &Exit) const;
-  bool hasComputedExit() const;
+  bool isSpeculatedExit(const Marker &Exit) const;
+  bool hasSpeculatedExit() const;
   /// The treatment of the array that is dearest to inspect.
   ArrayPlan::Treatment inspection() const;
   llvm::SmallVector<llvm::Value *, 2> basesOf(ArrayPlan::Treatment How) const;
@@ -79,7 +79,7 @@ struct Plan {
     return *std::ranges::find(Arrays, Base, &ArrayPlan::Base);
   }
   /// Whether no iterations conflict unless arrays overlap.
-  bool isUnlinked() const;
+  bool hasNoDependences() const;
   bool writesNothing() const;
   /// The one scratch array that is audited, if there is any.
   const ScratchArray *audited() const;
@@ -94,7 +94,7 @@ struct Plan {
   llvm::SmallVector<Access> Accesses;
   ControlFlow Flow;
   CarriedScalars Carried;
-  Provenance Origins;
+  IndexDataflow Dataflow;
   IndexModel Model;
   Domain Dom;
 
@@ -109,12 +109,12 @@ struct Plan {
   llvm::SmallVector<std::pair<llvm::Value *, llvm::Value *>> InPlace;
   llvm::SmallVector<Stream> Streams;
   /// The executor may find that it has to be undone.
-  bool MayAbandon = false;
+  bool MayRollBack = false;
   bool SetsErrno = false;
 
   /// The loop needs no dependence graph. The rest is only for such a loop.
   bool Tiled = false;
-  std::optional<BinPlan> Bins;
+  std::optional<HistogramPlan> Histograms;
   /// If null, a survey finds the extents of the arrays before each call.
   std::unique_ptr<Nest> Closed;
   unsigned Cost = 1; ///< See spwave_tiling.

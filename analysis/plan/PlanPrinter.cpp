@@ -102,7 +102,7 @@ static std::string textOf(const Relation &R, bool Simplified, Plan &P) {
 }
 
 static bool remains(const Relation &R) {
-  return R.Result == Relation::Linked || R.Result == Relation::Unknown;
+  return R.Result == Relation::Solved || R.Result == Relation::Unknown;
 }
 
 std::vector<std::string> spwave::simplifiedRelations(Plan &P) {
@@ -110,7 +110,7 @@ std::vector<std::string> spwave::simplifiedRelations(Plan &P) {
   for (const ArrayPlan &A : P.Arrays)
     for (const Relation &R : make_filter_range(A.Relations, remains))
       Texts.push_back(formatv("{0}: {1} {2}", nameOf(A, P), kindOf(R),
-                              textOf(R, R.Result == Relation::Linked, P)));
+                              textOf(R, R.Result == Relation::Solved, P)));
   return Texts;
 }
 
@@ -129,9 +129,9 @@ static void printRelations(const ArrayPlan &A, Plan &P, raw_ostream &OS) {
   OS << formatv("    after: {0} unsatisfiable, {1} subsumed, {2} with an "
                 "equality, {3} unsolved\n",
                 Count(Relation::Empty), Count(Relation::Subsumed),
-                Count(Relation::Linked), Count(Relation::Unknown));
+                Count(Relation::Solved), Count(Relation::Unknown));
   for (const Relation &R : make_filter_range(A.Relations, remains))
-    Print(R, R.Result == Relation::Linked);
+    Print(R, R.Result == Relation::Solved);
 }
 
 void spwave::printDependences(Plan &P, raw_ostream &OS) {
@@ -139,7 +139,7 @@ void spwave::printDependences(Plan &P, raw_ostream &OS) {
     if (A.How == ArrayPlan::ReadOnly)
       continue;
     OS << "  array " << nameOf(A, P) << ": "
-       << (P.Closed && A.How == ArrayPlan::Linked ? "affine" : nameOf(A.How))
+       << (P.Closed && A.How == ArrayPlan::Direct ? "affine" : nameOf(A.How))
        << '\n';
     if (!A.Relations.empty())
       printRelations(A, P, OS);

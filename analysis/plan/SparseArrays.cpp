@@ -56,7 +56,7 @@ findRegions(ArrayRef<const Access *> Accesses, Extent Wanted, Plan &P) {
     for (const Region &Start : Starts) {
       std::optional<Region> R = widen(Start, Wanted, P.Dom);
       if (!R)
-        return refuse(P.Origins.isInComputedLoop(Start.Site)
+        return refuse(P.Dataflow.isInUnavailableLoop(Start.Site)
                           ? Reason::ComputedInnerExit
                           : Reason::ComputedAddress,
                       A->At);
@@ -74,14 +74,14 @@ static bool isSolved(const ArrayPlan &A) {
 
 bool spwave::isIndependent(const ArrayPlan &A) {
   return A.How == ArrayPlan::ReadOnly ||
-         (A.How == ArrayPlan::Linked &&
+         (A.How == ArrayPlan::Direct &&
           all_of(A.Relations, [](const Relation &R) {
             return R.Result == Relation::Empty;
           }));
 }
 
-/// A link names the iteration that would write an address. If many iterations
-/// write nothing, as in a red-black sweep, most links would be false.
+/// An edge names the iteration that would write an address. If many iterations
+/// write nothing, as in a red-black sweep, most edges would be false.
 static bool mostIterationsWrite(const ArrayPlan &A, const Plan &P) {
   return any_of(A.Accesses, [&](const Access *Own) {
     const BasicBlock *Block = Own->At->getParent();
@@ -102,13 +102,13 @@ static void chooseTreatment(ArrayPlan &A, Plan &P, const Solver &Isl) {
   }
   if (!isSolved(A))
     return;
-  ArrayPlan::Treatment Otherwise = std::exchange(A.How, ArrayPlan::Linked);
+  ArrayPlan::Treatment Otherwise = std::exchange(A.How, ArrayPlan::Direct);
   if (!isIndependent(A) && !mostIterationsWrite(A, P))
     A.How = Otherwise;
 }
 
 static Error planArray(ArrayPlan &A, Plan &P, const Solver &Isl) {
-  if (A.How == ArrayPlan::Binned || A.How == ArrayPlan::Filled)
+  if (A.How == ArrayPlan::Histogram || A.How == ArrayPlan::Filled)
     return Error::success();
   if (Error E = findRegions(A.Scratch ? A.Scratch->Resets : A.Accesses,
                             Extent::Widest, P)
@@ -133,11 +133,11 @@ static void findFixedLoads(Plan &P) {
       if (auto *I = dyn_cast<Instruction>(V))
         Roots.push_back(I);
   Slice Deciding = backwardSlice(Roots, P.Flow.PostDominators, [&](Use &U) {
-    return !P.Origins.isComputed(U);
+    return !P.Dataflow.isUnavailable(U);
   });
   for (const Access &A : P.Accesses)
     if (A.At->hasMetadata(FixedTag) ||
-        (Deciding.contains(A.At) && !P.Origins.isComputed(A.At)))
+        (Deciding.contains(A.At) && !P.Dataflow.isUnavailable(A.At)))
       P.Fixed.insert(A.At);
 }
 
@@ -180,7 +180,7 @@ static void findInPlace(Plan &P) {
   };
   for (const ArrayPlan &Written : P.Arrays)
     for (const ArrayPlan &Read : P.Arrays) {
-      if (Written.How < ArrayPlan::Linked || Read.How != ArrayPlan::ReadOnly ||
+      if (Written.How < ArrayPlan::Direct || Read.How != ArrayPlan::ReadOnly ||
           !Written.Base || !Read.Base)
         continue;
       Affine Proof;
@@ -231,14 +231,14 @@ static void requireProperties(ArrayPlan &A, Plan &P) {
 
 void spwave::collectChecks(Plan &P) {
   findInPlace(P);
-  if (P.MayAbandon)
+  if (P.MayRollBack)
     requireFlags(P);
   for (const ArrayPlan &A : P.Arrays)
     for (const Region &R : A.Regions)
       if (!R.Exact)
         P.Verified.requireAssumptions(R.High - R.Low, Marker::Essential);
   for (ArrayPlan &A : P.Arrays)
-    if (A.How == ArrayPlan::Linked || A.How == ArrayPlan::Segmented)
+    if (A.How == ArrayPlan::Direct || A.How == ArrayPlan::Segmented)
       requireProperties(A, P);
 }
 

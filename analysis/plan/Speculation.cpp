@@ -17,7 +17,7 @@ using namespace spwave;
 
 Error spwave::checkSpeculation(const Plan &P) {
   for (Instruction &I : instructions(*P.K.Body))
-    if (P.Origins.isInComputedLoop(I.getParent()))
+    if (P.Dataflow.isInUnavailableLoop(I.getParent()))
       return refuse(Reason::ComputedInnerExit, &I);
   if (Instruction *Unbounded = findUnboundedLocalAccess(P.K))
     return refuse(Reason::LocalArray, Unbounded);
@@ -30,13 +30,13 @@ static Slice findIndexing(Plan &P) {
   for (BasicBlock &Block : *P.K.Body)
     Roots.push_back(Block.getTerminator());
   for (const ArrayPlan &Array : P.Arrays)
-    if (!Array.isCopied() && Array.How != ArrayPlan::Binned)
+    if (!Array.isCopied() && Array.How != ArrayPlan::Histogram)
       for (const Access *A : Array.Accesses)
         for (Value *Operand : {A->Pointer, A->Bytes})
           if (auto *Source = dyn_cast<Instruction>(Operand))
             Roots.push_back(Source);
   return backwardSlice(Roots, P.Flow.PostDominators,
-                       [&](Use &U) { return !P.Origins.isComputed(U); });
+                       [&](Use &U) { return !P.Dataflow.isUnavailable(U); });
 }
 
 static bool claimsToFit(Instruction &I) {
@@ -49,7 +49,7 @@ static bool claimsToFit(Instruction &I) {
 
 void spwave::requireFlags(Plan &P) {
   for (Instruction *I : findIndexing(P)) {
-    if (P.Origins.isComputed(I))
+    if (P.Dataflow.isUnavailable(I))
       continue;
     auto Require = [&](const Affine &E, int64_t Min) {
       if (E.minimum() < Min && P.Model.isAvailable(E, I->getParent()))

@@ -21,10 +21,10 @@ namespace spwave {
 llvm::Error planAffine(Plan &P, const PlanOptions &Options);
 
 /// Tiles, with the extents surveyed before each call.
-llvm::Error planSurveyed(Plan &P, const PlanOptions &Options);
+llvm::Error planTiled(Plan &P, const PlanOptions &Options);
 
 /// An inspector, and a schedule that is kept while the pattern is the same.
-llvm::Error planInspected(Plan &P, const PlanOptions &Options);
+llvm::Error planWavefront(Plan &P, const PlanOptions &Options);
 
 } // namespace spwave
 

@@ -27,7 +27,7 @@ static SmallVector<Marker *> exitsOf(const Plan &P) {
 /// Such a check says that a carried value can be loaded again.
 static Error checkReloads(const Plan &P) {
   for (const Marker *Check : findMarkers(*P.K.Body, Marker::Check))
-    if (P.Origins.isComputed(Check))
+    if (P.Dataflow.isUnavailable(Check))
       return refuse(Reason::CarriedValue, Check);
   return Error::success();
 }
@@ -35,31 +35,32 @@ static Error checkReloads(const Plan &P) {
 static void beginTiled(Plan &P, const PlanOptions &Options) {
   P.Tiled = true;
   if (!is_contained(Options.Disabled, Family::Privatization))
-    P.Bins = findBins(P);
+    P.Histograms = findHistograms(P);
   // Only the executor can tell whether a histogram overlaps another array.
-  P.MayAbandon = (P.Bins && !P.Bins->CursorStep) || P.hasComputedExit();
+  P.MayRollBack =
+      (P.Histograms && !P.Histograms->CursorStep) || P.hasSpeculatedExit();
 }
 
 /// Two arrays may be one only if each iteration keeps the order of its accesses
 /// to them. A tail does not, nor does a key that is read ahead of the loop.
 static void keepInPlaceIfInOrder(Plan &P) {
   erase_if(P.InPlace, [&](auto Pair) {
-    return P.Bins || P.arrayAt(Pair.first).How == ArrayPlan::Deferred;
+    return P.Histograms || P.arrayAt(Pair.first).How == ArrayPlan::Serial;
   });
 }
 
 static Error finishTiled(Plan &P) {
-  if (Error E = splitOffTail(P, P.K.Dense ? DenseRatio : SparseRatio))
+  if (Error E = splitOffSerialPart(P, P.K.Dense ? DenseRatio : SparseRatio))
     return E;
   // Cursors are moved before the executor starts, and cannot be moved back.
-  if (P.Bins && P.Bins->CursorStep && P.MayAbandon)
+  if (P.Histograms && P.Histograms->CursorStep && P.MayRollBack)
     return refuse(Reason::EarlyExit, exitsOf(P).front());
   P.Cost =
       (P.K.Dense ? costOfInnermost : costOfIteration)(*P.K.Body, P.Flow.Loops);
-  P.RunsToEnd = P.K.SelfContained && exitsOf(P).empty() && !P.MayAbandon &&
+  P.RunsToEnd = P.K.SelfContained && exitsOf(P).empty() && !P.MayRollBack &&
                 !P.K.numCarried() && !P.has(ArrayPlan::Work) &&
-                !P.has(ArrayPlan::Deferred);
-  return P.Bins || P.MayAbandon ? checkSpeculation(P) : Error::success();
+                !P.has(ArrayPlan::Serial);
+  return P.Histograms || P.MayRollBack ? checkSpeculation(P) : Error::success();
 }
 
 Error spwave::planAffine(Plan &P, const PlanOptions &Options) {
@@ -67,7 +68,7 @@ Error spwave::planAffine(Plan &P, const PlanOptions &Options) {
     return refuse(Reason::EarlyExit, exitsOf(P).front());
   beginTiled(P, Options);
   // Undoing writes takes a trace, and a check takes a survey.
-  if ((P.MayAbandon && P.has(ArrayPlan::Traced)) ||
+  if ((P.MayRollBack && P.has(ArrayPlan::Traced)) ||
       !findMarkers(*P.K.Body, Marker::Check).empty())
     return refuse(Reason::NotAffine);
   if (Error E = planNest(P, Solver(Options.IslBudget)).moveInto(P.Closed))
@@ -79,39 +80,39 @@ Error spwave::planAffine(Plan &P, const PlanOptions &Options) {
 }
 
 /// Whether \p A is written, and could be left to a tail.
-static bool mayBeDeferred(const ArrayPlan &A, const Plan &P) {
+static bool mayBeSerial(const ArrayPlan &A, const Plan &P) {
   return A.How == ArrayPlan::Traced &&
          none_of(A.Accesses, [&](const Access *Own) {
            return P.Flow.Loops.getLoopFor(Own->At->getParent());
          });
 }
 
-Error spwave::planSurveyed(Plan &P, const PlanOptions &Options) {
+Error spwave::planTiled(Plan &P, const PlanOptions &Options) {
   beginTiled(P, Options);
   if (Error E = checkReloads(P))
     return E;
   if (P.writesNothing())
     return finishTiled(P);
   // A survey that is repeated for each call must be cheap beside the loop.
-  if (!P.Bins && P.K.Dense && (!P.Flow.Loops.empty() || !exitsOf(P).empty()))
+  if (!P.Histograms && P.K.Dense &&
+      (!P.Flow.Loops.empty() || !exitsOf(P).empty()))
     return refuse(Reason::NotAffine);
-  if (!P.Bins && none_of(P.Arrays, [&](const ArrayPlan &A) {
-        return mayBeDeferred(A, P);
-      }))
+  if (!P.Histograms &&
+      none_of(P.Arrays, [&](const ArrayPlan &A) { return mayBeSerial(A, P); }))
     return refuse(Reason::Dependent);
 
   if (Error E = planSparseArrays(P, Solver(Options.IslBudget)))
     return E;
   for (ArrayPlan &A : P.Arrays)
-    if (A.How >= ArrayPlan::Linked && !isIndependent(A)) {
-      A.How = ArrayPlan::Deferred;
+    if (A.How >= ArrayPlan::Direct && !isIndependent(A)) {
+      A.How = ArrayPlan::Serial;
       for (Region &R : A.Regions)
         R.Within.reset();
     }
   if (Error E = finishTiled(P))
     return E;
   // The extents of a sparse product are better kept than found anew.
-  if (!P.Bins && !P.K.Dense && !P.has(ArrayPlan::Deferred))
+  if (!P.Histograms && !P.K.Dense && !P.has(ArrayPlan::Serial))
     return refuse(Reason::Independent);
   collectChecks(P);
   keepInPlaceIfInOrder(P);
@@ -121,11 +122,11 @@ Error spwave::planSurveyed(Plan &P, const PlanOptions &Options) {
 static Error checkRecurrences(Plan &P) {
   for (unsigned Index : P.Carried.Recurrences)
     if (Value *Next = P.K.marker(Marker::Next).value(Index);
-        P.Origins.isComputed(Next))
+        P.Dataflow.isUnavailable(Next))
       return refuse(Reason::CarriedValue, dyn_cast<Instruction>(Next));
   // If a loop only moves its cursors, the inspector would do all of its work.
-  if (!P.Carried.Recurrences.empty() && P.Carried.Tail.empty() &&
-      !P.has(ArrayPlan::Traced) && !P.hasComputedExit())
+  if (!P.Carried.Recurrences.empty() && P.Carried.SerialPart.empty() &&
+      !P.has(ArrayPlan::Traced) && !P.hasSpeculatedExit())
     return refuse(Reason::CarriedValue);
   for (const Access &A : P.Accesses)
     if (Affine Address = P.Model.affine(A.Pointer);
@@ -142,13 +143,13 @@ static bool isWorthInspecting(const Plan &P) {
   auto Computes = [](const Instruction &I) {
     return isa<BinaryOperator, CallInst>(I) && I.getType()->isFPOrFPVectorTy();
   };
-  return !P.isUnlinked() ||
+  return !P.hasNoDependences() ||
          (!P.writesNothing() && (!P.Flow.Loops.empty() ||
-                                 (P.Carried.Deferred.empty() &&
+                                 (P.Carried.Serial.empty() &&
                                   any_of(instructions(*P.K.Body), Computes))));
 }
 
-Error spwave::planInspected(Plan &P, const PlanOptions &Options) {
+Error spwave::planWavefront(Plan &P, const PlanOptions &Options) {
   if (Error E = checkRecurrences(P))
     return E;
   if (Error E = checkReloads(P))
@@ -159,18 +160,18 @@ Error spwave::planInspected(Plan &P, const PlanOptions &Options) {
       continue;
     Array.How = ArrayPlan::Private;
     if (!P.audited())
-      considerAudit(*Array.Scratch, Array.Accesses, P.Origins, P.Flow);
-    P.MayAbandon |= !Array.Scratch->Audited;
+      considerAudit(*Array.Scratch, Array.Accesses, P.Dataflow, P.Flow);
+    P.MayRollBack |= !Array.Scratch->Audited;
   }
   if (Error E = planSparseArrays(P, Solver(Options.IslBudget)))
     return E;
   if (!isWorthInspecting(P))
     return refuse(Reason::Independent);
-  P.MayAbandon |= P.hasComputedExit();
+  P.MayRollBack |= P.hasSpeculatedExit();
   collectChecks(P);
   for (const ArrayPlan &A : P.Arrays)
     if (!A.Scratch)
       for (const Region &R : A.Regions)
         addStream(R, P.Model, P.Streams);
-  return P.MayAbandon ? checkSpeculation(P) : Error::success();
+  return P.MayRollBack ? checkSpeculation(P) : Error::success();
 }

@@ -50,10 +50,11 @@ static std::optional<Region> widenOnce(const Region &R, Domain &Dom) {
 
 /// Returns \p R with all that its evaluation assumes, if it can be evaluated.
 static std::optional<Region> evaluable(Region R, IndexModel &Model) {
-  const Provenance &Origins = Model.origins();
+  const IndexDataflow &Dataflow = Model.dataflow();
   if (R.Exact) {
-    if (Origins.isComputed(R.Of->Pointer) || Origins.isComputed(R.Of->Bytes) ||
-        Origins.isInComputedLoop(R.Site))
+    if (Dataflow.isUnavailable(R.Of->Pointer) ||
+        Dataflow.isUnavailable(R.Of->Bytes) ||
+        Dataflow.isInUnavailableLoop(R.Site))
       return std::nullopt;
     return R;
   }

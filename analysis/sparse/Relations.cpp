@@ -68,8 +68,8 @@ static void applyConsistency(Polyhedron &P) {
 }
 
 /// Looks for an equality that spares the inspector a loop over one iteration.
-static bool findLink(Relation &R, const Polyhedron &P,
-                     const IndexModel &Model) {
+static bool findEquality(Relation &R, const Polyhedron &P,
+                         const IndexModel &Model) {
   for (Side Finder : {Side::Sink, Side::Source}) {
     const Region &Own = R.region(Finder);
     Affine Clue = Own.Within ? Own.Within->Number : Own.Low;
@@ -92,27 +92,27 @@ static Relation::Outcome simplify(Relation &R, Domain &Dom, const Solver &Isl) {
   applyMonotonicity(R, P);
   if (P.isProvedEmpty())
     return Relation::Empty;
-  if (findLink(R, P, Dom.model()))
-    return Relation::Linked;
+  if (findEquality(R, P, Dom.model()))
+    return Relation::Solved;
   applyConsistency(P);
   if (P.isProvedEmpty())
     return Relation::Empty;
-  return findLink(R, P, Dom.model()) ? Relation::Linked : Relation::Unknown;
+  return findEquality(R, P, Dom.model()) ? Relation::Solved : Relation::Unknown;
 }
 
-/// A link is dropped if the same one is found wherever it would be. A link does
-/// not say which iteration comes first, so it serves both orders, but both are
-/// kept here since they are different relations.
+/// An edge is dropped if the same one is found wherever it would be. An edge
+/// does not say which iteration comes first, so it serves both orders, but both
+/// are kept here since they are different relations.
 static void removeSubsumed(MutableArrayRef<Relation> Relations,
                            const DominatorTree &Dominators) {
   for (Relation &R : reverse(Relations)) {
     auto Covers = [&](const Relation &Wider) {
-      return &Wider != &R && Wider.Result == Relation::Linked &&
+      return &Wider != &R && Wider.Result == Relation::Solved &&
              Wider.Finder == R.Finder && Wider.Other == R.Other &&
              Dominators.dominates(Wider.region(Wider.Finder).Site,
                                   R.region(R.Finder).Site);
     };
-    if (R.Result == Relation::Linked && any_of(Relations, Covers))
+    if (R.Result == Relation::Solved && any_of(Relations, Covers))
       R.Result = Relation::Subsumed;
   }
 }

@@ -13,7 +13,8 @@
 ///
 ///     { i -> i' : i = col(j') < i' and rowptr(i') <= j' < rowptr(i' + 1) }
 ///
-/// An inspector scans that by visiting each j', which is called a *link*.
+/// An inspector scans that by visiting each j', and reports an edge of the
+/// dependence graph.
 ///
 //===----------------------------------------------------------------------===//
 
@@ -29,8 +30,8 @@ struct Relation {
   enum Outcome : uint8_t {
     Unknown,
     Empty,
-    Linked,   ///< One iteration can name the other.
-    Subsumed, ///< The link of another relation covers it.
+    Solved,   ///< One iteration can name the other.
+    Subsumed, ///< The edge of another relation covers it.
   };
 
   const Region &region(Side S) const {
@@ -40,7 +41,7 @@ struct Relation {
   /// The source belongs to the earlier iteration.
   const Region *Source, *Sink;
   Outcome Result = Unknown;
-  /// For a link: the iteration that finds it, and the number of the other.
+  /// For an edge: the iteration that finds it, and the number of the other.
   Side Finder = Side::Sink;
   Affine Other = {};
 };

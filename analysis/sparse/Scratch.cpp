@@ -75,10 +75,10 @@ spwave::findScratch(ArrayRef<const Access *> Accesses, IndexModel &Model) {
 
 void spwave::considerAudit(ScratchArray &Scratch,
                            ArrayRef<const Access *> Accesses,
-                           const Provenance &Origins, ControlFlow &Flow) {
+                           const IndexDataflow &Dataflow, ControlFlow &Flow) {
   auto IsKnown = [&](const Access *A) {
-    return !Origins.isComputed(A->Pointer) &&
-           !Origins.isInComputedLoop(A->At->getParent()) &&
+    return !Dataflow.isUnavailable(A->Pointer) &&
+           !Dataflow.isInUnavailableLoop(A->At->getParent()) &&
            (A->Writes || any_of(Accesses, [&](const Access *Store) {
               return Store->Writes && Store->Pointer == A->Pointer &&
                      Store->At->getParent() == A->At->getParent();
@@ -88,7 +88,7 @@ void spwave::considerAudit(ScratchArray &Scratch,
     return none_of(backwardSlice(Reset->At, Flow.PostDominators,
                                  [](Use &) { return false; }),
                    [&](Instruction *I) {
-                     return I != Reset->At && Origins.isComputed(I);
+                     return I != Reset->At && Dataflow.isUnavailable(I);
                    });
   };
   // An audit sees no values, so an element that is zeroed early counts as

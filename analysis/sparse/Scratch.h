@@ -13,7 +13,7 @@
 ///     for (k = rowptr[i]; k < rowptr[i + 1]; k++) marker[col[k]] = -1;
 ///
 /// That is only a guess. The runtime checks that the array is clean on entry,
-/// and the executor or the survey that every iteration leaves it so.
+/// and the executor or the inspector that every iteration leaves it so.
 ///
 //===----------------------------------------------------------------------===//
 
@@ -28,8 +28,8 @@ struct ScratchArray {
   /// The bits of a clean element.
   llvm::APInt Clean;
   llvm::SmallVector<const Access *> Resets, Fills;
-  /// The survey verifies that all that is filled is reset, once for a pattern.
-  /// The executor then checks nothing, and needs no undo.
+  /// The inspector verifies that all that is filled is reset, once for a
+  /// pattern. The executor then checks nothing, and needs no rollback.
   bool Audited = false;
 };
 
@@ -41,7 +41,7 @@ std::optional<ScratchArray> findScratch(llvm::ArrayRef<const Access *> Accesses,
 /// it is filled so often that the executor's checks would be dear.
 void considerAudit(ScratchArray &Scratch,
                    llvm::ArrayRef<const Access *> Accesses,
-                   const Provenance &Origins, ControlFlow &Flow);
+                   const IndexDataflow &Dataflow, ControlFlow &Flow);
 
 /// If \p A is indexed by an element of \p Scratch that is not clean, this very
 /// iteration has stored that index. Returns a region for each such store, or

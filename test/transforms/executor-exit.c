@@ -4,9 +4,9 @@
 
 // CHECK-LABEL: define internal void @divide.spwave.executor(
 // CHECK:         [[ZERO:%.+]] = fcmp oeq double %{{.+}}, 0.0
-// CHECK:         br i1 [[ZERO]], label %abandon
+// CHECK:         br i1 [[ZERO]], label %rollback
 // CHECK:         fdiv double
-// CHECK:       abandon:
+// CHECK:       rollback:
 // CHECK-NEXT:    call void @spwave_abandon(
 int divide(int n, const int *from, double *x) {
   for (int i = 0; i < n; i++) {

@@ -43,16 +43,16 @@ static void emitIteration(IRBuilderBase &B, const Plan &P,
 /// vectorizer can take. \p Extra has the members of the scratch arrays.
 static void emitRange(IRBuilderBase &B, const Plan &P,
                       const TileContext &Context, SmallVector<Value *> Extra) {
-  for (auto [Index, Base] : enumerate(P.basesOf(ArrayPlan::Binned))) {
-    BinWindow Window =
-        BinWindow::open(B,
-                        SPWAVE_CALL(B, spwave_get_bins, Context.Worker,
-                                    Context.Number, B.getInt32(Index)),
-                        Context.Inputs.base(Base));
+  for (auto [Index, Base] : enumerate(P.basesOf(ArrayPlan::Histogram))) {
+    HistogramWindow Window =
+        HistogramWindow::open(B,
+                              SPWAVE_CALL(B, spwave_get_bins, Context.Worker,
+                                          Context.Number, B.getInt32(Index)),
+                              Context.Inputs.base(Base));
     Extra.append({Window.Shared, Window.Local});
   }
   SmallVector<AllocaInst *> Parts;
-  for (unsigned Index : P.Carried.Folded) {
+  for (unsigned Index : P.Carried.Reduced) {
     Value *Start = Context.Inputs.input(P.K.Starts[Index]);
     B.CreateStore(
         freshValue(P.K.reduction(Index), Start),
@@ -66,13 +66,13 @@ static void emitRange(IRBuilderBase &B, const Plan &P,
   Value *End = SPWAVE_FIELD(spwave_tile, end).load(B, Context.Tile);
   emitLoop(B, Begin, End, "iteration", [&](Value *Iteration) {
     SmallVector<Value *> Arguments = Context.Inputs.arguments(B, Iteration);
-    for (auto [Index, Part] : zip_equal(P.Carried.Folded, Parts))
+    for (auto [Index, Part] : zip_equal(P.Carried.Reduced, Parts))
       Arguments[P.K.carried(Index)->getArgNo()] = Current(Part);
     emitIteration(B, P, Arguments, Extra, Context.Inputs.record(B, Iteration));
   });
   lowerMarkers(*B.GetInsertBlock()->getParent(), Marker::Next,
                [&](IRBuilderBase &At, Marker &Next) {
-                 for (auto [Index, Part] : zip_equal(P.Carried.Folded, Parts))
+                 for (auto [Index, Part] : zip_equal(P.Carried.Reduced, Parts))
                    At.CreateStore(Next.value(Index), Part);
                });
 
@@ -86,7 +86,7 @@ static void emitRange(IRBuilderBase &B, const Plan &P,
 
 ///     while ((task = spwave_next_task(worker)))
 ///       for (next = task->begin; next != task->end; next++) {
-///         iteration or tile number *next;     // may go to "abandon"
+///         iteration or tile number *next;     // may go to "rollback"
 ///         if (errno) spwave_note_errno(worker, *next);
 ///       }
 Executor spwave::emitExecutor(Function &Parent, const Plan &P,
@@ -129,14 +129,14 @@ Executor spwave::emitExecutor(Function &Parent, const Plan &P,
                            Worker, Errno,
                            Number, elementOf<spwave_tile>(B, Tiles, Number)};
     if (P.steps())
-      Result.RowBytes = emitRows(B, Parent, P, Context, Location);
+      Result.RowBytes = emitTileBody(B, Parent, P, Context, Location);
     else
       emitRange(B, P, Context, Extra);
   });
   B.CreateBr(NextTask);
   B.GetInsertPoint()->eraseFromParent();
 
-  B.SetInsertPoint(BasicBlock::Create(F.getContext(), "abandon", &F));
+  B.SetInsertPoint(BasicBlock::Create(F.getContext(), "rollback", &F));
   SPWAVE_CALL(B, spwave_abandon, Worker);
   B.CreateBr(Done);
   lowerExits(F, B.GetInsertBlock());

@@ -64,7 +64,7 @@ static SmallVector<Type *> extraTypes(const Plan &P) {
     if (A.isCopied())
       for (const Field &Member : ScratchFields)
         Types.push_back(Member.TypeIn(Context));
-  Types.append(2 * P.basesOf(ArrayPlan::Binned).size() + 1, Pointer);
+  Types.append(2 * P.basesOf(ArrayPlan::Histogram).size() + 1, Pointer);
   return Types;
 }
 
@@ -81,10 +81,10 @@ static Argument *usePrivateCopies(const Plan &P, Kernel &K,
                                      : redirect(A, Own, Map);
   }
   for (const ArrayPlan &A : P.Arrays)
-    if (A.How == ArrayPlan::Binned) {
+    if (A.How == ArrayPlan::Histogram) {
       // Cursors have been counted, so their windows are wide enough.
-      redirectBins(A, {Next, Next + 1, MapValue(A.Base, Map)},
-                   /*MayMiss=*/P.MayAbandon, Map);
+      redirectHistogram(A, {Next, Next + 1, MapValue(A.Base, Map)},
+                        /*MayMiss=*/P.MayRollBack, Map);
       Next += 2;
     } else if (A.How == ArrayPlan::Filled) {
       prefetchFills(A, Map);
@@ -92,7 +92,7 @@ static Argument *usePrivateCopies(const Plan &P, Kernel &K,
   return Next;
 }
 
-/// Makes \p F compute the addresses that the survey has, and survive values
+/// Makes \p F compute the addresses that the inspector has, and survive values
 /// that the serial loop would never meet.
 static void prepareToSpeculate(Function &F) {
   spellOutSums(F);
@@ -123,12 +123,12 @@ Kernel spwave::makeIteration(const Plan &P, ValueToValueMapTy &Map,
     prefetch(S, Map);
   Record(P).save(Map, usePrivateCopies(P, K, Map));
 
-  // The survey has shown that the other exits are not taken.
+  // The inspector has shown that the other exits are not taken.
   for (Marker *Exit : findMarkers(*P.K.Body, Marker::ExitIf))
-    if (!P.isComputedExit(*Exit))
+    if (!P.isSpeculatedExit(*Exit))
       cast<Instruction>(Map[Exit])->eraseFromParent();
   eraseMarkers(*K.Body, {Marker::State, Marker::Check});
-  if (P.Carried.Folded.empty())
+  if (P.Carried.Reduced.empty())
     eraseMarkers(*K.Body, Marker::Next);
   for (Instruction &I : instructions(*K.Body)) {
     // A load that was hoisted is checked where the source has it.
@@ -138,7 +138,7 @@ Kernel spwave::makeIteration(const Plan &P, ValueToValueMapTy &Map,
     for (StringRef Tag : {FixedTag, PromotedTag, SpeculativeTag})
       I.setMetadata(Tag, nullptr);
   }
-  if (P.MayAbandon)
+  if (P.MayRollBack)
     prepareToSpeculate(*K.Body);
   return K;
 }

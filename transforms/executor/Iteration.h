@@ -15,8 +15,9 @@ namespace spwave {
 
 /// Copies the kernel. After its own arguments, the copy takes the members of a
 /// spwave_scratch for each array that is copied, the Shared and Local of a
-/// BinWindow for each that is binned, its record, and then \p More. Its markers
-/// are ExitIf, where the run must be undone, and Next if any scalar is folded.
+/// HistogramWindow for each histogram, its record, and then \p More. Its
+/// markers are ExitIf, where the run must be rolled back, and Next if any
+/// scalar is reduced.
 Kernel makeIteration(const Plan &P, llvm::ValueToValueMapTy &Map,
                      llvm::ArrayRef<llvm::Type *> More = {});
 

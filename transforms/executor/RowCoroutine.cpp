@@ -19,10 +19,10 @@ using namespace llvm;
 using namespace spwave;
 
 namespace {
-class Suspender {
+class CoroutineBuilder {
 public:
-  Suspender(Kernel &K, BasicBlock *Header);
-  SuspendedRow run(const Nest &N);
+  CoroutineBuilder(Kernel &K, BasicBlock *Header);
+  RowCoroutine run(const Nest &N);
 
 private:
   Value *member(IRBuilderBase &B, unsigned Index) const {
@@ -47,20 +47,20 @@ private:
 };
 } // namespace
 
-Suspender::Suspender(Kernel &K, BasicBlock *Header)
+CoroutineBuilder::CoroutineBuilder(Kernel &K, BasicBlock *Header)
     : K(K), F(*K.Body), Own(F.getArg(F.arg_size() - 2)), Limit(Own + 1),
       Flow(F), Main(*Flow.Loops.getLoopFor(Header)), Header(Header),
       Preheader(Main.getLoopPreheader()), Latch(Main.getLoopLatch()),
       Resumed(blocksBefore({Header}, nullptr)) {}
 
-bool Suspender::isResumed(const Use &U) const {
+bool CoroutineBuilder::isResumed(const Use &U) const {
   auto *User = cast<Instruction>(U.getUser());
   auto *Phi = dyn_cast<PHINode>(User);
   return Resumed.contains(Phi ? Phi->getIncomingBlock(U) : User->getParent());
 }
 
 /// Addresses that are computed again show how the lanes lie to each other.
-void Suspender::hoistArithmetic() {
+void CoroutineBuilder::hoistArithmetic() {
   BasicBlock &Entry = F.getEntryBlock();
   auto IsAtHand = [&](Value *V) {
     auto *I = dyn_cast<Instruction>(V);
@@ -74,7 +74,7 @@ void Suspender::hoistArithmetic() {
           I.moveBefore(Entry, Entry.getTerminator()->getIterator());
 }
 
-SmallVector<Instruction *> Suspender::findLiveValues() {
+SmallVector<Instruction *> CoroutineBuilder::findLiveValues() {
   SmallVector<Instruction *> Live;
   append_range(Live, make_pointer_range(Header->phis()));
   for (BasicBlock &Block : drop_begin(F))
@@ -85,7 +85,7 @@ SmallVector<Instruction *> Suspender::findLiveValues() {
   return Live;
 }
 
-void Suspender::moveToState(Instruction &Live, unsigned Index) {
+void CoroutineBuilder::moveToState(Instruction &Live, unsigned Index) {
   auto Store = [&](Value *V, BasicBlock *Block) {
     IRBuilder<> B(Block->getTerminator());
     B.CreateStore(V, member(B, Index));
@@ -114,7 +114,7 @@ void Suspender::moveToState(Instruction &Live, unsigned Index) {
   Store(&Live, Live.getParent());
 }
 
-Kernel Suspender::extractStep() const {
+Kernel CoroutineBuilder::extractStep() const {
   ValueToValueMapTy Map;
   Kernel Step = cloneKernel(K, Map);
   BasicBlock &Entry = Step.Body->getEntryBlock();
@@ -128,7 +128,7 @@ Kernel Suspender::extractStep() const {
 }
 
 /// \p Next is the number of the step that the header is about to run.
-void Suspender::addEntry(Value *Steps, Value *Next) {
+void CoroutineBuilder::addEntry(Value *Steps, Value *Next) {
   auto NewBlock = [&](StringRef Name) {
     return BasicBlock::Create(F.getContext(), Name, &F);
   };
@@ -140,29 +140,29 @@ void Suspender::addEntry(Value *Steps, Value *Next) {
 
   Instruction *Start = F.getEntryBlock().getTerminator();
   B.SetInsertPoint(Start->getSuccessor(0)->getFirstInsertionPt());
-  for (unsigned Index : {SuspendedRow::NextStep, SuspendedRow::NumSteps})
+  for (unsigned Index : {RowCoroutine::NextStep, RowCoroutine::NumSteps})
     B.CreateStore(B.getInt64(0), member(B, Index));
   B.SetInsertPoint(Start);
-  Value *Known = B.CreateLoad(Word, member(B, SuspendedRow::NextStep));
-  B.CreateCondBr(B.CreateICmpEQ(Known, B.getInt64(SuspendedRow::Fresh)),
+  Value *Known = B.CreateLoad(Word, member(B, RowCoroutine::NextStep));
+  B.CreateCondBr(B.CreateICmpEQ(Known, B.getInt64(RowCoroutine::Fresh)),
                  Start->getSuccessor(0), Resume);
   Start->eraseFromParent();
 
   B.SetInsertPoint(Preheader->getTerminator());
-  B.CreateStore(Steps, member(B, SuspendedRow::NumSteps));
+  B.CreateStore(Steps, member(B, RowCoroutine::NumSteps));
   Preheader->getTerminator()->setSuccessor(0, Resume);
 
   B.SetInsertPoint(Resume);
-  Value *Count = B.CreateLoad(Word, member(B, SuspendedRow::NumSteps));
+  Value *Count = B.CreateLoad(Word, member(B, RowCoroutine::NumSteps));
   Value *End = B.CreateBinaryIntrinsic(Intrinsic::umin, Count, Limit);
-  Value *First = B.CreateLoad(Word, member(B, SuspendedRow::NextStep));
+  Value *First = B.CreateLoad(Word, member(B, RowCoroutine::NextStep));
   B.CreateCondBr(B.CreateICmpULT(First, End), Header, Suspend);
 
   auto *Back = cast<BranchInst>(Latch->getTerminator());
   BasicBlock *Exit = Back->getSuccessor(Back->getSuccessor(0) == Header);
   B.SetInsertPoint(Back);
   Value *Following = B.CreateAdd(Next, B.getInt64(1), "step", true, true);
-  B.CreateStore(Following, member(B, SuspendedRow::NextStep));
+  B.CreateStore(Following, member(B, RowCoroutine::NextStep));
   B.CreateCondBr(B.CreateICmpEQ(Following, End), Paused, Header)
       ->copyMetadata(*Back, {LLVMContext::MD_loop});
   Back->eraseFromParent();
@@ -172,7 +172,7 @@ void Suspender::addEntry(Value *Steps, Value *Next) {
   Exit->replacePhiUsesWith(Latch, Paused);
 }
 
-SuspendedRow Suspender::run(const Nest &N) {
+RowCoroutine CoroutineBuilder::run(const Nest &N) {
   IRBuilder<> B(&*Header->getFirstNonPHIIt());
   Instruction *Next = B.CreateLoad(B.getInt64Ty(), Own, "step");
   {
@@ -199,11 +199,12 @@ SuspendedRow Suspender::run(const Nest &N) {
   return {State, std::move(K), std::move(Step), Carries};
 }
 
-SuspendedRow spwave::suspendRow(const Plan &P) {
+RowCoroutine spwave::makeRowCoroutine(const Plan &P) {
   LLVMContext &Context = P.K.Body->getContext();
   ValueToValueMapTy Map;
   Kernel K = makeIteration(
       P, Map, {PointerType::getUnqual(Context), Type::getInt64Ty(Context)});
-  return Suspender(K, cast<BasicBlock>(Map[P.steps()->Main->getHeader()]))
+  return CoroutineBuilder(K,
+                          cast<BasicBlock>(Map[P.steps()->Main->getHeader()]))
       .run(*P.Closed);
 }

@@ -28,7 +28,7 @@
 
 namespace spwave {
 
-struct SuspendedRow {
+struct RowCoroutine {
   /// The first members of the state, both i64. A row that has ended has as many
   /// steps as it has run.
   enum Member : uint8_t { NextStep, NumSteps };
@@ -46,7 +46,7 @@ struct SuspendedRow {
   bool Carries;
 };
 
-SuspendedRow suspendRow(const Plan &P);
+RowCoroutine makeRowCoroutine(const Plan &P);
 
 } // namespace spwave
 

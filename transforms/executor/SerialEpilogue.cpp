@@ -31,37 +31,38 @@ static void keepOnly(Kernel &K, Marker::Kind Kept,
   stripDebugInfo(*K.Body);
 }
 
-/// The tail of an iteration. Its last parameter is the iteration's record.
-static Kernel makeTail(const Plan &P, const Record &Saved) {
+/// The serial part of an iteration. Its last parameter is the iteration's
+/// record.
+static Kernel makeSerialPart(const Plan &P, const Record &Saved) {
   ValueToValueMapTy Map;
-  Kernel Tail =
+  Kernel SerialPart =
       cloneKernel(P.K, Map, PointerType::getUnqual(P.K.Body->getContext()));
-  Saved.restore(Map, Tail.Body->getArg(P.K.Body->arg_size()));
-  Marker &Next = Tail.marker(Marker::Next);
+  Saved.restore(Map, SerialPart.Body->getArg(P.K.Body->arg_size()));
+  Marker &Next = SerialPart.marker(Marker::Next);
   for (unsigned Index :
-       concat<const unsigned>(P.Carried.Recurrences, P.Carried.Folded))
+       concat<const unsigned>(P.Carried.Recurrences, P.Carried.Reduced))
     Next.setArgOperand(Marker::FirstValue + Index,
                        PoisonValue::get(Next.value(Index)->getType()));
   // These are stores, and strict floating-point operations.
   SmallVector<Instruction *> Effects;
-  for (Instruction *I : P.Carried.Tail)
+  for (Instruction *I : P.Carried.SerialPart)
     if (I->mayHaveSideEffects())
       Effects.push_back(cast<Instruction>(Map[I]));
-  keepOnly(Tail, Marker::Next, Effects);
-  return Tail;
+  keepOnly(SerialPart, Marker::Next, Effects);
+  return SerialPart;
 }
 
 /// The variable for each carried scalar that has one.
 using Slots = SmallMapVector<unsigned, AllocaInst *, 4>;
 
 /// Takes in the partial results, in the order of the tiles.
-static void emitFold(IRBuilderBase &B, const Plan &P, Value *Call,
-                     const Slots &Scalars) {
+static void emitReduction(IRBuilderBase &B, const Plan &P, Value *Call,
+                          const Slots &Scalars) {
   StructType *Layout = partialsType(P);
   Value *Partials = SPWAVE_FIELD(spwave_call, partials).load(B, Call);
   Value *Tiles = SPWAVE_FIELD(spwave_call, num_tiles).load(B, Call);
   emitLoop(B, B.getInt64(0), Tiles, "tile", [&](Value *Tile) {
-    for (auto [Member, Index] : enumerate(P.Carried.Folded)) {
+    for (auto [Member, Index] : enumerate(P.Carried.Reduced)) {
       Type *Ty = Layout->getElementType(Member);
       Value *Partial =
           B.CreateLoad(Ty, B.CreateInBoundsGEP(Layout, Partials,
@@ -74,7 +75,7 @@ static void emitFold(IRBuilderBase &B, const Plan &P, Value *Call,
   });
 }
 
-Function *spwave::emitResume(Function &Parent, const Plan &P) {
+Function *spwave::emitSerialEpilogue(Function &Parent, const Plan &P) {
   IRBuilder<> B(beginFunction(
       Parent, "resume",
       Signature<decltype(spwave_loop_info::resume)>::get(Parent.getContext()),
@@ -84,9 +85,9 @@ Function *spwave::emitResume(Function &Parent, const Plan &P) {
 
   Slots Scalars;
   for (unsigned Index :
-       concat<const unsigned>(P.Carried.Deferred, P.Carried.Folded)) {
+       concat<const unsigned>(P.Carried.Serial, P.Carried.Reduced)) {
     Value *Start = Call.input(P.K.Starts[Index]);
-    Scalars[Index] = emitVariable(B, Start->getType(), "deferred");
+    Scalars[Index] = emitVariable(B, Start->getType(), "serial");
     B.CreateStore(Start, Scalars[Index]);
   }
   auto Arguments = [&](Value *Iteration) {
@@ -97,18 +98,18 @@ Function *spwave::emitResume(Function &Parent, const Plan &P) {
     return All;
   };
 
-  if (!P.Carried.Folded.empty())
-    emitFold(B, P, F.getArg(0), Scalars);
+  if (!P.Carried.Reduced.empty())
+    emitReduction(B, P, F.getArg(0), Scalars);
   Value *Last = B.CreateSub(Call.trips(), B.getInt64(1), "last");
-  if (!P.Carried.Deferred.empty() || !P.Carried.Tail.empty())
+  if (!P.Carried.Serial.empty() || !P.Carried.SerialPart.empty())
     emitLoop(B, B.getInt64(0), Last, "iteration", [&](Value *Iteration) {
       Record Saved(P);
       SmallVector<Value *> All = Arguments(Iteration);
       All.push_back(Call.record(B, Iteration));
-      emitInline(B, *makeTail(P, Saved).Body, All);
+      emitInline(B, *makeSerialPart(P, Saved).Body, All);
     });
   lowerMarkers(F, Marker::Next, [&](IRBuilderBase &At, Marker &Next) {
-    for (unsigned Index : P.Carried.Deferred)
+    for (unsigned Index : P.Carried.Serial)
       At.CreateStore(Next.value(Index), Scalars[Index]);
   });
 

@@ -5,9 +5,9 @@
 //===----------------------------------------------------------------------===//
 ///
 /// \file
-/// Emits spwave_loop_info::resume. It replays the tail of every iteration but
-/// the last, in serial order, and stores what the original loop needs to run
-/// that one.
+/// Emits spwave_loop_info::resume. It replays the serial part of every
+/// iteration but the last, in serial order, and stores what the original loop
+/// needs to run that one.
 ///
 //===----------------------------------------------------------------------===//
 
@@ -18,7 +18,7 @@
 
 namespace spwave {
 
-llvm::Function *emitResume(llvm::Function &Parent, const Plan &P);
+llvm::Function *emitSerialEpilogue(llvm::Function &Parent, const Plan &P);
 
 } // namespace spwave
 

@@ -16,10 +16,10 @@ using namespace llvm;
 using namespace spwave;
 
 namespace {
-class RowEmitter {
+class TileEmitter {
 public:
-  RowEmitter(IRBuilderBase &B, Function &Parent, const Plan &P,
-             const TileContext &Context, const DebugLoc &Location);
+  TileEmitter(IRBuilderBase &B, Function &Parent, const Plan &P,
+              const TileContext &Context, const DebugLoc &Location);
   uint32_t run();
 
 private:
@@ -29,7 +29,7 @@ private:
                                 SPWAVE_FIELD(spwave_call, rows).load(At, Call),
                                 Row, "state");
   }
-  Value *member(Value *State, SuspendedRow::Member Index) const {
+  Value *member(Value *State, RowCoroutine::Member Index) const {
     return B.CreateStructGEP(Code.State, State, Index);
   }
   void copyState(IRBuilderBase &At, Value *To, Value *From) const;
@@ -47,19 +47,19 @@ private:
   const Plan &P;
   const Steps &Cut;
   const TileContext &Context;
-  SuspendedRow Code;
+  RowCoroutine Code;
   Function *Advance;
   Value *EndColumn;
 };
 } // namespace
 
-RowEmitter::RowEmitter(IRBuilderBase &B, Function &Parent, const Plan &P,
-                       const TileContext &Context, const DebugLoc &Location)
-    : B(B), P(P), Cut(*P.steps()), Context(Context), Code(suspendRow(P)),
+TileEmitter::TileEmitter(IRBuilderBase &B, Function &Parent, const Plan &P,
+                         const TileContext &Context, const DebugLoc &Location)
+    : B(B), P(P), Cut(*P.steps()), Context(Context), Code(makeRowCoroutine(P)),
       Advance(emitAdvance(Parent, Location)),
       EndColumn(SPWAVE_FIELD(spwave_tile, end_column).load(B, Context.Tile)) {}
 
-void RowEmitter::copyState(IRBuilderBase &At, Value *To, Value *From) const {
+void TileEmitter::copyState(IRBuilderBase &At, Value *To, Value *From) const {
   for (auto [Index, Ty] : enumerate(Code.State->elements()))
     At.CreateStore(
         At.CreateLoad(Ty, At.CreateStructGEP(Code.State, From, Index)),
@@ -67,7 +67,7 @@ void RowEmitter::copyState(IRBuilderBase &At, Value *To, Value *From) const {
 }
 
 /// void row(call, row, limit), which has the only copy of a row's whole code.
-Function *RowEmitter::emitAdvance(Function &Parent, const DebugLoc &Location) {
+Function *TileEmitter::emitAdvance(Function &Parent, const DebugLoc &Location) {
   using Type = void (*)(spwave_call *, uint64_t, uint64_t);
   IRBuilder<> At(beginFunction(Parent, "row",
                                Signature<Type>::get(Parent.getContext()),
@@ -89,7 +89,7 @@ Function *RowEmitter::emitAdvance(Function &Parent, const DebugLoc &Location) {
 
 /// Runs each of rows [Begin, End) that starts in this tile or before it, up to
 /// \p Column.
-void RowEmitter::advance(Value *Begin, Value *End, Value *Column) {
+void TileEmitter::advance(Value *Begin, Value *End, Value *Column) {
   emitLoop(B, Begin, End, "row", [&](Value *Row) {
     Value *First = firstColumn(Row);
     emitIf(B, B.CreateICmpULT(First, EndColumn), [&] {
@@ -104,7 +104,7 @@ void RowEmitter::advance(Value *Begin, Value *End, Value *Column) {
 }
 
 /// \p Lanes has the arguments of each.
-void RowEmitter::emitSteps(ArrayRef<SmallVector<Value *>> Lanes) {
+void TileEmitter::emitSteps(ArrayRef<SmallVector<Value *>> Lanes) {
   // The processor overlaps short steps by itself, whichever way they branch.
   if (Cut.Main->isInnermost()) {
     for (ArrayRef<Value *> Arguments : Lanes)
@@ -114,12 +114,12 @@ void RowEmitter::emitSteps(ArrayRef<SmallVector<Value *>> Lanes) {
   SmallVector<Value *> All;
   for (ArrayRef<Value *> Arguments : Lanes)
     append_range(All, Arguments);
-  emitInline(B, *inLockstep(*Code.Step.Body, Lanes.size()), All);
+  emitInline(B, *unrollAndJam(*Code.Step.Body, Lanes.size()), All);
 }
 
 /// Runs the group whose first row is \p Top, from \p Column for as far as it
 /// can.
-void RowEmitter::emitLanes(Value *Top, Value *Column) {
+void TileEmitter::emitLanes(Value *Top, Value *Column) {
   struct Lane {
     Value *Row, *Shared, *Own, *Step;
   };
@@ -134,7 +134,7 @@ void RowEmitter::emitLanes(Value *Top, Value *Column) {
       continue;
     // The last step leads on to what follows the loop, so a row runs it alone.
     Value *Steps =
-        B.CreateLoad(B.getInt64Ty(), member(Shared, SuspendedRow::NumSteps));
+        B.CreateLoad(B.getInt64Ty(), member(Shared, RowCoroutine::NumSteps));
     Room = B.CreateBinaryIntrinsic(Intrinsic::smin, Room,
                                    B.CreateSub(Steps, plus(Step, 1)));
   }
@@ -147,7 +147,7 @@ void RowEmitter::emitLanes(Value *Top, Value *Column) {
     auto SetStep = [&](const Lane &L, Value *Round, unsigned Offset) {
       B.CreateStore(
           plus(B.CreateNSWAdd(L.Step, B.CreateNSWMul(Round, Width)), Offset),
-          member(L.Own, SuspendedRow::NextStep));
+          member(L.Own, RowCoroutine::NextStep));
     };
     emitLoop(B, B.getInt64(0), Rounds, "lanes", [&](Value *Round) {
       SmallVector<SmallVector<Value *>> Arguments;
@@ -165,15 +165,15 @@ void RowEmitter::emitLanes(Value *Top, Value *Column) {
   });
 }
 
-uint32_t RowEmitter::run() {
+uint32_t TileEmitter::run() {
   Value *Begin = SPWAVE_FIELD(spwave_tile, begin).load(B, Context.Tile);
   Value *End = SPWAVE_FIELD(spwave_tile, end).load(B, Context.Tile);
   Value *Left = SPWAVE_FIELD(spwave_tile, first_column).load(B, Context.Tile);
   emitLoop(B, Begin, End, "fresh", [&](Value *Row) {
     emitIf(B, B.CreateICmpUGE(firstColumn(Row), Left), [&] {
       B.CreateStore(
-          B.getInt64(SuspendedRow::Fresh),
-          member(stateOf(B, Context.Call, Row), SuspendedRow::NextStep));
+          B.getInt64(RowCoroutine::Fresh),
+          member(stateOf(B, Context.Call, Row), RowCoroutine::NextStep));
     });
   });
 
@@ -199,8 +199,8 @@ uint32_t RowEmitter::run() {
   return Advance->getDataLayout().getTypeAllocSize(Code.State);
 }
 
-uint32_t spwave::emitRows(IRBuilderBase &B, Function &Parent, const Plan &P,
-                          const TileContext &Context,
-                          const DebugLoc &Location) {
-  return RowEmitter(B, Parent, P, Context, Location).run();
+uint32_t spwave::emitTileBody(IRBuilderBase &B, Function &Parent, const Plan &P,
+                              const TileContext &Context,
+                              const DebugLoc &Location) {
+  return TileEmitter(B, Parent, P, Context, Location).run();
 }

@@ -37,7 +37,7 @@ static void separateLanes(Function &F,
   }
 }
 
-TemporaryFunction spwave::inLockstep(Function &Step, unsigned Lanes) {
+TemporaryFunction spwave::unrollAndJam(Function &Step, unsigned Lanes) {
   SmallVector<Type *> Parameters;
   for (unsigned Lane = 0; Lane < Lanes; ++Lane)
     append_range(Parameters, Step.getFunctionType()->params());

@@ -14,7 +14,7 @@ namespace spwave {
 /// Returns a function that takes the arguments of \p Step once for each lane,
 /// and runs each block for all lanes before the next. The lanes must be
 /// independent, and must take the same way at every branch.
-TemporaryFunction inLockstep(llvm::Function &Step, unsigned Lanes);
+TemporaryFunction unrollAndJam(llvm::Function &Step, unsigned Lanes);
 
 } // namespace spwave
 

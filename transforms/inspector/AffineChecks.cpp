@@ -20,9 +20,9 @@ struct Span {
   Value *Low, *High;
 };
 
-class Measurer {
+class SpanEmitter {
 public:
-  Measurer(IRBuilderBase &B, Evaluator &Values) : B(B), Values(Values) {}
+  SpanEmitter(IRBuilderBase &B, Evaluator &Values) : B(B), Values(Values) {}
 
   Span span(ArrayRef<Interval> Ranges);
   /// With \p Injective, requires that different subscripts mean different
@@ -45,7 +45,7 @@ private:
 };
 } // namespace
 
-Span Measurer::span(ArrayRef<Interval> Ranges) {
+Span SpanEmitter::span(ArrayRef<Interval> Ranges) {
   Span All = {};
   for (const Interval &Range : Ranges) {
     Span Own = {};
@@ -59,7 +59,7 @@ Span Measurer::span(ArrayRef<Interval> Ranges) {
   return All;
 }
 
-Span Measurer::span(const Shape &Dimensions, bool Injective) {
+Span SpanEmitter::span(const Shape &Dimensions, bool Injective) {
   Span Bytes = span(Dimensions.front().Ranges), All = Bytes;
   struct Axis {
     Value *Stride, *Width, *Moves;
@@ -93,7 +93,7 @@ Span Measurer::span(const Shape &Dimensions, bool Injective) {
   return All;
 }
 
-Value *Measurer::logBytes(const Plan &P) {
+Value *SpanEmitter::logBytes(const Plan &P) {
   Value *Total = B.getInt64(0);
   for (auto [Site, Each] : Record(P).entries()) {
     Value *Bytes = B.getInt64(Each);
@@ -105,7 +105,7 @@ Value *Measurer::logBytes(const Plan &P) {
   return Total;
 }
 
-Function *spwave::emitMeasure(Function &Parent, const Plan &P) {
+Function *spwave::emitAffineChecks(Function &Parent, const Plan &P) {
   Instruction *Return = beginInspector(
       Parent, "measure",
       Signature<decltype(spwave_tiling::measure)>::get(Parent.getContext()),
@@ -115,7 +115,7 @@ Function *spwave::emitMeasure(Function &Parent, const Plan &P) {
   const Nest &N = *P.Closed;
   Frame Call(P, B, F.getArg(0));
   Evaluator Values(N, B, Call.inputs(), /*Row=*/nullptr, Call.trips());
-  Measurer Spans(B, Values);
+  SpanEmitter Spans(B, Values);
 
   for (Symbol S = 0; S <= N.Model.parameters().size(); ++S)
     Values.requireWithin(Values.evaluate(Polynomial::of(NestModel::Trips + S)),

@@ -16,7 +16,7 @@
 
 namespace spwave {
 
-llvm::Function *emitMeasure(llvm::Function &Parent, const Plan &P);
+llvm::Function *emitAffineChecks(llvm::Function &Parent, const Plan &P);
 
 } // namespace spwave
 

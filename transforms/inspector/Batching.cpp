@@ -1,4 +1,4 @@
-//===- Batching.cpp - Moves a survey's markers out of counted loops -------===//
+//===- Batching.cpp - Moves a slice's markers out of counted loops --------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -45,9 +45,9 @@ private:
 } // namespace
 
 bool Batcher::batchTouch(Marker &Touch) {
-  const SCEV *Low = SE.getSCEV(Touch.value(Sketch::Low));
-  std::optional<APInt> Size =
-      SE.computeConstantDifference(SE.getSCEV(Touch.value(Sketch::High)), Low);
+  const SCEV *Low = SE.getSCEV(Touch.value(InspectorSlice::Low));
+  std::optional<APInt> Size = SE.computeConstantDifference(
+      SE.getSCEV(Touch.value(InspectorSlice::High)), Low);
   if (!Size || !Size->isStrictlyPositive())
     return false;
   int64_t Stride = 0;
@@ -123,7 +123,7 @@ static void dropRepeats(Function &F, ArrayRef<spwave_access> Accesses,
   for (Marker *Second : Touches)
     if (any_of(Touches, [&](Marker *First) {
           return covers(Accesses[First->id()], Accesses[Second->id()]) &&
-                 all_of(std::array{Sketch::Low, Sketch::High},
+                 all_of(std::array{InspectorSlice::Low, InspectorSlice::High},
                         [&](unsigned End) {
                           return SE.getSCEV(First->value(End)) ==
                                  SE.getSCEV(Second->value(End));

@@ -1,12 +1,12 @@
-//===- Batching.h - Moves a survey's markers out of counted loops ---------===//
+//===- Batching.h - Moves a slice's markers out of counted loops ----------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 ///
 /// \file
-/// Bookkeeping for each element would make a survey several times as dear as
-/// the loop. So where a loop's count is known on entry, one marker before it
+/// Bookkeeping for each element would make an inspector several times as dear
+/// as the loop. So where a loop's count is known on entry, one marker before it
 /// stands for those of all its iterations:
 ///
 ///     Step(m); Touch(&col[a], &col[a + m]);

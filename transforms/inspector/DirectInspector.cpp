@@ -1,4 +1,4 @@
-//===- DirectInspector.cpp - The inspector that runs first ----------------===//
+//===- DirectInspector.cpp - Finds ranges and dependence edges ------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -21,8 +21,8 @@ using namespace spwave;
 
 /// Keeps the sum of the work of many iterations within 32 bits.
 static constexpr uint64_t MaxWork = uint64_t{1} << 24;
-/// A survey with more windows to check leaves that to the runtime. Inline, they
-/// would take longer to compile than all else that is made for the loop.
+/// An inspector with more windows to check leaves that to the runtime. Inline,
+/// they would take longer to compile than all else that is made for the loop.
 static constexpr int MaxInlineNotes = 6;
 /// One with more instructions spends its time in such calls, and is not worth
 /// optimizing.
@@ -61,13 +61,13 @@ struct Hull {
 };
 
 ///     for (iteration = begin; iteration < end; iteration++) {
-///       sketch(iteration);
+///       slice(iteration);
 ///     tally:
-///       tallies[iteration - begin] = {links, work};
+///       tallies[iteration - begin] = {edges, work};
 ///     }
-class SurveyEmitter {
+class InspectorEmitter {
 public:
-  SurveyEmitter(IRBuilderBase &B, const Plan &P, const Sketch &S);
+  InspectorEmitter(IRBuilderBase &B, const Plan &P, const InspectorSlice &S);
   void run(IRBuilderBase &B);
 
 private:
@@ -78,39 +78,40 @@ private:
     return S.Accesses[Id].role == SPWAVE_INDEX ||
            S.Accesses[Id].array == SPWAVE_NO_ARRAY;
   }
-  /// So that the survey of a tiled loop vectorizes.
+  /// So that the inspector of a tiled loop vectorizes.
   bool isInRegisters(unsigned Id) const { return Tiled && !isWindowed(Id); }
   BasicBlock *verdict(spwave_verdict Verdict, const Twine &Name);
   void admit(IRBuilderBase &B, unsigned Id, Value *Low, Value *High);
   void note(IRBuilderBase &B, unsigned Id, Value *Low, Value *High);
   void lowerTouch(IRBuilderBase &B, Marker &Touch, Place Where);
-  void lowerLink(IRBuilderBase &B, Marker &Link);
+  void lowerEdge(IRBuilderBase &B, Marker &Edge);
   void lowerCheck(IRBuilderBase &B, Marker &Check);
   void lowerAll(BasicBlock *Tally);
   void lowerAudits(IRBuilderBase &Entry);
 
   void emitTally(IRBuilderBase &B, Value *Index, uint64_t Most);
 
-  const Sketch &S;
+  const InspectorSlice &S;
   bool Tiled;
   const ScratchArray *Audited;
   Function &F;
   bool IsLarge = false;
   Value *Survey, *Windows, *Tallies, *Iteration = nullptr;
   Frame Call;
-  Variable Links, Work, Dirty, Steps;
+  Variable Edges, Work, Dirty, Steps;
   std::vector<Hull> Hulls;
   BasicBlock *ExitsEarly, *Stopped, *Overflows;
 };
 
 } // namespace
 
-SurveyEmitter::SurveyEmitter(IRBuilderBase &B, const Plan &P, const Sketch &S)
+InspectorEmitter::InspectorEmitter(IRBuilderBase &B, const Plan &P,
+                                   const InspectorSlice &S)
     : S(S), Tiled(P.Tiled), Audited(P.audited()),
       F(*B.GetInsertBlock()->getParent()), Survey(F.getArg(1)),
       Windows(SPWAVE_FIELD(spwave_survey, windows).load(B, Survey)),
       Tallies(SPWAVE_FIELD(spwave_survey, tallies).load(B, Survey)),
-      Call(P, B, F.getArg(0)), Links(B, B.getInt64(0), "links"),
+      Call(P, B, F.getArg(0)), Edges(B, B.getInt64(0), "edges"),
       Work(B, B.getInt64(0), "work"), Dirty(B, B.getInt64(0), "dirty"),
       Steps(B, SPWAVE_FIELD(spwave_survey, steps_left).load(B, Survey),
             "steps"),
@@ -132,14 +133,15 @@ SurveyEmitter::SurveyEmitter(IRBuilderBase &B, const Plan &P, const Sketch &S)
   }
 }
 
-BasicBlock *SurveyEmitter::verdict(spwave_verdict Verdict, const Twine &Name) {
+BasicBlock *InspectorEmitter::verdict(spwave_verdict Verdict,
+                                      const Twine &Name) {
   IRBuilder<> B(BasicBlock::Create(F.getContext(), Name, &F));
   return B.CreateRet(B.getInt32(Verdict))->getParent();
 }
 
 /// Asks the runtime first if [Low, High) is not within the access's window.
-void SurveyEmitter::admit(IRBuilderBase &B, unsigned Id, Value *Low,
-                          Value *High) {
+void InspectorEmitter::admit(IRBuilderBase &B, unsigned Id, Value *Low,
+                             Value *High) {
   Value *Window = elementOf<spwave_range>(B, Windows, B.getInt64(Id));
   Value *First = SPWAVE_FIELD(spwave_range, low).load(B, Window);
   Value *End = SPWAVE_FIELD(spwave_range, high).load(B, Window);
@@ -153,8 +155,8 @@ void SurveyEmitter::admit(IRBuilderBase &B, unsigned Id, Value *Low,
   });
 }
 
-void SurveyEmitter::note(IRBuilderBase &B, unsigned Id, Value *Low,
-                         Value *High) {
+void InspectorEmitter::note(IRBuilderBase &B, unsigned Id, Value *Low,
+                            Value *High) {
   if (IsLarge && isWindowed(Id)) {
     Value *Noted =
         SPWAVE_CALL(B, spwave_extend, Survey, B.getInt32(Id), Low, High);
@@ -165,18 +167,21 @@ void SurveyEmitter::note(IRBuilderBase &B, unsigned Id, Value *Low,
   Hulls[Id].extend(B, Low, High);
 }
 
-void SurveyEmitter::lowerTouch(IRBuilderBase &B, Marker &Touch, Place Where) {
+void InspectorEmitter::lowerTouch(IRBuilderBase &B, Marker &Touch,
+                                  Place Where) {
   const spwave_access &Info = S.Accesses[Touch.id()];
-  Value *Low = B.CreatePtrToInt(Touch.value(Sketch::Low), B.getInt64Ty());
-  Value *High = B.CreatePtrToInt(Touch.value(Sketch::High), B.getInt64Ty());
-  int64_t Size =
-      Touch.value(Sketch::High)
-          ->getPointerOffsetFrom(Touch.value(Sketch::Low), F.getDataLayout())
-          .value_or(0);
+  Value *Low =
+      B.CreatePtrToInt(Touch.value(InspectorSlice::Low), B.getInt64Ty());
+  Value *High =
+      B.CreatePtrToInt(Touch.value(InspectorSlice::High), B.getInt64Ty());
+  int64_t Size = Touch.value(InspectorSlice::High)
+                     ->getPointerOffsetFrom(Touch.value(InspectorSlice::Low),
+                                            F.getDataLayout())
+                     .value_or(0);
   // A row of indices. Whichever way the rows go, one of these is of use.
   if (Info.role == SPWAVE_INDEX && Size == 0)
     for (int64_t Offset : {-1024, 1024})
-      emitPrefetch(B, Touch.value(Sketch::Low), Offset);
+      emitPrefetch(B, Touch.value(InspectorSlice::Low), Offset);
   const Hull &H = Hulls[Touch.id()];
   bool Windowed = isWindowed(Touch.id());
   if (Where == Place::Invariant && Size > 0 && Info.role != SPWAVE_INDEX &&
@@ -204,10 +209,10 @@ void SurveyEmitter::lowerTouch(IRBuilderBase &B, Marker &Touch, Place Where) {
   emitRarely(B, Matters, [&] { note(B, Touch.id(), Low, High); });
 }
 
-/// The link is always stored, and counted only if it leads to another
+/// The edge is always stored, and counted only if it leads to another
 /// iteration.
-void SurveyEmitter::lowerLink(IRBuilderBase &B, Marker &Link) {
-  Value *Count = Links.get(B);
+void InspectorEmitter::lowerEdge(IRBuilderBase &B, Marker &Edge) {
+  Value *Count = Edges.get(B);
   emitRarely(
       B,
       B.CreateICmpEQ(
@@ -216,7 +221,7 @@ void SurveyEmitter::lowerLink(IRBuilderBase &B, Marker &Link) {
         emitEscape(B, B.CreateIsNull(SPWAVE_CALL(B, spwave_grow_links, Survey)),
                    Stopped);
       });
-  Value *Other = Link.value(0);
+  Value *Other = Edge.value(0);
   Value *Distance =
       B.CreateTrunc(B.CreateSub(Other, Iteration), B.getInt32Ty(), "distance");
   B.CreateStore(
@@ -224,11 +229,11 @@ void SurveyEmitter::lowerLink(IRBuilderBase &B, Marker &Link) {
       elementOf<int32_t>(B, SPWAVE_FIELD(spwave_survey, links).load(B, Survey),
                          Count));
   Value *Exists = B.CreateICmpULT(Other, Call.trips());
-  Links.add(B, B.CreateZExt(B.CreateAnd(Exists, B.CreateIsNotNull(Distance)),
+  Edges.add(B, B.CreateZExt(B.CreateAnd(Exists, B.CreateIsNotNull(Distance)),
                             B.getInt64Ty()));
 }
 
-void SurveyEmitter::lowerCheck(IRBuilderBase &B, Marker &Check) {
+void InspectorEmitter::lowerCheck(IRBuilderBase &B, Marker &Check) {
   Value *Fails = B.CreateNot(Check.value(0));
   if (Check.id() == Marker::Essential)
     return emitEscape(B, Fails, Overflows);
@@ -238,10 +243,10 @@ void SurveyEmitter::lowerCheck(IRBuilderBase &B, Marker &Check) {
   });
 }
 
-void SurveyEmitter::lowerAll(BasicBlock *Tally) {
+void InspectorEmitter::lowerAll(BasicBlock *Tally) {
   for (Marker *Touch : findMarkers(F, Marker::Touch)) {
     IRBuilder<> B(Touch);
-    Work.add(B, Touch->value(Sketch::Work));
+    Work.add(B, Touch->value(InspectorSlice::Work));
   }
   batchMarkers(F, S.Accesses);
   DenseMap<Marker *, Place> Places;
@@ -251,7 +256,7 @@ void SurveyEmitter::lowerAll(BasicBlock *Tally) {
   for (Marker *Touch : findMarkers(F, Marker::Touch))
     ++Copies[Touch->id()];
   for (Marker *Touch : findMarkers(F, Marker::Touch)) {
-    Value *Object = Touch->value(Sketch::Low);
+    Value *Object = Touch->value(InspectorSlice::Low);
     while (isFieldAddress(Object))
       Object = cast<Instruction>(Object)->getOperand(0);
     auto *Source = dyn_cast<Instruction>(Object);
@@ -267,8 +272,8 @@ void SurveyEmitter::lowerAll(BasicBlock *Tally) {
   lowerMarkers(F, Marker::Touch, [&](IRBuilderBase &B, Marker &M) {
     lowerTouch(B, M, Places.at(&M));
   });
-  lowerMarkers(F, Marker::Link,
-               [&](IRBuilderBase &B, Marker &M) { lowerLink(B, M); });
+  lowerMarkers(F, Marker::Edge,
+               [&](IRBuilderBase &B, Marker &M) { lowerEdge(B, M); });
   lowerMarkers(F, Marker::Check,
                [&](IRBuilderBase &B, Marker &M) { lowerCheck(B, M); });
   lowerMarkers(F, Marker::Next, [&](IRBuilderBase &B, Marker &M) {
@@ -290,8 +295,8 @@ void SurveyEmitter::lowerAll(BasicBlock *Tally) {
 }
 
 /// A shadow of the scratch array has a one for each element that is filled.
-void SurveyEmitter::lowerAudits(IRBuilderBase &Entry) {
-  BinWindow Shadow = BinWindow::open(
+void InspectorEmitter::lowerAudits(IRBuilderBase &Entry) {
+  HistogramWindow Shadow = HistogramWindow::open(
       Entry, SPWAVE_FIELD(spwave_survey, shadow).load(Entry, Survey),
       Call.base(Audited->Resets.front()->Base));
   lowerMarkers(F, Marker::Audit, [&](IRBuilderBase &B, Marker &M) {
@@ -304,18 +309,19 @@ void SurveyEmitter::lowerAudits(IRBuilderBase &Entry) {
   lowerExits(F, Stopped);
 }
 
-void SurveyEmitter::emitTally(IRBuilderBase &B, Value *Index, uint64_t Most) {
+void InspectorEmitter::emitTally(IRBuilderBase &B, Value *Index,
+                                 uint64_t Most) {
   Value *Entry = elementOf<spwave_tally>(B, Tallies, Index);
   Value *Total =
       B.CreateBinaryIntrinsic(Intrinsic::umin, Work.get(B), B.getInt64(Most));
   SPWAVE_FIELD(spwave_tally, links)
-      .store(B, Entry, B.CreateTrunc(Links.get(B), B.getInt32Ty()));
+      .store(B, Entry, B.CreateTrunc(Edges.get(B), B.getInt32Ty()));
   SPWAVE_FIELD(spwave_tally, work)
       .store(B, Entry, B.CreateTrunc(Total, B.getInt32Ty()));
   Work.set(B, B.getInt64(0));
 }
 
-void SurveyEmitter::run(IRBuilderBase &B) {
+void InspectorEmitter::run(IRBuilderBase &B) {
   Value *Begin = F.getArg(2);
   BasicBlock *Tally = nullptr;
   emitLoop(B, Begin, F.getArg(3), "iteration", [&](Value *Number) {
@@ -346,13 +352,14 @@ void SurveyEmitter::run(IRBuilderBase &B) {
     keepScalar(F);
 }
 
-Function *spwave::emitSurvey(Function &Parent, const Plan &P, const Sketch &S) {
+Function *spwave::emitDirectInspector(Function &Parent, const Plan &P,
+                                      const InspectorSlice &S) {
   static_assert(SPWAVE_SURVEYED == 0, "a new function returns zero");
   IRBuilder<> B(beginInspector(
       Parent, "survey",
       Signature<decltype(spwave_loop_info::survey)>::get(Parent.getContext()),
       {"call", "survey", "begin", "end"}));
   Function *F = B.GetInsertBlock()->getParent();
-  SurveyEmitter(B, P, S).run(B);
+  InspectorEmitter(B, P, S).run(B);
   return F;
 }

@@ -1,4 +1,4 @@
-//===- DirectInspector.h - The inspector that runs first ------------------===//
+//===- DirectInspector.h - Finds ranges and dependence edges --------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -20,8 +20,8 @@
 
 namespace spwave {
 
-llvm::Function *emitSurvey(llvm::Function &Parent, const Plan &P,
-                           const Sketch &S);
+llvm::Function *emitDirectInspector(llvm::Function &Parent, const Plan &P,
+                                    const InspectorSlice &S);
 
 } // namespace spwave
 

@@ -27,12 +27,12 @@ static constexpr uint64_t MaxSearched = 16;
 
 namespace {
 
-class Sketcher {
+class Slicer {
 public:
-  explicit Sketcher(Plan &P)
+  explicit Slicer(Plan &P)
       : P(P), S{cloneKernel(P.K, Map), {}, {}, {}}, Values(P, Map) {}
 
-  Expected<Sketch> run() &&;
+  Expected<InspectorSlice> run() &&;
 
 private:
   /// A Touch marker that has no id yet.
@@ -43,20 +43,20 @@ private:
   };
 
   void markRegion(const Region &R, const ArrayPlan &A);
-  void markLinks(const ArrayPlan &A);
-  void dropComputed();
+  void markEdges(const ArrayPlan &A);
+  void dropUnavailable();
   void keepUnboundedLoops();
   void numberRegions();
   void markIndexLoad(const IndexLoad &L);
   uint32_t strideOf(const Affine &Address, Value *Base, uint64_t Bytes) const;
-  /// Whether the sketch makes this access itself.
+  /// Whether the slice makes this access itself.
   bool loads(const Access &A) const {
     return isa_and_present<LoadInst>(Map.lookup(A.At));
   }
 
   Plan &P;
   ValueToValueMapTy Map;
-  Sketch S;
+  InspectorSlice S;
   Expander Values;
   std::vector<Pending> Regions;
   /// The loads of segment bounds, with the property that they ascend.
@@ -65,7 +65,7 @@ private:
 
 } // namespace
 
-uint32_t Sketch::arrayOf(Value *Base) const {
+uint32_t InspectorSlice::arrayOf(Value *Base) const {
   return Base ? find(Bases, Base) - Bases.begin() : SPWAVE_NO_ARRAY;
 }
 
@@ -85,7 +85,7 @@ static Value *emitWork(IRBuilderBase &B, const Region &R, Expander &Values,
   uint64_t Pitch = std::max<uint64_t>(granuleOf(*R.Of), pitchOf(R, Model));
   Value *Bytes = B.CreateBinaryIntrinsic(
       Intrinsic::smax, Values.integer(R.High - R.Low), B.getInt64(0));
-  bool Searches = Model.origins().isInComputedLoop(R.Of->At->getParent());
+  bool Searches = Model.dataflow().isInUnavailableLoop(R.Of->At->getParent());
   Value *Elements = B.CreateBinaryIntrinsic(
       Intrinsic::umin, B.CreateUDiv(Bytes, B.getInt64(Pitch)),
       B.getInt64(Searches ? MaxSearched : MaxElements));
@@ -93,7 +93,7 @@ static Value *emitWork(IRBuilderBase &B, const Region &R, Expander &Values,
   return B.CreateShl(Elements, 2 * std::min(R.LoopsCovered - 1, 3U));
 }
 
-void Sketcher::markRegion(const Region &R, const ArrayPlan &A) {
+void Slicer::markRegion(const Region &R, const ArrayPlan &A) {
   IRBuilderBase &B = Values.at(R.Site);
   Value *Low = R.Exact ? Values.copyOf(R.Of->Pointer) : Values.pointer(R.Low);
   Value *High =
@@ -111,26 +111,26 @@ void Sketcher::markRegion(const Region &R, const ArrayPlan &A) {
   Regions.push_back({createMarker(B, Marker::Touch, Operands), &A, R.Of});
 }
 
-void Sketcher::markLinks(const ArrayPlan &A) {
-  SmallVector<std::pair<BasicBlock *, Affine>> Links;
+void Slicer::markEdges(const ArrayPlan &A) {
+  SmallVector<std::pair<BasicBlock *, Affine>> Edges;
   for (const Relation &R : A.Relations)
-    if (std::pair Link(R.region(R.Finder).Site, R.Other);
-        R.Result == Relation::Linked && !is_contained(Links, Link))
-      Links.push_back(Link);
-  for (const auto &[Site, Other] : Links) {
+    if (std::pair Edge(R.region(R.Finder).Site, R.Other);
+        R.Result == Relation::Solved && !is_contained(Edges, Edge))
+      Edges.push_back(Edge);
+  for (const auto &[Site, Other] : Edges) {
     IRBuilderBase &B = Values.at(Site);
-    createMarker(B, Marker::Link, Values.integer(Other));
+    createMarker(B, Marker::Edge, Values.integer(Other));
   }
 }
 
-void Sketcher::dropComputed() {
+void Slicer::dropUnavailable() {
   Marker &Next = S.K.marker(Marker::Next);
-  for (unsigned Index : concat<unsigned>(P.Carried.Deferred, P.Carried.Folded))
+  for (unsigned Index : concat<unsigned>(P.Carried.Serial, P.Carried.Reduced))
     Next.setArgOperand(Marker::FirstValue + Index,
                        PoisonValue::get(Next.value(Index)->getType()));
   for (Instruction &Original : instructions(*P.K.Body)) {
     auto *I = cast<Instruction>(Map[&Original]);
-    if (I == &Next || !P.Origins.isComputed(&Original))
+    if (I == &Next || !P.Dataflow.isUnavailable(&Original))
       continue;
     if (auto *Branch = dyn_cast<BranchInst>(I);
         Branch && Branch->isConditional())
@@ -148,13 +148,13 @@ static void setId(Marker &Touch, size_t Id) {
                       ConstantInt::get(Touch.getArgOperand(1)->getType(), Id));
 }
 
-void Sketcher::numberRegions() {
+void Slicer::numberRegions() {
   const ArrayPlan *Latest = nullptr;
   for (auto [Touch, Array, Of] : Regions) {
     bool Fixed = P.Fixed.contains(Of->At);
     // Such a load gets a marker of its own.
     if (Fixed && loads(*Of) &&
-        Touch->arg_size() == Marker::FirstValue + Sketch::Segment + 1) {
+        Touch->arg_size() == Marker::FirstValue + InspectorSlice::Segment + 1) {
       Touch->eraseFromParent();
       continue;
     }
@@ -164,7 +164,7 @@ void Sketcher::numberRegions() {
       Entry.role = SPWAVE_PROMOTED;
     Entry.array = S.arrayOf(Array->Base);
     Entry.granule = granuleOf(*Of);
-    Entry.flags = (Array->How == ArrayPlan::Linked ? SPWAVE_LINKED : 0) |
+    Entry.flags = (Array->How == ArrayPlan::Direct ? SPWAVE_LINKED : 0) |
                   (Array->How == ArrayPlan::Segmented ? SPWAVE_SEGMENTED : 0) |
                   (P.Apart.contains(Of->At) ? SPWAVE_APART : 0);
     if (const std::optional<ScratchArray> &Scratch = Array->Scratch) {
@@ -180,8 +180,8 @@ void Sketcher::numberRegions() {
 }
 
 /// Where indices alternate with data in one array, the data must not be hashed.
-uint32_t Sketcher::strideOf(const Affine &Address, Value *Base,
-                            uint64_t Bytes) const {
+uint32_t Slicer::strideOf(const Affine &Address, Value *Base,
+                          uint64_t Bytes) const {
   const Term *Start = pointerIn(Address);
   if (!Start || !Base || Start->Value != Base ||
       !Address.assumptions().empty() || !isPowerOf2_64(Bytes) ||
@@ -196,7 +196,7 @@ uint32_t Sketcher::strideOf(const Affine &Address, Value *Base,
   return Stride > Bytes ? Stride : 0;
 }
 
-void Sketcher::markIndexLoad(const IndexLoad &L) {
+void Slicer::markIndexLoad(const IndexLoad &L) {
   const Access *Original = find_if(
       P.Accesses, [&](const Access &A) { return Map.lookup(A.At) == L.Load; });
   const Term *Added = Values.termOf(L.Load);
@@ -238,9 +238,10 @@ static void markStep(BasicBlock &Header) {
   }
 }
 
-/// In an iteration that may be undone, each loop has to be seen to end. One
-/// that walks over a region does, since the runtime finds all of that readable.
-void Sketcher::keepUnboundedLoops() {
+/// In an iteration that may be rolled back, each loop has to be seen to end.
+/// One that walks over a region does, since the runtime finds all of that
+/// readable.
+void Slicer::keepUnboundedLoops() {
   SmallPtrSet<const Loop *, 4> Bounded;
   for (const ArrayPlan &A : P.Arrays)
     for (const Region &R : A.Regions)
@@ -252,7 +253,7 @@ void Sketcher::keepUnboundedLoops() {
       markStep(*cast<BasicBlock>(Map[Inner->getHeader()]));
 }
 
-Expected<Sketch> Sketcher::run() && {
+Expected<InspectorSlice> Slicer::run() && {
   Function &F = *S.K.Body;
   for (const Check &C : P.Verified.list()) {
     IRBuilderBase &B = Values.at(C.Site);
@@ -263,8 +264,8 @@ Expected<Sketch> Sketcher::run() && {
       S.Bases.push_back(A.Base);
     for (const Region &R : A.Regions)
       markRegion(R, A);
-    if (A.How == ArrayPlan::Linked)
-      markLinks(A);
+    if (A.How == ArrayPlan::Direct)
+      markEdges(A);
   }
   if (const ScratchArray *Scratch = P.audited())
     for (const Access *Store :
@@ -273,22 +274,22 @@ Expected<Sketch> Sketcher::run() && {
       createMarker(B, Marker::Audit, Values.copyOf(Store->Pointer),
                    is_contained(Scratch->Fills, Store));
     }
-  dropComputed();
-  if (P.MayAbandon)
+  dropUnavailable();
+  if (P.MayRollBack)
     keepUnboundedLoops();
   pruneToMarkers(F);
-  dropPromises(F);
+  makeSpeculatable(F);
 
   numberRegions();
-  for (const IndexLoad &L : findIndexLoads(S.K, P.hasComputedExit()))
+  for (const IndexLoad &L : findIndexLoads(S.K, P.hasSpeculatedExit()))
     markIndexLoad(L);
   SmallVector<Value *> BaseOfAccess;
   for (const spwave_access &A : S.Accesses)
     BaseOfAccess.push_back(
         A.array == SPWAVE_NO_ARRAY ? nullptr : Values.copyOf(S.Bases[A.array]));
-  S.Scalars = findPinnedInputs(S.K, BaseOfAccess);
+  S.Scalars = findKeyInputs(S.K, BaseOfAccess);
 
-  joinNeighbours(S);
+  coalesceRanges(S);
 
   ControlFlow Flow(F);
   for (Loop *Inner : Flow.Loops.getLoopsInPreorder())
@@ -299,8 +300,8 @@ Expected<Sketch> Sketcher::run() && {
 }
 
 /// Each array of an affine nest is one access.
-static Sketch tabulate(Plan &P) {
-  Sketch S;
+static InspectorSlice tabulate(Plan &P) {
+  InspectorSlice S;
   for (const NestArray &Array : P.Closed->Arrays) {
     const Instruction *First = Array.Accesses.front()->At;
     spwave_access &Entry = S.Accesses.emplace_back();
@@ -318,6 +319,6 @@ static Sketch tabulate(Plan &P) {
   return S;
 }
 
-Expected<Sketch> spwave::makeSketch(Plan &P) {
-  return P.Closed ? tabulate(P) : Sketcher(P).run();
+Expected<InspectorSlice> spwave::sliceInspector(Plan &P) {
+  return P.Closed ? tabulate(P) : Slicer(P).run();
 }

@@ -5,17 +5,17 @@
 //===----------------------------------------------------------------------===//
 ///
 /// \file
-/// A sketch is a kernel with all computed values taken out. What is left finds
-/// the addresses, and states its findings with markers:
+/// The slice is a kernel with all unavailable values taken out. What is left
+/// finds the addresses, and states its findings with markers:
 ///
 ///     Touch(low, high, work, segment)    for each region and index load
-///     Link(other)                        for each simplified relation
+///     Edge(other)                        for each simplified relation
 ///     Check(holds)                       for each property that a proof used
 ///     Audit(address)                     for each store to audited scratch
 ///     ExitIf(leaves), Step(count), Next(recurrences...)
 ///
-/// It writes nothing, cannot trap, and takes both ways at a computed branch.
-/// The survey and the trace are two ways to lower the same sketch.
+/// It writes nothing, cannot trap, and takes both ways at an unavailable
+/// branch. The direct and the traced inspector are two ways to lower it.
 ///
 //===----------------------------------------------------------------------===//
 
@@ -27,7 +27,7 @@
 
 namespace spwave {
 
-struct Sketch {
+struct InspectorSlice {
   enum TouchOperand : uint8_t { Low, High, Work, Segment };
 
   /// The position of \p Base in Bases, or SPWAVE_NO_ARRAY if it is null.
@@ -38,11 +38,12 @@ struct Sketch {
   std::vector<spwave_access> Accesses;
   /// The arrays, as values of the plan's kernel.
   llvm::SmallVector<llvm::Value *> Bases;
-  /// The inputs whose values decide what the sketch does.
+  /// The inputs whose values decide what the slice does. With the index
+  /// data, they are the key of a cached schedule.
   llvm::SmallVector<unsigned> Scalars;
 };
 
-llvm::Expected<Sketch> makeSketch(Plan &P);
+llvm::Expected<InspectorSlice> sliceInspector(Plan &P);
 
 } // namespace spwave
 

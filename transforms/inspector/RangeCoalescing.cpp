@@ -22,29 +22,30 @@ static bool areAlike(const spwave_access &A, const spwave_access &B) {
 
 /// Widens \p First over \p Second, if the two meet.
 static bool absorb(Marker &First, const Marker &Second) {
-  Value *Origin = First.value(Sketch::Low);
-  auto Offset = [&](const Marker &M, Sketch::TouchOperand End) {
+  Value *Origin = First.value(InspectorSlice::Low);
+  auto Offset = [&](const Marker &M, InspectorSlice::TouchOperand End) {
     return M.value(End)->getPointerOffsetFrom(Origin, M.getDataLayout());
   };
-  std::optional<int64_t> Size = Offset(First, Sketch::High),
-                         Low = Offset(Second, Sketch::Low),
-                         High = Offset(Second, Sketch::High);
+  std::optional<int64_t> Size = Offset(First, InspectorSlice::High),
+                         Low = Offset(Second, InspectorSlice::Low),
+                         High = Offset(Second, InspectorSlice::High);
   if (!Size || !Low || !High || *Size <= 0 || *Low >= *High || *Low > *Size ||
-      *High < 0 || !isa<Constant>(Second.value(Sketch::Work)) ||
-      First.value(Sketch::Segment) != Second.value(Sketch::Segment) ||
-      Second.arg_size() != Marker::FirstValue + Sketch::Segment + 1)
+      *High < 0 || !isa<Constant>(Second.value(InspectorSlice::Work)) ||
+      First.value(InspectorSlice::Segment) !=
+          Second.value(InspectorSlice::Segment) ||
+      Second.arg_size() != Marker::FirstValue + InspectorSlice::Segment + 1)
     return false;
 
   IRBuilder<> B(&First);
-  auto Set = [&](Sketch::TouchOperand Which, Value *New) {
+  auto Set = [&](InspectorSlice::TouchOperand Which, Value *New) {
     First.setArgOperand(Marker::FirstValue + Which, New);
   };
   if (*Low < 0)
-    Set(Sketch::Low, B.CreatePtrAdd(Origin, B.getInt64(*Low)));
+    Set(InspectorSlice::Low, B.CreatePtrAdd(Origin, B.getInt64(*Low)));
   if (*High > *Size)
-    Set(Sketch::High, B.CreatePtrAdd(Origin, B.getInt64(*High)));
-  Set(Sketch::Work,
-      B.CreateAdd(First.value(Sketch::Work), Second.value(Sketch::Work)));
+    Set(InspectorSlice::High, B.CreatePtrAdd(Origin, B.getInt64(*High)));
+  Set(InspectorSlice::Work, B.CreateAdd(First.value(InspectorSlice::Work),
+                                        Second.value(InspectorSlice::Work)));
   return true;
 }
 
@@ -70,7 +71,7 @@ static void addTouch(Marker *Touch, SmallVectorImpl<Marker *> &Earlier,
     }
 }
 
-void spwave::joinNeighbours(Sketch &S) {
+void spwave::coalesceRanges(InspectorSlice &S) {
   for (BasicBlock &Block : *S.K.Body) {
     SmallVector<Marker *> Earlier;
     for (Instruction &I : make_early_inc_range(Block)) {

@@ -21,8 +21,8 @@
 
 namespace spwave {
 
-/// Leaves some entries of the sketch's table of accesses without a marker.
-void joinNeighbours(Sketch &S);
+/// Leaves some entries of the slice's table of accesses without a marker.
+void coalesceRanges(InspectorSlice &S);
 
 } // namespace spwave
 

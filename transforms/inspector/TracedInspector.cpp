@@ -15,10 +15,10 @@
 using namespace llvm;
 using namespace spwave;
 
-static Kernel keepDataAccesses(const Sketch &S) {
+static Kernel keepDataAccesses(const InspectorSlice &S) {
   ValueToValueMapTy Map;
   Kernel K = cloneKernel(S.K, Map);
-  eraseMarkers(*K.Body, {Marker::Next, Marker::Check, Marker::Link,
+  eraseMarkers(*K.Body, {Marker::Next, Marker::Check, Marker::Edge,
                          Marker::Step, Marker::Audit});
   for (Marker *Touch : findMarkers(*K.Body, Marker::Touch))
     if (!is_contained({SPWAVE_READ, SPWAVE_WRITE},
@@ -30,8 +30,10 @@ static Kernel keepDataAccesses(const Sketch &S) {
 
 static void lowerTouch(IRBuilderBase &B, Marker &Touch, Value *Tracer,
                        Value *Wanted) {
-  Value *Low = B.CreatePtrToInt(Touch.value(Sketch::Low), B.getInt64Ty());
-  Value *High = B.CreatePtrToInt(Touch.value(Sketch::High), B.getInt64Ty());
+  Value *Low =
+      B.CreatePtrToInt(Touch.value(InspectorSlice::Low), B.getInt64Ty());
+  Value *High =
+      B.CreatePtrToInt(Touch.value(InspectorSlice::High), B.getInt64Ty());
   Value *IsWanted = B.CreateIsNotNull(B.CreateLoad(
       B.getInt8Ty(), elementOf<uint8_t>(B, Wanted, B.getInt64(Touch.id()))));
   emitIf(B, B.CreateAnd(IsWanted, B.CreateICmpSLT(Low, High)), [&] {
@@ -39,11 +41,12 @@ static void lowerTouch(IRBuilderBase &B, Marker &Touch, Value *Tracer,
         Signature<decltype(spwave_tracer::report)>::get(B.getContext()),
         SPWAVE_FIELD(spwave_tracer, report).load(B, Tracer),
         {Tracer, B.getInt32(Touch.id()), Low, High,
-         Touch.value(Sketch::Segment)});
+         Touch.value(InspectorSlice::Segment)});
   });
 }
 
-Function *spwave::emitTrace(Function &Parent, const Plan &P, const Sketch &S) {
+Function *spwave::emitTracedInspector(Function &Parent, const Plan &P,
+                                      const InspectorSlice &S) {
   IRBuilder<> B(beginInspector(
       Parent, "trace",
       Signature<decltype(spwave_loop_info::trace)>::get(Parent.getContext()),
@@ -59,8 +62,8 @@ Function *spwave::emitTrace(Function &Parent, const Plan &P, const Sketch &S) {
   });
   lowerExits(F, Done);
   tidy(F);
-  // Other loops are traced only if their arrays overlap, or to be undone.
-  if (P.Tiled || P.inspection() == ArrayPlan::Linked)
+  // Other loops are traced only if their arrays overlap, or to be rolled back.
+  if (P.Tiled || P.inspection() == ArrayPlan::Direct)
     compileQuickly(F);
   else
     keepScalar(F);

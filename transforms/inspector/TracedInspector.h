@@ -19,8 +19,8 @@
 
 namespace spwave {
 
-llvm::Function *emitTrace(llvm::Function &Parent, const Plan &P,
-                          const Sketch &S);
+llvm::Function *emitTracedInspector(llvm::Function &Parent, const Plan &P,
+                                    const InspectorSlice &S);
 
 } // namespace spwave
 

@@ -31,7 +31,7 @@ static bool isIndexArithmetic(Value *V) {
           match(V, m_Not(m_Value())));
 }
 
-void Imports::add(Value *V) {
+void LiveInSet::add(Value *V) {
   auto *I = dyn_cast<Instruction>(V);
   if (!isa<Argument, Instruction>(V) || Passed.contains(V) ||
       Repeated.contains(I))

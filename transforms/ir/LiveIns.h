@@ -28,7 +28,7 @@ namespace spwave {
 /// where it is needed, so that the fields of an object have one base.
 bool isFieldAddress(const llvm::Value *V);
 
-struct Imports {
+struct LiveInSet {
   /// Notes that the code uses \p V, which is defined before it.
   void add(llvm::Value *V);
 

@@ -48,7 +48,7 @@ void spwave::pruneToMarkers(Function &F, ArrayRef<Instruction *> Kept) {
   EliminateUnreachableBlocks(F, nullptr, /*KeepOneInputPHIs=*/true);
 }
 
-void spwave::dropPromises(Function &F) {
+void spwave::makeSpeculatable(Function &F) {
   stripDebugInfo(F);
   spellOutSums(F);
   for (Instruction &I : instructions(F)) {

@@ -21,7 +21,7 @@ void pruneToMarkers(llvm::Function &F,
 
 /// Makes \p F safe to run on values that the loop would never meet, but for its
 /// loads.
-void dropPromises(llvm::Function &F);
+void makeSpeculatable(llvm::Function &F);
 
 /// Makes each branch on poison take both of its ways, one after the other.
 /// There must be no PHI where they meet, and neither may lead back to the

@@ -32,10 +32,10 @@ public:
   llvm::Value *base(llvm::Value *Base) const;
   llvm::Value *input(unsigned Index) const { return Inputs[Index]; }
 
-  /// The kernel's arguments for an iteration. Deferred scalars are poison.
+  /// The kernel's arguments for an iteration. Serial scalars are poison.
   llvm::SmallVector<llvm::Value *> arguments(llvm::IRBuilderBase &B,
                                              llvm::Value *Iteration) const;
-  /// Where an iteration's operands for the tail are kept.
+  /// Where an iteration's operands for the serial part are kept.
   llvm::Value *record(llvm::IRBuilderBase &B, llvm::Value *Iteration) const;
   /// Enters the recurrences that \p Iteration hands on into their table.
   void tabulate(llvm::IRBuilderBase &B, llvm::Value *Iteration,

@@ -1,4 +1,4 @@
-//===- HistogramLowering.cpp - Updates to private bins --------------------===//
+//===- HistogramLowering.cpp - Updates to private histograms --------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -14,7 +14,7 @@
 using namespace llvm;
 using namespace spwave;
 
-static void refresh(IRBuilderBase &B, BinWindow Window) {
+static void refresh(IRBuilderBase &B, HistogramWindow Window) {
   for (const Field &Member : ScratchFields) {
     Value *Own = Member.load(B, Window.Shared);
     if (Member.Offset == offsetof(spwave_scratch, original))
@@ -23,8 +23,9 @@ static void refresh(IRBuilderBase &B, BinWindow Window) {
   }
 }
 
-BinWindow BinWindow::open(IRBuilderBase &B, Value *Shared, Value *Base) {
-  BinWindow Window = {
+HistogramWindow HistogramWindow::open(IRBuilderBase &B, Value *Shared,
+                                      Value *Base) {
+  HistogramWindow Window = {
       Shared,
       emitVariable(B, ArrayType::get(B.getInt64Ty(), ScratchFields.size()),
                    "window"),
@@ -33,7 +34,7 @@ BinWindow BinWindow::open(IRBuilderBase &B, Value *Shared, Value *Base) {
   return Window;
 }
 
-Value *spwave::emitBin(IRBuilderBase &B, Value *Pointer, BinWindow Window,
+Value *spwave::emitBin(IRBuilderBase &B, Value *Pointer, HistogramWindow Window,
                        bool MayMiss) {
   Value *Address = B.CreatePtrToInt(Pointer, B.getInt64Ty());
   Value *Distance =
@@ -61,8 +62,8 @@ Value *spwave::emitBin(IRBuilderBase &B, Value *Pointer, BinWindow Window,
   return B.CreatePtrAdd(Copy, B.CreateLoad(B.getInt64Ty(), Offset), "bin");
 }
 
-void spwave::redirectBins(const ArrayPlan &Array, BinWindow Window,
-                          bool MayMiss, ValueToValueMapTy &Map) {
+void spwave::redirectHistogram(const ArrayPlan &Array, HistogramWindow Window,
+                               bool MayMiss, ValueToValueMapTy &Map) {
   // Each store comes after the loads of the same bin.
   Value *Bin = nullptr;
   for (const Access *A : Array.Accesses) {
@@ -103,12 +104,12 @@ static Kernel keepMoves(const Plan &P) {
                {Marker::State, Marker::Next, Marker::ExitIf, Marker::Check});
   for (const ArrayPlan &Array : P.Arrays)
     for (const Access *A : Array.Accesses)
-      if (Array.How == ArrayPlan::Binned && A->Writes) {
+      if (Array.How == ArrayPlan::Histogram && A->Writes) {
         IRBuilder<> B(cast<Instruction>(Map[A->At]));
         createMarker(B, Marker::Touch, MapValue(A->Pointer, Map));
       }
   pruneToMarkers(*K.Body);
-  dropPromises(*K.Body);
+  makeSpeculatable(*K.Body);
   return K;
 }
 
@@ -121,14 +122,14 @@ Function *spwave::emitCount(Function &Parent, const Plan &P) {
   Function &F = *Return->getFunction();
   Return->setOperand(0, B.getInt32(1));
   Frame Call(P, B, F.getArg(0));
-  BinWindow Window = BinWindow::open(
-      B, F.getArg(1), Call.base(P.basesOf(ArrayPlan::Binned).front()));
+  HistogramWindow Window = HistogramWindow::open(
+      B, F.getArg(1), Call.base(P.basesOf(ArrayPlan::Histogram).front()));
   emitLoop(B, F.getArg(2), F.getArg(3), "iteration", [&](Value *Iteration) {
     emitInline(B, *keepMoves(P).Body, Call.arguments(B, Iteration));
   });
 
   // A count that has reached the top stays there, and the runtime refuses it.
-  Type *Ty = B.getIntNTy(8 * P.Bins->Bytes);
+  Type *Ty = B.getIntNTy(8 * P.Histograms->Bytes);
   lowerMarkers(F, Marker::Touch, [&](IRBuilderBase &At, Marker &Move) {
     Value *Bin = emitBin(At, Move.value(0), Window, /*MayMiss=*/true);
     At.CreateStore(At.CreateBinaryIntrinsic(Intrinsic::uadd_sat,

@@ -1,11 +1,12 @@
-//===- HistogramLowering.h - Updates to private bins ----------------------===//
+//===- HistogramLowering.h - Updates to private histograms ----------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 ///
 /// \file
-/// See runtime/Bins.h for windows, and runtime/Cursors.h for counting.
+/// A thread updates a private *window* on each histogram, which the runtime
+/// widens on a miss. Cursors are counted first, so their windows never miss.
 ///
 //===----------------------------------------------------------------------===//
 
@@ -20,9 +21,9 @@ namespace spwave {
 
 /// A spwave_scratch of the runtime's, and a copy that can live in registers. In
 /// the copy, `original` counts from the array's base, as subscripts do.
-struct BinWindow {
-  static BinWindow open(llvm::IRBuilderBase &B, llvm::Value *Shared,
-                        llvm::Value *Base);
+struct HistogramWindow {
+  static HistogramWindow open(llvm::IRBuilderBase &B, llvm::Value *Shared,
+                              llvm::Value *Base);
 
   llvm::Value *Shared, *Local, *Base;
 };
@@ -30,12 +31,12 @@ struct BinWindow {
 /// The stand-in for the bin at \p Pointer. With \p MayMiss, adds an ExitIf
 /// marker for a window that cannot be widened.
 llvm::Value *emitBin(llvm::IRBuilderBase &B, llvm::Value *Pointer,
-                     BinWindow Window, bool MayMiss);
+                     HistogramWindow Window, bool MayMiss);
 
 /// Redirects the accesses to \p Array in the copy of the kernel that \p Map
 /// leads to.
-void redirectBins(const ArrayPlan &Array, BinWindow Window, bool MayMiss,
-                  llvm::ValueToValueMapTy &Map);
+void redirectHistogram(const ArrayPlan &Array, HistogramWindow Window,
+                       bool MayMiss, llvm::ValueToValueMapTy &Map);
 
 /// Asks for the cache line after each one that is filled. There are too many
 /// cursors for the processor to follow by itself.

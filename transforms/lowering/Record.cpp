@@ -78,7 +78,7 @@ void Record::save(ValueToValueMapTy &Map, Value *Address) const {
   forEachMember(Map, Address, [&](IRBuilderBase &B, Member M, Value *Place) {
     B.CreateAlignedStore(Map[M.first], Place, alignmentOf(M.first, B));
   });
-  for (Instruction *Original : Carried.Tail) {
+  for (Instruction *Original : Carried.SerialPart) {
     auto *I = cast<Instruction>(Map[Original]);
     I->replaceAllUsesWith(PoisonValue::get(I->getType()));
     I->eraseFromParent();
@@ -98,7 +98,7 @@ void Record::restore(ValueToValueMapTy &Map, Value *Address) const {
 
 StructType *spwave::partialsType(const Plan &P) {
   return StructType::get(P.K.Body->getContext(),
-                         map_to_vector(P.Carried.Folded, [&](unsigned Index) {
+                         map_to_vector(P.Carried.Reduced, [&](unsigned Index) {
                            return P.K.carried(Index)->getType();
                          }));
 }

@@ -6,7 +6,7 @@
 ///
 /// \file
 /// See analysis/dataflow/Carried.h. Each iteration has one record, with a
-/// member for each value that its tail needs.
+/// member for each value that its serial part needs.
 ///
 //===----------------------------------------------------------------------===//
 
@@ -31,9 +31,9 @@ public:
 
   // These change the copy of the kernel that \p Map leads to.
 
-  /// Fills in the record at \p Address, and erases the tail.
+  /// Fills in the record at \p Address, and erases the serial part.
   void save(llvm::ValueToValueMapTy &Map, llvm::Value *Address) const;
-  /// Makes the tail take its operands from the record at \p Address.
+  /// Makes the serial part take its operands from the record at \p Address.
   void restore(llvm::ValueToValueMapTy &Map, llvm::Value *Address) const;
 
 private:
@@ -51,7 +51,7 @@ private:
   llvm::StructType *Layout;
 };
 
-/// The partial results of one tile, with a member for each folded reduction.
+/// The partial results of one tile, with a member for each reduced scalar.
 llvm::StructType *partialsType(const Plan &P);
 
 } // namespace spwave

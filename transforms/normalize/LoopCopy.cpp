@@ -84,7 +84,7 @@ static Value *startOf(PHINode &Phi, const Loop &L) {
   return Starts.size() == 1 ? *Starts.begin() : &Phi;
 }
 
-static void addImports(const Loop &L, Imports &Outside) {
+static void addLiveIns(const Loop &L, LiveInSet &Outside) {
   for (BasicBlock *Block : L.blocks())
     for (Instruction &I : *Block)
       for (Use &U : I.operands())
@@ -100,7 +100,7 @@ static void addImports(const Loop &L, Imports &Outside) {
 }
 
 /// Gives the copy of the header of \p L one way in and one way round.
-static void connectHeader(const Loop &L, const Imports &Outside,
+static void connectHeader(const Loop &L, const LiveInSet &Outside,
                           ValueToValueMapTy &Map, Function &F) {
   auto *Header = cast<BasicBlock>(Map[L.getHeader()]);
   SmallSetVector<BasicBlock *, 4> Latches(pred_begin(Header), pred_end(Header));
@@ -122,7 +122,7 @@ static void connectHeader(const Loop &L, const Imports &Outside,
     SplitBlockPredecessors(Header, Latches.getArrayRef(), ".latch");
 }
 
-static LoopCopy cloneLoop(const Loop &L, const Imports &Outside,
+static LoopCopy cloneLoop(const Loop &L, const LiveInSet &Outside,
                           const Pins *Chosen) {
   Function &Parent = *L.getHeader()->getParent();
   LLVMContext &Context = Parent.getContext();
@@ -257,8 +257,8 @@ static Error cutOpaqueCalls(LoopCopy &Copy) {
 }
 
 /// A `restrict` parameter of a helper promises something of one call alone.
-/// Tails and lanes put parts of several calls side by side, where the marks at
-/// which each call begins no longer keep them apart.
+/// Serial parts and lanes put parts of several calls side by side, where the
+/// marks at which each call begins no longer keep them apart.
 static void dropInnerAliasScopes(Function &F) {
   SmallPtrSet<const Metadata *, 8> Inner;
   for (Instruction &I : make_early_inc_range(instructions(F)))
@@ -296,8 +296,8 @@ Expected<LoopCopy> spwave::copyLoop(const Loop &L,
   Expected<SmallPtrSet<Value *, 4>> Locals = findLocals(L, Dominators);
   if (!Locals)
     return Locals.takeError();
-  Imports Outside = {Dense, std::move(*Locals)};
-  addImports(L, Outside);
+  LiveInSet Outside = {Dense, std::move(*Locals)};
+  addLiveIns(L, Outside);
   LoopCopy Copy = cloneLoop(L, Outside, Chosen);
   if (Error E = inlineHelpers(*Copy.Body, Chosen))
     return E;

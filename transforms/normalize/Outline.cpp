@@ -56,7 +56,7 @@ private:
   const Loop &L;
   PHINode &Iteration;
   BasicBlock *Preheader;
-  Imports Outside;
+  LiveInSet Outside;
 };
 
 } // namespace
@@ -227,7 +227,7 @@ spwave::outlineLoop(const Loop &Original,
   PHINode *Iteration = nullptr;
   {
     Evolution Analysis(*Copy->Body, Dominators, Loops);
-    Variations Varying(Analysis.SE);
+    InvarianceCache Varying(Analysis.SE);
     LoopKind Kind = classifyLoop(*L, Varying);
     Dense = Kind == LoopKind::Dense;
     if (!Dense && Kind != LoopKind::Sparse)

@@ -28,7 +28,7 @@ using Reductions = llvm::SmallDenseMap<llvm::PHINode *, Reduction>;
 
 /// Finds the reductions among the header PHIs of \p L. Where an inner loop
 /// updates one, makes each iteration of \p L start it afresh and combine its
-/// result at the end, so that it can also be deferred.
+/// result at the end, so that it can also join the serial part.
 Reductions prepareReductions(const llvm::Loop &L);
 
 /// What a part starts from, if the whole starts from \p Start.

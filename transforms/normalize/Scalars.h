@@ -5,7 +5,7 @@
 //===----------------------------------------------------------------------===//
 ///
 /// \file
-/// Only a PHI of the header can be deferred or folded. See
+/// Only a PHI of the header can be serial or reduced. See
 /// analysis/dataflow/Carried.h.
 ///
 //===----------------------------------------------------------------------===//

@@ -52,10 +52,11 @@ static Constant *emitTable(Module &M, ArrayRef<T> Entries, const Twine &Name) {
 }
 
 static uint32_t flagsOf(const Plan &P) {
-  return (P.MayAbandon ? SPWAVE_MAY_ABANDON : 0) |
+  return (P.MayRollBack ? SPWAVE_MAY_ABANDON : 0) |
          (P.SetsErrno ? SPWAVE_SETS_ERRNO : 0) |
          (P.inspection() != ArrayPlan::Traced ? SPWAVE_SUMMARISED : 0) |
-         (P.isUnlinked() ? SPWAVE_UNLINKED : 0) | (P.Tiled ? SPWAVE_TILED : 0) |
+         (P.hasNoDependences() ? SPWAVE_UNLINKED : 0) |
+         (P.Tiled ? SPWAVE_TILED : 0) |
          (P.writesNothing() ? SPWAVE_WRITES_NOTHING : 0);
 }
 
@@ -66,15 +67,19 @@ static Constant *orNull(Module &M, Constant *Pointer) {
 }
 
 /// The members of spwave_tiling, in order.
-static Constant *emitTiling(Function &Parent, const Plan &P, const Sketch &S,
-                            uint32_t RowBytes, InspectorPool &Inspectors) {
+static Constant *emitTiling(Function &Parent, const Plan &P,
+                            const InspectorSlice &S, uint32_t RowBytes,
+                            InspectorPool &Inspectors) {
   Module &M = *Parent.getParent();
   IRBuilder<> B(M.getContext());
   Steps Cut = P.steps() ? *P.steps() : Steps{nullptr, 0};
-  BinPlan Bins = P.Bins.value_or(BinPlan{0, SPWAVE_ADD});
-  auto Fills = map_to_vector(Bins.Fills, [&](const BinPlan::Fill &Fill) {
-    return spwave_fill{S.arrayOf(Fill.Base), Fill.Pitch, Fill.Low, Fill.High};
-  });
+  HistogramPlan Histograms =
+      P.Histograms.value_or(HistogramPlan{0, SPWAVE_ADD});
+  auto Fills =
+      map_to_vector(Histograms.Fills, [&](const HistogramPlan::Fill &Fill) {
+        return spwave_fill{S.arrayOf(Fill.Base), Fill.Pitch, Fill.Low,
+                           Fill.High};
+      });
   Constant *Tiling = ConstantStruct::getAnon({
       B.getInt32(P.Cost),
       B.getInt32(Cut.Pipelined),
@@ -83,16 +88,17 @@ static Constant *emitTiling(Function &Parent, const Plan &P, const Sketch &S,
       B.getInt32(Cut.ColumnLanes),
       B.getInt32(RowBytes),
       B.getInt32(M.getDataLayout().getTypeAllocSize(partialsType(P))),
-      B.getInt32(P.basesOf(ArrayPlan::Binned).size()),
-      B.getInt32(Bins.Bytes),
-      B.getInt32(Bins.Operation),
-      ConstantInt::getSigned(B.getInt32Ty(), Bins.CursorStep),
+      B.getInt32(P.basesOf(ArrayPlan::Histogram).size()),
+      B.getInt32(Histograms.Bytes),
+      B.getInt32(Histograms.Operation),
+      ConstantInt::getSigned(B.getInt32Ty(), Histograms.CursorStep),
       B.getInt32(Fills.size()),
       orNull(M,
              Fills.empty() ? nullptr : emitTable(M, ArrayRef(Fills), "fills")),
-      orNull(M, P.Closed ? Inspectors.intern(emitMeasure(Parent, P)) : nullptr),
-      orNull(M, Bins.CursorStep ? Inspectors.intern(emitCount(Parent, P))
-                                : nullptr),
+      orNull(M, P.Closed ? Inspectors.intern(emitAffineChecks(Parent, P))
+                         : nullptr),
+      orNull(M, Histograms.CursorStep ? Inspectors.intern(emitCount(Parent, P))
+                                      : nullptr),
   });
   return emitConstant(M, Tiling, "tiling");
 }
@@ -105,7 +111,7 @@ static Constant *emitHelpers(Module &M, ArrayRef<StampedHelper> Helpers) {
 }
 
 GlobalVariable *spwave::emitDescriptor(Function &Parent, const LoopName &Name,
-                                       const Plan &P, const Sketch &S,
+                                       const Plan &P, const InspectorSlice &S,
                                        const Executor &Runs,
                                        ArrayRef<StampedHelper> Helpers,
                                        InspectorPool &Inspectors) {
@@ -119,7 +125,7 @@ GlobalVariable *spwave::emitDescriptor(Function &Parent, const LoopName &Name,
   });
 
   // An undo log restores what the trace reports.
-  bool Traces = !P.Tiled || (P.MayAbandon && !P.Closed);
+  bool Traces = !P.Tiled || (P.MayRollBack && !P.Closed);
   // The members of spwave_loop_info and spwave_loop, in order.
   Constant *Info = ConstantStruct::getAnon({
       B.getInt32(SPWAVE_ABI_VERSION),
@@ -140,10 +146,12 @@ GlobalVariable *spwave::emitDescriptor(Function &Parent, const LoopName &Name,
           ConstantArray::get(ArrayType::get(B.getPtrTy(), Properties.size()),
                              Properties),
           "properties"),
-      orNull(M,
-             P.Closed ? nullptr : Inspectors.intern(emitSurvey(Parent, P, S))),
-      orNull(M, Traces ? Inspectors.intern(emitTrace(Parent, P, S)) : nullptr),
-      orNull(M, P.RunsToEnd ? nullptr : emitResume(Parent, P)),
+      orNull(M, P.Closed
+                    ? nullptr
+                    : Inspectors.intern(emitDirectInspector(Parent, P, S))),
+      orNull(M, Traces ? Inspectors.intern(emitTracedInspector(Parent, P, S))
+                       : nullptr),
+      orNull(M, P.RunsToEnd ? nullptr : emitSerialEpilogue(Parent, P)),
       orNull(M, P.Tiled ? emitTiling(Parent, P, S, Runs.RowBytes, Inspectors)
                         : nullptr),
       Runs.Body,

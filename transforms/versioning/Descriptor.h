@@ -30,7 +30,8 @@ struct LoopName {
 /// Emits the spwave_loop, with its tables and the functions that they point to.
 llvm::GlobalVariable *emitDescriptor(llvm::Function &Parent,
                                      const LoopName &Name, const Plan &P,
-                                     const Sketch &S, const Executor &Runs,
+                                     const InspectorSlice &S,
+                                     const Executor &Runs,
                                      llvm::ArrayRef<StampedHelper> Helpers,
                                      InspectorPool &Inspectors);
 

@@ -24,10 +24,10 @@ using namespace spwave;
 
 namespace {
 
-class Dispatcher {
+class Versioner {
 public:
-  Dispatcher(Loop &L, const OutlinedLoop &Outlined, const Sketch &S,
-             DispatchTargets Targets);
+  Versioner(Loop &L, const OutlinedLoop &Outlined, const InspectorSlice &S,
+            VersioningTargets Targets);
   void run(ArrayRef<BasicBlock *> Exits);
 
 private:
@@ -42,8 +42,8 @@ private:
   Value *emitProbe();
 
   const OutlinedLoop &Outlined;
-  const Sketch &S;
-  DispatchTargets Targets;
+  const InspectorSlice &S;
+  VersioningTargets Targets;
   BasicBlock *Header, *Preheader, *Serial = nullptr;
   bool Innermost;
   Marker &Inputs;
@@ -55,8 +55,8 @@ private:
 
 } // namespace
 
-Dispatcher::Dispatcher(Loop &L, const OutlinedLoop &Outlined, const Sketch &S,
-                       DispatchTargets Targets)
+Versioner::Versioner(Loop &L, const OutlinedLoop &Outlined,
+                     const InspectorSlice &S, VersioningTargets Targets)
     : Outlined(Outlined), S(S), Targets(Targets), Header(L.getHeader()),
       Preheader(L.getLoopPredecessor()), Innermost(L.isInnermost()),
       Inputs(*findMarkers(*Outlined.Prologue.Body, Marker::Inputs).front()),
@@ -75,7 +75,7 @@ Dispatcher::Dispatcher(Loop &L, const OutlinedLoop &Outlined, const Sketch &S,
   }
 }
 
-void Dispatcher::serialUnless(Value *Condition) {
+void Versioner::serialUnless(Value *Condition) {
   if (Condition == B.getTrue())
     return;
   BasicBlock *From = B.GetInsertBlock();
@@ -85,7 +85,7 @@ void Dispatcher::serialUnless(Value *Condition) {
 }
 
 /// Makes safe a load that the loop might never have made.
-void Dispatcher::guardLoad(LoadInst &Load) {
+void Versioner::guardLoad(LoadInst &Load) {
   Module &M = *Header->getModule();
   Value *Address = Load.getPointerOperand();
   if (isDereferenceableAndAlignedPointer(Address, Load.getType(),
@@ -113,7 +113,7 @@ void Dispatcher::guardLoad(LoadInst &Load) {
 
 /// Emits a value of the prologue when it is first needed, so that a short loop
 /// pays only for its trip count.
-Value *Dispatcher::valueOf(Value *InPrologue) {
+Value *Versioner::valueOf(Value *InPrologue) {
   if (isa<Constant>(InPrologue))
     return InPrologue;
   if (Value *Known = Emitted.lookup(InPrologue))
@@ -133,7 +133,7 @@ Value *Dispatcher::valueOf(Value *InPrologue) {
   return Emitted[InPrologue] = B.Insert(Copy, InPrologue->getName());
 }
 
-Value *Dispatcher::emitArray(ArrayRef<Value *> Elements, const Twine &Name) {
+Value *Versioner::emitArray(ArrayRef<Value *> Elements, const Twine &Name) {
   if (Elements.empty())
     return ConstantPointerNull::get(B.getPtrTy());
   Value *Array =
@@ -146,7 +146,7 @@ Value *Dispatcher::emitArray(ArrayRef<Value *> Elements, const Twine &Name) {
   return Array;
 }
 
-void Dispatcher::fillCall(Value *Trips) {
+void Versioner::fillCall(Value *Trips) {
   SmallVector<Value *> Members;
   // A variable that is not yet set must look the same to the cache and the
   // loop.
@@ -175,7 +175,7 @@ void Dispatcher::fillCall(Value *Trips) {
       .store(B, Call, emitArray(Scalars, "spwave.scalars"));
 }
 
-void Dispatcher::skipLoop(BasicBlock *OwnExit) {
+void Versioner::skipLoop(BasicBlock *OwnExit) {
   SPWAVE_CALL(B, spwave_leave, Call);
   BasicBlock *After = OwnExit->getSingleSuccessor();
   for (PHINode &Phi : After->phis())
@@ -183,7 +183,7 @@ void Dispatcher::skipLoop(BasicBlock *OwnExit) {
   B.GetInsertBlock()->getTerminator()->setSuccessor(0, After);
 }
 
-Value *Dispatcher::emitIsTable(Value *Array) {
+Value *Versioner::emitIsTable(Value *Array) {
   // This load is never executed, but the optimizer would trust its address.
   LoadInst *First =
       B.CreateLoad(B.getInt8Ty(), B.CreateSelect(B.CreateIsNull(Array),
@@ -194,7 +194,7 @@ Value *Dispatcher::emitIsTable(Value *Array) {
 
 /// Leaves a call to the original loop if the linker may unroll all of it, or
 /// compute its last iterations from constant tables.
-void Dispatcher::serialIfFolded(Value *Trips) {
+void Versioner::serialIfFolded(Value *Trips) {
   Value *Folds = B.CreateICmpULE(
       Trips, B.getInt64(Innermost ? MaxUnrolledTrips : MaxUnrolledRows));
   if (Outlined.K.Dense && !Innermost)
@@ -210,7 +210,7 @@ void Dispatcher::serialIfFolded(Value *Trips) {
 }
 
 /// Only now can it be seen what function the loop has ended up in.
-Value *Dispatcher::emitProbe() {
+Value *Versioner::emitProbe() {
   Value *Factor = confine(SPWAVE_CALL(B, spwave_begin_probe, Call));
   Instruction *Probe = B.CreateIntrinsic(
       Intrinsic::fmuladd, {B.getDoubleTy()},
@@ -219,7 +219,7 @@ Value *Dispatcher::emitProbe() {
   return Probe;
 }
 
-void Dispatcher::run(ArrayRef<BasicBlock *> Exits) {
+void Versioner::run(ArrayRef<BasicBlock *> Exits) {
   SmallVector<const Value *> Resumed;
   for (PHINode &Phi : Header->phis())
     if (Phi.getType()->isPtrOrPtrVectorTy() && !Targets.RunsToEnd)
@@ -282,9 +282,9 @@ void Dispatcher::run(ArrayRef<BasicBlock *> Exits) {
     dropInferredAttributes(*Header->getParent());
 }
 
-void spwave::emitDispatch(Loop &L, LoopInfo &Loops, DominatorTree &Dominators,
-                          const OutlinedLoop &Outlined, const Sketch &S,
-                          DispatchTargets Targets) {
+void spwave::versionLoop(Loop &L, LoopInfo &Loops, DominatorTree &Dominators,
+                         const OutlinedLoop &Outlined, const InspectorSlice &S,
+                         VersioningTargets Targets) {
   if (!L.getLoopPreheader())
     InsertPreheaderForLoop(&L, &Dominators, &Loops, nullptr,
                            /*PreserveLCSSA=*/false);
@@ -300,5 +300,5 @@ void spwave::emitDispatch(Loop &L, LoopInfo &Loops, DominatorTree &Dominators,
     Own.push_back(
         SplitBlockPredecessors(Exit, Inside.getArrayRef(), ".spwave"));
   }
-  Dispatcher(L, Outlined, S, Targets).run(Own);
+  Versioner(L, Outlined, S, Targets).run(Own);
 }

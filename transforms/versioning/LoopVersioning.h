@@ -17,7 +17,7 @@
 ///
 /// An executor that runs to the end goes round the original loop.
 ///
-/// Link-time optimization may inline a short call and compute it outright, so
+/// Edge-time optimization may inline a short call and compute it outright, so
 /// there the first test is one that it can decide. See also OutOfLine.h.
 ///
 //===----------------------------------------------------------------------===//
@@ -36,7 +36,7 @@ class LoopInfo;
 
 namespace spwave {
 
-struct DispatchTargets {
+struct VersioningTargets {
   llvm::GlobalVariable *Descriptor;
   bool Tiled, RunsToEnd; ///< As in the plan.
   bool BeforeLinkTime;
@@ -44,9 +44,9 @@ struct DispatchTargets {
 };
 
 /// Leaves \p Loops and \p Dominators out of date.
-void emitDispatch(llvm::Loop &L, llvm::LoopInfo &Loops,
-                  llvm::DominatorTree &Dominators, const OutlinedLoop &Outlined,
-                  const Sketch &S, DispatchTargets Targets);
+void versionLoop(llvm::Loop &L, llvm::LoopInfo &Loops,
+                 llvm::DominatorTree &Dominators, const OutlinedLoop &Outlined,
+                 const InspectorSlice &S, VersioningTargets Targets);
 
 } // namespace spwave
 
