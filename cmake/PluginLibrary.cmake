@@ -25,6 +25,8 @@ function(spwave_add_plugin_library name type)
   add_library(${name} ${type} ${ARGN})
   target_include_directories(${name} SYSTEM PRIVATE
     ${LLVM_INCLUDE_DIRS} ${SPWAVE_ISL_INCLUDE_DIR})
+  target_compile_definitions(${name} PRIVATE
+    SPWAVE_ASSERTIONS=$<BOOL:${SPWAVE_TESTS}>)
   # The plugin spends its time inside LLVM, so it is optimized only lightly. That
   # and the precompiled headers shorten the build.
   target_compile_options(${name} PRIVATE -fno-exceptions -fno-rtti -O1)

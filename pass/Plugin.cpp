@@ -6,7 +6,7 @@
 
 #include "analysis/kernel/LLVMCompat.h"
 #include "pass/Annotations.h"
-#include "pass/SpWavePass.h"
+#include "pass/Pipeline.h"
 
 #include "llvm/Analysis/GlobalsModRef.h"
 #include "llvm/Passes/PassBuilder.h"

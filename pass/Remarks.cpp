@@ -6,8 +6,7 @@
 
 #include "pass/Remarks.h"
 
-#include "analysis/kernel/Refusal.h"
-#include "analysis/plan/PlanPrinter.h"
+#include "analysis/plan/Plan.h"
 
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
 
@@ -25,8 +24,8 @@ static StringRef methodOf(const Plan &P) {
   case Family::Reductions:
     return "as a reduction";
   case Family::Privatization:
-    return P.Histograms && P.Histograms->CursorStep ? "with private cursors"
-                                                    : "with private histograms";
+    return cast<TiledPlan>(P).hasCursors() ? "with private cursors"
+                                           : "with private histograms";
   case Family::Fission:
     return "by splitting off its recurrence";
   case Family::Nests:
@@ -37,7 +36,7 @@ static StringRef methodOf(const Plan &P) {
 }
 
 static StringRef inspectorOf(const Plan &P) {
-  if (P.Tiled)
+  if (isa<TiledPlan>(P))
     return "none";
   ArrayPlan::Treatment How = P.inspection();
   return How == ArrayPlan::Traced      ? "traced"
@@ -45,7 +44,7 @@ static StringRef inspectorOf(const Plan &P) {
                                        : "direct";
 }
 
-void spwave::remarkTransformed(const Loop &L, Plan &P, unsigned Copy) {
+void spwave::remarkTransformed(const Loop &L, const Plan &P, unsigned Copy) {
   OptimizationRemark Remark(PassName, "Parallelized", L.getStartLoc(),
                             L.getHeader());
   Remark << "loop parallelized " << methodOf(P)
@@ -64,7 +63,7 @@ void spwave::remarkTransformed(const Loop &L, Plan &P, unsigned Copy) {
   Remark << ")" << ore::setExtraArgs();
   for (Family F : P.families())
     Remark << ore::NV("Family", familyName(F));
-  for (const std::string &Property : P.Verified.properties())
+  for (const std::string &Property : P.properties())
     Remark << ore::NV("Verifies", Property);
   if (L.getHeader()->getContext().getLLVMRemarkStreamer())
     for (const std::string &Relation : simplifiedRelations(P))
@@ -72,13 +71,11 @@ void spwave::remarkTransformed(const Loop &L, Plan &P, unsigned Copy) {
   OptimizationRemarkEmitter(L.getHeader()->getParent()).emit(Remark);
 }
 
-void spwave::remarkRefused(const Loop &L, Error Why) {
-  handleAllErrors(std::move(Why), [&](const Refusal &R) {
-    OptimizationRemarkMissed Remark(PassName, R.tag(), L.getStartLoc(),
-                                    L.getHeader());
-    Remark << "loop stays serial: " << ore::NV("Reason", R.message());
-    if (const DebugLoc &Cause = R.location(); Cause && Cause.getLine())
-      Remark << "; see " << ore::NV("Cause", Cause);
-    OptimizationRemarkEmitter(L.getHeader()->getParent()).emit(Remark);
-  });
+void spwave::remarkRefused(const Loop &L, const Refusal &Why) {
+  OptimizationRemarkMissed Remark(PassName, Why.tag(), L.getStartLoc(),
+                                  L.getHeader());
+  Remark << "loop stays serial: " << ore::NV("Reason", Why.message());
+  if (const DebugLoc &Cause = Why.location(); Cause && Cause.getLine())
+    Remark << "; see " << ore::NV("Cause", Cause);
+  OptimizationRemarkEmitter(L.getHeader()->getParent()).emit(Remark);
 }

@@ -7,14 +7,14 @@
 #ifndef SPWAVE_PASS_REMARKS_H
 #define SPWAVE_PASS_REMARKS_H
 
+#include "analysis/kernel/Refusal.h"
 #include "analysis/plan/Plan.h"
 
 namespace spwave {
 
 /// \p Copy is as in the run report.
-void remarkTransformed(const llvm::Loop &L, Plan &P, unsigned Copy);
-/// \p Why is a Refusal.
-void remarkRefused(const llvm::Loop &L, llvm::Error Why);
+void remarkTransformed(const llvm::Loop &L, const Plan &P, unsigned Copy);
+void remarkRefused(const llvm::Loop &L, const Refusal &Why);
 
 } // namespace spwave
 

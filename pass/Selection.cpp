@@ -1,20 +1,14 @@
-//===- Selection.cpp - A loop that has been accepted ----------------------===//
+//===- Selection.cpp - Which loops of a function are tried ----------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 
 #include "pass/Selection.h"
-
-#include "analysis/fp/SameBits.h"
-#include "analysis/kernel/Refusal.h"
-#include "analysis/legality/Candidates.h"
 #include "analysis/legality/Effects.h"
-#include "analysis/legality/Invariance.h"
 #include "pass/Annotations.h"
-#include "pass/Flags.h"
+#include "transforms/ir/Abi.h"
 #include "transforms/ir/Generated.h"
-
 #include "llvm/Analysis/ScalarEvolution.h"
 
 using namespace llvm;
@@ -23,150 +17,92 @@ using namespace spwave;
 /// Each loop takes time in proportion to the size of its function.
 static constexpr unsigned MaxLoopsPerFunction = 500;
 
-static Error checkEligible(const Loop &L, LoopKind Kind, const Options &Chosen,
-                           FunctionAnalysisManager &Analyses) {
-  Function &F = *L.getHeader()->getParent();
-  if (Error E = checkWanted(L, Chosen))
-    return E;
-  if (Error E = checkFunction(F))
-    return E;
-  if (Error E = checkEffects(L, Analyses.getResult<LoopAnalysis>(F),
-                             Analyses.getResult<DominatorTreeAnalysis>(F)))
-    return E;
-  if (Kind == LoopKind::Dense &&
-      !canBeLarge(L, Analyses.getResult<ScalarEvolutionAnalysis>(F)))
-    return refuse(Reason::FewIterations);
-  return Error::success();
+LoopSelector::LoopSelector(Function &F, FunctionAnalysisManager &Analyses)
+    : F(F), Analyses(Analyses) {
+  if (!F.isDeclarationForLinker() && !F.hasOptNone() &&
+      !F.isPresplitCoroutine() && !F.hasFnAttribute(GeneratedTag))
+    add(Analyses.getResult<LoopAnalysis>(F), Candidate::Any);
 }
 
-static Expected<Candidate> plan(OutlinedLoop Outlined, const Options &Chosen) {
-  if (Error E = checkInnerLoopsWanted(Outlined.K))
-    return E;
-  Candidate C = {
-      std::make_unique<OutlinedLoop>(std::move(Outlined)), nullptr, {}, {}};
-  if (Error E = makePlan(C.Outlined->K, Chosen.Planning).moveInto(C.ThePlan))
-    return E;
-  if (Error E = checkAddressSanitizer(*C.ThePlan))
-    return E;
-  if (Error E = sliceInspector(*C.ThePlan).moveInto(C.Inspector))
-    return E;
-  return C;
-}
-
-/// Sets \p Outlines if \p L gets as far as a kernel.
-static Expected<Candidate> analyse(const Loop &L, LoopKind Kind,
-                                   const Options &Chosen, SameBits &Rounding,
-                                   FunctionAnalysisManager &Analyses,
-                                   bool &Outlines) {
-  if (Error E = checkEligible(L, Kind, Chosen, Analyses))
-    return E;
-  Expected<Pins> Pinned = Rounding.choosePins(L);
-  Expected<OutlinedLoop> Outlined = outlineLoop(
-      L, Analyses.getResult<DominatorTreeAnalysis>(*L.getHeader()->getParent()),
-      Kind == LoopKind::Dense, Pinned ? &*Pinned : nullptr);
-  Outlines = static_cast<bool>(Outlined);
-  Expected<Candidate> C =
-      Outlined ? plan(std::move(*Outlined), Chosen) : Outlined.takeError();
-  // A remedy for its rounding is of use only if nothing else is in the way.
-  if (!C)
-    consumeError(Pinned.takeError());
-  else if (Error E = std::move(Pinned).moveInto(C->Pinned))
-    return E;
-  return C;
-}
-
-namespace {
-/// Why a loop is looked at, given what has become of the loop around it.
-enum class Interest : uint8_t {
-  Any,
-  Sparse,  ///< It is part of a row, and too short to matter if it is dense.
-  Standby, ///< It takes over if the dense nest around it has too few rows.
-};
-
-/// Headers outlive the analyses, which are made anew after each change.
-struct Worklist {
-  template <typename Loops> void add(Loops &&Inner, Interest Why) {
-    for (Loop *L : Inner)
-      Pending.emplace_back(L->getHeader(), Why);
-  }
-  SmallVector<std::pair<BasicBlock *, Interest>> Pending;
-};
-} // namespace
-
-static bool isWanted(LoopKind Kind, Interest Why) {
+static bool isWanted(LoopKind Kind, Candidate::Interest Why) {
   if (Kind == LoopKind::Dense)
-    return Why != Interest::Sparse;
-  return Why != Interest::Standby &&
+    return Why != Candidate::Sparse;
+  return Why != Candidate::Standby &&
          (Kind == LoopKind::Sparse || Kind == LoopKind::CallsHelper);
 }
 
-/// Queues the loops that are candidates even though \p L has been accepted.
-static void addRivals(const Loop &L, const Kernel &K, InvarianceCache &Varying,
-                      Worklist &Work) {
-  bool Repeats = K.Dense && repeatsItself(L, Varying);
-  Work.add(make_filter_range(reverse(L),
-                             [&](Loop *Inner) {
-                               return K.Dense
-                                          ? Repeats || !Inner->isInnermost()
-                                          : mayBeSweepOfItsOwn(*Inner, Varying);
-                             }),
-           K.Dense ? Interest::Standby : Interest::Sparse);
-}
-
-bool spwave::forEachCandidate(Function &F, FunctionAnalysisManager &Analyses,
-                              const Options &Chosen, const Compilation &Around,
-                              LoopVisitor Visit) {
-  if (F.isDeclarationForLinker() || F.hasOptNone() || F.isPresplitCoroutine() ||
-      F.hasFnAttribute(GeneratedTag))
-    return false;
-
-  Worklist Work;
-  Work.add(Analyses.getResult<LoopAnalysis>(F), Interest::Any);
-  std::optional<InvarianceCache> Varying;
-  SameBits Rounding(Around, Analyses);
-  bool Changed = false;
-  for (unsigned Seen = 0; !Work.Pending.empty(); ++Seen) {
-    auto [Header, Why] = Work.Pending.pop_back_val();
+std::optional<Candidate> LoopSelector::next() {
+  while (!Pending.empty() && Seen <= MaxLoopsPerFunction) {
+    auto [Header, Why] = Pending.pop_back_val();
     Loop &L = *Analyses.getResult<LoopAnalysis>(F).getLoopFor(Header);
-    if (Seen == MaxLoopsPerFunction) {
-      Visit(L, refuse(Reason::TooManyLoops));
-      break;
-    }
+    // The first loop over the limit is refused on behalf of them all.
+    if (++Seen > MaxLoopsPerFunction)
+      return Candidate{L, LoopKind::Other, Candidate::Any};
     if (getBooleanLoopAttribute(&L, TransformedTag))
       continue;
     if (!Varying)
       Varying.emplace(Analyses.getResult<ScalarEvolutionAnalysis>(F));
     LoopKind Kind = classifyLoop(L, *Varying);
-    if (!isWanted(Kind, Why)) {
-      if (Why != Interest::Standby)
-        Work.add(reverse(L), Kind == LoopKind::Row ? Interest::Sparse : Why);
-      continue;
-    }
-
-    bool Outlines = false;
-    Expected<Candidate> Result =
-        analyse(L, Kind, Chosen, Rounding, Analyses, Outlines);
-    if (!Result && Why == Interest::Standby) {
-      consumeError(Result.takeError());
-      continue;
-    }
-    if (!Result) {
-      Work.add(reverse(L), Why);
-      // A loop that only might have been a candidate deserves no remark.
-      handleAllErrors(Result.takeError(), [&](std::unique_ptr<Refusal> R) {
-        if (Kind == LoopKind::CallsHelper ? Outlines
-                                          : R->reason() != Reason::NotSparse)
-          Visit(L, Error(std::move(R)));
-      });
-      continue;
-    }
-    if (Why != Interest::Standby)
-      addRivals(L, Result->Outlined->K, *Varying, Work);
-    if (Visit(L, std::move(Result))) {
-      Changed = true;
-      Varying.reset();
-      Analyses.invalidate(F, PreservedAnalyses::none());
-    }
+    if (isWanted(Kind, Why))
+      return Candidate{L, Kind, Why};
+    if (Why != Candidate::Standby)
+      add(reverse(L), Kind == LoopKind::Row ? Candidate::Sparse : Why);
   }
-  return Changed;
+  return std::nullopt;
+}
+
+/// Refuses \p F for its target, or for a sanitizer that needs one thread.
+static Error checkFunction(const Function &F) {
+  if (!hasRuntime(*F.getParent()))
+    return refuse(Reason::Target);
+  for (StringRef Name : {"sanitize_thread", "sanitize_memory", "sanitize_type",
+                         "sanitize_realtime", "sanitize_numerical_stability"})
+    if (Attribute::isExistingAttribute(Name) &&
+        F.hasFnAttribute(Attribute::getAttrKindFromName(Name)))
+      return refuse(Reason::Sanitizer);
+  if (F.hasGC())
+    return refuse(Reason::Unsupported, nullptr, "garbage collection");
+  return Error::success();
+}
+
+Error LoopSelector::checkEligible(const Candidate &C,
+                                  const Options &Chosen) const {
+  if (Seen > MaxLoopsPerFunction)
+    return refuse(Reason::TooManyLoops);
+  if (Error E = checkWanted(C.L, Chosen))
+    return E;
+  if (Error E = checkFunction(F))
+    return E;
+  if (Error E = checkEffects(C.L, Analyses.getResult<LoopAnalysis>(F),
+                             Analyses.getResult<DominatorTreeAnalysis>(F)))
+    return E;
+  if (C.Kind == LoopKind::Dense && !canBeLarge(C.L, Varying->evolution()))
+    return refuse(Reason::FewIterations);
+  return Error::success();
+}
+
+void LoopSelector::accept(const Candidate &C, const Kernel &K) {
+  if (C.Why == Candidate::Standby)
+    return;
+  bool Repeats = K.Dense && repeatsItself(C.L, *Varying);
+  auto MayBeCheaper = [&](Loop *Inner) {
+    return K.Dense ? Repeats || !Inner->isInnermost()
+                   : mayBeSweepOfItsOwn(*Inner, *Varying);
+  };
+  add(make_filter_range(reverse(C.L), MayBeCheaper),
+      K.Dense ? Candidate::Standby : Candidate::Sparse);
+}
+
+bool LoopSelector::reject(const Candidate &C, Reason Why) {
+  if (C.Why == Candidate::Standby)
+    return false;
+  add(reverse(C.L), C.Why);
+  // A loop that only might have been a candidate deserves no remark.
+  return C.Kind == LoopKind::CallsHelper ? C.Normalized
+                                         : Why != Reason::NotSparse;
+}
+
+void LoopSelector::invalidate() {
+  Varying.reset();
+  Analyses.invalidate(F, PreservedAnalyses::none());
 }

@@ -1,45 +1,72 @@
-//===- Selection.h - A loop that has been accepted ------------------------===//
+//===- Selection.h - Which loops of a function are tried ------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// The choice among the depths of a nest. An outer loop starts its threads less
+/// often than an inner one, so it is tried first, and those inside it if it is
+/// refused. Where only the trip counts can tell which depth is the cheaper,
+/// both are transformed, and the runtime chooses by measuring.
+///
 //===----------------------------------------------------------------------===//
 
 #ifndef SPWAVE_PASS_SELECTION_H
 #define SPWAVE_PASS_SELECTION_H
 
-#include "analysis/fp/FloatTarget.h"
+#include "analysis/kernel/Refusal.h"
+#include "analysis/legality/Candidates.h"
+#include "analysis/legality/Invariance.h"
 #include "pass/Options.h"
-#include "transforms/inspector/InspectorSlice.h"
-#include "transforms/normalize/Outline.h"
-
 #include "llvm/IR/PassManager.h"
 
 namespace spwave {
 
-/// All that is needed to transform a loop. Its function is still untouched.
-struct Candidate {
-  /// On the heap, since the plan refers to it.
-  std::unique_ptr<OutlinedLoop> Outlined;
-  std::unique_ptr<Plan> ThePlan;
-  InspectorSlice Inspector;
-  Pins Pinned;
-};
-
-/// Is given each candidate loop with its analysis, or with why it must stay
-/// serial. Returns whether it has changed the function.
-using LoopVisitor =
-    llvm::function_ref<bool(llvm::Loop &, llvm::Expected<Candidate>)>;
-
-/// Visits outer loops before inner ones. Inside one that was accepted, visits
-/// only those that may be sweeps of their own, or may take over from a dense
-/// nest. Returns whether any visit has changed \p F.
-bool forEachCandidate(llvm::Function &F,
-                      llvm::FunctionAnalysisManager &Analyses,
-                      const Options &Chosen, const Compilation &Around,
-                      LoopVisitor Visit);
-
 /// The loop metadata of a loop that has an executor.
 constexpr const char *TransformedTag = "spwave.transformed";
+
+struct Candidate {
+  /// Why a loop is looked at, given what has become of the loop around it.
+  enum Interest : uint8_t {
+    Any,
+    Sparse,  ///< It is part of a row, and too short to matter if it is dense.
+    Standby, ///< It takes over if the dense nest around it has too few rows.
+  };
+
+  llvm::Loop &L;
+  LoopKind Kind;
+  Interest Why;
+  bool Normalized = false;
+};
+
+class LoopSelector {
+public:
+  LoopSelector(llvm::Function &F, llvm::FunctionAnalysisManager &Analyses);
+
+  std::optional<Candidate> next();
+  /// Refuses \p C for what shows without a kernel.
+  llvm::Error checkEligible(const Candidate &C, const Options &Chosen) const;
+  /// Queues the loops inside \p C that are candidates all the same.
+  void accept(const Candidate &C, const Kernel &K);
+  /// Queues the loops inside \p C. Returns whether the user should hear of it.
+  bool reject(const Candidate &C, Reason Why);
+  /// Must follow each change to the function.
+  void invalidate();
+
+private:
+  template <typename Loops> void add(Loops &&Inner, Candidate::Interest Why) {
+    for (llvm::Loop *L : Inner)
+      Pending.emplace_back(L->getHeader(), Why);
+  }
+
+  llvm::Function &F;
+  llvm::FunctionAnalysisManager &Analyses;
+  /// Headers outlive the analyses, which are made anew after each change.
+  llvm::SmallVector<std::pair<llvm::BasicBlock *, Candidate::Interest>> Pending;
+  std::optional<InvarianceCache> Varying;
+  unsigned Seen = 0;
+};
 
 } // namespace spwave
 

@@ -3,8 +3,16 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
+///
+/// \file
+/// A sum along an inner loop must keep its order, so it runs at the latency of
+/// one addition. Several independent steps in lockstep, called *lanes*, overlap
+/// their sums and change no operand. That is unroll-and-jam: an interchange of
+/// a few iterations of an outer loop with all the loops inside it.
+///
+//===----------------------------------------------------------------------===//
 
-#include "analysis/affine/Lanes.h"
+#include "analysis/affine/Nest.h"
 #include "analysis/legality/Effects.h"
 #include "analysis/model/Domain.h"
 #include "llvm/IR/IntrinsicInst.h"

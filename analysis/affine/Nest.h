@@ -1,4 +1,4 @@
-//===- Nest.h - The plan for an affine nest -------------------------------===//
+//===- Nest.h - The arrays and tiles of an affine nest --------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -15,12 +15,8 @@
 #define SPWAVE_ANALYSIS_AFFINE_NEST_H
 
 #include "analysis/affine/Delinearization.h"
-#include "analysis/model/Polyhedron.h"
-#include "llvm/Support/Error.h"
 
 namespace spwave {
-
-struct Plan;
 
 /// Accesses whose overlap with all others is checked at run time.
 struct NestArray {
@@ -29,9 +25,11 @@ struct NestArray {
   std::vector<Element> Elements = {};
   Shape Dimensions = {};
 
-  bool isWritten() const;
+  bool isWritten() const {
+    return llvm::any_of(Accesses, [](const Access *A) { return A->Writes; });
+  }
   /// Whether it is a single load with FixedTag.
-  bool isFixed() const;
+  bool isFixed() const { return Accesses.front()->At->hasMetadata(FixedTag); }
 };
 
 /// How the rows of a nest are cut into steps. See NestDependences.h.
@@ -67,10 +65,14 @@ struct Nest {
   std::optional<Steps> Cut;
 };
 
-/// Models the arrays of \p P other than bins and what is filled through them.
-/// Gives each written one its treatment, which is Serial if nothing better is
-/// legal. Refuses if the nest is not affine, or if \p Isl runs out.
-llvm::Expected<std::unique_ptr<Nest>> planNest(Plan &P, const Solver &Isl);
+// These judge whether lanes would gain, and whether they would all take the
+// same branches. They return 1 if not. Independence is for the caller to prove.
+
+/// Lanes in neighbouring columns of one row, which become vector operations.
+unsigned columnLanesFor(Nest &N);
+
+/// Lanes in neighbouring rows of one column, under \p Skew.
+unsigned rowLanesFor(Nest &N, unsigned Skew);
 
 } // namespace spwave
 

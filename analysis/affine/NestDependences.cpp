@@ -67,7 +67,7 @@ NestDependences::NestDependences(NestModel &Model, const Loop *Main,
   if (!Main)
     return;
   LastStep = Model.rounds(*Main).value_or(0);
-  FromMain = blocksBefore({Main->getHeader()}, nullptr);
+  FromMain = blocksBefore({Main->getHeader()});
 }
 
 isl::set NestDependences::domain(BasicBlock *Site, const isl::space &Space) {

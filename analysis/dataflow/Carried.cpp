@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "analysis/dataflow/Carried.h"
+#include "analysis/kernel/Verifier.h"
 #include "analysis/legality/Effects.h"
 
 using namespace llvm;
@@ -93,6 +94,7 @@ CarriedScalars spwave::classifyCarried(const Kernel &K, ControlFlow &Flow) {
     if (std::optional<SerialValues> Own = dependents(K, K.carried(Index));
         Own && distribute(K, *Own, Flow))
       Serial.set_union(*Own);
-  // The slice of a union is the union of the slices, so this cannot fail.
-  return distribute(K, Serial, Flow).value_or(CarriedScalars());
+  std::optional<CarriedScalars> All = distribute(K, Serial, Flow);
+  SPWAVE_ASSERT(All, "the slice of a union is the union of the slices");
+  return *All;
 }

@@ -36,14 +36,14 @@ struct ControlFlow {
 
 using BlockSet = llvm::SmallSetVector<llvm::BasicBlock *, 16>;
 
-/// The blocks that are reached from \p Starts before \p Join is.
+/// The blocks that are reached from \p Starts before any of \p Ends is.
 inline BlockSet blocksBefore(llvm::ArrayRef<llvm::BasicBlock *> Starts,
-                             llvm::BasicBlock *Join) {
+                             llvm::ArrayRef<llvm::BasicBlock *> Ends = {}) {
   BlockSet Blocks(Starts.begin(), Starts.end());
-  Blocks.remove(Join);
+  Blocks.set_subtract(Ends);
   for (size_t Done = 0; Done < Blocks.size(); ++Done)
     for (llvm::BasicBlock *Next : llvm::successors(Blocks[Done]))
-      if (Next != Join)
+      if (!llvm::is_contained(Ends, Next))
         Blocks.insert(Next);
   return Blocks;
 }

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "analysis/kernel/Kernel.h"
+#include "analysis/kernel/Verifier.h"
 
 #include "analysis/kernel/LLVMCompat.h"
 #include "llvm/IR/Constants.h"
@@ -18,6 +19,10 @@ using namespace spwave;
 bool Marker::classof(const Value *V) {
   const auto *Call = dyn_cast<CallInst>(V);
   return Call && Call->getCalledOperand()->getName() == CalleeName;
+}
+
+void Marker::dropValue(unsigned Index) {
+  setArgOperand(FirstValue + Index, PoisonValue::get(value(Index)->getType()));
 }
 
 unsigned Marker::constant(unsigned Index) const {
@@ -51,7 +56,9 @@ bool Kernel::isInput(const Value *V) const {
 }
 
 Marker &Kernel::marker(Marker::Kind Kind) const {
-  return *findMarkers(*Body, Kind).front();
+  SmallVector<Marker *> Found = findMarkers(*Body, Kind);
+  SPWAVE_ASSERT(!Found.empty(), "a kernel lacks a marker");
+  return *Found.front();
 }
 
 SmallVector<Value *, 2> Kernel::rootsOf(Value *Pointer) const {

@@ -59,6 +59,8 @@ public:
     return getArgOperand(FirstValue + Index);
   }
   auto values() const { return llvm::drop_begin(args(), FirstValue); }
+  /// Replaces a value by poison, so that the marker no longer keeps it alive.
+  void dropValue(unsigned Index);
 
   static bool classof(const llvm::Value *V);
 
@@ -97,7 +99,7 @@ struct Kernel {
   /// Source names of the inputs and the iteration. Each may be empty.
   llvm::SmallVector<std::string> Names;
   /// The State marker ends with three values for each promoted scalar. See
-  /// transforms/normalize/Scalars.h.
+  /// transforms/normalize/Steps.h.
   unsigned NumPromoted = 0;
   /// By position among the carried arguments.
   llvm::SmallDenseMap<unsigned, Reduction> Reductions{};

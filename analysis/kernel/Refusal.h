@@ -16,40 +16,9 @@ class Instruction;
 
 namespace spwave {
 
-/// docs/refusals.md has an example of each.
 enum class Reason : uint8_t {
-  UnknownCall,
-  VolatileOrAtomic,
-  Unsupported,
-  LocalArray,
-  NoTripCount,
-  FewIterations,
-  Irreducible,
-  TooLarge,
-  TooManyLoops,
-  CarriedValue,
-  ComputedAddress,
-  ComputedInnerExit,
-  SameLocation,
-  Independent,
-  NotAffine,
-  Dependent,
-  CheapRecurrence,
-  EarlyExit,
-  Contraction,
-  ConstantProduct,
-  ConstantArgument,
-  SignedZero,
-  ReorderedSum,
-  VectorizedSum,
-  FastMath,
-  LinkTime,
-  UncheckedTarget,
-  Disabled,
-  Excluded,
-  Sanitizer,
-  Target,
-  NotSparse,
+#define REASON(Name, Sentence) Name,
+#include "analysis/kernel/Reasons.def"
 };
 
 class Refusal : public llvm::ErrorInfo<Refusal> {
@@ -78,6 +47,9 @@ private:
 
 llvm::Error refuse(Reason Why, const llvm::Instruction *Cause = nullptr,
                    std::string Detail = {});
+
+/// The refusal that \p E holds, or null if it is a success.
+std::unique_ptr<Refusal> takeRefusal(llvm::Error E);
 
 } // namespace spwave
 

@@ -1,14 +1,13 @@
-//===- AffinePlan.cpp - The plan for an affine nest -----------------------===//
+//===- AffinePlan.cpp - Plans tiles for an affine nest --------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 
-#include "analysis/affine/Lanes.h"
 #include "analysis/affine/Nest.h"
 #include "analysis/affine/NestDependences.h"
 #include "analysis/kernel/Refusal.h"
-#include "analysis/plan/Plan.h"
+#include "analysis/plan/Strategies.h"
 #include "llvm/IR/InstIterator.h"
 
 using namespace llvm;
@@ -19,14 +18,6 @@ static constexpr unsigned MaxSkew = 4;
 /// A loop that is known to have no more steps is not cut.
 static constexpr int64_t FewSteps = 16;
 
-bool NestArray::isWritten() const {
-  return any_of(Accesses, [](const Access *A) { return A->Writes; });
-}
-
-bool NestArray::isFixed() const {
-  return Accesses.front()->At->hasMetadata(FixedTag);
-}
-
 static std::optional<Element> elementOf(const Access &A, const Plan &P,
                                         NestModel &Model) {
   BasicBlock *Site = A.At->getParent();
@@ -35,7 +26,7 @@ static std::optional<Element> elementOf(const Access &A, const Plan &P,
     return Element{Site, *Offset, *Bytes};
   // Any entry of a constant table will do, unless the index may be stale.
   auto *Table = dyn_cast_if_present<GlobalVariable>(A.Base);
-  if (Table && Table->isConstant() && !A.Writes && !P.Histograms)
+  if (Table && Table->isConstant() && !A.Writes && !P.has(ArrayPlan::Histogram))
     return Element{Site, 0, 0};
   return std::nullopt;
 }
@@ -62,7 +53,7 @@ static Error collectArrays(const Plan &P, Nest &N) {
       }
       auto Place = find_if(N.Arrays, [&](const NestArray &Old) {
         return Old.Base == A->Base &&
-               (!P.Flow.Loops.empty() ||
+               (!P.Analysis.Flow.Loops.empty() ||
                 startTogether(E->Offset, Old.Elements.front().Offset));
       });
       NestArray &Own =
@@ -77,12 +68,12 @@ static Error collectArrays(const Plan &P, Nest &N) {
 /// The first of the deepest loops in a row, if the row can be cut along it.
 static std::optional<Steps> findSteps(const Plan &P, Nest &N) {
   // Neither local arrays nor private ones outlast a tile.
-  if (P.Flow.Loops.empty() ||
+  if (P.Analysis.Flow.Loops.empty() ||
       any_of(instructions(*P.K.Body), IsaPred<AllocaInst>) ||
       P.has(ArrayPlan::Histogram))
     return std::nullopt;
-  const Loop *Deepest = std::ranges::max(P.Flow.Loops.getLoopsInPreorder(), {},
-                                         &Loop::getLoopDepth);
+  const Loop *Deepest = std::ranges::max(
+      P.Analysis.Flow.Loops.getLoopsInPreorder(), {}, &Loop::getLoopDepth);
   const Loop *Main = Deepest->getOutermostLoop();
   std::optional<Polynomial> Rounds = N.Model.rounds(*Main);
   if (!Rounds || !N.Trips.contains(Main) ||
@@ -148,7 +139,8 @@ static void resolveDependences(Plan &P, Nest &N, const Solver &Isl) {
     if (Analysis.areRowsIndependent(
             Conflicts.emplace_back(Analysis.conflicts(Own))))
       continue;
-    ArrayPlan &Whole = P.arrayAt(Array.Base);
+    ArrayPlan &Whole =
+        *std::ranges::find(P.Arrays, Array.Base, &ArrayPlan::Base);
     if (Whole.Accesses.size() == Array.Accesses.size() &&
         Analysis.isWorkArray(Own))
       Whole.How = ArrayPlan::Work;
@@ -219,26 +211,42 @@ static void findInPlace(Plan &P, const Nest &N) {
     }
 }
 
-Expected<std::unique_ptr<Nest>> spwave::planNest(Plan &P, const Solver &Isl) {
-  auto N = std::make_unique<Nest>(P.K, P.Flow);
-  if (Error E = collectArrays(P, *N))
+/// Models the arrays of \p P other than histograms and what cursors fill. Gives
+/// each written one its treatment, which is Serial if nothing better is legal.
+static Error planNest(Plan &P, Nest &N, const Solver &Isl) {
+  if (Error E = collectArrays(P, N))
     return E;
   // The bounds go first, since a guard is modelled only if its inputs matter.
-  N->Model.factsAt(&P.K.Body->getEntryBlock());
-  for (const Loop *L : P.Flow.Loops.getLoopsInPreorder())
-    N->Model.rounds(*L);
-  if (Error E = findShapes(*N))
+  N.Model.factsAt(&P.K.Body->getEntryBlock());
+  for (const Loop *L : P.Analysis.Flow.Loops.getLoopsInPreorder())
+    N.Model.rounds(*L);
+  if (Error E = findShapes(N))
     return E;
-  for (const Loop *L : P.Flow.Loops.getLoopsInPreorder())
-    if (std::optional<Polynomial> Rounds = N->Model.rounds(*L))
-      if (auto Trips = N->Model.bound(*Rounds + 1, L->getLoopPreheader()))
-        N->Trips[L] = *Trips;
-  N->Cut = findSteps(P, *N);
-  resolveDependences(P, *N, Isl);
+  for (const Loop *L : P.Analysis.Flow.Loops.getLoopsInPreorder())
+    if (std::optional<Polynomial> Rounds = N.Model.rounds(*L))
+      if (auto Trips = N.Model.bound(*Rounds + 1, L->getLoopPreheader()))
+        N.Trips[L] = *Trips;
+  N.Cut = findSteps(P, N);
+  resolveDependences(P, N, Isl);
   if (Isl.isSpent())
     return refuse(Reason::TooLarge, nullptr, "isl-budget");
-  findInPlace(P, *N);
-  if (Error E = findLimits(*N))
+  findInPlace(P, N);
+  return findLimits(N);
+}
+
+PlanOrRefusal spwave::planAffine(KernelAnalysis &Analysis,
+                                 const PlanOptions &Options) {
+  if (!Analysis.Exits.empty())
+    return refuse(Reason::EarlyExit, Analysis.Exits.front());
+  auto P = std::make_unique<AffinePlan>(Analysis, Options);
+  // To roll back writes, or to make a check, takes an inspector.
+  if ((P->MayRollBack && P->has(ArrayPlan::Traced)) ||
+      !findMarkers(*P->K.Body, Marker::Check).empty())
+    return refuse(Reason::NotAffine);
+  if (Error E = planNest(*P, P->TheNest, Solver(Options.IslBudget)))
     return E;
-  return N;
+  if (Error E = splitOffSerialPart(*P))
+    return E;
+  keepInPlaceIfInOrder(*P);
+  return P;
 }

@@ -3,10 +3,24 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
+///
+/// \file
+/// Loop distribution. In
+///
+///     for (i = 0; i < n; i++) {
+///       x[i] = costly(y[i]);
+///       w[slot[i]] = x[i];      // the last writer must win
+///     }
+///
+/// only the second statement has an order to keep. It joins the serial part of
+/// Carried.h: the threads run the rest and record `slot[i]` and `x[i]`, and one
+/// thread then replays that part. Whatever depends on it joins it too, so
+/// nothing in the first half needs anything from the second.
+///
+//===----------------------------------------------------------------------===//
 
-#include "analysis/plan/Fission.h"
-#include "analysis/kernel/Cost.h"
 #include "analysis/kernel/Refusal.h"
+#include "analysis/plan/Strategies.h"
 
 using namespace llvm;
 using namespace spwave;
@@ -16,7 +30,7 @@ static Error addSerialArray(ArrayPlan &Array, const Plan &P,
   Array.How = ArrayPlan::Serial;
   for (const Access *A : Array.Accesses) {
     if (!isa<LoadInst, StoreInst>(A->At) ||
-        P.Flow.Loops.getLoopFor(A->At->getParent()))
+        P.Analysis.Flow.Loops.getLoopFor(A->At->getParent()))
       return refuse(Reason::Dependent, A->At);
     SerialPart.insert(A->At);
   }
@@ -35,30 +49,7 @@ static Error addSerialUserOrArray(Use &U, Plan &P, SerialValues &SerialPart) {
                                            : refuse(Reason::CarriedValue, I);
 }
 
-/// A value is recorded, read back, and then waited for by the next iteration.
-static uint64_t costOfSerialPart(const CarriedScalars &Carried) {
-  constexpr uint64_t Latency = 2;
-  SmallPtrSet<Value *, 8> Values;
-  for (const Use *U : Carried.Recorded)
-    if (!isa<PHINode>(U->getUser()))
-      Values.insert(U->get());
-  uint64_t Total = Latency + Values.size();
-  for (const Instruction *I : Carried.SerialPart)
-    Total += costOf(*I);
-  return Total;
-}
-
-static bool isWorthSplitting(const Plan &P, unsigned LeastRatio) {
-  uint64_t Total = (P.Carried.Logged ? costOfInnermost : costOfIteration)(
-      *P.K.Body, P.Flow.Loops);
-  // A step of a wavefront waits for the last, so it is dearer than it looks.
-  constexpr uint64_t Waiting = 2;
-  if (const Steps *Cut = P.steps(); Cut && Cut->Skew && Cut->RowLanes > 1)
-    Total *= Waiting;
-  return Total >= (LeastRatio + 1) * costOfSerialPart(P.Carried);
-}
-
-Error spwave::splitOffSerialPart(Plan &P, unsigned LeastRatio) {
+Error spwave::splitOffSerialPart(TiledPlan &P) {
   SerialValues SerialPart;
   for (ArrayPlan &Array : P.Arrays)
     if (Array.How == ArrayPlan::Serial)
@@ -74,17 +65,16 @@ Error spwave::splitOffSerialPart(Plan &P, unsigned LeastRatio) {
         return E;
 
   // The length of a log follows from the trip counts.
-  bool MayLog =
-      P.Closed && !P.Flow.Loops.empty() &&
-      P.Closed->Trips.size() == P.Flow.Loops.getLoopsInPreorder().size();
-  std::optional<CarriedScalars> Split = distribute(P.K, SerialPart, P.Flow);
+  const auto *Closed = dyn_cast<AffinePlan>(&P);
+  size_t NumLoops = P.Analysis.Flow.Loops.getLoopsInPreorder().size();
+  bool MayLog = Closed && NumLoops && Closed->TheNest.Trips.size() == NumLoops;
+  std::optional<CarriedScalars> Split =
+      distribute(P.K, SerialPart, P.Analysis.Flow);
   if (!Split && MayLog)
-    Split = distribute(P.K, SerialPart, P.Flow, MayLog);
+    Split = distribute(P.K, SerialPart, P.Analysis.Flow, MayLog);
   if (!Split)
     return refuse(Reason::CarriedValue);
   P.Carried = std::move(*Split);
   P.Carried.Reduced = std::exchange(P.Carried.Recurrences, {});
-  return SerialPart.empty() || isWorthSplitting(P, LeastRatio)
-             ? Error::success()
-             : refuse(Reason::CheapRecurrence);
+  return Error::success();
 }

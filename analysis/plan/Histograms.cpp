@@ -3,9 +3,24 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
+///
+/// \file
+/// The two shapes of sparse privatization (Bandera and Zapata). A *histogram*
+/// is an integer array that is only ever updated, by an operation whose order
+/// does not matter:
+///
+///     count[key[i]] += weight[i];
+///
+/// *Cursors* are only ever moved by one, and say where the next element goes in
+/// arrays that are only *filled*:
+///
+///     at = next[col[j]]++;  row[at] = i;  out[at] = val[j];
+///
+/// The elements of both are *bins*. Their subscripts may be unavailable.
+///
+//===----------------------------------------------------------------------===//
 
-#include "analysis/plan/Histograms.h"
-#include "analysis/plan/Plan.h"
+#include "analysis/plan/Strategies.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/IR/PatternMatch.h"
 
@@ -51,7 +66,7 @@ static bool areTwins(Value *A, Value *B, const Plan &P, unsigned Depth = 0) {
 static bool isLookedUp(Value *V, const Plan &P, unsigned Depth = 0) {
   auto *I = dyn_cast<Instruction>(V);
   if (!I || Depth == MaxDepth ||
-      (isa<PHINode>(I) && P.Flow.Loops.isLoopHeader(I->getParent())))
+      (isa<PHINode>(I) && P.Analysis.Flow.Loops.isLoopHeader(I->getParent())))
     return false;
   if (isa<LoadInst>(I))
     return !I->hasMetadata(SpeculativeTag);
@@ -136,7 +151,8 @@ fillOf(const Access &A, ArrayRef<Update> Updates, Plan &P) {
   auto *Bytes = dyn_cast<ConstantInt>(A.Bytes);
   if (!A.Base || !A.Writes || !Bytes || !Bytes->getValue().isIntN(20))
     return std::nullopt;
-  Affine Offset = P.Model.affine(A.Pointer) - P.Model.affine(A.Base);
+  Affine Offset =
+      P.Analysis.Model.affine(A.Pointer) - P.Analysis.Model.affine(A.Base);
   if (Offset.parts().size() != 1 || !Offset.assumptions().empty())
     return std::nullopt;
   // The runtime keeps cursors from the sign bit.
@@ -176,10 +192,11 @@ static void addFill(ArrayPlan &Array, ArrayRef<Update> Updates,
 static bool canBeCounted(ArrayRef<Update> Updates, Plan &P) {
   auto Stores = map_to_vector(
       Updates, [](const Update &U) -> Instruction * { return U.Store; });
-  Slice Needed = backwardSlice(Stores, P.Flow.PostDominators, [&](Use &U) {
-    return !isa<StoreInst>(U.getUser()) ||
-           U.getOperandNo() == StoreInst::getPointerOperandIndex();
-  });
+  Slice Needed =
+      backwardSlice(Stores, P.Analysis.Flow.PostDominators, [&](Use &U) {
+        return !isa<StoreInst>(U.getUser()) ||
+               U.getOperandNo() == StoreInst::getPointerOperandIndex();
+      });
   return all_of(Needed, [&](Instruction *I) {
     return none_of(I->operand_values(),
                    [&](Value *V) {

@@ -1,15 +1,12 @@
-//===- Plan.cpp - How a loop is to be parallelized ------------------------===//
+//===- Plan.cpp - How one loop is to be inspected and run -----------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 
 #include "analysis/plan/Plan.h"
-#include "analysis/kernel/Refusal.h"
-#include "analysis/legality/Effects.h"
-#include "analysis/plan/SparseArrays.h"
+#include "analysis/kernel/Cost.h"
 #include "analysis/plan/Strategies.h"
-#include "llvm/IR/InstIterator.h"
 
 using namespace llvm;
 using namespace spwave;
@@ -18,11 +15,12 @@ bool ArrayPlan::has(const Instruction *I) const {
   return any_of(Accesses, [&](const Access *A) { return A->At == I; });
 }
 
-Plan::Plan(const Kernel &K, SmallVector<Access> TheAccesses)
-    : K(K), Accesses(std::move(TheAccesses)), Flow(*K.Body),
-      Carried(classifyCarried(K, Flow)), Dataflow(K, Accesses, Carried, Flow),
-      Model(K, Dataflow, Flow), Dom(Model), Verified(Dom) {
-  for (const Access &A : Accesses) {
+Plan::Plan(Kind What, KernelAnalysis &Analysis)
+    : What(What), K(Analysis.K), Analysis(Analysis), Carried(Analysis.Carried),
+      MayRollBack(Analysis.hasSpeculatedExit()) {
+  if (What != Affine)
+    Inspector.emplace(Checks(Analysis.Dom));
+  for (const Access &A : Analysis.Accesses) {
     auto Place = std::ranges::find(Arrays, A.Base, &ArrayPlan::Base);
     ArrayPlan &Array =
         Place == Arrays.end() ? Arrays.emplace_back(A.Base) : *Place;
@@ -30,18 +28,34 @@ Plan::Plan(const Kernel &K, SmallVector<Access> TheAccesses)
     if (A.Writes)
       Array.How = ArrayPlan::Traced;
   }
-  SetsErrno = any_of(instructions(*K.Body), [](const Instruction &I) {
-    return effectOf(I) == Effect::SetsErrno;
-  });
 }
 
-bool Plan::isSpeculatedExit(const Marker &Exit) const {
-  return Dataflow.isUnavailable(&Exit);
+/// A value is recorded, read back, and then waited for by the next iteration.
+static uint64_t costOfSerialPart(const CarriedScalars &Carried) {
+  if (Carried.Serial.empty() && Carried.SerialPart.empty())
+    return 0;
+  constexpr uint64_t Latency = 2;
+  SmallPtrSet<Value *, 8> Values;
+  for (const Use *U : Carried.Recorded)
+    if (!isa<PHINode>(U->getUser()))
+      Values.insert(U->get());
+  uint64_t Total = Latency + Values.size();
+  for (const Instruction *I : Carried.SerialPart)
+    Total += costOf(*I);
+  return Total;
 }
 
-bool Plan::hasSpeculatedExit() const {
-  return any_of(findMarkers(*K.Body, Marker::ExitIf),
-                [&](Marker *Exit) { return isSpeculatedExit(*Exit); });
+PlanCost Plan::cost() const {
+  uint64_t Total = (Carried.Logged ? costOfInnermost : costOfIteration)(
+      *K.Body, Analysis.Flow.Loops);
+  // A step of a skewed nest waits for the last, so it is dearer than it looks.
+  constexpr uint64_t Waiting = 2;
+  if (const Steps *Cut = steps(); Cut && Cut->Skew && Cut->RowLanes > 1)
+    Total *= Waiting;
+  return {!Inspector      ? PlanCost::ClosedForm
+          : What == Tiled ? PlanCost::Extents
+                          : PlanCost::Schedule,
+          costOfSerialPart(Carried), Total};
 }
 
 ArrayPlan::Treatment Plan::inspection() const {
@@ -65,9 +79,10 @@ bool Plan::hasNoDependences() const {
   });
 }
 
-bool Plan::writesNothing() const {
-  return !K.NumPromoted && findMarkers(*K.Body, Marker::ExitIf).empty() &&
-         none_of(Accesses, [](const Access &A) { return A.Writes; });
+bool Plan::runsToEnd() const {
+  return What != Wavefront && K.SelfContained && Analysis.Exits.empty() &&
+         !MayRollBack && !K.numCarried() && !has(ArrayPlan::Work) &&
+         !has(ArrayPlan::Serial);
 }
 
 const ScratchArray *Plan::audited() const {
@@ -77,67 +92,12 @@ const ScratchArray *Plan::audited() const {
   return nullptr;
 }
 
-SmallVector<Family, 2> Plan::families() const {
-  if (!Tiled)
-    return {hasNoDependences() ? Family::Independent : Family::Wavefronts};
-  SmallVector<Family, 2> All;
-  if (Histograms)
-    All.push_back(Family::Privatization);
-  if (has(ArrayPlan::Serial))
-    All.push_back(Family::Fission);
-  if (Closed && !Flow.Loops.empty())
-    All.push_back(Family::Nests);
-  if (K.numCarried())
-    All.push_back(Family::Reductions);
-  if (All.empty())
-    All.push_back(Family::Independent);
-  return All;
+ArrayRef<std::string> Plan::properties() const {
+  return Inspector ? Inspector->Verified.properties() : ArrayRef<std::string>();
 }
 
 StringRef spwave::familyName(Family F) {
   constexpr std::array Names = {"wavefronts",    "independent", "reductions",
                                 "privatization", "fission",     "nests"};
   return Names[to_underlying(F)];
-}
-
-using Strategy = Error(Plan &, const PlanOptions &);
-
-static Expected<std::unique_ptr<Plan>> attempt(Strategy &Complete,
-                                               const Kernel &K,
-                                               ArrayRef<Access> Accesses,
-                                               const PlanOptions &Options) {
-  auto P = std::make_unique<Plan>(K, to_vector(Accesses));
-  if (Error E = Complete(*P, Options))
-    return E;
-  for (Family F : P->families())
-    if (is_contained(Options.Disabled, F))
-      return refuse(Reason::Disabled, nullptr, ("no-" + familyName(F)).str());
-  return P;
-}
-
-Expected<std::unique_ptr<Plan>> spwave::makePlan(const Kernel &K,
-                                                 const PlanOptions &Options) {
-  Expected<SmallVector<Access>> Accesses = collectAccesses(K);
-  if (!Accesses)
-    return Accesses.takeError();
-  SmallVector<Strategy *, 3> Strategies = {planAffine, planTiled};
-  if (!K.Dense)
-    Strategies.push_back(planWavefront);
-
-  // The reason that is given is that of the strategy which suits the loop.
-  std::unique_ptr<Refusal> Why;
-  for (Strategy *Complete : Strategies) {
-    Expected<std::unique_ptr<Plan>> P =
-        attempt(*Complete, K, *Accesses, Options);
-    if (P)
-      return P;
-    handleAllErrors(P.takeError(), [&](std::unique_ptr<Refusal> Latest) {
-      if (!Why || (Why->reason() != Reason::Disabled && !K.Dense))
-        Why = std::move(Latest);
-    });
-    if (K.Dense && Why->reason() != Reason::NotAffine &&
-        Why->reason() != Reason::EarlyExit)
-      break;
-  }
-  return Error(std::move(Why));
 }

@@ -5,8 +5,9 @@
 //===----------------------------------------------------------------------===//
 ///
 /// \file
-/// The result of analysis. Each array gets a role, and each written array a way
-/// to find its dependences. The transforms obey the plan and decide nothing.
+/// The result of analysis, with one type for each strategy. Each array gets a
+/// role, and each written array a way to find its dependences. Only a plan's
+/// own strategy changes it. The transforms obey it, and decide nothing.
 ///
 //===----------------------------------------------------------------------===//
 
@@ -14,11 +15,12 @@
 #define SPWAVE_ANALYSIS_PLAN_PLAN_H
 
 #include "analysis/affine/Nest.h"
-#include "analysis/plan/Histograms.h"
+#include "analysis/model/KernelAnalysis.h"
 #include "analysis/sparse/Checks.h"
 #include "analysis/sparse/Relations.h"
 #include "analysis/sparse/Scratch.h"
 #include "analysis/sparse/Streams.h"
+#include "runtime/abi.h"
 
 namespace spwave {
 
@@ -28,10 +30,10 @@ struct ArrayPlan {
     ReadOnly,
     Private,   ///< Scratch, of which each thread gets a copy.
     Work,      ///< The same, but written before it is read, and never reset.
-    Histogram, ///< A histogram or cursors. See Histograms.h.
+    Histogram, ///< A histogram or cursors. See Histograms.cpp.
     Filled,    ///< Written only through cursors.
-    Serial,    ///< Touched only by the tail. See Fission.h.
-    Direct,    ///< Every relation is empty or a link.
+    Serial,    ///< Touched only by the serial part. See Fission.cpp.
+    Direct,    ///< Every relation is empty or solved.
     Segmented, ///< Traced, a whole segment at a time.
     Traced,
   };
@@ -52,6 +54,20 @@ struct ArrayPlan {
   unsigned Ascending = 0;
 };
 
+struct HistogramPlan {
+  /// See spwave_fill.
+  struct Fill {
+    llvm::Value *Base;
+    int64_t Pitch, Low, High;
+  };
+
+  /// All histograms of a loop agree in these.
+  unsigned Bytes;
+  spwave_operation Operation;
+  int CursorStep = 0; ///< Zero for histograms.
+  llvm::SmallVector<Fill> Fills = {};
+};
+
 /// The kinds of loops, each of which an option can switch off.
 enum class Family : uint8_t {
   Wavefronts,
@@ -62,65 +78,11 @@ enum class Family : uint8_t {
   Nests,
 };
 
-/// The analyses of a kernel, and the decisions taken from them.
-struct Plan {
-  Plan(const Kernel &K, llvm::SmallVector<Access> Accesses);
-  Plan(const Plan &) = delete;
-  Plan &operator=(const Plan &) = delete;
-
-  /// Whether only the executor can tell if the loop is left at \p Exit.
-  bool isSpeculatedExit(const Marker &Exit) const;
-  bool hasSpeculatedExit() const;
-  /// The treatment of the array that is dearest to inspect.
-  ArrayPlan::Treatment inspection() const;
-  llvm::SmallVector<llvm::Value *, 2> basesOf(ArrayPlan::Treatment How) const;
-  bool has(ArrayPlan::Treatment How) const { return !basesOf(How).empty(); }
-  ArrayPlan &arrayAt(const llvm::Value *Base) {
-    return *std::ranges::find(Arrays, Base, &ArrayPlan::Base);
-  }
-  /// Whether no iterations conflict unless arrays overlap.
-  bool hasNoDependences() const;
-  bool writesNothing() const;
-  /// The one scratch array that is audited, if there is any.
-  const ScratchArray *audited() const;
-  /// How rows are cut into steps, if they are.
-  const Steps *steps() const {
-    return Closed && Closed->Cut ? &*Closed->Cut : nullptr;
-  }
-  /// Those that the loop belongs to. The first is the one to name it by.
-  llvm::SmallVector<Family, 2> families() const;
-
-  const Kernel &K;
-  llvm::SmallVector<Access> Accesses;
-  ControlFlow Flow;
-  CarriedScalars Carried;
-  IndexDataflow Dataflow;
-  IndexModel Model;
-  Domain Dom;
-
-  std::vector<ArrayPlan> Arrays;
-  Checks Verified;
-  /// Loads that the analysis has taken to be constant while the loop runs.
-  llvm::SmallPtrSet<const llvm::Instruction *, 8> Fixed;
-  /// Those of them that read a field which the loop does not write, in an array
-  /// of structures that it does.
-  llvm::SmallPtrSet<const llvm::Instruction *, 8> Apart;
-  /// Written and read arrays that may be the same with no new dependences.
-  llvm::SmallVector<std::pair<llvm::Value *, llvm::Value *>> InPlace;
-  llvm::SmallVector<Stream> Streams;
-  /// The executor may find that it has to be undone.
-  bool MayRollBack = false;
-  bool SetsErrno = false;
-
-  /// The loop needs no dependence graph. The rest is only for such a loop.
-  bool Tiled = false;
-  std::optional<HistogramPlan> Histograms;
-  /// If null, a survey finds the extents of the arrays before each call.
-  std::unique_ptr<Nest> Closed;
-  unsigned Cost = 1; ///< See spwave_tiling.
-  /// The original loop need not run the last iteration.
-  bool RunsToEnd = false;
-};
+/// The name of \p F in options and remarks.
+llvm::StringRef familyName(Family F);
+constexpr std::array AllFamilies = {Family::Wavefronts, Family::Independent,
+                                    Family::Reductions, Family::Privatization,
+                                    Family::Fission,    Family::Nests};
 
 struct PlanOptions {
   /// How many operations isl may spend on one loop.
@@ -128,14 +90,119 @@ struct PlanOptions {
   llvm::SmallVector<Family, 2> Disabled = {};
 };
 
-/// The name of \p F in options and remarks.
-llvm::StringRef familyName(Family F);
-constexpr std::array AllFamilies = {Family::Wavefronts, Family::Independent,
-                                    Family::Reductions, Family::Privatization,
-                                    Family::Fission,    Family::Nests};
+/// The members compare in order, and the lesser cost is the better.
+struct PlanCost {
+  enum Overhead : uint8_t {
+    ClosedForm, ///< A few products before each call.
+    Extents,    ///< An inspector before each call, which finds only ranges.
+    Schedule,   ///< An inspector, a scheduler, and validation of their result.
+  };
+  auto operator<=>(const PlanCost &) const = default;
 
-llvm::Expected<std::unique_ptr<Plan>> makePlan(const Kernel &K,
-                                               const PlanOptions &Options);
+  Overhead SetUp;
+  /// Of an iteration's serial part, and of all of it. See Cost.h for the unit.
+  uint64_t Serial, Total;
+};
+
+/// What an inspector has to know besides the regions of the arrays.
+struct InspectorPlan {
+  Checks Verified;
+  /// Loads that the analysis has taken to be constant while the loop runs.
+  llvm::SmallPtrSet<const llvm::Instruction *, 8> Fixed = {};
+  /// Those of them that read a field which the loop does not write, in an array
+  /// of structures that it does.
+  llvm::SmallPtrSet<const llvm::Instruction *, 8> Apart = {};
+};
+
+struct Plan {
+  enum Kind : uint8_t { Affine, Tiled, Wavefront };
+
+  Plan(Kind What, KernelAnalysis &Analysis);
+  Plan(const Plan &) = delete;
+  virtual ~Plan() = default;
+
+  /// Those that the loop belongs to. The first is the one to name it by.
+  virtual llvm::SmallVector<Family, 2> families() const = 0;
+  /// How rows are cut into steps, if they are.
+  virtual const Steps *steps() const { return nullptr; }
+  PlanCost cost() const;
+  /// The treatment of the array that is dearest to inspect.
+  ArrayPlan::Treatment inspection() const;
+  llvm::SmallVector<llvm::Value *, 2> basesOf(ArrayPlan::Treatment How) const;
+  bool has(ArrayPlan::Treatment How) const { return !basesOf(How).empty(); }
+  ArrayPlan::Treatment treatmentOf(const llvm::Value *Base) const {
+    return std::ranges::find(Arrays, Base, &ArrayPlan::Base)->How;
+  }
+  /// Whether no iterations conflict unless arrays overlap.
+  bool hasNoDependences() const;
+  /// Whether the original loop need not run the last iteration.
+  bool runsToEnd() const;
+  /// The one scratch array that is audited, if there is any.
+  const ScratchArray *audited() const;
+  /// What is verified of index arrays, in words.
+  llvm::ArrayRef<std::string> properties() const;
+
+  const Kind What;
+  const Kernel &K;
+  KernelAnalysis &Analysis;
+  std::vector<ArrayPlan> Arrays;
+  CarriedScalars Carried;
+  /// None for an affine nest.
+  std::optional<InspectorPlan> Inspector;
+  /// Written and read arrays that may be the same with no new dependences.
+  llvm::SmallVector<std::pair<llvm::Value *, llvm::Value *>> InPlace;
+  /// The executor may find that it has to be rolled back.
+  bool MayRollBack;
+};
+
+/// Tiles, which need no dependence graph. Unless the plan is affine, an
+/// inspector finds the extents of the arrays before each call.
+struct TiledPlan : Plan {
+  TiledPlan(Kind What, KernelAnalysis &Analysis, const PlanOptions &Options);
+  static bool classof(const Plan *P) { return P->What != Wavefront; }
+  llvm::SmallVector<Family, 2> families() const override;
+  bool hasCursors() const { return Histograms && Histograms->CursorStep; }
+
+  std::optional<HistogramPlan> Histograms;
+  unsigned UnitCost; ///< See spwave_tiling::cost.
+};
+
+/// Tiles, with the extents and the dependences of the arrays in closed form.
+struct AffinePlan : TiledPlan {
+  AffinePlan(KernelAnalysis &Analysis, const PlanOptions &Options)
+      : TiledPlan(Affine, Analysis, Options), TheNest(K, Analysis.Flow) {}
+  static bool classof(const Plan *P) { return P->What == Affine; }
+  const Steps *steps() const override {
+    return TheNest.Cut ? &*TheNest.Cut : nullptr;
+  }
+
+  Nest TheNest;
+};
+
+/// An inspector, and a schedule that is kept while the pattern is the same.
+struct WavefrontPlan : Plan {
+  explicit WavefrontPlan(KernelAnalysis &Analysis)
+      : Plan(Wavefront, Analysis) {}
+  static bool classof(const Plan *P) { return P->What == Wavefront; }
+  llvm::SmallVector<Family, 2> families() const override {
+    return {hasNoDependences() ? Family::Independent : Family::Wavefronts};
+  }
+
+  llvm::SmallVector<Stream> Streams;
+};
+
+using PlanOrRefusal = llvm::Expected<std::unique_ptr<const Plan>>;
+
+/// The cheapest plan that is legal, profitable and not switched off.
+PlanOrRefusal choosePlan(KernelAnalysis &Analysis, const PlanOptions &Options);
+
+/// Prints each written array's relations before and after simplification, and
+/// the properties that the inspector verifies.
+void printDependences(const Plan &P, llvm::raw_ostream &OS);
+
+/// The relations that are left after simplification, each after its array's
+/// name.
+std::vector<std::string> simplifiedRelations(const Plan &P);
 
 } // namespace spwave
 

@@ -4,8 +4,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "analysis/plan/PlanPrinter.h"
 #include "analysis/model/AffinePrinter.h"
+#include "analysis/plan/Plan.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -16,17 +16,18 @@ namespace {
 /// The text of one relation.
 class Conjunction {
 public:
-  explicit Conjunction(Plan &P) : P(P), Iteration(P.Model.iteration()) {
+  explicit Conjunction(const Plan &P)
+      : P(P), Iteration(P.Analysis.Model.iteration()) {
     add(Joint(Side::Sink, Iteration) - Joint(Side::Source, Iteration) - 1);
   }
 
   void addOverlap(const Relation &R);
-  void addLink(const Relation &R) {
+  void addEquality(const Relation &R) {
     add(Joint(R.Finder, R.Other) - Joint(opposite(R.Finder), Iteration),
         /*Exactly=*/true);
   }
   void addDomain(const Relation &R, Side S) {
-    for (const Affine &Fact : reverse(P.Dom.factsAt(R.region(S).Site)))
+    for (const Affine &Fact : reverse(P.Analysis.Dom.factsAt(R.region(S).Site)))
       add({S, Fact});
   }
   std::string text() const {
@@ -41,7 +42,7 @@ private:
       Claims.push_back(Claim);
   }
 
-  Plan &P;
+  const Plan &P;
   Affine Iteration;
   SmallVector<std::string> Claims;
 };
@@ -92,9 +93,9 @@ static std::string nameOf(const ArrayPlan &A, const Plan &P) {
   return A.Base ? describe(A.Base, P.K) : "behind loaded pointers";
 }
 
-static std::string textOf(const Relation &R, bool Simplified, Plan &P) {
+static std::string textOf(const Relation &R, bool Simplified, const Plan &P) {
   Conjunction C(P);
-  Simplified ? C.addLink(R) : C.addOverlap(R);
+  Simplified ? C.addEquality(R) : C.addOverlap(R);
   for (Side S : {Side::Source, Side::Sink})
     if (!Simplified || S == R.Finder)
       C.addDomain(R, S);
@@ -105,7 +106,7 @@ static bool remains(const Relation &R) {
   return R.Result == Relation::Solved || R.Result == Relation::Unknown;
 }
 
-std::vector<std::string> spwave::simplifiedRelations(Plan &P) {
+std::vector<std::string> spwave::simplifiedRelations(const Plan &P) {
   std::vector<std::string> Texts;
   for (const ArrayPlan &A : P.Arrays)
     for (const Relation &R : make_filter_range(A.Relations, remains))
@@ -114,7 +115,7 @@ std::vector<std::string> spwave::simplifiedRelations(Plan &P) {
   return Texts;
 }
 
-static void printRelations(const ArrayPlan &A, Plan &P, raw_ostream &OS) {
+static void printRelations(const ArrayPlan &A, const Plan &P, raw_ostream &OS) {
   auto Print = [&](const Relation &R, bool Simplified) {
     OS << formatv("      {0,-6} {1}\n", kindOf(R), textOf(R, Simplified, P));
   };
@@ -134,12 +135,13 @@ static void printRelations(const ArrayPlan &A, Plan &P, raw_ostream &OS) {
     Print(R, R.Result == Relation::Solved);
 }
 
-void spwave::printDependences(Plan &P, raw_ostream &OS) {
+void spwave::printDependences(const Plan &P, raw_ostream &OS) {
   for (const ArrayPlan &A : P.Arrays) {
     if (A.How == ArrayPlan::ReadOnly)
       continue;
     OS << "  array " << nameOf(A, P) << ": "
-       << (P.Closed && A.How == ArrayPlan::Direct ? "affine" : nameOf(A.How))
+       << (isa<AffinePlan>(P) && A.How == ArrayPlan::Direct ? "affine"
+                                                            : nameOf(A.How))
        << '\n';
     if (!A.Relations.empty())
       printRelations(A, P, OS);
@@ -148,6 +150,6 @@ void spwave::printDependences(Plan &P, raw_ostream &OS) {
     OS << formatv("  tiles: {0}, skew {1}, lanes {2} x {3}\n",
                   Cut->Pipelined ? "pipelined" : "independent", Cut->Skew,
                   Cut->RowLanes, Cut->ColumnLanes);
-  for (const std::string &Property : P.Verified.properties())
+  for (const std::string &Property : P.properties())
     OS << "  verified: " << Property << '\n';
 }

@@ -4,11 +4,10 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "analysis/plan/SparseArrays.h"
 #include "analysis/kernel/Refusal.h"
 #include "analysis/model/AffinePrinter.h"
-#include "analysis/plan/Speculation.h"
-#include "analysis/sparse/Segments.h"
+#include "analysis/plan/Strategies.h"
+#include "analysis/sparse/Region.h"
 #include <numeric>
 
 using namespace llvm;
@@ -25,8 +24,9 @@ static void addRegion(std::vector<Region> &Regions, Region New, const Plan &P) {
                           A.Of->Bytes == B.Of->Bytes
                     : A.Low == B.Low && A.High == B.High;
     return Same && A.Of->Writes >= B.Of->Writes &&
-           !P.Fixed.contains(A.Of->At) && !P.Fixed.contains(B.Of->At) &&
-           P.Flow.Dominators.dominates(A.Site, B.Site);
+           !P.Inspector->Fixed.contains(A.Of->At) &&
+           !P.Inspector->Fixed.contains(B.Of->At) &&
+           P.Analysis.Flow.Dominators.dominates(A.Site, B.Site);
   };
   // The one that stays takes over what the other assumes.
   auto Absorbs = [&](Region &A, const Region &B) {
@@ -49,14 +49,14 @@ findRegions(ArrayRef<const Access *> Accesses, Extent Wanted, Plan &P) {
     std::vector<Region> Starts;
     for (const ArrayPlan &Other : P.Arrays)
       if (Other.Scratch && Starts.empty())
-        Starts = regionsThrough(*Other.Scratch, *A, P.Dom);
+        Starts = regionsThrough(*Other.Scratch, *A, P.Analysis.Dom);
     if (Starts.empty())
-      Starts.push_back(exactRegion(*A, P.Model));
+      Starts.push_back(exactRegion(*A, P.Analysis.Model));
 
     for (const Region &Start : Starts) {
-      std::optional<Region> R = widen(Start, Wanted, P.Dom);
+      std::optional<Region> R = widen(Start, Wanted, P.Analysis.Dom);
       if (!R)
-        return refuse(P.Dataflow.isInUnavailableLoop(Start.Site)
+        return refuse(P.Analysis.Dataflow.isInUnavailableLoop(Start.Site)
                           ? Reason::ComputedInnerExit
                           : Reason::ComputedAddress,
                       A->At);
@@ -85,8 +85,8 @@ bool spwave::isIndependent(const ArrayPlan &A) {
 static bool mostIterationsWrite(const ArrayPlan &A, const Plan &P) {
   return any_of(A.Accesses, [&](const Access *Own) {
     const BasicBlock *Block = Own->At->getParent();
-    return Own->Writes &&
-           (P.Flow.alwaysRuns(Block) || P.Flow.Loops.getLoopFor(Block));
+    return Own->Writes && (P.Analysis.Flow.alwaysRuns(Block) ||
+                           P.Analysis.Flow.Loops.getLoopFor(Block));
   });
 }
 
@@ -95,9 +95,9 @@ static bool mostIterationsWrite(const ArrayPlan &A, const Plan &P) {
 static void chooseTreatment(ArrayPlan &A, Plan &P, const Solver &Isl) {
   if (!A.Base || A.Related.size() > MaxRelatedRegions)
     return;
-  A.Relations = relate(A.Related, P.Dom, Isl);
-  if (!isSolved(A) && guessSegments(A.Related, P.Dom)) {
-    A.Relations = relate(A.Related, P.Dom, Isl);
+  A.Relations = relate(A.Related, P.Analysis.Dom, Isl);
+  if (!isSolved(A) && guessSegments(A.Related, P.Analysis.Dom)) {
+    A.Relations = relate(A.Related, P.Analysis.Dom, Isl);
     A.How = ArrayPlan::Segmented;
   }
   if (!isSolved(A))
@@ -125,20 +125,11 @@ static Error planArray(ArrayPlan &A, Plan &P, const Solver &Isl) {
 }
 
 static void findFixedLoads(Plan &P) {
-  SmallVector<Instruction *> Roots;
-  for (BasicBlock &Block : *P.K.Body)
-    Roots.push_back(Block.getTerminator());
-  for (const Access &A : P.Accesses)
-    for (Value *V : {A.Pointer, A.Bytes})
-      if (auto *I = dyn_cast<Instruction>(V))
-        Roots.push_back(I);
-  Slice Deciding = backwardSlice(Roots, P.Flow.PostDominators, [&](Use &U) {
-    return !P.Dataflow.isUnavailable(U);
-  });
-  for (const Access &A : P.Accesses)
-    if (A.At->hasMetadata(FixedTag) ||
-        (Deciding.contains(A.At) && !P.Dataflow.isUnavailable(A.At)))
-      P.Fixed.insert(A.At);
+  auto All = to_vector(make_pointer_range(P.Analysis.Accesses));
+  Slice Deciding = P.Analysis.indexingOf(All);
+  for (const Access *A : All)
+    if (A->At->hasMetadata(FixedTag) || Deciding.contains(A->At))
+      P.Inspector->Fixed.insert(A->At);
 }
 
 /// Whether two accesses to one array are to different fields of its elements.
@@ -165,18 +156,20 @@ static void findFieldsApart(const ArrayPlan &A, Plan &P) {
   if (!A.Base || A.How == ArrayPlan::ReadOnly)
     return;
   for (const Access *Load : A.Accesses)
-    if (P.Fixed.contains(Load->At) &&
+    if (P.Inspector->Fixed.contains(Load->At) &&
         all_of(A.Accesses, [&](const Access *Other) {
-          return !Other->Writes || areDifferentFields(*Load, *Other, P.Model);
+          return !Other->Writes ||
+                 areDifferentFields(*Load, *Other, P.Analysis.Model);
         }))
-      P.Apart.insert(Load->At);
+      P.Inspector->Apart.insert(Load->At);
 }
 
 /// Finds arrays that each iteration reads only where it writes another. If the
 /// two are one, as in solve(L, x, x), the writes already give the dependences.
 static void findInPlace(Plan &P) {
   auto OffsetOf = [&](const Access *A) {
-    return P.Model.affine(A->Pointer) - P.Model.affine(A->Base);
+    return P.Analysis.Model.affine(A->Pointer) -
+           P.Analysis.Model.affine(A->Base);
   };
   for (const ArrayPlan &Written : P.Arrays)
     for (const ArrayPlan &Read : P.Arrays) {
@@ -186,14 +179,16 @@ static void findInPlace(Plan &P) {
       Affine Proof;
       auto IsOverwritten = [&](const Access *Load) {
         // After an inner loop, its variables stand for their last values only.
-        const Loop *Around = P.Flow.Loops.getLoopFor(Load->At->getParent());
-        if (Around &&
-            P.Model.variesIn(OffsetOf(Load), *Around->getOutermostLoop()))
+        const Loop *Around =
+            P.Analysis.Flow.Loops.getLoopFor(Load->At->getParent());
+        if (Around && P.Analysis.Model.variesIn(OffsetOf(Load),
+                                                *Around->getOutermostLoop()))
           return false;
         return any_of(Written.Accesses, [&](const Access *Store) {
           Affine Distance = OffsetOf(Store) - OffsetOf(Load);
-          if (!Store->Writes || !P.Flow.alwaysRuns(Store->At->getParent()) ||
-              P.Flow.Loops.getLoopFor(Store->At->getParent()) ||
+          if (!Store->Writes ||
+              !P.Analysis.Flow.alwaysRuns(Store->At->getParent()) ||
+              P.Analysis.Flow.Loops.getLoopFor(Store->At->getParent()) ||
               Store->Bytes != Load->Bytes || Distance != 0)
             return false;
           Proof.assume(Distance.assumptions());
@@ -203,28 +198,29 @@ static void findInPlace(Plan &P) {
       if (!all_of(Read.Accesses, IsOverwritten))
         continue;
       P.InPlace.emplace_back(Written.Base, Read.Base);
-      P.Verified.requireAssumptions(Proof, Marker::Essential);
+      P.Inspector->Verified.requireAssumptions(Proof, Marker::Essential);
     }
 }
 
 static void requireProperties(ArrayPlan &A, Plan &P) {
+  Checks &Verified = P.Inspector->Verified;
   for (const Region &R : A.Regions) {
     if (Affine Size = R.High - R.Low; !Size.assumptions().empty())
-      P.Verified.requireAssumptions(
-          Size, P.Verified.property(
+      Verified.requireAssumptions(
+          Size, Verified.property(
                     "indices neither wrap around nor use an unsigned top bit"));
     if (!R.Within)
       continue;
     const Term &Entry = *R.Within->First.parts()[0].T;
     std::string Table = describe(Affine(*pointerIn(Entry.Address)), P.K);
-    A.Ascending = P.Verified.property(Table + " never decreases");
+    A.Ascending = Verified.property(Table + " never decreases");
     for (const Affine &Room :
          {R.Low - R.Within->Low, R.Within->High - R.High}) {
       bool Trivial = Room.minimum() >= 0;
-      P.Verified.require({R.Site, Room, 0},
-                         Trivial ? A.Ascending
-                                 : P.Verified.property(describeClaim(
-                                       Room, 0, /*Exactly=*/false, P.K)));
+      Verified.require({R.Site, Room, 0},
+                       Trivial ? A.Ascending
+                               : Verified.property(describeClaim(
+                                     Room, 0, /*Exactly=*/false, P.K)));
     }
   }
 }
@@ -236,7 +232,8 @@ void spwave::collectChecks(Plan &P) {
   for (const ArrayPlan &A : P.Arrays)
     for (const Region &R : A.Regions)
       if (!R.Exact)
-        P.Verified.requireAssumptions(R.High - R.Low, Marker::Essential);
+        P.Inspector->Verified.requireAssumptions(R.High - R.Low,
+                                                 Marker::Essential);
   for (ArrayPlan &A : P.Arrays)
     if (A.How == ArrayPlan::Direct || A.How == ArrayPlan::Segmented)
       requireProperties(A, P);
@@ -249,5 +246,12 @@ Error spwave::planSparseArrays(Plan &P, const Solver &Isl) {
   for (ArrayPlan &A : P.Arrays)
     if (Error E = planArray(A, P, Isl))
       return E;
+  return Error::success();
+}
+
+Error spwave::checkReloads(const Plan &P) {
+  for (const Marker *Check : findMarkers(*P.K.Body, Marker::Check))
+    if (P.Analysis.Dataflow.isUnavailable(Check))
+      return refuse(Reason::CarriedValue, Check);
   return Error::success();
 }

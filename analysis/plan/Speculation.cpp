@@ -1,13 +1,20 @@
-//===- Speculation.cpp - Iterations that may be undone --------------------===//
+//===- Speculation.cpp - Iterations that may be rolled back ---------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
+///
+/// \file
+/// An executor that may be rolled back can run iterations, and take branches,
+/// that the serial loop never would. The source's freedom from undefined
+/// behaviour says nothing of those, yet they must end, not fault, and touch
+/// only what the inspector has seen.
+///
+//===----------------------------------------------------------------------===//
 
-#include "analysis/plan/Speculation.h"
 #include "analysis/kernel/LLVMCompat.h"
 #include "analysis/kernel/Refusal.h"
-#include "analysis/kernel/Slice.h"
+#include "analysis/plan/Strategies.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/PatternMatch.h"
 
@@ -17,26 +24,11 @@ using namespace spwave;
 
 Error spwave::checkSpeculation(const Plan &P) {
   for (Instruction &I : instructions(*P.K.Body))
-    if (P.Dataflow.isInUnavailableLoop(I.getParent()))
+    if (P.Analysis.Dataflow.isInUnavailableLoop(I.getParent()))
       return refuse(Reason::ComputedInnerExit, &I);
   if (Instruction *Unbounded = findUnboundedLocalAccess(P.K))
     return refuse(Reason::LocalArray, Unbounded);
   return Error::success();
-}
-
-/// What decides the addresses in shared arrays, and which accesses run.
-static Slice findIndexing(Plan &P) {
-  SmallVector<Instruction *> Roots;
-  for (BasicBlock &Block : *P.K.Body)
-    Roots.push_back(Block.getTerminator());
-  for (const ArrayPlan &Array : P.Arrays)
-    if (!Array.isCopied() && Array.How != ArrayPlan::Histogram)
-      for (const Access *A : Array.Accesses)
-        for (Value *Operand : {A->Pointer, A->Bytes})
-          if (auto *Source = dyn_cast<Instruction>(Operand))
-            Roots.push_back(Source);
-  return backwardSlice(Roots, P.Flow.PostDominators,
-                       [&](Use &U) { return !P.Dataflow.isUnavailable(U); });
 }
 
 static bool claimsToFit(Instruction &I) {
@@ -48,22 +40,26 @@ static bool claimsToFit(Instruction &I) {
 }
 
 void spwave::requireFlags(Plan &P) {
-  for (Instruction *I : findIndexing(P)) {
-    if (P.Dataflow.isUnavailable(I))
-      continue;
+  SmallVector<const Access *> Shared;
+  for (const ArrayPlan &Array : P.Arrays)
+    if (!Array.isCopied() && Array.How != ArrayPlan::Histogram)
+      append_range(Shared, Array.Accesses);
+  IndexModel &Model = P.Analysis.Model;
+  for (Instruction *I : P.Analysis.indexingOf(Shared)) {
     auto Require = [&](const Affine &E, int64_t Min) {
-      if (E.minimum() < Min && P.Model.isAvailable(E, I->getParent()))
-        P.Verified.require({I->getParent(), E, Min}, Marker::Essential);
+      if (E.minimum() < Min && Model.isAvailable(E, I->getParent()))
+        P.Inspector->Verified.require({I->getParent(), E, Min},
+                                      Marker::Essential);
     };
     auto *Compare = dyn_cast<ICmpInst>(I);
     if (Compare ? signedPredicate(*Compare) != Compare->getPredicate()
                 : isa<ZExtInst>(I) && I->hasNonNeg()) {
       for (Value *Operand : I->operand_values())
-        Require(P.Model.affine(Operand), 0);
+        Require(Model.affine(Operand), 0);
     } else if (claimsToFit(*I)) {
       unsigned Bits = I->getType()->getIntegerBitWidth();
-      Require(P.Model.affine(I), minIntN(Bits));
-      Require(P.Model.affine(I) * -1, -maxIntN(Bits));
+      Require(Model.affine(I), minIntN(Bits));
+      Require(Model.affine(I) * -1, -maxIntN(Bits));
     }
   }
 }

@@ -1,12 +1,12 @@
-//===- Strategies.h - The three ways to plan a loop -----------------------===//
+//===- Strategies.h - The ways to plan a loop -----------------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 ///
 /// \file
-/// Each completes a Plan whose arrays have been grouped, or refuses. makePlan
-/// tries them in this order, since each costs more at run time than the last.
+/// A strategy returns a plan that keeps the loop's dependences, or refuses.
+/// Whether that plan is worth running is for Planner.cpp to say.
 ///
 //===----------------------------------------------------------------------===//
 
@@ -17,14 +17,38 @@
 
 namespace spwave {
 
-/// Tiles, with the extents of the arrays in closed form.
-llvm::Error planAffine(Plan &P, const PlanOptions &Options);
+PlanOrRefusal planAffine(KernelAnalysis &Analysis, const PlanOptions &Options);
+PlanOrRefusal planTiled(KernelAnalysis &Analysis, const PlanOptions &Options);
+PlanOrRefusal planWavefront(KernelAnalysis &Analysis,
+                            const PlanOptions &Options);
 
-/// Tiles, with the extents surveyed before each call.
-llvm::Error planTiled(Plan &P, const PlanOptions &Options);
+// The steps that they share.
 
-/// An inspector, and a schedule that is kept while the pattern is the same.
-llvm::Error planWavefront(Plan &P, const PlanOptions &Options);
+/// Treats arrays of \p P as Histogram and Filled, if it has such.
+std::optional<HistogramPlan> findHistograms(Plan &P);
+/// Moves into the serial part all accesses to Serial arrays, and all carried
+/// scalars but those that can be reduced. That may make more arrays Serial.
+llvm::Error splitOffSerialPart(TiledPlan &P);
+/// Two arrays may be one only if each iteration keeps the order of its accesses
+/// to them. A serial part does not, nor does a key that is read ahead of the
+/// loop.
+void keepInPlaceIfInOrder(TiledPlan &P);
+
+/// Refuses if an inspector cannot check that a carried value can be reloaded.
+llvm::Error checkReloads(const Plan &P);
+/// Decides what an inspector reports of each array, and improves on Traced
+/// wherever the relations allow it.
+llvm::Error planSparseArrays(Plan &P, const Solver &Isl);
+/// Whether no two iterations conflict through \p A.
+bool isIndependent(const ArrayPlan &A);
+/// Gathers all that the treatments rely on. They must be final.
+void collectChecks(Plan &P);
+
+/// Refuses if an inspector cannot vouch for iterations that may be rolled back.
+llvm::Error checkSpeculation(const Plan &P);
+/// Has the inspector verify the flags, such as `nsw`, that the model of the
+/// indices takes on trust. It must come before any check that is not essential.
+void requireFlags(Plan &P);
 
 } // namespace spwave
 

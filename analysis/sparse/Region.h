@@ -54,6 +54,10 @@ Region exactRegion(const Access &A, IndexModel &Model);
 /// Returns \p R or a widening of it that an inspector can evaluate, if any.
 std::optional<Region> widen(Region R, Extent Wanted, Domain &Dom);
 
+/// Sets Region::Within for all of \p Regions, which are those of one array, or
+/// else for none and returns false.
+bool guessSegments(llvm::MutableArrayRef<Region> Regions, Domain &Dom);
+
 } // namespace spwave
 
 #endif // SPWAVE_ANALYSIS_SPARSE_REGION_H

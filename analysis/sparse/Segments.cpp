@@ -3,8 +3,17 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
+///
+/// \file
+/// Venkat et al. (section III-C) have the user declare that `rowptr` ascends
+/// and that `rowptr[i] <= diag[i] < rowptr[i + 1]`. Here both are guessed from
+/// use. If one region of an array ends at `f(k + 1)` and one starts at `f(k)`,
+/// then `f` may divide the array into segments, and each region may lie within
+/// one. The inspector verifies both claims.
+///
+//===----------------------------------------------------------------------===//
 
-#include "analysis/sparse/Segments.h"
+#include "analysis/sparse/Region.h"
 
 using namespace llvm;
 using namespace spwave;

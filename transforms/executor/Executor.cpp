@@ -106,8 +106,9 @@ Executor spwave::emitExecutor(Function &Parent, const Plan &P,
   Value *Call = F.getArg(0), *Worker = F.getArg(1);
   Frame Inputs(P, B, Call);
   SmallVector<Value *> Extra = loadScratch(B, P, Worker);
-  Value *Errno =
-      P.SetsErrno ? emitCall<int *(*)()>(B, "__errno_location", {}) : nullptr;
+  Value *Errno = P.Analysis.setsErrno()
+                     ? emitCall<int *(*)()>(B, "__errno_location", {})
+                     : nullptr;
 
   BasicBlock *NextTask = emitLabel(B, "task");
   Value *Task = SPWAVE_CALL(B, spwave_next_task, Worker);
@@ -118,8 +119,8 @@ Executor spwave::emitExecutor(Function &Parent, const Plan &P,
   emitLoop(B, B.getInt64(0), Size, "position", [&](Value *Position) {
     Value *Number = B.CreateZExt(
         B.CreateLoad(B.getInt32Ty(), elementOf<uint32_t>(B, Order, Position)),
-        B.getInt64Ty(), P.Tiled ? "tile" : "iteration");
-    if (!P.Tiled) {
+        B.getInt64Ty(), isa<TiledPlan>(P) ? "tile" : "iteration");
+    if (!isa<TiledPlan>(P)) {
       emitIteration(B, P, Inputs.arguments(B, Number), Extra,
                     Inputs.record(B, Number));
       return emitErrnoCheck(B, Errno, Worker, Number);
@@ -129,7 +130,8 @@ Executor spwave::emitExecutor(Function &Parent, const Plan &P,
                            Worker, Errno,
                            Number, elementOf<spwave_tile>(B, Tiles, Number)};
     if (P.steps())
-      Result.RowBytes = emitTileBody(B, Parent, P, Context, Location);
+      Result.RowBytes =
+          emitTileBody(B, Parent, cast<AffinePlan>(P), Context, Location);
     else
       emitRange(B, P, Context, Extra);
   });

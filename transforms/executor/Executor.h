@@ -26,6 +26,9 @@ struct Executor {
 Executor emitExecutor(llvm::Function &Parent, const Plan &P,
                       const llvm::DebugLoc &Location);
 
+/// What one thread runs after the executor.
+llvm::Function *emitSerialEpilogue(llvm::Function &Parent, const Plan &P);
+
 } // namespace spwave
 
 #endif // SPWAVE_TRANSFORMS_EXECUTOR_EXECUTOR_H

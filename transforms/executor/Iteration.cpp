@@ -117,15 +117,16 @@ Kernel spwave::makeIteration(const Plan &P, ValueToValueMapTy &Map,
   SmallVector<Type *> Extra = extraTypes(P);
   append_range(Extra, More);
   Kernel K = cloneKernel(P.K, Map, Extra);
-  if (P.Tiled)
+  if (const auto *Wavefront = dyn_cast<WavefrontPlan>(&P))
+    for (const Stream &S : Wavefront->Streams)
+      prefetch(S, Map);
+  else
     separateArrays(P, Map);
-  for (const Stream &S : P.Streams)
-    prefetch(S, Map);
   Record(P).save(Map, usePrivateCopies(P, K, Map));
 
   // The inspector has shown that the other exits are not taken.
-  for (Marker *Exit : findMarkers(*P.K.Body, Marker::ExitIf))
-    if (!P.isSpeculatedExit(*Exit))
+  for (Marker *Exit : P.Analysis.Exits)
+    if (!P.Analysis.Dataflow.isUnavailable(Exit))
       cast<Instruction>(Map[Exit])->eraseFromParent();
   eraseMarkers(*K.Body, {Marker::State, Marker::Check});
   if (P.Carried.Reduced.empty())

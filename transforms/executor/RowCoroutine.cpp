@@ -10,7 +10,7 @@
 #include "transforms/executor/Iteration.h"
 #include "transforms/ir/Generated.h"
 #include "transforms/lowering/Evaluator.h"
-#include "transforms/normalize/Inductions.h"
+#include "transforms/normalize/Steps.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/ScalarEvolutionExpander.h"
@@ -51,7 +51,7 @@ CoroutineBuilder::CoroutineBuilder(Kernel &K, BasicBlock *Header)
     : K(K), F(*K.Body), Own(F.getArg(F.arg_size() - 2)), Limit(Own + 1),
       Flow(F), Main(*Flow.Loops.getLoopFor(Header)), Header(Header),
       Preheader(Main.getLoopPreheader()), Latch(Main.getLoopLatch()),
-      Resumed(blocksBefore({Header}, nullptr)) {}
+      Resumed(blocksBefore({Header})) {}
 
 bool CoroutineBuilder::isResumed(const Use &U) const {
   auto *User = cast<Instruction>(U.getUser());
@@ -199,12 +199,12 @@ RowCoroutine CoroutineBuilder::run(const Nest &N) {
   return {State, std::move(K), std::move(Step), Carries};
 }
 
-RowCoroutine spwave::makeRowCoroutine(const Plan &P) {
+RowCoroutine spwave::makeRowCoroutine(const AffinePlan &P) {
   LLVMContext &Context = P.K.Body->getContext();
   ValueToValueMapTy Map;
   Kernel K = makeIteration(
       P, Map, {PointerType::getUnqual(Context), Type::getInt64Ty(Context)});
   return CoroutineBuilder(K,
                           cast<BasicBlock>(Map[P.steps()->Main->getHeader()]))
-      .run(*P.Closed);
+      .run(P.TheNest);
 }

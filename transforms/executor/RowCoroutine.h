@@ -46,7 +46,7 @@ struct RowCoroutine {
   bool Carries;
 };
 
-RowCoroutine makeRowCoroutine(const Plan &P);
+RowCoroutine makeRowCoroutine(const AffinePlan &P);
 
 } // namespace spwave
 

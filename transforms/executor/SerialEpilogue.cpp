@@ -3,8 +3,15 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
+///
+/// \file
+/// Emits spwave_loop_info::resume. It replays the serial part of every
+/// iteration but the last, in serial order, and stores what the original loop
+/// needs to run that one.
+///
+//===----------------------------------------------------------------------===//
 
-#include "transforms/executor/SerialEpilogue.h"
+#include "transforms/executor/Executor.h"
 
 #include "transforms/ir/Abi.h"
 #include "transforms/ir/Emit.h"
@@ -41,8 +48,7 @@ static Kernel makeSerialPart(const Plan &P, const Record &Saved) {
   Marker &Next = SerialPart.marker(Marker::Next);
   for (unsigned Index :
        concat<const unsigned>(P.Carried.Recurrences, P.Carried.Reduced))
-    Next.setArgOperand(Marker::FirstValue + Index,
-                       PoisonValue::get(Next.value(Index)->getType()));
+    Next.dropValue(Index);
   // These are stores, and strict floating-point operations.
   SmallVector<Instruction *> Effects;
   for (Instruction *I : P.Carried.SerialPart)

@@ -18,7 +18,7 @@ using namespace spwave;
 namespace {
 class TileEmitter {
 public:
-  TileEmitter(IRBuilderBase &B, Function &Parent, const Plan &P,
+  TileEmitter(IRBuilderBase &B, Function &Parent, const AffinePlan &P,
               const TileContext &Context, const DebugLoc &Location);
   uint32_t run();
 
@@ -44,7 +44,7 @@ private:
   void emitSteps(ArrayRef<SmallVector<Value *>> Lanes);
 
   IRBuilderBase &B;
-  const Plan &P;
+  const AffinePlan &P;
   const Steps &Cut;
   const TileContext &Context;
   RowCoroutine Code;
@@ -53,8 +53,9 @@ private:
 };
 } // namespace
 
-TileEmitter::TileEmitter(IRBuilderBase &B, Function &Parent, const Plan &P,
-                         const TileContext &Context, const DebugLoc &Location)
+TileEmitter::TileEmitter(IRBuilderBase &B, Function &Parent,
+                         const AffinePlan &P, const TileContext &Context,
+                         const DebugLoc &Location)
     : B(B), P(P), Cut(*P.steps()), Context(Context), Code(makeRowCoroutine(P)),
       Advance(emitAdvance(Parent, Location)),
       EndColumn(SPWAVE_FIELD(spwave_tile, end_column).load(B, Context.Tile)) {}
@@ -199,8 +200,8 @@ uint32_t TileEmitter::run() {
   return Advance->getDataLayout().getTypeAllocSize(Code.State);
 }
 
-uint32_t spwave::emitTileBody(IRBuilderBase &B, Function &Parent, const Plan &P,
-                              const TileContext &Context,
+uint32_t spwave::emitTileBody(IRBuilderBase &B, Function &Parent,
+                              const AffinePlan &P, const TileContext &Context,
                               const DebugLoc &Location) {
   return TileEmitter(B, Parent, P, Context, Location).run();
 }

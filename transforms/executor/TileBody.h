@@ -32,7 +32,7 @@ struct TileContext {
 
 /// Emits the code of one tile. Returns the size of a row's state.
 uint32_t emitTileBody(llvm::IRBuilderBase &B, llvm::Function &Parent,
-                      const Plan &P, const TileContext &Context,
+                      const AffinePlan &P, const TileContext &Context,
                       const llvm::DebugLoc &Location);
 
 } // namespace spwave

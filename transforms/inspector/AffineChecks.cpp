@@ -4,7 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "transforms/inspector/AffineChecks.h"
+#include "transforms/inspector/Inspectors.h"
 #include "transforms/ir/Abi.h"
 #include "transforms/ir/Generated.h"
 #include "transforms/lowering/Evaluator.h"
@@ -32,7 +32,7 @@ public:
   Value *trips(const Nest &N, const Loop &L) {
     return pick(Intrinsic::smax, span(N.Trips.at(&L)).High, B.getInt64(0));
   }
-  Value *logBytes(const Plan &P);
+  Value *logBytes(const AffinePlan &P);
 
 private:
   /// \p Earlier may be null.
@@ -93,26 +93,27 @@ Span SpanEmitter::span(const Shape &Dimensions, bool Injective) {
   return All;
 }
 
-Value *SpanEmitter::logBytes(const Plan &P) {
+Value *SpanEmitter::logBytes(const AffinePlan &P) {
   Value *Total = B.getInt64(0);
   for (auto [Site, Each] : Record(P).entries()) {
     Value *Bytes = B.getInt64(Each);
-    for (Loop *L = P.Flow.Loops.getLoopFor(Site); L; L = L->getParentLoop())
-      Bytes = Values.multiply(Bytes, trips(*P.Closed, *L));
+    for (Loop *L = P.Analysis.Flow.Loops.getLoopFor(Site); L;
+         L = L->getParentLoop())
+      Bytes = Values.multiply(Bytes, trips(P.TheNest, *L));
     Total = B.CreateAdd(Total, Bytes);
     Values.requireWithin(Total, Nest::MaxValue);
   }
   return Total;
 }
 
-Function *spwave::emitAffineChecks(Function &Parent, const Plan &P) {
+Function *spwave::emitAffineChecks(Function &Parent, const AffinePlan &P) {
   Instruction *Return = beginInspector(
       Parent, "measure",
       Signature<decltype(spwave_tiling::measure)>::get(Parent.getContext()),
       {"call", "extents", "measures"});
   IRBuilder<> B(Return);
   Function &F = *Return->getFunction();
-  const Nest &N = *P.Closed;
+  const Nest &N = P.TheNest;
   Frame Call(P, B, F.getArg(0));
   Evaluator Values(N, B, Call.inputs(), /*Row=*/nullptr, Call.trips());
   SpanEmitter Spans(B, Values);

@@ -3,12 +3,26 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
+///
+/// \file
+/// Bookkeeping for each element would make an inspector several times as dear
+/// as the loop. So where a loop's count is known on entry, one marker before it
+/// stands for those of all its iterations:
+///
+///     Step(m); Touch(&col[a], &col[a + m]);
+///     for (j = a; j < a + m; j++)
+///       ... col[j] ...
+///
+/// The new range starts and ends with bytes that are touched, and has no holes
+/// but short ones.
+///
+//===----------------------------------------------------------------------===//
 
-#include "transforms/inspector/Batching.h"
 #include "analysis/kernel/ControlFlow.h"
 #include "analysis/kernel/Evolution.h"
 #include "analysis/kernel/LLVMCompat.h"
 #include "transforms/inspector/InspectorSlice.h"
+#include "transforms/inspector/RangeCoalescing.h"
 #include "transforms/ir/Generated.h"
 
 #include "llvm/Transforms/Utils/ScalarEvolutionExpander.h"

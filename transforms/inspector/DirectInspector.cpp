@@ -4,9 +4,9 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "transforms/inspector/DirectInspector.h"
+#include "transforms/inspector/Inspectors.h"
 
-#include "transforms/inspector/Batching.h"
+#include "transforms/inspector/RangeCoalescing.h"
 #include "transforms/ir/Abi.h"
 #include "transforms/ir/Emit.h"
 #include "transforms/ir/Generated.h"
@@ -107,7 +107,7 @@ private:
 
 InspectorEmitter::InspectorEmitter(IRBuilderBase &B, const Plan &P,
                                    const InspectorSlice &S)
-    : S(S), Tiled(P.Tiled), Audited(P.audited()),
+    : S(S), Tiled(isa<TiledPlan>(P)), Audited(P.audited()),
       F(*B.GetInsertBlock()->getParent()), Survey(F.getArg(1)),
       Windows(SPWAVE_FIELD(spwave_survey, windows).load(B, Survey)),
       Tallies(SPWAVE_FIELD(spwave_survey, tallies).load(B, Survey)),

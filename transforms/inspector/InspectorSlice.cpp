@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "transforms/inspector/InspectorSlice.h"
+#include "analysis/kernel/Verifier.h"
 
 #include "analysis/dataflow/CacheKey.h"
 #include "transforms/inspector/RangeCoalescing.h"
@@ -29,7 +30,7 @@ namespace {
 
 class Slicer {
 public:
-  explicit Slicer(Plan &P)
+  explicit Slicer(const Plan &P)
       : P(P), S{cloneKernel(P.K, Map), {}, {}, {}}, Values(P, Map) {}
 
   Expected<InspectorSlice> run() &&;
@@ -54,7 +55,7 @@ private:
     return isa_and_present<LoadInst>(Map.lookup(A.At));
   }
 
-  Plan &P;
+  const Plan &P;
   ValueToValueMapTy Map;
   InspectorSlice S;
   Expander Values;
@@ -100,9 +101,9 @@ void Slicer::markRegion(const Region &R, const ArrayPlan &A) {
       R.Exact ? B.CreatePtrAdd(Low, B.CreateZExt(Values.copyOf(R.Of->Bytes),
                                                  B.getInt64Ty()))
               : Values.pointer(R.High);
-  SmallVector<Value *> Operands = {Low, High, emitWork(B, R, Values, P.Model),
-                                   R.Within ? Values.integer(R.Within->Number)
-                                            : B.getInt64(0)};
+  SmallVector<Value *> Operands = {
+      Low, High, emitWork(B, R, Values, P.Analysis.Model),
+      R.Within ? Values.integer(R.Within->Number) : B.getInt64(0)};
   // As further operands, the bounds are loaded even where no check needs them.
   if (R.Within)
     for (const Affine *Bound : {&R.Within->First, &R.Within->Next})
@@ -125,20 +126,18 @@ void Slicer::markEdges(const ArrayPlan &A) {
 
 void Slicer::dropUnavailable() {
   Marker &Next = S.K.marker(Marker::Next);
-  for (unsigned Index : concat<unsigned>(P.Carried.Serial, P.Carried.Reduced))
-    Next.setArgOperand(Marker::FirstValue + Index,
-                       PoisonValue::get(Next.value(Index)->getType()));
+  for (unsigned Index :
+       concat<const unsigned>(P.Carried.Serial, P.Carried.Reduced))
+    Next.dropValue(Index);
   for (Instruction &Original : instructions(*P.K.Body)) {
     auto *I = cast<Instruction>(Map[&Original]);
-    if (I == &Next || !P.Dataflow.isUnavailable(&Original))
+    if (I == &Next || !P.Analysis.Dataflow.isUnavailable(&Original))
       continue;
     if (auto *Branch = dyn_cast<BranchInst>(I);
         Branch && Branch->isConditional())
       Branch->setCondition(PoisonValue::get(Branch->getCondition()->getType()));
-    if (I->isTerminator())
-      continue;
-    I->replaceAllUsesWith(PoisonValue::get(I->getType()));
-    I->eraseFromParent();
+    if (!I->isTerminator())
+      replaceByPoison(*I);
   }
   eraseMarkers(*S.K.Body, Marker::State);
 }
@@ -151,7 +150,7 @@ static void setId(Marker &Touch, size_t Id) {
 void Slicer::numberRegions() {
   const ArrayPlan *Latest = nullptr;
   for (auto [Touch, Array, Of] : Regions) {
-    bool Fixed = P.Fixed.contains(Of->At);
+    bool Fixed = P.Inspector->Fixed.contains(Of->At);
     // Such a load gets a marker of its own.
     if (Fixed && loads(*Of) &&
         Touch->arg_size() == Marker::FirstValue + InspectorSlice::Segment + 1) {
@@ -166,7 +165,7 @@ void Slicer::numberRegions() {
     Entry.granule = granuleOf(*Of);
     Entry.flags = (Array->How == ArrayPlan::Direct ? SPWAVE_LINKED : 0) |
                   (Array->How == ArrayPlan::Segmented ? SPWAVE_SEGMENTED : 0) |
-                  (P.Apart.contains(Of->At) ? SPWAVE_APART : 0);
+                  (P.Inspector->Apart.contains(Of->At) ? SPWAVE_APART : 0);
     if (const std::optional<ScratchArray> &Scratch = Array->Scratch) {
       Entry.role = SPWAVE_SCRATCH;
       Entry.granule = Scratch->Clean.getBitWidth() / 8;
@@ -185,8 +184,8 @@ uint32_t Slicer::strideOf(const Affine &Address, Value *Base,
   const Term *Start = pointerIn(Address);
   if (!Start || !Base || Start->Value != Base ||
       !Address.assumptions().empty() || !isPowerOf2_64(Bytes) ||
-      none_of(P.Accesses, [&](const Access &A) {
-        return A.Base == Base && !P.Fixed.contains(A.At);
+      none_of(P.Analysis.Accesses, [&](const Access &A) {
+        return A.Base == Base && !P.Inspector->Fixed.contains(A.At);
       }))
     return 0;
   uint64_t Stride = 0;
@@ -197,8 +196,9 @@ uint32_t Slicer::strideOf(const Affine &Address, Value *Base,
 }
 
 void Slicer::markIndexLoad(const IndexLoad &L) {
-  const Access *Original = find_if(
-      P.Accesses, [&](const Access &A) { return Map.lookup(A.At) == L.Load; });
+  const Access *Original = find_if(P.Analysis.Accesses, [&](const Access &A) {
+    return Map.lookup(A.At) == L.Load;
+  });
   const Term *Added = Values.termOf(L.Load);
   Value *Base = S.K.baseOf(L.Load->getPointerOperand());
   if (auto *Input = dyn_cast_if_present<Argument>(Base))
@@ -211,12 +211,13 @@ void Slicer::markIndexLoad(const IndexLoad &L) {
   Entry.array = S.arrayOf(Base);
   Entry.granule = L.Load->getDataLayout().getTypeStoreSize(L.Load->getType());
   Entry.stage = L.Stage;
-  Entry.stride =
-      strideOf(Added ? Added->Address : P.Model.affine(Original->Pointer), Base,
-               Entry.granule);
-  Entry.flags = (L.Speculative ? SPWAVE_SPECULATIVE : 0) |
-                (Ascending.contains(L.Load) ? SPWAVE_ASCENDING : 0) |
-                (!Added && P.Apart.contains(Original->At) ? SPWAVE_APART : 0);
+  Entry.stride = strideOf(Added ? Added->Address
+                                : P.Analysis.Model.affine(Original->Pointer),
+                          Base, Entry.granule);
+  Entry.flags =
+      (L.Speculative ? SPWAVE_SPECULATIVE : 0) |
+      (Ascending.contains(L.Load) ? SPWAVE_ASCENDING : 0) |
+      (!Added && P.Inspector->Apart.contains(Original->At) ? SPWAVE_APART : 0);
   Entry.property = Ascending.lookup(L.Load);
 
   IRBuilder<> B(L.Load);
@@ -245,17 +246,19 @@ void Slicer::keepUnboundedLoops() {
   SmallPtrSet<const Loop *, 4> Bounded;
   for (const ArrayPlan &A : P.Arrays)
     for (const Region &R : A.Regions)
-      if (const Loop *L = P.Flow.Loops.getLoopFor(R.Of->At->getParent());
-          R.LoopsCovered && P.Model.variesIn(P.Model.affine(R.Of->Pointer), *L))
+      if (const Loop *L =
+              P.Analysis.Flow.Loops.getLoopFor(R.Of->At->getParent());
+          R.LoopsCovered &&
+          P.Analysis.Model.variesIn(P.Analysis.Model.affine(R.Of->Pointer), *L))
         Bounded.insert(L);
-  for (const Loop *Inner : P.Flow.Loops.getLoopsInPreorder())
+  for (const Loop *Inner : P.Analysis.Flow.Loops.getLoopsInPreorder())
     if (!Bounded.contains(Inner))
       markStep(*cast<BasicBlock>(Map[Inner->getHeader()]));
 }
 
 Expected<InspectorSlice> Slicer::run() && {
   Function &F = *S.K.Body;
-  for (const Check &C : P.Verified.list()) {
+  for (const Check &C : P.Inspector->Verified.list()) {
     IRBuilderBase &B = Values.at(C.Site);
     createMarker(B, Marker::Check, Values.atLeast(C.Value, C.Min), C.Property);
   }
@@ -281,7 +284,7 @@ Expected<InspectorSlice> Slicer::run() && {
   makeSpeculatable(F);
 
   numberRegions();
-  for (const IndexLoad &L : findIndexLoads(S.K, P.hasSpeculatedExit()))
+  for (const IndexLoad &L : findIndexLoads(S.K, P.Analysis.hasSpeculatedExit()))
     markIndexLoad(L);
   SmallVector<Value *> BaseOfAccess;
   for (const spwave_access &A : S.Accesses)
@@ -296,13 +299,16 @@ Expected<InspectorSlice> Slicer::run() && {
     markStep(*Inner->getHeader());
   if (Error E = takeBothWays(F))
     return E;
+  verifyKernel(S.K);
+  SPWAVE_ASSERT(none_of(instructions(F), IsaPred<StoreInst, MemIntrinsic>),
+                "an inspector writes nothing");
   return std::move(S);
 }
 
 /// Each array of an affine nest is one access.
-static InspectorSlice tabulate(Plan &P) {
+static InspectorSlice tabulate(const AffinePlan &P) {
   InspectorSlice S;
-  for (const NestArray &Array : P.Closed->Arrays) {
+  for (const NestArray &Array : P.TheNest.Arrays) {
     const Instruction *First = Array.Accesses.front()->At;
     spwave_access &Entry = S.Accesses.emplace_back();
     Entry.array = S.Bases.size();
@@ -311,7 +317,7 @@ static InspectorSlice tabulate(Plan &P) {
     if (Array.isFixed())
       Entry.role =
           First->hasMetadata(PromotedTag) ? SPWAVE_PROMOTED : SPWAVE_FIXED;
-    else if (P.arrayAt(Array.Base).How == ArrayPlan::Work)
+    else if (P.treatmentOf(Array.Base) == ArrayPlan::Work)
       Entry.role = SPWAVE_PRIVATE;
     S.Bases.push_back(Array.Base);
   }
@@ -319,6 +325,6 @@ static InspectorSlice tabulate(Plan &P) {
   return S;
 }
 
-Expected<InspectorSlice> spwave::sliceInspector(Plan &P) {
-  return P.Closed ? tabulate(P) : Slicer(P).run();
+Expected<InspectorSlice> spwave::sliceInspector(const Plan &P) {
+  return P.Inspector ? Slicer(P).run() : tabulate(cast<AffinePlan>(P));
 }

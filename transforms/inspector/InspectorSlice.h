@@ -43,7 +43,7 @@ struct InspectorSlice {
   llvm::SmallVector<unsigned> Scalars;
 };
 
-llvm::Expected<InspectorSlice> sliceInspector(Plan &P);
+llvm::Expected<InspectorSlice> sliceInspector(const Plan &P);
 
 } // namespace spwave
 

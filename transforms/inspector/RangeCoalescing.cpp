@@ -3,6 +3,16 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
+///
+/// \file
+/// The elements of a small block, and the fields of a row's descriptor, are
+/// each an access of their own. To an inspector they are one range:
+///
+///     Touch(p, p + 8); Touch(p + 8, p + 16);    becomes    Touch(p, p + 16);
+///
+/// The joined range has no holes.
+///
+//===----------------------------------------------------------------------===//
 
 #include "transforms/inspector/RangeCoalescing.h"
 

@@ -1,17 +1,7 @@
-//===- RangeCoalescing.h - Joins the markers of neighbouring bytes --------===//
+//===- RangeCoalescing.h - Makes one marker stand for several -------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-//===----------------------------------------------------------------------===//
-///
-/// \file
-/// The elements of a small block, and the fields of a row's descriptor, are
-/// each an access of their own. To an inspector they are one range:
-///
-///     Touch(p, p + 8); Touch(p + 8, p + 16);    becomes    Touch(p, p + 16);
-///
-/// The joined range has no holes.
-///
 //===----------------------------------------------------------------------===//
 
 #ifndef SPWAVE_TRANSFORMS_INSPECTOR_RANGECOALESCING_H
@@ -23,6 +13,11 @@ namespace spwave {
 
 /// Leaves some entries of the slice's table of accesses without a marker.
 void coalesceRanges(InspectorSlice &S);
+
+/// \p F must have no Touch marker whose work or segment still matters.
+/// It also drops a Touch that repeats an earlier one. \p Accesses is the table
+/// that their ids refer to.
+void batchMarkers(llvm::Function &F, llvm::ArrayRef<spwave_access> Accesses);
 
 } // namespace spwave
 

@@ -4,7 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "transforms/inspector/TracedInspector.h"
+#include "transforms/inspector/Inspectors.h"
 
 #include "transforms/ir/Abi.h"
 #include "transforms/ir/Emit.h"
@@ -63,7 +63,7 @@ Function *spwave::emitTracedInspector(Function &Parent, const Plan &P,
   lowerExits(F, Done);
   tidy(F);
   // Other loops are traced only if their arrays overlap, or to be rolled back.
-  if (P.Tiled || P.inspection() == ArrayPlan::Direct)
+  if (isa<TiledPlan>(P) || P.inspection() == ArrayPlan::Direct)
     compileQuickly(F);
   else
     keepScalar(F);

@@ -97,12 +97,13 @@ Instruction *spwave::beginInspector(Function &Parent, StringRef Role,
   return Return;
 }
 
-/// Lets a debugger show the loop's body as its own function, inlined into \p F.
-static DebugLoc describe(Function &F, Function &Parent,
-                         const DebugLoc &Location) {
+/// Lets a debugger show the loop's body as its own function, inlined there.
+void spwave::adoptBody(IRBuilderBase &B, Function &Parent,
+                       const DebugLoc &Location) {
+  Function &F = *B.GetInsertBlock()->getParent();
   DISubprogram *Source = Parent.getSubprogram();
   if (!Source || !Source->getUnit())
-    return {};
+    return B.SetCurrentDebugLocation({});
   DIFile *File = Location ? Location->getFile() : Source->getFile();
   unsigned Line = Location ? Location.getLine() : Source->getLine();
   DIBuilder Info(*F.getParent(), /*AllowUnresolved=*/false, Source->getUnit());
@@ -114,13 +115,7 @@ static DebugLoc describe(Function &F, Function &Parent,
           DISubprogram::SPFlagOptimized);
   Info.finalizeSubprogram(Own);
   F.setSubprogram(Own);
-  return DILocation::get(F.getContext(), Line, 0, Own);
-}
-
-void spwave::adoptBody(IRBuilderBase &B, Function &Parent,
-                       const DebugLoc &Location) {
-  B.SetCurrentDebugLocation(
-      describe(*B.GetInsertBlock()->getParent(), Parent, Location));
+  B.SetCurrentDebugLocation(DILocation::get(F.getContext(), Line, 0, Own));
 }
 
 void spwave::cloneBody(Function &From, Function &To, ValueToValueMapTy &Map) {

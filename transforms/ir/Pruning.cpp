@@ -29,6 +29,11 @@ static void redirect(Instruction &Branch, BasicBlock *Target) {
   ReplaceInstWithInst(&Branch, BranchInst::Create(Target));
 }
 
+void spwave::replaceByPoison(Instruction &I) {
+  I.replaceAllUsesWith(PoisonValue::get(I.getType()));
+  I.eraseFromParent();
+}
+
 void spwave::pruneToMarkers(Function &F, ArrayRef<Instruction *> Kept) {
   ControlFlow Flow(F);
   SmallVector<Instruction *> Roots(Kept);
@@ -36,10 +41,8 @@ void spwave::pruneToMarkers(Function &F, ArrayRef<Instruction *> Kept) {
     Roots.push_back(&I);
   Slice Live = backwardSlice(Roots, Flow.PostDominators);
   for (Instruction &I : make_early_inc_range(instructions(F)))
-    if (!I.isTerminator() && !Live.contains(&I)) {
-      I.replaceAllUsesWith(PoisonValue::get(I.getType()));
-      I.eraseFromParent();
-    }
+    if (!I.isTerminator() && !Live.contains(&I))
+      replaceByPoison(I);
   // A branch that leads to a live PHI is live, so none needs an update.
   for (BasicBlock &Block : F)
     if (Instruction *Branch = Block.getTerminator();

@@ -13,6 +13,8 @@
 
 namespace spwave {
 
+void replaceByPoison(llvm::Instruction &I);
+
 /// Erases all of \p F but its markers and what decides their operands and
 /// whether they run. Unlike LLVM's passes, it keeps no loop for fear that it
 /// may not end. The instructions in \p Kept count as markers.

@@ -21,13 +21,13 @@ Value *Expander::term(const Term &T, const Affine &E) {
   // A load is of this term only under its own assumptions, which need to be
   // among those that are checked for E.
   auto Serves = [&](BasicBlock *Block, ArrayRef<unsigned> Assumed) {
-    return P.Flow.Dominators.dominates(Block, Site) &&
+    return P.Analysis.Flow.Dominators.dominates(Block, Site) &&
            all_of(Assumed, [&](unsigned Id) {
              return is_contained(E.assumptions(), Id);
            });
   };
   for (LoadInst *Load : T.Loads)
-    if (Serves(Load->getParent(), P.Model.affine(Load).assumptions()))
+    if (Serves(Load->getParent(), P.Analysis.Model.affine(Load).assumptions()))
       return copyOf(Load);
   for (const Added &A : Loads)
     if (A.T == &T && Serves(A.Site, A.Assumed))

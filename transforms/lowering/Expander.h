@@ -17,7 +17,7 @@ namespace spwave {
 /// Evaluates expressions in a copy of the kernel, at the end of a given block.
 class Expander {
 public:
-  Expander(Plan &P, llvm::ValueToValueMapTy &Map)
+  Expander(const Plan &P, llvm::ValueToValueMapTy &Map)
       : P(P), Map(Map), B(P.K.Body->getContext()) {}
 
   /// Moves to the copy of \p Block, and returns a builder for it.
@@ -45,7 +45,7 @@ private:
     llvm::LoadInst *Load;
   };
 
-  Plan &P;
+  const Plan &P;
   llvm::ValueToValueMapTy &Map;
   llvm::IRBuilder<> B;
   llvm::BasicBlock *Site = nullptr;

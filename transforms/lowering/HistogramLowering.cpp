@@ -113,7 +113,7 @@ static Kernel keepMoves(const Plan &P) {
   return K;
 }
 
-Function *spwave::emitCount(Function &Parent, const Plan &P) {
+Function *spwave::emitCount(Function &Parent, const TiledPlan &P) {
   Instruction *Return = beginInspector(
       Parent, "count",
       Signature<decltype(spwave_tiling::count)>::get(Parent.getContext()),

@@ -43,7 +43,7 @@ void redirectHistogram(const ArrayPlan &Array, HistogramWindow Window,
 void prefetchFills(const ArrayPlan &Array, llvm::ValueToValueMapTy &Map);
 
 /// Emits spwave_tiling::count.
-llvm::Function *emitCount(llvm::Function &Parent, const Plan &P);
+llvm::Function *emitCount(llvm::Function &Parent, const TiledPlan &P);
 
 } // namespace spwave
 

@@ -6,6 +6,7 @@
 
 #include "transforms/lowering/Record.h"
 #include "transforms/ir/Emit.h"
+#include "transforms/ir/Pruning.h"
 #include "llvm/Transforms/Utils/PromoteMemToReg.h"
 
 #include "llvm/ADT/SmallVectorExtras.h"
@@ -78,11 +79,8 @@ void Record::save(ValueToValueMapTy &Map, Value *Address) const {
   forEachMember(Map, Address, [&](IRBuilderBase &B, Member M, Value *Place) {
     B.CreateAlignedStore(Map[M.first], Place, alignmentOf(M.first, B));
   });
-  for (Instruction *Original : Carried.SerialPart) {
-    auto *I = cast<Instruction>(Map[Original]);
-    I->replaceAllUsesWith(PoisonValue::get(I->getType()));
-    I->eraseFromParent();
-  }
+  for (Instruction *Original : Carried.SerialPart)
+    replaceByPoison(*cast<Instruction>(Map[Original]));
 }
 
 void Record::restore(ValueToValueMapTy &Map, Value *Address) const {

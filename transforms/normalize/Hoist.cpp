@@ -3,11 +3,21 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
+///
+/// \file
+/// LLVM leaves `matrix->rowptr` in a loop when a store might change it. Here it
+/// is loaded once, and the runtime checks that no store does. The load that
+/// stays behind has no uses and carries FixedTag. A load that has moved
+/// carries SpeculativeTag unless the loop was sure to read the same address.
+/// Likewise `rowptr[i + 1]`, which LLVM loads again after each store, is loaded
+/// once in each iteration.
+///
+//===----------------------------------------------------------------------===//
 
-#include "transforms/normalize/Hoist.h"
 #include "analysis/kernel/Accesses.h"
 #include "analysis/kernel/PhiWeb.h"
 #include "analysis/legality/Effects.h"
+#include "transforms/normalize/Steps.h"
 
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/ADT/SetVector.h"

@@ -3,8 +3,15 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
+///
+/// \file
+/// An iteration can run on its own only if it can find the values that it
+/// starts with. Counters are a function of its number. So is `rowptr[i]` where
+/// LLVM has kept it from the `rowptr[i + 1]` of the iteration before.
+///
+//===----------------------------------------------------------------------===//
 
-#include "transforms/normalize/Inductions.h"
+#include "transforms/normalize/Steps.h"
 
 #include "analysis/kernel/Accesses.h"
 #include "analysis/kernel/Evolution.h"

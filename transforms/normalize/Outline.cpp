@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "transforms/normalize/Outline.h"
+#include "analysis/kernel/Verifier.h"
 
 #include "analysis/kernel/Evolution.h"
 #include "analysis/kernel/LLVMCompat.h"
@@ -14,11 +15,8 @@
 #include "analysis/legality/Invariance.h"
 #include "transforms/ir/Generated.h"
 #include "transforms/ir/LiveIns.h"
-#include "transforms/normalize/Hoist.h"
-#include "transforms/normalize/Inductions.h"
 #include "transforms/normalize/Reductions.h"
-#include "transforms/normalize/Scalars.h"
-#include "transforms/normalize/TripCount.h"
+#include "transforms/normalize/Steps.h"
 
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/ADT/SmallVectorExtras.h"
@@ -259,5 +257,6 @@ spwave::outlineLoop(const Loop &Original,
   End->eraseFromParent();
   if (Error E = checkPortable(K))
     return E;
+  verifyKernel(K);
   return OutlinedLoop{std::move(*Copy), std::move(K)};
 }

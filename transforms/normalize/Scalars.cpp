@@ -3,10 +3,16 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
+///
+/// \file
+/// Only a PHI of the header can be serial or reduced. See
+/// analysis/dataflow/Carried.h.
+///
+//===----------------------------------------------------------------------===//
 
-#include "transforms/normalize/Scalars.h"
 #include "analysis/kernel/Accesses.h"
 #include "transforms/ir/Generated.h"
+#include "transforms/normalize/Steps.h"
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Analysis/ValueTracking.h"

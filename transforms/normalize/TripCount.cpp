@@ -3,8 +3,17 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
+///
+/// \file
+/// The count is of iterations that run to the loop's latch. An exit that it
+/// does not account for stays in the kernel, where an inspector or the executor
+/// will meet it. So a count that is only a guess is safe: the original loop
+/// takes over at the last counted iteration, and goes on for as long as it
+/// must.
+///
+//===----------------------------------------------------------------------===//
 
-#include "transforms/normalize/TripCount.h"
+#include "transforms/normalize/Steps.h"
 
 #include "analysis/kernel/Refusal.h"
 #include "analysis/legality/Candidates.h"

@@ -5,12 +5,12 @@
 //===----------------------------------------------------------------------===//
 
 #include "transforms/versioning/Descriptor.h"
+#include "analysis/kernel/Verifier.h"
+#include "transforms/ir/Abi.h"
 
-#include "transforms/executor/SerialEpilogue.h"
-#include "transforms/inspector/AffineChecks.h"
-#include "transforms/inspector/DirectInspector.h"
+#include "transforms/executor/Executor.h"
 #include "transforms/inspector/InspectorPool.h"
-#include "transforms/inspector/TracedInspector.h"
+#include "transforms/inspector/Inspectors.h"
 #include "transforms/lowering/HistogramLowering.h"
 #include "transforms/lowering/Record.h"
 
@@ -51,63 +51,112 @@ static Constant *emitTable(Module &M, ArrayRef<T> Entries, const Twine &Name) {
   return Table;
 }
 
+namespace {
+/// A constant of one of the interface's structures, filled in by name.
+template <typename Struct> class ConstantBuilder {
+public:
+  using Built = Struct;
+  explicit ConstantBuilder(Module &M) : M(M) {}
+
+  void set(Field F, Constant *Pointer) {
+    Type *Ty = F.TypeIn(M.getContext());
+    SPWAVE_ASSERT(Ty->isPointerTy(), "a number is given an address");
+    Members[F.Offset] = Pointer ? Pointer : Constant::getNullValue(Ty);
+  }
+  void set(Field F, uint64_t Number) {
+    auto *Ty = cast<IntegerType>(F.TypeIn(M.getContext()));
+    Members[F.Offset] = ConstantInt::get(Ty, Number & Ty->getBitMask());
+  }
+  Constant *finish() const {
+    Constant *All =
+        ConstantStruct::getAnon(to_vector(make_second_range(Members)));
+    const StructLayout &Layout =
+        *M.getDataLayout().getStructLayout(cast<StructType>(All->getType()));
+    SPWAVE_ASSERT(
+        Layout.getSizeInBytes() == sizeof(Struct) &&
+            equal(make_first_range(Members), Layout.getMemberOffsets()),
+        "a descriptor lacks a member");
+    return All;
+  }
+
+private:
+  Module &M;
+  std::map<size_t, Constant *> Members;
+};
+} // namespace
+
+/// Sets a member in the ConstantBuilder that is named Fields.
+#define SET(Member, Value)                                                     \
+  Fields.set(SPWAVE_FIELD(decltype(Fields)::Built, Member), Value)
+
 static uint32_t flagsOf(const Plan &P) {
   return (P.MayRollBack ? SPWAVE_MAY_ABANDON : 0) |
-         (P.SetsErrno ? SPWAVE_SETS_ERRNO : 0) |
+         (P.Analysis.setsErrno() ? SPWAVE_SETS_ERRNO : 0) |
          (P.inspection() != ArrayPlan::Traced ? SPWAVE_SUMMARISED : 0) |
          (P.hasNoDependences() ? SPWAVE_UNLINKED : 0) |
-         (P.Tiled ? SPWAVE_TILED : 0) |
-         (P.writesNothing() ? SPWAVE_WRITES_NOTHING : 0);
+         (isa<TiledPlan>(P) ? SPWAVE_TILED : 0) |
+         (P.Analysis.writesNothing() ? SPWAVE_WRITES_NOTHING : 0);
 }
 
-static Constant *orNull(Module &M, Constant *Pointer) {
-  return Pointer
-             ? Pointer
-             : Constant::getNullValue(PointerType::getUnqual(M.getContext()));
-}
-
-/// The members of spwave_tiling, in order.
-static Constant *emitTiling(Function &Parent, const Plan &P,
+static Constant *emitTiling(Function &Parent, const TiledPlan &P,
                             const InspectorSlice &S, uint32_t RowBytes,
                             InspectorPool &Inspectors) {
   Module &M = *Parent.getParent();
-  IRBuilder<> B(M.getContext());
+  const auto *Closed = dyn_cast<AffinePlan>(&P);
   Steps Cut = P.steps() ? *P.steps() : Steps{nullptr, 0};
-  HistogramPlan Histograms =
-      P.Histograms.value_or(HistogramPlan{0, SPWAVE_ADD});
-  auto Fills =
-      map_to_vector(Histograms.Fills, [&](const HistogramPlan::Fill &Fill) {
-        return spwave_fill{S.arrayOf(Fill.Base), Fill.Pitch, Fill.Low,
-                           Fill.High};
-      });
-  Constant *Tiling = ConstantStruct::getAnon({
-      B.getInt32(P.Cost),
-      B.getInt32(Cut.Pipelined),
-      B.getInt32(Cut.Skew),
-      B.getInt32(Cut.RowLanes),
-      B.getInt32(Cut.ColumnLanes),
-      B.getInt32(RowBytes),
-      B.getInt32(M.getDataLayout().getTypeAllocSize(partialsType(P))),
-      B.getInt32(P.basesOf(ArrayPlan::Histogram).size()),
-      B.getInt32(Histograms.Bytes),
-      B.getInt32(Histograms.Operation),
-      ConstantInt::getSigned(B.getInt32Ty(), Histograms.CursorStep),
-      B.getInt32(Fills.size()),
-      orNull(M,
-             Fills.empty() ? nullptr : emitTable(M, ArrayRef(Fills), "fills")),
-      orNull(M, P.Closed ? Inspectors.intern(emitAffineChecks(Parent, P))
-                         : nullptr),
-      orNull(M, Histograms.CursorStep ? Inspectors.intern(emitCount(Parent, P))
-                                      : nullptr),
+  HistogramPlan Bins = P.Histograms.value_or(HistogramPlan{0, SPWAVE_ADD});
+  auto Fills = map_to_vector(Bins.Fills, [&](const HistogramPlan::Fill &Fill) {
+    return spwave_fill{.array = S.arrayOf(Fill.Base),
+                       .pitch = Fill.Pitch,
+                       .low = Fill.Low,
+                       .high = Fill.High};
   });
-  return emitConstant(M, Tiling, "tiling");
+  ConstantBuilder<spwave_tiling> Fields(M);
+  SET(cost, P.UnitCost);
+  SET(pipelined, Cut.Pipelined);
+  SET(skew, Cut.Skew);
+  SET(row_lanes, Cut.RowLanes);
+  SET(column_lanes, Cut.ColumnLanes);
+  SET(row_bytes, RowBytes);
+  SET(partial_bytes, M.getDataLayout().getTypeAllocSize(partialsType(P)));
+  SET(num_bins, P.basesOf(ArrayPlan::Histogram).size());
+  SET(bin_bytes, Bins.Bytes);
+  SET(bin_operation, Bins.Operation);
+  SET(cursor_step, Bins.CursorStep);
+  SET(num_fills, Fills.size());
+  SET(fills, Fills.empty() ? nullptr : emitTable(M, ArrayRef(Fills), "fills"));
+  SET(measure,
+      Closed ? Inspectors.intern(emitAffineChecks(Parent, *Closed)) : nullptr);
+  SET(count,
+      P.hasCursors() ? Inspectors.intern(emitCount(Parent, P)) : nullptr);
+  return emitConstant(M, Fields.finish(), "tiling");
 }
 
 static Constant *emitHelpers(Module &M, ArrayRef<StampedHelper> Helpers) {
-  auto Entries = map_to_vector(Helpers, [](StampedHelper Helper) {
-    return ConstantStruct::getAnon({Helper.Body, Helper.Stamp});
+  auto Entries = map_to_vector(Helpers, [&](StampedHelper Helper) {
+    ConstantBuilder<spwave_helper> Fields(M);
+    SET(address, Helper.Body);
+    SET(stamp, Helper.Stamp);
+    return Fields.finish();
   });
   return emitConstant(M, ConstantStruct::getAnon(Entries), "helpers");
+}
+
+static Constant *emitProperties(Module &M, const Plan &P) {
+  auto Texts = map_to_vector(
+      P.properties(), [&](StringRef Text) { return emitString(M, Text); });
+  auto *Ty = ArrayType::get(PointerType::get(M.getContext(), 0), Texts.size());
+  return ConstantArray::get(Ty, Texts);
+}
+
+static GlobalVariable *emitLoopState(Module &M, Constant *Info) {
+  ConstantBuilder<spwave_loop> Fields(M);
+  SET(min_trips, 1);
+  SET(state, nullptr);
+  SET(info, emitConstant(M, Info, "info"));
+  Constant *Loop = Fields.finish();
+  return new GlobalVariable(M, Loop->getType(), /*isConstant=*/false,
+                            GlobalValue::InternalLinkage, Loop, "spwave.loop");
 }
 
 GlobalVariable *spwave::emitDescriptor(Function &Parent, const LoopName &Name,
@@ -116,51 +165,38 @@ GlobalVariable *spwave::emitDescriptor(Function &Parent, const LoopName &Name,
                                        ArrayRef<StampedHelper> Helpers,
                                        InspectorPool &Inspectors) {
   Module &M = *Parent.getParent();
-  IRBuilder<> B(M.getContext());
+  const auto *Tiles = dyn_cast<TiledPlan>(&P);
   auto InPlace = map_to_vector(P.InPlace, [&](auto Pair) {
-    return spwave_array_pair{S.arrayOf(Pair.first), S.arrayOf(Pair.second)};
+    return spwave_array_pair{.written = S.arrayOf(Pair.first),
+                             .read = S.arrayOf(Pair.second)};
   });
-  auto Properties = map_to_vector(P.Verified.properties(), [&](StringRef Text) {
-    return emitString(M, Text);
-  });
-
-  // An undo log restores what the trace reports.
-  bool Traces = !P.Tiled || (P.MayRollBack && !P.Closed);
-  // The members of spwave_loop_info and spwave_loop, in order.
-  Constant *Info = ConstantStruct::getAnon({
-      B.getInt32(SPWAVE_ABI_VERSION),
-      B.getInt32(flagsOf(P)),
-      B.getInt32(Name.Line),
-      B.getInt32(Name.Copy),
-      B.getInt32(S.Accesses.size()),
-      B.getInt32(InPlace.size()),
-      B.getInt32(S.Scalars.size()),
-      B.getInt32(P.Carried.Recurrences.size()),
-      B.getInt64(M.getDataLayout().getTypeAllocSize(Record(P).type())),
-      emitString(M, Name.Function),
-      emitString(M, Name.File),
-      emitTable(M, ArrayRef(S.Accesses), "accesses"),
-      emitTable(M, ArrayRef(InPlace), "in.place"),
-      emitConstant(
-          M,
-          ConstantArray::get(ArrayType::get(B.getPtrTy(), Properties.size()),
-                             Properties),
-          "properties"),
-      orNull(M, P.Closed
-                    ? nullptr
-                    : Inspectors.intern(emitDirectInspector(Parent, P, S))),
-      orNull(M, Traces ? Inspectors.intern(emitTracedInspector(Parent, P, S))
-                       : nullptr),
-      orNull(M, P.RunsToEnd ? nullptr : emitSerialEpilogue(Parent, P)),
-      orNull(M, P.Tiled ? emitTiling(Parent, P, S, Runs.RowBytes, Inspectors)
-                        : nullptr),
-      Runs.Body,
-      orNull(M, Helpers.empty() ? nullptr : emitHelpers(M, Helpers)),
-      B.getInt64(Helpers.size()),
-  });
-  Constant *Loop = ConstantStruct::getAnon(
-      {B.getInt64(1), ConstantPointerNull::get(B.getPtrTy()),
-       emitConstant(M, Info, "info")});
-  return new GlobalVariable(M, Loop->getType(), /*isConstant=*/false,
-                            GlobalValue::InternalLinkage, Loop, "spwave.loop");
+  Constant *Properties = emitProperties(M, P);
+  // A rollback restores what the traced inspector reports.
+  bool Traces = !Tiles || (P.MayRollBack && P.Inspector);
+  ConstantBuilder<spwave_loop_info> Fields(M);
+  SET(abi_version, SPWAVE_ABI_VERSION);
+  SET(flags, flagsOf(P));
+  SET(line, Name.Line);
+  SET(copy, Name.Copy);
+  SET(num_accesses, S.Accesses.size());
+  SET(num_in_place, InPlace.size());
+  SET(num_scalars, S.Scalars.size());
+  SET(num_recurrences, P.Carried.Recurrences.size());
+  SET(record_bytes, M.getDataLayout().getTypeAllocSize(Record(P).type()));
+  SET(function, emitString(M, Name.Function));
+  SET(file, emitString(M, Name.File));
+  SET(accesses, emitTable(M, ArrayRef(S.Accesses), "accesses"));
+  SET(in_place, emitTable(M, ArrayRef(InPlace), "in.place"));
+  SET(properties, emitConstant(M, Properties, "properties"));
+  SET(survey, P.Inspector ? Inspectors.intern(emitDirectInspector(Parent, P, S))
+                          : nullptr);
+  SET(trace,
+      Traces ? Inspectors.intern(emitTracedInspector(Parent, P, S)) : nullptr);
+  SET(resume, P.runsToEnd() ? nullptr : emitSerialEpilogue(Parent, P));
+  SET(tiling, Tiles ? emitTiling(Parent, *Tiles, S, Runs.RowBytes, Inspectors)
+                    : nullptr);
+  SET(executor, Runs.Body);
+  SET(helpers, Helpers.empty() ? nullptr : emitHelpers(M, Helpers));
+  SET(num_helpers, Helpers.size());
+  return emitLoopState(M, Fields.finish());
 }

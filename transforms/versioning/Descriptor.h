@@ -7,9 +7,10 @@
 #ifndef SPWAVE_TRANSFORMS_VERSIONING_DESCRIPTOR_H
 #define SPWAVE_TRANSFORMS_VERSIONING_DESCRIPTOR_H
 
+#include "analysis/fp/FloatTarget.h"
+#include "analysis/fp/Pin.h"
 #include "transforms/executor/Executor.h"
 #include "transforms/inspector/InspectorSlice.h"
-#include "transforms/versioning/Stamps.h"
 
 namespace llvm {
 class GlobalVariable;
@@ -26,6 +27,16 @@ struct LoopName {
   /// Counts the earlier loops of the module with the same name.
   unsigned Copy = 0;
 };
+
+struct StampedHelper {
+  llvm::Function *Body;
+  uint64_t Stamp;
+};
+
+/// Stamps the helpers of a loop that the linker may replace, and returns them.
+llvm::SmallVector<StampedHelper>
+stampHelpers(const Pins &Chosen, const Compilation &Around,
+             llvm::FunctionAnalysisManager &Analyses);
 
 /// Emits the spwave_loop, with its tables and the functions that they point to.
 llvm::GlobalVariable *emitDescriptor(llvm::Function &Parent,

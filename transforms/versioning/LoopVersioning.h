@@ -17,7 +17,7 @@
 ///
 /// An executor that runs to the end goes round the original loop.
 ///
-/// Edge-time optimization may inline a short call and compute it outright, so
+/// Link-time optimization may inline a short call and compute it outright, so
 /// there the first test is one that it can decide. See also OutOfLine.h.
 ///
 //===----------------------------------------------------------------------===//

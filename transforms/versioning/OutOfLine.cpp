@@ -5,11 +5,11 @@
 //===----------------------------------------------------------------------===//
 
 #include "transforms/versioning/OutOfLine.h"
+#include "analysis/kernel/ControlFlow.h"
 
 #include "analysis/kernel/LLVMCompat.h"
 #include "transforms/ir/Generated.h"
 
-#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/InlineCost.h"
 #include "llvm/IR/IRBuilder.h"
@@ -64,12 +64,7 @@ static void inheritEffects(CallBase &Call, ArrayRef<const Value *> Returned) {
 
 bool spwave::moveOutOfLine(BasicBlock *First, ArrayRef<BasicBlock *> Ends,
                            ArrayRef<const Value *> Returned) {
-  SmallSetVector<BasicBlock *, 8> Blocks;
-  Blocks.insert(First);
-  for (size_t Done = 0; Done < Blocks.size(); ++Done)
-    for (BasicBlock *Next : successors(Blocks[Done]))
-      if (!is_contained(Ends, Next))
-        Blocks.insert(Next);
+  BlockSet Blocks = blocksBefore(First, Ends);
   CodeExtractorAnalysisCache Cache(*First->getParent());
   Function *Own = CodeExtractor(Blocks.getArrayRef()).extractCodeRegion(Cache);
   if (!Own)

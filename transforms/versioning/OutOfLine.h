@@ -5,7 +5,7 @@
 //===----------------------------------------------------------------------===//
 ///
 /// \file
-/// Edge-time optimization learns constants by inlining a function, and from
+/// Link-time optimization learns constants by inlining a function, and from
 /// what it is known to leave alone. Constants change how other code rounds. So
 /// a function with a transformed loop must look much as it did: about as small,
 /// and with the same effects on the program's memory.

@@ -3,8 +3,17 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
+///
+/// \file
+/// The original loop calls whichever copy of an inline function the linker
+/// keeps, while the executor has inlined this file's. Another file may have
+/// compiled it with -march=native or -ffast-math. So a hash of how this copy
+/// rounds goes just before its code, and the runtime looks for that before the
+/// one that is called.
+///
+//===----------------------------------------------------------------------===//
 
-#include "transforms/versioning/Stamps.h"
+#include "transforms/versioning/Descriptor.h"
 
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
@@ -44,14 +53,12 @@ SmallVector<StampedHelper>
 spwave::stampHelpers(const Pins &Chosen, const Compilation &Around,
                      FunctionAnalysisManager &Analyses) {
   return map_to_vector(Chosen.Replaceable, [&](Function *Helper) {
-    Type *Word = Type::getInt64Ty(Helper->getContext());
-    Constant *Stamp = ConstantInt::get(
-        Word, xxh3_64bits(describeRounding(
-                  *Helper, Around,
-                  Analyses.getResult<TargetLibraryAnalysis>(*Helper))));
+    uint64_t Hash = xxh3_64bits(describeRounding(
+        *Helper, Around, Analyses.getResult<TargetLibraryAnalysis>(*Helper)));
+    Constant *Stamp = ConstantInt::get(Helper->getContext(), APInt(64, Hash));
     // Two words keep the code aligned.
     if (!Helper->hasPrefixData())
       Helper->setPrefixData(ConstantStruct::getAnon({Stamp, Stamp}));
-    return StampedHelper{Helper, Stamp};
+    return StampedHelper{Helper, Hash};
   });
 }

@@ -1,10 +1,10 @@
 """Compiles each example of docs/refusals.md, and checks its remark.
 
-    check_refusals.py PAGE HEADER DIRECTORY COMPILER...
+    check_refusals.py PAGE TABLE DIRECTORY COMPILER...
 
 A section of the page is headed by the name of a reason. It quotes the remark and
-then gives the C code, which may start with "// Compile with FLAGS". HEADER is
-the one that lists the reasons, and DIRECTORY takes the files made here.
+then gives the C code, which may start with "// Compile with FLAGS". TABLE is
+the file that lists the reasons, and DIRECTORY takes the files made here.
 """
 
 import re
@@ -15,11 +15,6 @@ from pathlib import Path
 SECTION = re.compile(r"^### (\w+)\n\n((?:> [^\n]*\n)+)\n```c\n(.*?)^```", re.M | re.S)
 # Means that the loop is no candidate after all.
 SILENT = {"NotSparse"}
-
-
-def reasons_in(header):
-    members = re.search(r"enum class Reason\b.*?{(.*?)}", header, re.S)[1]
-    return set(re.findall(r"^ *(\w+),", members, re.M))
 
 
 def remarks_for(source, compiler):
@@ -44,11 +39,12 @@ def remarks_for(source, compiler):
     return list(zip(names, texts, strict=True))
 
 
-def main(page, header, directory, *compiler):
+def main(page, table, directory, *compiler):
     sections = SECTION.findall(Path(page).read_text())
     documented = {name for name, _, _ in sections}
-    if odd := documented ^ (reasons_in(Path(header).read_text()) - SILENT):
-        sys.exit(f"The page and the header differ in {sorted(odd)}")
+    reasons = set(re.findall(r"^REASON\(\s*(\w+),", Path(table).read_text(), re.M))
+    if odd := documented ^ (reasons - SILENT):
+        sys.exit(f"The page and the table differ in {sorted(odd)}")
 
     for name, quote, code in sections:
         source = Path(directory, f"{name}.c")

@@ -1,11 +1,11 @@
-//===- SpWavePass.h - The passes that the plugin registers ----------------===//
+//===- Pipeline.h - The passes that the plugin registers ------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef SPWAVE_PASS_SPWAVEPASS_H
-#define SPWAVE_PASS_SPWAVEPASS_H
+#ifndef SPWAVE_PASS_PIPELINE_H
+#define SPWAVE_PASS_PIPELINE_H
 
 #include "pass/Options.h"
 #include "pass/Placement.h"
@@ -52,4 +52,4 @@ private:
 
 } // namespace spwave
 
-#endif // SPWAVE_PASS_SPWAVEPASS_H
+#endif // SPWAVE_PASS_PIPELINE_H

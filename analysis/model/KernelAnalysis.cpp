@@ -1,0 +1,47 @@
+//===- KernelAnalysis.cpp - What all strategies know of a kernel ----------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "analysis/model/KernelAnalysis.h"
+#include "analysis/legality/Effects.h"
+#include "llvm/IR/InstIterator.h"
+
+using namespace llvm;
+using namespace spwave;
+
+KernelAnalysis::KernelAnalysis(const Kernel &K, ArrayRef<Access> TheAccesses)
+    : K(K), Accesses(TheAccesses), Exits(findMarkers(*K.Body, Marker::ExitIf)),
+      Flow(*K.Body), Carried(classifyCarried(K, Flow)),
+      Dataflow(K, Accesses, Carried, Flow), Model(K, Dataflow, Flow),
+      Dom(Model) {}
+
+bool KernelAnalysis::hasSpeculatedExit() const {
+  return any_of(Exits, [&](Marker *M) { return Dataflow.isUnavailable(M); });
+}
+
+bool KernelAnalysis::setsErrno() const {
+  return is_contained(map_range(instructions(*K.Body), effectOf),
+                      Effect::SetsErrno);
+}
+
+bool KernelAnalysis::writesNothing() const {
+  return !K.NumPromoted && Exits.empty() &&
+         none_of(Accesses, [](const Access &A) { return A.Writes; });
+}
+
+Slice KernelAnalysis::indexingOf(ArrayRef<const Access *> Chosen) {
+  SmallVector<Instruction *> Roots;
+  for (BasicBlock &Block : *K.Body)
+    Roots.push_back(Block.getTerminator());
+  for (const Access *A : Chosen)
+    for (Value *Operand : {A->Pointer, A->Bytes})
+      if (auto *Source = dyn_cast<Instruction>(Operand))
+        Roots.push_back(Source);
+  Slice Found = backwardSlice(Roots, Flow.PostDominators, [&](Use &U) {
+    return !Dataflow.isUnavailable(U);
+  });
+  Found.remove_if([&](Instruction *I) { return Dataflow.isUnavailable(I); });
+  return Found;
+}

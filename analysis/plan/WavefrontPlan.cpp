@@ -1,0 +1,58 @@
+//===- WavefrontPlan.cpp - Plans a schedule for a sparse loop -------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "analysis/kernel/Refusal.h"
+#include "analysis/plan/Strategies.h"
+
+using namespace llvm;
+using namespace spwave;
+
+static Error checkRecurrences(const Plan &P) {
+  for (unsigned Index : P.Carried.Recurrences)
+    if (Value *Next = P.K.marker(Marker::Next).value(Index);
+        P.Analysis.Dataflow.isUnavailable(Next))
+      return refuse(Reason::CarriedValue, dyn_cast<Instruction>(Next));
+  // If a loop only moves its cursors, the inspector would do all of its work.
+  if (!P.Carried.Recurrences.empty() && P.Carried.SerialPart.empty() &&
+      !P.has(ArrayPlan::Traced) && !P.Analysis.hasSpeculatedExit())
+    return refuse(Reason::CarriedValue);
+  for (const Access &A : P.Analysis.Accesses)
+    if (Affine Address = P.Analysis.Model.affine(A.Pointer);
+        A.Writes && P.Analysis.Flow.alwaysRuns(A.At->getParent()) &&
+        all_of(Address.parts(),
+               [](Affine::Part Part) { return Part.T->What == Term::Input; }))
+      return refuse(Reason::SameLocation, A.At);
+  return Error::success();
+}
+
+PlanOrRefusal spwave::planWavefront(KernelAnalysis &Analysis,
+                                    const PlanOptions &Options) {
+  if (Analysis.K.Dense)
+    return refuse(Reason::NotSparse);
+  auto P = std::make_unique<WavefrontPlan>(Analysis);
+  if (Error E = checkRecurrences(*P))
+    return E;
+  if (Error E = checkReloads(*P))
+    return E;
+  for (ArrayPlan &Array : P->Arrays) {
+    Array.Scratch = findScratch(Array.Accesses, Analysis.Model);
+    if (!Array.Scratch)
+      continue;
+    Array.How = ArrayPlan::Private;
+    if (!P->audited())
+      considerAudit(*Array.Scratch, Array.Accesses, Analysis.Dataflow,
+                    Analysis.Flow);
+    P->MayRollBack |= !Array.Scratch->Audited;
+  }
+  if (Error E = planSparseArrays(*P, Solver(Options.IslBudget)))
+    return E;
+  collectChecks(*P);
+  for (const ArrayPlan &A : P->Arrays)
+    if (!A.Scratch)
+      for (const Region &R : A.Regions)
+        addStream(R, Analysis.Model, P->Streams);
+  return P;
+}
