@@ -6,6 +6,17 @@
 ;   }
 ;
 ; RUN: %opt -passes=spwave -S %s | FileCheck %s
+;
+; The dump has the function and what was made for it, and no temporary function.
+; RUN: %opt -passes=spwave -spwave-print-after=emit -disable-output %s 2>&1 \
+; RUN:   | FileCheck %s --check-prefix=DUMP --implicit-check-not=define
+
+; DUMP: *** SpWave after emit: loop in follow ***
+; DUMP: define void @follow(
+; DUMP: define internal void @follow.spwave.executor(
+; DUMP: define internal i32 @follow.spwave.survey(
+; DUMP: define internal void @follow.spwave.trace(
+; DUMP: define internal void @follow.spwave.resume(
 
 ; CHECK: @spwave.info = {{.*}} { i32 5, {{.*}} ptr @follow.spwave.survey, ptr @follow.spwave.trace, ptr @follow.spwave.resume, ptr null, ptr @follow.spwave.executor
 ; CHECK: @spwave.loop = internal global {{.*}} { i64 1, ptr null, ptr @spwave.info }
