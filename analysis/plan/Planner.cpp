@@ -43,7 +43,7 @@ static Error checkProfitable(const Plan &P) {
                                 : refuse(Reason::Independent);
   if (Cost.Total < ((P.K.Dense ? DenseRatio : SparseRatio) + 1) * Cost.Serial)
     return refuse(Reason::CheapRecurrence);
-  // To find the extents of a sparse product takes about as long as the product.
+  // The extents of a sparse product are better kept than found anew.
   if (Cost.SetUp == PlanCost::Extents && !P.K.Dense &&
       !P.Analysis.writesNothing() && !P.has(ArrayPlan::Histogram) &&
       !P.has(ArrayPlan::Serial))
