@@ -297,11 +297,12 @@ Expected<InspectorSlice> Slicer::run() && {
   ControlFlow Flow(F);
   for (Loop *Inner : Flow.Loops.getLoopsInPreorder())
     markStep(*Inner->getHeader());
-  if (Error E = takeBothWays(F))
-    return E;
   verifyKernel(S.K);
   SPWAVE_ASSERT(none_of(instructions(F), IsaPred<StoreInst, MemIntrinsic>),
                 "an inspector writes nothing");
+  // If the source itself loops on poison, this leaves the slice no way out.
+  if (Error E = takeBothWays(F))
+    return E;
   return std::move(S);
 }
 
