@@ -19,6 +19,7 @@
 #include "transforms/versioning/LoopVersioning.h"
 #include "transforms/versioning/OutOfLine.h"
 #include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/CallGraph.h"
 #include "llvm/Analysis/GlobalsModRef.h"
 #include "llvm/Demangle/Demangle.h"
