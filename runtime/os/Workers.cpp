@@ -68,12 +68,12 @@ static void discharge(void *Worker) {
 }
 
 static void enlist() {
+  std::lock_guard Guard(Workers.Lock);
   static pthread_key_t Key;
   static const bool HasKey = pthread_key_create(&Key, discharge) == 0;
   if (!HasKey || pthread_setspecific(Key, &ThisThread) != 0)
     return;
   ThisThread.Id = gettid();
-  std::lock_guard Guard(Workers.Lock);
   ThisThread.Next = std::exchange(Workers.First, &ThisThread);
 }
 

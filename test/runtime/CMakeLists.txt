@@ -5,7 +5,8 @@ find_library(SPWAVE_LIBOMP libomp.so.5 REQUIRED)
 add_compile_options(-O1)
 
 add_library(RuntimeCallers OBJECT
-  callers/HandLoop.cpp callers/Pages.cpp callers/System.cpp)
+  callers/HandLoop.cpp callers/Pages.cpp callers/SanitizerThread.cpp
+  callers/System.cpp)
 
 # Tests of the runtime's parts, which lit runs as a suite of their own.
 add_executable(RuntimeUnitTests
