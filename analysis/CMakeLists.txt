@@ -39,7 +39,6 @@ spwave_add_plugin_library(SpWaveAnalysis OBJECT
   fp/FloatTarget.cpp
   fp/Folding.cpp
   fp/LateConstants.cpp
-  fp/LinkTime.cpp
   fp/LoopHints.cpp
   fp/Recurrences.cpp
   fp/SameBits.cpp

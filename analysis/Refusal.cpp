@@ -106,9 +106,8 @@ static Wording wordingOf(Reason Why) {
             "its vectors owe their speed to -ffast-math, which would give each "
             "number of threads its own answer; compile it without that option"};
   case Reason::LinkTime:
-    return {"LinkTime",
-            "link-time optimization may yet change how its function rounds; "
-            "compile this file with -fno-lto"};
+    return {"LinkTime", "it is left for link-time optimization; link with "
+                        "-fuse-ld=lld and SpWave's flags"};
   case Reason::UncheckedTarget:
     return {"UncheckedTarget",
             "it is not known how this target rounds a * b + c; use "

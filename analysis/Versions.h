@@ -32,11 +32,6 @@ namespace spwave {
 constexpr llvm::Attribute::AttrKind CapturesAttribute =
     llvm::Attribute::Captures;
 
-inline llvm::Attribute notCaptured(llvm::LLVMContext &Context) {
-  return llvm::Attribute::getWithCaptureInfo(Context,
-                                             llvm::CaptureInfo::none());
-}
-
 /// For GEPOperator::collectOffset.
 using ScaledIndices = llvm::SmallMapVector<llvm::Value *, llvm::APInt, 4>;
 
@@ -74,10 +69,6 @@ namespace spwave {
 
 constexpr llvm::Attribute::AttrKind CapturesAttribute =
     llvm::Attribute::NoCapture;
-
-inline llvm::Attribute notCaptured(llvm::LLVMContext &Context) {
-  return llvm::Attribute::get(Context, CapturesAttribute);
-}
 
 using ScaledIndices = llvm::MapVector<llvm::Value *, llvm::APInt>;
 

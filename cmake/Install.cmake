@@ -6,6 +6,11 @@ include(CMakePackageConfigHelpers)
 configure_file(include/spwave.h include/spwave.h COPYONLY)
 configure_file(cmake/spwave-${SPWAVE_LLVM_VERSION}.cfg share/spwave/spwave.cfg
   COPYONLY)
+set(linkers lib/spwave/ld.lld lib/spwave/ld.lld-${SPWAVE_LLVM_VERSION})
+foreach(linker IN LISTS linkers)
+  configure_file(cmake/ld.lld.in ${linker} @ONLY)
+  install(PROGRAMS ${PROJECT_BINARY_DIR}/${linker} DESTINATION lib/spwave)
+endforeach()
 configure_file(cmake/spwave.pc.in lib/pkgconfig/spwave.pc @ONLY)
 configure_file(cmake/SpWaveConfig.cmake.in lib/cmake/SpWave/SpWaveConfig.cmake
   @ONLY)

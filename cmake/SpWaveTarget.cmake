@@ -50,7 +50,9 @@ function(spwave_add_target prefix version)
   set_target_properties(SpWave::SpWave PROPERTIES
     IMPORTED_LOCATION "${prefix}/lib/libspwave_rt.so.1"
     IMPORTED_SONAME libspwave_rt.so.1
-    INTERFACE_INCLUDE_DIRECTORIES "${prefix}/include")
+    INTERFACE_INCLUDE_DIRECTORIES "${prefix}/include"
+    # With -fuse-ld=lld, this loads the plugin in the linker too.
+    INTERFACE_LINK_OPTIONS "$<$<LINK_LANGUAGE:C,CXX,Fortran>:-B${prefix}/lib/spwave/>")
 
   math(EXPR next "${version} + 1")
   foreach(language C CXX Fortran)

@@ -1,6 +1,7 @@
 spwave_add_plugin_library(SpWavePass MODULE
   Candidate.cpp
   Flags.cpp
+  LinkTime.cpp
   Options.cpp
   Pipeline.cpp
   Plugin.cpp

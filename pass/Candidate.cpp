@@ -143,6 +143,12 @@ bool spwave::forEachCandidate(Function &F, FunctionAnalysisManager &Analyses,
       continue;
     }
 
+    if (Around.BeforeLinkTime) {
+      Error Unwanted = checkWanted(L, Chosen);
+      Visit(L, Unwanted ? std::move(Unwanted) : refuse(Reason::LinkTime));
+      continue;
+    }
+
     bool Outlines = false;
     Expected<Candidate> Result =
         analyse(L, Kind, Chosen, Rounding, Analyses, Outlines);

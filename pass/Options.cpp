@@ -59,6 +59,7 @@ static bool parseOption(StringRef Option, Options &Result) {
 
 Expected<Options> spwave::parseOptions(StringRef Text) {
   Options Result;
+  Result.Text = Text;
   for (StringRef Option : split(Text, ';'))
     if (!parseOption(Option, Result))
       return createStringError(

@@ -22,6 +22,7 @@ using NamePatterns = std::vector<std::string>;
 bool matchesName(const NamePatterns &Patterns, const llvm::Function &F);
 
 struct Options {
+  std::string Text; ///< As they were given.
   PlanOptions Planning;
   NamePatterns Only, Skip;
 };

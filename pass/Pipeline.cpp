@@ -26,13 +26,13 @@ template <TargetMachine *PassBuilder::*Member> struct MachineAccess {
 template struct MachineAccess<&PassBuilder::TM>;
 } // namespace
 
-Pipeline::Pipeline(const PassBuilder &Builder,
+Pipeline::Pipeline(const PassBuilder &Builder, bool Compiles,
                    std::optional<ThinOrFullLTOPhase> Phase)
-    : Machine(machineOf(Builder)), Phase(Phase) {}
+    : Machine(machineOf(Builder)), Compiles(Compiles), Phase(Phase) {}
 
 Compilation Pipeline::compilationOf(const Module &M) const {
   // Clang gives this flag to each module that it prepares for either LTO.
   return {Machine, Phase ? Phase == ThinOrFullLTOPhase::ThinLTOPreLink ||
                                Phase == ThinOrFullLTOPhase::FullLTOPreLink
-                         : M.getModuleFlag("EnableSplitLTOUnit") != nullptr};
+                         : Compiles && M.getModuleFlag("EnableSplitLTOUnit")};
 }

@@ -21,14 +21,16 @@ namespace spwave {
 
 class Pipeline {
 public:
-  /// LLVM 19 does not tell the \p Phase, and neither does `opt -passes`.
-  explicit Pipeline(const llvm::PassBuilder &Builder,
+  /// LLVM 19 does not tell the \p Phase of a pipeline that compiles a source
+  /// file, which \p Compiles says that this one does.
+  explicit Pipeline(const llvm::PassBuilder &Builder, bool Compiles = false,
                     std::optional<llvm::ThinOrFullLTOPhase> Phase = {});
 
   Compilation compilationOf(const llvm::Module &M) const;
 
 private:
   const llvm::TargetMachine *Machine;
+  bool Compiles;
   std::optional<llvm::ThinOrFullLTOPhase> Phase;
 };
 

@@ -47,7 +47,7 @@ static bool parsePass(StringRef Name, ModulePassManager &Passes,
   } else {
     Passes.addPass(SteeringPass(*Chosen));
     Passes.addPass(SpWavePass(*Chosen, Place));
-    Passes.addPass(LateLoweringPass());
+    Passes.addPass(AnnouncementPass(Place));
   }
   return true;
 }
@@ -62,22 +62,36 @@ static void registerCallbacks(PassBuilder &Builder) {
           ArrayRef<PassBuilder::PipelineElement>) {
         return parsePass(Name, Passes, Pipeline(Builder));
       });
+  // A linker's pipelines have no start.
+  auto Compiles = std::make_shared<bool>(false);
+  auto Chosen = [] { return cantFail(parseOptions(DefaultOptions)); };
   Builder.registerPipelineStartEPCallback(
-      [](ModulePassManager &Passes, OptimizationLevel) {
-        Passes.addPass(SteeringPass(cantFail(parseOptions(DefaultOptions))));
+      [=](ModulePassManager &Passes, OptimizationLevel) {
+        *Compiles = true;
+        Passes.addPass(SteeringPass(Chosen()));
       });
   Builder.registerOptimizerEarlyEPCallback(
-      [&](ModulePassManager &Passes, OptimizationLevel Level, auto... Phase) {
+      [=, &Builder](ModulePassManager &Passes, OptimizationLevel Level,
+                    auto... Phase) {
         if (Level == OptimizationLevel::O0)
           return;
-        Passes.addPass(SpWavePass(cantFail(parseOptions(DefaultOptions)),
-                                  Pipeline(Builder, Phase...)));
+        Passes.addPass(
+            SpWavePass(Chosen(), Pipeline(Builder, *Compiles, Phase...)));
         // Without it, other loops would not be optimized as they were.
         Passes.addPass(RequireAnalysisPass<GlobalsAA, Module>());
       });
-  Builder.registerOptimizerLastEPCallback(
-      [](ModulePassManager &Passes, OptimizationLevel, auto...) {
-        Passes.addPass(LateLoweringPass());
+  Builder.registerOptimizerLastEPCallback([=,
+                                           &Builder](ModulePassManager &Passes,
+                                                     OptimizationLevel,
+                                                     auto... Phase) {
+    Passes.addPass(AnnouncementPass(Pipeline(Builder, *Compiles, Phase...)));
+  });
+  // The link of full LTO has neither of those, and only this after its inliner.
+  Builder.registerFullLinkTimeOptimizationLastEPCallback(
+      [=, &Builder](ModulePassManager &Passes, OptimizationLevel Level) {
+        if (Level != OptimizationLevel::O0)
+          Passes.addPass(SpWavePass(Chosen(), Pipeline(Builder)));
+        Passes.addPass(AnnouncementPass(Pipeline(Builder)));
       });
 }
 

@@ -8,13 +8,13 @@
 
 #include "analysis/PlanPrinter.h"
 #include "pass/Candidate.h"
+#include "pass/LinkTime.h"
 #include "pass/Remarks.h"
 #include "transforms/Announcements.h"
 #include "transforms/Descriptor.h"
 #include "transforms/Dispatch.h"
 #include "transforms/Executor.h"
 #include "transforms/InspectorPool.h"
-#include "transforms/OutOfLine.h"
 #include "transforms/Pinning.h"
 
 #include "llvm/ADT/PostOrderIterator.h"
@@ -69,7 +69,7 @@ static void transform(Loop &L, const Candidate &C, const LoopName &Name,
   Executor Runs = emitExecutor(F, P, L.getStartLoc());
   DispatchTargets Targets = {
       emitDescriptor(F, Name, P, C.Inspector, Runs, Helpers, Inspectors),
-      P.Tiled, P.RunsToEnd, Around.BeforeLinkTime, C.Pinned};
+      P.Tiled, P.RunsToEnd};
   addStringMetadataToLoop(&L, TransformedTag, 1);
   emitDispatch(L, Analyses.getResult<LoopAnalysis>(F),
                Analyses.getResult<DominatorTreeAnalysis>(F), *C.Outlined,
@@ -98,7 +98,10 @@ PreservedAnalyses SpWavePass::run(Module &M,
   std::map<std::tuple<std::string, std::string, unsigned>, unsigned> Copies;
   InspectorPool Inspectors;
   Compilation Around = Place.compilationOf(M);
+  Options All = Around.BeforeLinkTime ? Chosen : takeOverAtLinkTime(M, Chosen);
+  bool HasLoops = false;
   auto Visit = [&](Loop &L, Expected<Candidate> C) {
+    HasLoops = true;
     if (!C) {
       remarkRefused(L, C.takeError());
       return false;
@@ -111,7 +114,9 @@ PreservedAnalyses SpWavePass::run(Module &M,
   };
   bool Changed = false;
   for (Function *F : callersFirst(M))
-    Changed |= forEachCandidate(*F, Analyses, Chosen, Around, Visit);
+    Changed |= forEachCandidate(*F, Analyses, All, Around, Visit);
+  if (Around.BeforeLinkTime)
+    leaveForLinker(M, Chosen, HasLoops);
   if (!Changed)
     return PreservedAnalyses::all();
   // GlobalsAA survives anything short of being named.
@@ -120,10 +125,10 @@ PreservedAnalyses SpWavePass::run(Module &M,
   return Kept;
 }
 
-PreservedAnalyses LateLoweringPass::run(Module &M, ModuleAnalysisManager &) {
-  bool Changed = lowerConstantTests(M);
-  Changed |= announceSandboxes(M);
-  return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
+PreservedAnalyses AnnouncementPass::run(Module &M, ModuleAnalysisManager &) {
+  return !Place.compilationOf(M).BeforeLinkTime && announceSandboxes(M)
+             ? PreservedAnalyses::none()
+             : PreservedAnalyses::all();
 }
 
 PreservedAnalyses

@@ -27,11 +27,16 @@ private:
   Pipeline Place;
 };
 
-/// Finishes what SpWavePass has left for the end of the pipeline.
-class LateLoweringPass : public llvm::PassInfoMixin<LateLoweringPass> {
+/// Warns the runtime of sandboxes. It runs last, so that it changes no decision
+/// of the optimizer's.
+class AnnouncementPass : public llvm::PassInfoMixin<AnnouncementPass> {
 public:
+  explicit AnnouncementPass(Pipeline Place) : Place(Place) {}
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
   static bool isRequired() { return true; }
+
+private:
+  Pipeline Place;
 };
 
 /// Prints the plan or the refusal for each candidate loop, and changes nothing.

@@ -26,7 +26,10 @@ static Error findRecords(StringRef Directory, std::vector<std::string> &Files) {
            It(Directory, Failure, /*follow_symlinks=*/false),
        End;
        !Failure && It != End; It.increment(Failure))
-    if (StringRef(It->path()).ends_with(".opt.yaml"))
+    // lld writes NAME-opt.ld.yaml, and adds ".thin.N.yaml" for ThinLTO.
+    if (StringRef Path = It->path();
+        Path.ends_with(".opt.yaml") ||
+        (Path.contains("opt.ld.yaml") && Path.ends_with(".yaml")))
       Found.insert(It->path());
   if (Failure)
     return createStringError("cannot search the directory: " +

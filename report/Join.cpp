@@ -77,7 +77,13 @@ static std::vector<Loop> joinLoops(const Inputs &In) {
 
   std::vector<Loop> Loops;
   std::set<std::pair<LoopName, StringRef>> Seen;
+  // The linker's record says what has become of the loops that were left to it.
+  bool IsLinked = any_of(In.Remarks, [](const Remark &R) {
+    return StringRef(R.Record).contains("opt.ld.yaml");
+  });
   for (const Remark &R : In.Remarks) {
+    if (IsLinked && R.Tag == "LinkTime")
+      continue;
     if (!Seen.insert({R.Name, R.Parallelized ? StringRef() : R.Message}).second)
       continue;
     Loops.push_back({R.Name, R, std::nullopt});

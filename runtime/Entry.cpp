@@ -181,19 +181,3 @@ int spwave_can_load(spwave_loop *Loop, const void *Address, uint64_t Bytes) {
     dismiss(Loop);
   return Readable;
 }
-
-double spwave_begin_probe(spwave_call *Args) {
-  static_assert(sizeof(FloatState) <= sizeof Args->reserved);
-  auto *Before = new (Args->reserved) FloatState(FloatState::current());
-  Before->withoutTraps().install();
-  return 1 + 0x1p-30;
-}
-
-int spwave_end_probe(spwave_loop *Loop, spwave_call *Args, double Result) {
-  std::launder(reinterpret_cast<FloatState *>(Args->reserved))->install();
-  // A rounded square has lost this bit, whatever the rounding mode.
-  if (Result != 0x1p-60)
-    return 0;
-  visit([&](Caller &) { countSerial(Loop, SerialReason::Fused); });
-  return 1;
-}

@@ -54,11 +54,16 @@ private:
 } // namespace
 
 static bool bearsStamp(const spwave_helper &Helper) {
-  const char *Code = static_cast<const char *>(Helper.address);
-  auto End = reinterpret_cast<uintptr_t>(Code);
-  return isReadable(End - sizeof Helper.stamp, End) &&
-         equalUnchecked(Code - sizeof Helper.stamp, &Helper.stamp,
-                        sizeof Helper.stamp);
+  // Sanitizers and patchable entries put bytes of their own in between.
+  constexpr uintptr_t Reach = 64;
+  auto Code = reinterpret_cast<uintptr_t>(Helper.address);
+  if (!isReadable(Code - Reach, Code))
+    return false;
+  for (uintptr_t Back = sizeof Helper.stamp; Back <= Reach; ++Back)
+    if (equalUnchecked(reinterpret_cast<const char *>(Code - Back),
+                       &Helper.stamp, sizeof Helper.stamp))
+      return true;
+  return false;
 }
 
 LoopState::LoopState(Context &Shared, const spwave_loop_info &Info)

@@ -65,10 +65,6 @@ const char *spwave::rt::describe(SerialReason Reason) {
            "or overlap another array, or an iteration left the loop early";
   case SerialReason::SlicesOverlap:
     return "two cursors run over the same places, or one is negative";
-  case SerialReason::Fused:
-    return "the linker has inlined the loop into code that is compiled for "
-           "another processor, where it rounds otherwise; give both files the "
-           "same -march";
   case SerialReason::Mirrored:
     return "memory that the loop writes is mapped at a second address, which "
            "the loop may also use";
@@ -79,7 +75,7 @@ const char *spwave::rt::describe(SerialReason Reason) {
     return "the loop may have to be undone, and another thread or process may "
            "be using the elements that it would never have reached";
   case SerialReason::OtherHelper:
-    return "the linker has kept another file's copy of an inline function that "
+    return "the linker has kept another file's copy of a function that "
            "the loop calls, which may round otherwise; link the loop's file "
            "first, or make the function static";
   }

@@ -41,7 +41,6 @@ enum class SerialReason : uint8_t {
   TooNarrow,
   BinsRefused,
   SlicesOverlap,
-  Fused,
   Mirrored,
   MappingsRefused,
   NotAlone,

@@ -249,7 +249,7 @@ typedef struct spwave_tiling {
 /// one file's copy. That file may have been compiled with other flags.
 typedef struct spwave_helper {
   const void *address;
-  /// The last 8 bytes before a copy that computes what the executor does.
+  /// Stands shortly before a copy that computes what the executor does.
   uint64_t stamp;
 } spwave_helper;
 
@@ -311,19 +311,6 @@ SPWAVE_EXPORT void spwave_leave(spwave_call *call);
 /// caller runs the original loop and calls nothing else.
 SPWAVE_EXPORT int spwave_can_load(spwave_loop *loop, const void *address,
                                   uint64_t bytes);
-
-#define SPWAVE_PROBE_ADDEND (-0x1.00000008p0)
-
-/// Link-time optimization may inline a loop into a function for a processor
-/// with fused multiply-add, which its executor lacks. To find out, the caller
-/// computes `x * x + SPWAVE_PROBE_ADDEND` of the `x` that this returns.
-SPWAVE_EXPORT double spwave_begin_probe(spwave_call *call);
-
-/// Takes the result, and withdraws any flag that it has raised. Returns nonzero
-/// if it was fused. The caller then runs the original loop and calls nothing
-/// else.
-SPWAVE_EXPORT int spwave_end_probe(spwave_loop *loop, spwave_call *call,
-                                   double result);
 
 /// Marks the previous task done and waits until the next may start. Returns
 /// null when the executor is to return.

@@ -21,7 +21,6 @@ spwave_add_plugin_library(SpWaveTransforms OBJECT
   Measure.cpp
   Neighbours.cpp
   Outline.cpp
-  OutOfLine.cpp
   Pinning.cpp
   Privatize.cpp
   Pruning.cpp

@@ -6,12 +6,10 @@
 
 #include "transforms/Dispatch.h"
 
-#include "analysis/fp/Unrolling.h"
 #include "transforms/Abi.h"
 #include "transforms/Attributes.h"
 #include "transforms/Emit.h"
 #include "transforms/Frame.h"
-#include "transforms/OutOfLine.h"
 
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Analysis/Loads.h"
@@ -37,15 +35,11 @@ private:
   Value *emitArray(ArrayRef<Value *> Elements, const Twine &Name);
   void fillCall(Value *Trips);
   void skipLoop(BasicBlock *OwnExit);
-  void serialIfFolded(Value *Trips);
-  Value *emitIsTable(Value *Array);
-  Value *emitProbe();
 
   const OutlinedLoop &Outlined;
   const Sketch &S;
   DispatchTargets Targets;
   BasicBlock *Header, *Preheader, *Serial = nullptr;
-  bool Innermost;
   Marker &Inputs;
   IRBuilder<> B;
   StructType *Layout;
@@ -58,7 +52,7 @@ private:
 Dispatcher::Dispatcher(Loop &L, const OutlinedLoop &Outlined, const Sketch &S,
                        DispatchTargets Targets)
     : Outlined(Outlined), S(S), Targets(Targets), Header(L.getHeader()),
-      Preheader(L.getLoopPredecessor()), Innermost(L.isInnermost()),
+      Preheader(L.getLoopPredecessor()),
       Inputs(*findMarkers(*Outlined.Prologue.Body, Marker::Inputs).front()),
       B(Preheader->getTerminator()), Layout(environmentType(Outlined.K)),
       Call(emitVariable(B,
@@ -103,9 +97,8 @@ void Dispatcher::guardLoad(LoadInst &Load) {
       M.getDataLayout(), Offset, /*AllowNonInbounds=*/true);
   Address = B.CreateSelect(B.CreateIsNull(Object), Zero, Address);
   Value *Bytes = B.getInt64(M.getDataLayout().getTypeStoreSize(Load.getType()));
-  Value *Readable = confine(
-      SPWAVE_CALL(B, spwave_can_load, Targets.Descriptor, Address, Bytes),
-      Address);
+  Value *Readable =
+      SPWAVE_CALL(B, spwave_can_load, Targets.Descriptor, Address, Bytes);
   serialUnless(B.CreateIsNotNull(Readable));
   Load.setOperand(0, Address);
   Load.setAlignment(Align(1));
@@ -183,67 +176,16 @@ void Dispatcher::skipLoop(BasicBlock *OwnExit) {
   B.GetInsertBlock()->getTerminator()->setSuccessor(0, After);
 }
 
-Value *Dispatcher::emitIsTable(Value *Array) {
-  // This load is never executed, but the optimizer would trust its address.
-  LoadInst *First =
-      B.CreateLoad(B.getInt8Ty(), B.CreateSelect(B.CreateIsNull(Array),
-                                                 Targets.Descriptor, Array));
-  First->setNoSanitizeMetadata();
-  return emitIsConstant(B, B.CreateZExt(First, B.getInt64Ty()));
-}
-
-/// Leaves a call to the original loop if the linker may unroll all of it, or
-/// compute its last iterations from constant tables.
-void Dispatcher::serialIfFolded(Value *Trips) {
-  Value *Folds = B.CreateICmpULE(
-      Trips, B.getInt64(Innermost ? MaxUnrolledTrips : MaxUnrolledRows));
-  if (Outlined.K.Dense && !Innermost)
-    Folds = B.CreateOr(
-        Folds, B.CreateICmpULE(valueOf(Inputs.value(OutlinedLoop::Size)),
-                               B.getInt64(MaxUnrolledTrips)));
-  for (const Arrays &Tables : Targets.Pinned.Tables)
-    Folds =
-        B.CreateOr(Folds, B.CreateAnd(map_to_vector(Tables, [&](Value *Array) {
-          return emitIsTable(Array);
-        })));
-  serialUnless(B.CreateNot(B.CreateAnd(Folds, emitIsConstant(B, Trips))));
-}
-
-/// Only now can it be seen what function the loop has ended up in.
-Value *Dispatcher::emitProbe() {
-  Value *Factor = confine(SPWAVE_CALL(B, spwave_begin_probe, Call));
-  Instruction *Probe = B.CreateIntrinsic(
-      Intrinsic::fmuladd, {B.getDoubleTy()},
-      {Factor, Factor, ConstantFP::get(B.getDoubleTy(), SPWAVE_PROBE_ADDEND)});
-  Probe->setMetadata(ProbeTag, MDNode::get(B.getContext(), {}));
-  return Probe;
-}
-
 void Dispatcher::run(ArrayRef<BasicBlock *> Exits) {
-  SmallVector<const Value *> Resumed;
-  for (PHINode &Phi : Header->phis())
-    if (Phi.getType()->isPtrOrPtrVectorTy() && !Targets.RunsToEnd)
-      getUnderlyingObjects(&Phi, Resumed, nullptr, /*MaxLookup=*/0);
   Serial = emitLabel(B, "spwave.serial");
   B.SetInsertPoint(Preheader, Preheader->getTerminator()->getIterator());
   Value *Trips = valueOf(Inputs.value(OutlinedLoop::Trips));
-  if (Targets.BeforeLinkTime)
-    serialIfFolded(Trips);
   LoadInst *MinTrips =
       SPWAVE_FIELD(spwave_loop, min_trips).load(B, Targets.Descriptor);
   MinTrips->setAtomic(AtomicOrdering::Monotonic);
   Value *Size =
       Targets.Tiled ? valueOf(Inputs.value(OutlinedLoop::Size)) : Trips;
   serialUnless(B.CreateICmpUGE(Size, MinTrips));
-  Value *Probe = Targets.Pinned.MayGainFMA ? emitProbe() : nullptr;
-  BasicBlock *Prepare =
-      Probe ? emitLabel(B, "spwave.prepare") : B.GetInsertBlock();
-  if (Probe)
-    serialUnless(B.CreateIsNull(
-        SPWAVE_CALL(B, spwave_end_probe, Targets.Descriptor, Call, Probe)));
-  SmallVector<BasicBlock *> Ends = {Serial};
-  if (Targets.RunsToEnd)
-    Ends.push_back(Exits.front()->getSingleSuccessor());
   Value *Valid = valueOf(Inputs.value(OutlinedLoop::Valid));
   serialUnless(isa<Constant>(Valid) ? Valid : B.CreateFreeze(Valid));
 
@@ -251,8 +193,6 @@ void Dispatcher::run(ArrayRef<BasicBlock *> Exits) {
   Value *Ran = SPWAVE_CALL(B, spwave_enter, Targets.Descriptor, Call);
   if (Targets.RunsToEnd)
     emitIf(B, B.CreateIsNotNull(Ran), [&] { skipLoop(Exits.front()); });
-  else
-    emitLabel(B, "spwave.resume");
   BasicBlock *Entered = B.GetInsertBlock();
   auto Merge = [&](Value *IfEntered, Value *Otherwise, const Twine &Name) {
     PHINode *Phi =
@@ -275,11 +215,9 @@ void Dispatcher::run(ArrayRef<BasicBlock *> Exits) {
   Value *MustLeave = Merge(B.getTrue(), B.getFalse(), "spwave.entered");
   for (BasicBlock *Exit : Exits) {
     B.SetInsertPoint(Exit, Exit->getFirstInsertionPt());
-    emitIf(B, MustLeave, [&] { confine(SPWAVE_CALL(B, spwave_leave, Call)); });
+    emitIf(B, MustLeave, [&] { SPWAVE_CALL(B, spwave_leave, Call); });
   }
-  Ends.push_back(Entered);
-  if (!Targets.BeforeLinkTime || !moveOutOfLine(Prepare, Ends, Resumed))
-    dropInferredAttributes(*Header->getParent());
+  dropInferredAttributes(*Header->getParent());
 }
 
 void spwave::emitDispatch(Loop &L, LoopInfo &Loops, DominatorTree &Dominators,

@@ -17,9 +17,6 @@
 ///
 /// An executor that runs to the end goes round the original loop.
 ///
-/// Link-time optimization may inline a short call and compute it outright, so
-/// there the first test is one that it can decide. See also OutOfLine.h.
-///
 //===----------------------------------------------------------------------===//
 
 #ifndef SPWAVE_TRANSFORMS_DISPATCH_H
@@ -39,8 +36,6 @@ namespace spwave {
 struct DispatchTargets {
   llvm::GlobalVariable *Descriptor;
   bool Tiled, RunsToEnd; ///< As in the plan.
-  bool BeforeLinkTime;
-  const Pins &Pinned;
 };
 
 /// Leaves \p Loops and \p Dominators out of date.

@@ -22,7 +22,7 @@ static std::string describeRounding(Function &F, const Compilation &Around,
                                     const TargetLibraryInfo &Library) {
   std::string Text;
   raw_string_ostream OS(Text);
-  OS << FloatTarget(F, Around).ContractsAll << Around.BeforeLinkTime
+  OS << F.getName() << FloatTarget(F, Around).ContractsAll
      << (Around.Machine ? static_cast<int>(Around.Machine->getOptLevel()) : 0)
      << F.hasOptSize() << F.hasProfileData();
   for (Attribute A : F.getAttributes().getFnAttrs())
@@ -49,9 +49,12 @@ spwave::stampHelpers(const Pins &Chosen, const Compilation &Around,
         Word, xxh3_64bits(describeRounding(
                   *Helper, Around,
                   Analyses.getResult<TargetLibraryAnalysis>(*Helper))));
-    // Two words keep the code aligned.
+    // The padding keeps the code aligned.
+    uint64_t Words =
+        std::max<uint64_t>(Helper->getAlign().valueOrOne().value(), 16) / 8;
     if (!Helper->hasPrefixData())
-      Helper->setPrefixData(ConstantStruct::getAnon({Stamp, Stamp}));
+      Helper->setPrefixData(ConstantArray::get(
+          ArrayType::get(Word, Words), SmallVector<Constant *>(Words, Stamp)));
     return StampedHelper{Helper, Stamp};
   });
 }

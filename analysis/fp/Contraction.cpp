@@ -151,8 +151,7 @@ static bool isFresh(Instruction &Product, const Loop &L, ScalarEvolution &SE) {
     if (auto *Phi = dyn_cast<PHINode>(I);
         Phi && I->getParent() == L.getHeader()) {
       if (!L.hasLoopInvariantOperands(Phi) &&
-          (!MayShare || isCounter(*Phi, L, SE) ||
-           isAccumulated(*Phi, L, /*ThroughMemory=*/false)))
+          (!MayShare || isCounter(*Phi, L, SE) || isAccumulated(*Phi, L)))
         return true;
     } else if (!MayShare || !isManyToOne(*I)) {
       for (Value *Operand : I->operand_values())
@@ -235,7 +234,7 @@ static bool maySplitBlock(const Instruction &I) {
 static bool isAlwaysFused(Instruction &Product, const Surroundings &Around) {
   const FloatTarget &Target = Around.Target;
   if (!isProduct(Product) || !Product.hasOneUse() ||
-      Target.Architecture != FloatTarget::X86 || Target.BeforeLinkTime ||
+      Target.Architecture != FloatTarget::X86 ||
       Target.fusing(Product.getType()) != FloatTarget::Fusing::Always)
     return false;
   auto &Sum = *cast<Instruction>(Product.user_back());
@@ -253,7 +252,7 @@ static Error settleProduct(Instruction &I, const Surroundings &Around,
   if (!mayReachSum(I, Around))
     return Error::success();
   if (isRelaxed(I) ||
-      (Target.Architecture == FloatTarget::X86 && !Target.BeforeLinkTime &&
+      (Target.Architecture == FloatTarget::X86 &&
        all_of(I.uses(), [&](Use &U) { return keepsRounded(U, Around); }))) {
     Result.Rounds = true;
     return Error::success();
@@ -272,10 +271,6 @@ static Error settleSum(Instruction &Sum, const Surroundings &Around,
   const FloatTarget &Target = Around.Target;
   for (Use &Operand : Sum.operands()) {
     auto *Product = dyn_cast<Instruction>(Operand);
-    // The caller's product may end up beside it.
-    if (isa<Argument>(Operand) && Target.BeforeLinkTime && !isRelaxed(Sum) &&
-        !Around.Loops.getLoopFor(Sum.getParent()))
-      return refuse(Reason::Contraction, &Sum);
     if (!Product || !isContractible(*Product, Target))
       continue;
     if (!Around.contains(*Product)) {

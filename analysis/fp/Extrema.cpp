@@ -108,8 +108,7 @@ static bool keepsOperands(IntrinsicInst &I, const Surroundings &Around) {
       I.hasNoSignedZeros() || I.getFunction()->hasMinSize() ||
       mayBeBundled(I, IsRival))
     return false;
-  if (const Loop *L = Around.vectorizedLoopOf(I);
-      L && isAccumulated(I, *L, Around.Target.BeforeLinkTime))
+  if (const Loop *L = Around.vectorizedLoopOf(I); L && isAccumulated(I, *L))
     return false;
   const LateConstants &Constants = Around.Constants();
   auto MayBecomeZero = [&](Value *V) {
@@ -119,8 +118,7 @@ static bool keepsOperands(IntrinsicInst &I, const Surroundings &Around) {
   if (Literal)
     return !MayBecomeZero(First) || (I.getIntrinsicID() == Intrinsic::maxnum &&
                                      match(Second, m_PosZeroFP()));
-  return !Around.Target.BeforeLinkTime && !MayBecomeZero(First) &&
-         !MayBecomeZero(Second) &&
+  return !MayBecomeZero(First) && !MayBecomeZero(Second) &&
          !computeKnownFPClass(Second, I.getDataLayout()).isKnownNeverNaN();
 }
 
@@ -145,6 +143,6 @@ Error spwave::settleExtremum(Instruction &I, const Surroundings &Around,
     return refuse(Reason::SignedZero, &I);
   Result.How =
       isa<Constant>(I.getOperand(1)) ? Pin::LastIfEqual : Pin::FirstIfEqual;
-  Result.InOriginal |= Around.Candidate && !Around.Target.BeforeLinkTime;
+  Result.InOriginal |= Around.Candidate != nullptr;
   return Error::success();
 }

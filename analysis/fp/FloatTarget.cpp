@@ -14,8 +14,7 @@
 using namespace llvm;
 using namespace spwave;
 
-FloatTarget::FloatTarget(const Function &F, const Compilation &Around)
-    : BeforeLinkTime(Around.BeforeLinkTime) {
+FloatTarget::FloatTarget(const Function &F, const Compilation &Around) {
   if (!Around.Machine)
     return;
   const Triple &Target = Around.Machine->getTargetTriple();

@@ -40,7 +40,6 @@ struct FloatTarget {
   bool ContractsAll = false;
   /// The compiler itself runs on the target, and so has its math library.
   bool IsHost = false;
-  bool BeforeLinkTime;
 };
 
 } // namespace spwave

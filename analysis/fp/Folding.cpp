@@ -22,7 +22,7 @@ static const APFloat *valueOf(const LateConstant &State) {
 }
 
 static bool isZeroOrOne(const LateConstant &State) {
-  return State.Only && !State.InTable &&
+  return State.Only &&
          match(State.Only, m_CombineOr(m_CombineOr(m_AnyZeroFP(), m_FPOne()),
                                        m_CombineOr(m_Zero(), m_One())));
 }
@@ -124,8 +124,7 @@ static bool foldsAsItRuns(const CallBase &Call, const FloatTarget &Target) {
 
 /// Whether \p V is not yet a constant, and may become one.
 static bool isLate(Value *V, const LateConstants &Constants) {
-  LateConstant State = Constants.of(V);
-  return !isa<Constant>(V) && (State.Possible || State.InTable);
+  return !isa<Constant>(V) && Constants.of(V).Possible;
 }
 
 /// Whether a power may become a product, a quotient, a root or an exponential.
@@ -137,7 +136,7 @@ static bool mayBeReplaced(const CallBase &Power, const Surroundings &Around) {
   Value *Base = Power.getArgOperand(0), *Exponent = Power.getArgOperand(1);
   // This one is a root as soon as its base is known to be finite.
   if (match(Exponent, m_SpecificFP(0.5)))
-    return Around.Target.BeforeLinkTime || isLate(Base, Constants);
+    return isLate(Base, Constants);
   return MayBeSpecial(Exponent) ||
          (!isa<Constant>(Exponent) && functionOf(Power) == "pow" &&
           MayBeSpecial(Base));

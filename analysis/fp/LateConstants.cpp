@@ -25,11 +25,8 @@ static constexpr LateConstant AnyConstant = {.Possible = true};
 
 LateConstant LateConstant::merge(const LateConstant &Other) const {
   LateConstant Result = Possible ? *this : Other;
-  if (Possible && Other.Possible) {
-    Result.Only = Only == Other.Only ? Only : nullptr;
-    Result.Counts = Counts && Other.Counts;
-  }
-  Result.InTable = InTable || Other.InTable;
+  if (Possible && Other.Possible && Only != Other.Only)
+    Result.Only = nullptr;
   return Result;
 }
 
@@ -61,7 +58,7 @@ LateConstants::Peeling LateConstants::peelingOf(const Loop &L) const {
   if (Flat && (isShortByProfile(L) || settlesEarly(L, SE)))
     return Peeling::Any;
   // However long a counted loop is, what its vectors leave over is unrolled.
-  if (Linking || (Flat && !setsErrno(L)))
+  if (Flat && !setsErrno(L))
     return isCounted(L) ? Peeling::Any : Peeling::First;
   return startsFromLiteral(L) && L.isRotatedForm() ? Peeling::None
                                                    : Peeling::First;
@@ -72,12 +69,8 @@ LateConstant LateConstants::of(Value *V) const {
     return {.Possible = !isa<UndefValue>(Literal), .Only = Literal};
   if (isa<Instruction>(V))
     return Values.lookup(V);
-  if (auto *Parameter = dyn_cast<Argument>(V);
-      Parameter && Linking && !Linking->Arguments.empty())
-    return Linking->Arguments[Parameter->getArgNo()];
   // The rounding mode of a constrained operation is metadata.
-  return {.Possible = Linking || V->getType()->isPointerTy() ||
-                      isa<MetadataAsValue>(V)};
+  return {.Possible = V->getType()->isPointerTy() || isa<MetadataAsValue>(V)};
 }
 
 LateConstant LateConstants::evaluateHeader(PHINode &Phi, const Loop &L) const {
@@ -94,19 +87,13 @@ LateConstant LateConstants::evaluateHeader(PHINode &Phi, const Loop &L) const {
                match(Next, m_IDiv(m_Specific(&Phi), m_Value()));
       }))
     Result = Result.merge(of(Constant::getNullValue(Phi.getType())));
-  // A loop within the candidate or around it may well be a short one.
-  const Loop *Candidate = Linking ? Linking->Candidate : nullptr;
-  if (Result.Possible && Candidate && !Cycles && !asksForUnrolling(L) &&
-      !isShortByProfile(L))
-    Result.Counts |=
-        &L == Candidate || !(L.contains(Candidate) || Candidate->contains(&L));
   return Result;
 }
 
 LateConstant LateConstants::evaluateChoice(Instruction &Choice) const {
   auto Arms = drop_begin(Choice.operand_values(), isa<SelectInst>(Choice));
   // Nothing copies a loop for the sake of one way into it.
-  if (!Linking && !Loops.getLoopFor(Choice.getParent()) &&
+  if (!Loops.getLoopFor(Choice.getParent()) &&
       !all_of(Arms, [&](Value *V) { return of(V).Possible; }))
     return {};
   LateConstant Result;
@@ -123,16 +110,7 @@ static SmallVector<const Value *> objectsOf(const Value *Pointer) {
 
 LateConstant LateConstants::evaluateLoad(LoadInst &Load) const {
   LateConstant Place = of(Load.getPointerOperand()), Result;
-  if (Load.isVolatile())
-    return Result;
-  if (Linking &&
-      !(Linking->SkipsLocals &&
-        isa<AllocaInst>(
-            Load.getPointerOperand()->stripInBoundsConstantOffsets()))) {
-    Result.InTable = Place.InTable || Place.Counts;
-    Result.Possible = Place.Possible && !Place.Counts;
-  }
-  if (!Place.Possible)
+  if (Load.isVolatile() || !Place.Possible)
     return Result;
   auto Add = [&](LateConstant Held) {
     if (Held.Only && Held.Only->getType() != Load.getType())
@@ -158,36 +136,29 @@ LateConstant LateConstants::evaluateLoad(LoadInst &Load) const {
 LateConstant LateConstants::evaluateOperation(Instruction &I) const {
   auto *Call = dyn_cast<CallBase>(&I);
   LateConstant Result = {.Possible = true};
-  bool AllFixed = true, AllKnown = true, Substitutes = false;
+  bool AllKnown = true, Substitutes = false;
   SmallVector<Value *, 4> Operands;
   for (Value *Operand : I.operand_values()) {
     LateConstant State = isa<UndefValue>(Operand)
                              ? LateConstant{true, cast<Constant>(Operand)}
                              : of(Operand);
     // Only the linker can tell where an object is.
-    if (!Linking && !State.Only && Operand->getType()->isPointerTy() &&
+    if (!State.Only && Operand->getType()->isPointerTy() &&
         !I.getType()->isPtrOrPtrVectorTy())
       State = {};
     Result.Possible &= State.Possible;
-    Result.Counts |= State.Counts;
-    Result.InTable |= State.InTable;
-    AllFixed &= State.Possible || State.InTable;
     AllKnown &= State.Only != nullptr;
     Substitutes |= State.Only && State.Only != Operand;
     Operands.push_back(State.Only ? State.Only : Operand);
   }
-  Result.InTable &= AllFixed;
   if (Call && !isa<IntrinsicInst>(Call) &&
       !(Call->getCalledFunction() &&
         canConstantFoldCallTo(Call, Call->getCalledFunction())))
-    return Linking ? LateConstant{.Possible = Result.Possible && !Result.Counts,
-                                  .InTable = true}
-                   : LateConstant{};
+    return {};
   if (Substitutes || AllKnown)
     Result.Only = dyn_cast_or_null<Constant>(
         simplifyInstructionWithOperands(&I, Operands, Query));
   Result.Possible |= Result.Only != nullptr;
-  Result.Counts &= Result.Possible;
   return Result;
 }
 
@@ -210,7 +181,7 @@ LateConstant LateConstants::evaluateDistance(Instruction &I) const {
       }))
     return {};
   if (I.getType()->isPointerTy())
-    return {.Possible = !Linking || isa<Constant>(getUnderlyingObject(&I))};
+    return AnyConstant;
   while (const auto *Counter = dyn_cast<SCEVAddRecExpr>(Distance))
     Distance = Counter->getStart();
   const auto *First = dyn_cast<SCEVConstant>(Distance);
@@ -220,7 +191,7 @@ LateConstant LateConstants::evaluateDistance(Instruction &I) const {
 
 LateConstant LateConstants::evaluate(Instruction &I) const {
   // Such a pointer is the start of an object of its own.
-  if (isa<AllocaInst>(I) || (!Linking && I.getType()->isPointerTy() &&
+  if (isa<AllocaInst>(I) || (I.getType()->isPointerTy() &&
                              isa<LoadInst, CallBase, ExtractValueInst>(I)))
     return AnyConstant;
   if (isPeriodic(I, SE))
@@ -245,7 +216,7 @@ void LateConstants::noteWrite(Instruction &I) {
     Held = {};
     for (const Value *Source : objectsOf(Copy->getRawSource())) {
       const auto *Table = dyn_cast<GlobalVariable>(Source);
-      Held.Possible |= Linking || (Table && Table->isConstant()) ||
+      Held.Possible |= (Table && Table->isConstant()) ||
                        Contents.lookup({Source, nullptr}).Possible;
     }
   }
@@ -265,10 +236,8 @@ void LateConstants::raise(LateConstant &State, const LateConstant &New) {
 
 LateConstants::LateConstants(Function &F, const LoopInfo &Loops,
                              ScalarEvolution &SE,
-                             const TargetLibraryInfo &Library,
-                             std::optional<LinkTime> Linking)
-    : Loops(Loops), SE(SE), Query(F.getDataLayout(), &Library),
-      Linking(Linking) {
+                             const TargetLibraryInfo &Library)
+    : Loops(Loops), SE(SE), Query(F.getDataLayout(), &Library) {
   ReversePostOrderTraversal Order(&F);
   while (std::exchange(Changed, false))
     for (BasicBlock *Block : Order) {
@@ -282,7 +251,7 @@ LateConstants::LateConstants(Function &F, const LoopInfo &Loops,
         if (isa<StoreInst, MemIntrinsic>(I))
           noteWrite(I);
         else if (!I.getType()->isVoidTy())
-          if (LateConstant New = evaluate(I); New.Possible || New.InTable)
+          if (LateConstant New = evaluate(I); New.Possible)
             raise(Values[&I], New);
     }
 }

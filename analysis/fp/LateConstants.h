@@ -11,8 +11,7 @@
 ///       y[k] = pow(x, table[k]);
 ///
 /// they may unroll the loop, and so learn each exponent. Or they set only its
-/// first or last iterations apart. At link time, any argument and anything in
-/// memory may turn out to be a constant.
+/// first or last iterations apart.
 ///
 /// This is a forward dataflow analysis that errs towards "may be constant".
 ///
@@ -23,7 +22,6 @@
 
 #include "analysis/fp/Unrolling.h"
 
-#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/Analysis/SimplifyQuery.h"
 
@@ -43,29 +41,13 @@ struct LateConstant {
   bool Possible = false;
   /// The only constant that it can become, or null if there may be several.
   llvm::Constant *Only = nullptr;
-  /// It comes from the counter of a loop over whole arrays.
-  bool Counts = false;
-  /// It is a constant if such an array is a table, which shows at link time.
-  bool InTable = false;
 };
 
 class LateConstants {
 public:
-  /// What link-time optimization starts from.
-  struct LinkTime {
-    /// The loop that is to be transformed, if it is in this function.
-    const llvm::Loop *Candidate;
-    /// Of a helper, at one call. If there are none, each may be any constant.
-    llvm::ArrayRef<LateConstant> Arguments;
-    /// Leaves out what other files put into the function's local scalars, which
-    /// does not depend on what is unrolled or inlined.
-    bool SkipsLocals = false;
-  };
-
   LateConstants(llvm::Function &F, const llvm::LoopInfo &Loops,
                 llvm::ScalarEvolution &SE,
-                const llvm::TargetLibraryInfo &Library,
-                std::optional<LinkTime> Linking);
+                const llvm::TargetLibraryInfo &Library);
 
   LateConstant of(llvm::Value *V) const;
 
@@ -93,7 +75,6 @@ private:
   const llvm::LoopInfo &Loops;
   llvm::ScalarEvolution &SE;
   llvm::SimplifyQuery Query;
-  std::optional<LinkTime> Linking;
   llvm::DenseMap<const llvm::Value *, LateConstant> Values;
   llvm::DenseMap<const llvm::Loop *, Peeling> Copies;
   /// What is stored in an object, for the loads in a loop or in none.

@@ -8,12 +8,10 @@
 #define SPWAVE_ANALYSIS_FP_PIN_H
 
 #include "llvm/ADT/MapVector.h"
-#include "llvm/ADT/SetVector.h"
 
 namespace llvm {
 class Function;
 class Instruction;
-class Value;
 } // namespace llvm
 
 namespace spwave {
@@ -47,25 +45,13 @@ struct Pin {
 
 using FunctionPins = llvm::MapVector<llvm::Instruction *, Pin>;
 
-using Arrays = llvm::SmallSetVector<llvm::Value *, 2>;
-
 /// The pins of a loop and of its helpers.
 struct Pins {
   /// Has an entry for each helper, even if it needs no pin.
   llvm::MapVector<llvm::Function *, FunctionPins> ByFunction;
   /// The helpers whose results depend on which file's copy the linker keeps.
   llvm::SmallVector<llvm::Function *, 0> Replaceable;
-  /// The linker may inline the loop into a function that has fused
-  /// multiply-add, where it would round otherwise than its executor.
-  bool MayGainFMA = false;
-  /// If the arrays of one of these sets all turn out to be constant tables, the
-  /// linker may fold a product in the last iterations of the loop.
-  llvm::SmallVector<Arrays, 0> Tables;
 };
-
-/// Metadata on the fmuladd with which a dispatch finds out whether it has
-/// gained fused multiply-add.
-constexpr const char *ProbeTag = "spwave.probe";
 
 } // namespace spwave
 

@@ -37,8 +37,7 @@ static bool gainsFromFlags(Instruction &I, const Loop &L,
       I.getType()->isFloatTy() &&
       Around.Target.Architecture == FloatTarget::X86)
     return streams(L, Around.SE);
-  return I.hasAllowReassoc() && isAccumulated(I, L, /*ThroughMemory=*/false) &&
-         streams(L, Around.SE);
+  return I.hasAllowReassoc() && isAccumulated(I, L) && streams(L, Around.SE);
 }
 
 Error spwave::settleRecurrence(Instruction &I, const Surroundings &Around,
@@ -51,7 +50,7 @@ Error spwave::settleRecurrence(Instruction &I, const Surroundings &Around,
   for (const Loop *L = Own; L; L = L->getParentLoop())
     if (allowsReordering(L->getLoopID()) &&
         (L == Own || !Around.Candidate || Around.Candidate->contains(L)) &&
-        isAccumulated(I, *L, Around.Target.BeforeLinkTime))
+        isAccumulated(I, *L))
       return refuse(Reason::ReorderedSum, &I);
 
   if (isRelaxed(I))
@@ -62,7 +61,7 @@ Error spwave::settleRecurrence(Instruction &I, const Surroundings &Around,
 
   // To keep a sum in order, the vectorizer rounds its products.
   if (Around.Target.Architecture == FloatTarget::AArch64 && isMultiplyAdd(I) &&
-      isAccumulated(I, *Own, Around.Target.BeforeLinkTime)) {
+      isAccumulated(I, *Own)) {
     if (Around.vectorizedLoopOf(I))
       return refuse(Reason::VectorizedSum, &I);
     Result.InOriginal |= Around.Candidate != nullptr;

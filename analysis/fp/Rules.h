@@ -79,15 +79,6 @@ Rule settleExtremum;
 /// A sum or another recurrence, which the loop vectorizer may take apart.
 Rule settleRecurrence;
 
-/// The arrays that must all be constant tables for \p I to be folded at link
-/// time. Empty if it cannot be.
-Arrays findTables(llvm::Instruction &I, const Surroundings &Around);
-
-/// Refuses \p I if, in a transformed loop, it would change what link-time
-/// optimization knows.
-llvm::Error checkLinkTimeUse(const llvm::Instruction &I,
-                             const Surroundings &Around);
-
 } // namespace spwave
 
 #endif // SPWAVE_ANALYSIS_FP_RULES_H

@@ -21,9 +21,6 @@ using namespace spwave;
 /// Helpers that call helpers can multiply without end.
 static constexpr unsigned MaxCalls = 1000;
 
-/// Even a profile's hottest calls are not inlined or imported beyond this size.
-static constexpr unsigned MaxInlinedInstructions = 1000;
-
 /// Those that constants bear on.
 static constexpr std::array FoldingRules = {settleMultiplyAdd,
                                             settleLibraryCall};
@@ -51,7 +48,7 @@ bool Surroundings::contains(const Instruction &I) const {
 
 const Loop *Surroundings::vectorizedLoopOf(const Instruction &I) const {
   const Loop *L = Loops.getLoopFor(I.getParent());
-  return L && (Target.BeforeLinkTime || IsVectorized(*L)) ? L : nullptr;
+  return L && IsVectorized(*L) ? L : nullptr;
 }
 
 /// Whether a rule may ask if the loop around \p I is vectorized.
@@ -63,79 +60,53 @@ static bool dependsOnVectorizer(const Instruction &I,
          (Target.Architecture == FloatTarget::AArch64 && isMultiplyAdd(I));
 }
 
-/// Whether \p I would be fused in a function for a newer processor.
-static bool mayGainFMA(const Instruction &I, const FloatTarget &Target) {
-  return !Target.HasFMA && !isRelaxed(I) &&
-         (isMultiplyAdd(I) ||
-          (I.getOpcode() == Instruction::FMul && I.hasAllowContract()));
-}
-
-/// Whether the size of \p F, which SpWave changes, may decide if it is inlined
-/// at link time.
-static bool mayBeInlinedLater(const Function &F) {
-  return !F.hasFnAttribute(Attribute::NoInline) && F.getName() != "main" &&
-         F.getInstructionCount() <= MaxInlinedInstructions;
-}
-
 /// Applies the rules to a loop, its helpers and the code that it affects.
 class SameBits::Walk {
 public:
-  Walk(SameBits &Owner, const Loop &L, const Compilation &Around)
-      : Owner(Owner), L(L), Around(Around),
+  Walk(SameBits &Owner, const Loop &L)
+      : Owner(Owner), L(L),
         Inlines(any_of(L.blocks(), [](const BasicBlock *Block) {
           return any_of(*Block, isInlinedCall);
         })) {}
 
   Expected<Pins> run() {
-    if (Error E = visit(*L.getHeader()->getParent(), &L, {}))
+    if (Error E = visit(*L.getHeader()->getParent(), &L))
       return E;
     findReplaceable();
     return std::move(Result);
   }
 
 private:
-  Error visit(Function &F, const Loop *Candidate,
-              ArrayRef<LateConstant> Arguments);
+  Error visit(Function &F, const Loop *Candidate);
   Error settle(Instruction &I, const Surroundings &Here);
-  Error enter(CallBase &Call, const Surroundings &Here);
-  Error checkAffectedCode(Surroundings Here) const;
+  Error enter(CallBase &Call);
+  Error checkAffectedCode(const Surroundings &Here) const;
   void findReplaceable();
 
   SameBits &Owner;
   const Loop &L;
-  Compilation Around;
   bool Inlines;
   unsigned Calls = 0;
   Pins Result;
 };
 
-Error SameBits::Walk::enter(CallBase &Call, const Surroundings &Here) {
+Error SameBits::Walk::enter(CallBase &Call) {
   if (++Calls > MaxCalls)
     return refuse(Reason::TooLarge, &Call);
   // A helper may call a function that it is passed.
   for (Value *Operand : Call.operand_values()) {
     auto *Helper = dyn_cast<Function>(Operand);
-    if (!Helper || Helper->isDeclaration())
-      continue;
-    // Only at link time may the original loop learn more of its helpers.
-    SmallVector<LateConstant> Arguments;
-    if (Around.BeforeLinkTime && Helper == Call.getCalledFunction())
-      for (Value *Argument : Call.args())
-        Arguments.push_back(Here.Constants().of(Argument));
-    else if (Result.ByFunction.contains(Helper))
-      continue;
-    if (Error E = visit(*Helper, nullptr, Arguments))
-      return E;
+    if (Helper && !Helper->isDeclaration() &&
+        !Result.ByFunction.contains(Helper))
+      if (Error E = visit(*Helper, nullptr))
+        return E;
   }
   return Error::success();
 }
 
 Error SameBits::Walk::settle(Instruction &I, const Surroundings &Here) {
   if (isInlinedCall(I))
-    if (Error E = enter(cast<CallBase>(I), Here))
-      return E;
-  if (Around.BeforeLinkTime)
-    if (Error E = checkLinkTimeUse(I, Here))
+    if (Error E = enter(cast<CallBase>(I)))
       return E;
   if (!isa<FPMathOperator>(I))
     return Error::success();
@@ -143,71 +114,48 @@ Error SameBits::Walk::settle(Instruction &I, const Surroundings &Here) {
   for (Rule *Settle : Rules)
     if (Error E = Settle(I, Here, Chosen))
       return E;
-  if (Around.BeforeLinkTime) {
-    Result.MayGainFMA |=
-        mayGainFMA(I, Here.Target) &&
-        !L.getHeader()->getParent()->hasFnAttribute(Attribute::NoInline);
-    if (Arrays Tables = findTables(I, Here);
-        !Tables.empty() && !is_contained(Result.Tables, Tables))
-      Result.Tables.push_back(std::move(Tables));
-  }
   if (Chosen.changesCode() || (isRelaxed(I) && !Chosen.KeepsFlags))
     Result.ByFunction[I.getFunction()][&I] = Chosen;
   return Error::success();
 }
 
 /// A transformed loop is no longer unrolled, and neither are those around it.
-/// At link time, its function may no longer be inlined. So the constants that
-/// other code would get from that must do no harm.
-Error SameBits::Walk::checkAffectedCode(Surroundings Here) const {
+/// So the constants that other code would get from that must do no harm.
+Error SameBits::Walk::checkAffectedCode(const Surroundings &Here) const {
   Function &F = *L.getHeader()->getParent();
-  std::optional<LateConstants> Gained;
-  auto WhatIsGained = [&]() -> const LateConstants & { return *Gained; };
-  if (Around.BeforeLinkTime) {
-    Gained.emplace(F, Here.Loops, Here.SE, Here.Library,
-                   LateConstants::LinkTime{&L, {}, /*SkipsLocals=*/true});
-    Here.Constants = WhatIsGained;
-  }
   const Loop *Copied = &L;
   for (const Loop *Outer = L.getParentLoop(); Outer;
        Outer = Outer->getParentLoop())
     if (Here.Constants().mayBeCopied(*Outer))
       Copied = Outer;
-  bool Moves = Around.BeforeLinkTime && Owner.MayBeInlined;
-  bool Everywhere = Moves || mayUnrollFully(*Copied, Here.SE);
-  ArrayRef<Rule *> Affected = Moves ? ArrayRef(Rules) : ArrayRef(FoldingRules);
-
+  bool Everywhere = mayUnrollFully(*Copied, Here.SE);
   for (BasicBlock &Block : F) {
     if (L.contains(&Block) || !(Everywhere || Copied->contains(&Block)))
       continue;
     for (Instruction &I : Block)
-      if (isa<FPMathOperator>(I) && !isRelaxed(I) && !I.hasMetadata(ProbeTag))
-        for (Pin Unused; Rule *Settle : Affected)
+      if (isa<FPMathOperator>(I) && !isRelaxed(I))
+        for (Pin Unused; Rule *Settle : FoldingRules)
           if (Error E = Settle(I, Here, Unused))
             return E;
   }
   return Error::success();
 }
 
-Error SameBits::Walk::visit(Function &F, const Loop *Candidate,
-                            ArrayRef<LateConstant> Arguments) {
+Error SameBits::Walk::visit(Function &F, const Loop *Candidate) {
   FunctionAnalysisManager &Analyses = Owner.Analyses;
   const LoopInfo &Loops = Analyses.getResult<LoopAnalysis>(F);
   ScalarEvolution &SE = Analyses.getResult<ScalarEvolutionAnalysis>(F);
   const auto &Library = Analyses.getResult<TargetLibraryAnalysis>(F);
-  std::optional<LateConstants::LinkTime> Linking;
-  if (Around.BeforeLinkTime)
-    Linking = {Candidate, Arguments};
   std::optional<LateConstants> Found;
   auto Constants = [&]() -> const LateConstants & {
-    return Found ? *Found : Found.emplace(F, Loops, SE, Library, Linking);
+    return Found ? *Found : Found.emplace(F, Loops, SE, Library);
   };
   auto IsVectorized = [&](const Loop &Own) {
     return Owner.vectorizedLoops(F).contains(Own.getHeader());
   };
   Surroundings Here = {Candidate,
                        Inlines,
-                       FloatTarget(F, Around),
+                       FloatTarget(F, Owner.Around),
                        Loops,
                        Analyses.getResult<DominatorTreeAnalysis>(F),
                        SE,
@@ -234,7 +182,9 @@ void SameBits::Walk::findReplaceable() {
         });
       }))
     copy_if(Helpers, std::back_inserter(Result.Replaceable),
-            [](Function *Helper) { return !Helper->hasExactDefinition(); });
+            [](Function *Helper) {
+              return !Helper->hasExactDefinition() || !Helper->isDSOLocal();
+            });
 }
 
 const LoopHeaders &SameBits::vectorizedLoops(Function &F) {
@@ -253,19 +203,6 @@ const LoopHeaders &SameBits::vectorizedLoops(Function &F) {
 
 Expected<Pins> SameBits::choosePins(const Loop &L) {
   // Later on, the function may no longer be as it would be without SpWave.
-  if (Function &F = *L.getHeader()->getParent(); !Vectorized.contains(&F)) {
-    MayBeInlined = mayBeInlinedLater(F);
-    vectorizedLoops(F);
-  }
-  Expected<Pins> Chosen = Walk(*this, L, Around).run();
-  if (Chosen || !Around.BeforeLinkTime)
-    return Chosen;
-  // The reason to give is the one whose remedy would help.
-  if (Error E = Walk(*this, L, {Around.Machine}).run().takeError()) {
-    consumeError(Chosen.takeError());
-    return E;
-  }
-  return handleErrors(Chosen.takeError(), [](const Refusal &Why) {
-    return make_error<Refusal>(Reason::LinkTime, Why.location(), "");
-  });
+  vectorizedLoops(*L.getHeader()->getParent());
+  return Walk(*this, L).run();
 }

@@ -17,7 +17,6 @@
 ///   constant folder orders their zeros otherwise than x86 does.
 /// - Recurrences.cpp: the loop vectorizer regroups a sum under a pragma, and
 ///   splits `a * b + c` in a sum that it keeps in order.
-/// - LinkTime.cpp: the inliner and GlobalOpt bring constants from other files.
 /// - Any pass may do what a fast-math flag allows.
 ///
 /// The rest keep every value. Among them are sqrt, fmod and the roundings,
@@ -57,7 +56,6 @@ private:
   Compilation Around;
   llvm::FunctionAnalysisManager &Analyses;
   llvm::DenseMap<llvm::Function *, LoopHeaders> Vectorized;
-  bool MayBeInlined = false;
 };
 
 } // namespace spwave

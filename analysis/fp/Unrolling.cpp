@@ -19,6 +19,8 @@ using namespace llvm;
 using namespace llvm::PatternMatch;
 using namespace spwave;
 
+/// Longer loops are not unrolled in full, even after they are vectorized.
+static constexpr uint64_t MaxUnrolledTrips = 2048;
 /// A loop that may end sooner is unrolled only if it ends by this count.
 static constexpr uint64_t MaxUnrolledBound = 8;
 /// No target's unroller makes more instructions than this of a loop.

@@ -13,8 +13,6 @@
 #ifndef SPWAVE_ANALYSIS_FP_UNROLLING_H
 #define SPWAVE_ANALYSIS_FP_UNROLLING_H
 
-#include <cstdint>
-
 namespace llvm {
 class Instruction;
 class Loop;
@@ -24,11 +22,6 @@ class ScalarEvolution;
 } // namespace llvm
 
 namespace spwave {
-
-/// Longer loops are not unrolled in full, even after they are vectorized.
-constexpr uint64_t MaxUnrolledTrips = 2048;
-/// The same for loops that have others inside.
-constexpr uint64_t MaxUnrolledRows = 32;
 
 /// Whether the count of \p L is so low that no loop may be left of it.
 bool mayUnrollFully(const llvm::Loop &L, llvm::ScalarEvolution &SE,

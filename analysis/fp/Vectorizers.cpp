@@ -122,7 +122,7 @@ bool spwave::mayBeBundled(Instruction &I,
   });
 }
 
-bool spwave::isAccumulated(Instruction &I, const Loop &L, bool ThroughMemory) {
+bool spwave::isAccumulated(Instruction &I, const Loop &L) {
   Instructions Reached;
   Reached.insert(&I);
   for (size_t Done = 0; Done < Reached.size(); ++Done)
@@ -130,8 +130,7 @@ bool spwave::isAccumulated(Instruction &I, const Loop &L, bool ThroughMemory) {
       auto *Next = cast<Instruction>(U);
       if (!L.contains(Next))
         continue;
-      if (Next == &I || (ThroughMemory && isa<StoreInst>(Next) &&
-                         L.isLoopInvariant(Next->getOperand(1))))
+      if (Next == &I)
         return true;
       if (Next->getType()->isFPOrFPVectorTy())
         Reached.insert(Next);

@@ -30,10 +30,8 @@ bool mayBeBundled(llvm::Instruction &I,
                   llvm::function_ref<bool(llvm::Instruction &)> IsAlike);
 
 /// Whether the floating-point result of \p I flows back into it in the next
-/// iteration of \p L. With \p ThroughMemory, also whether it is stored at a
-/// place that stays the same.
-bool isAccumulated(llvm::Instruction &I, const llvm::Loop &L,
-                   bool ThroughMemory);
+/// iteration of \p L.
+bool isAccumulated(llvm::Instruction &I, const llvm::Loop &L);
 
 /// How the accesses of a loop move from one iteration to the next. Those that
 /// stay in place do not count.

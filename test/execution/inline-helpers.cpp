@@ -1,5 +1,5 @@
-// The original loop calls whichever copy of an inline function the linker keeps. The
-// executor runs only if that is one that rounds like its own.
+// The original loop calls whichever copy of an inline function the linker
+// keeps. The executor runs only if that is one that rounds like its own.
 //
 // REQUIRES: fma
 // RUN: %clangxx -O2 -c %s -o %t.serial.o
@@ -30,8 +30,21 @@
 // RUN: %clangxx -O2 -mfma -DOTHER_FILE %s %t.spwave.so -o %t.spwave
 // RUN: %compare | FileCheck %s --check-prefix=OTHER
 
+// So it does for a function that is not inline.
+// RUN: %clangxx -O2 -Dinline= -fPIC -shared %s -o %t.serial.so
+// RUN: %clangxx -O2 -Dinline= -fPIC -shared %spwave %s -o %t.spwave.so
+// RUN: %clangxx -O2 -Dinline= -mfma -DOTHER_FILE %s %t.serial.so -o %t.serial
+// RUN: %clangxx -O2 -Dinline= -mfma -DOTHER_FILE %s %t.spwave.so -o %t.spwave
+// RUN: %compare | FileCheck %s --check-prefix=OTHER
+//
+// The stamp is found behind what else precedes a function.
+// RUN: %clangxx -O2 %s -o %t.serial
+// RUN: %clangxx -O2 -fpatchable-function-entry=5,2 -falign-functions=64 %spwave %s \
+// RUN:   -o %t.spwave
+// RUN: %compare | FileCheck %s --check-prefix=OWN
+
 // OWN:   calls=1 scheduled=1
-// OTHER: calls=1 scheduled=0 {{.*}} another file's copy of an inline function
+// OTHER: calls=1 scheduled=0 {{.*}} another file's copy of a function
 
 #include "../Inputs/harness.h"
 

@@ -1,5 +1,5 @@
 // The linker inlines a kernel into a caller for a newer processor, which fuses its
-// products. The executor does not, so that call must run the original loop.
+// products. That copy of the loop has an executor of its own.
 //
 // REQUIRES: fma
 //
@@ -16,8 +16,8 @@
 // REDEFINE: %{lto} = -flto=thin
 // RUN: %{check}
 //
-// CHECK: inexact 0
-// CHECK: update: calls=3 scheduled=2 {{.*}} serial="the linker has inlined the loop
+// CHECK: newer: calls=1 scheduled=1
+// CHECK: older: calls=1 scheduled=1
 
 void update(long n, double a, const double *x, double *y);
 
@@ -29,7 +29,6 @@ void update(long n, double a, const double *x, double *y) {
 
 #else
 #include "../Inputs/harness.h"
-#include <xmmintrin.h>
 
 enum { N = 20000 };
 
@@ -43,11 +42,7 @@ KERNEL __attribute__((target("fma"))) void newer(long n, double a,
 }
 
 __attribute__((optnone)) int main(int argc, char **argv) {
-  double *x = numbers(N), *y = numbers(N), *zeros = NEW(double, N);
-  // Finding out must not leave a flag behind.
-  _MM_SET_EXCEPTION_STATE(0);
-  older(N * argc, argc, x, zeros);
-  printf("inexact %d\n", _MM_GET_EXCEPTION_STATE() & _MM_EXCEPT_INEXACT);
+  double *x = numbers(N), *y = numbers(N);
   RUN(older(N * argc, 0.37 * argc, x, y), y, N);
   RUN(newer(N * argc, 0.37 * argc, x, y), y, N);
 }

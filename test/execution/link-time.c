@@ -9,7 +9,7 @@
 // DEFINE:   %clang %{flags} -g -fverify-intermediate-code -fpass-plugin=%plugin \
 // DEFINE:     -c -DKERNELS %s -o %t.o && \
 // DEFINE:   %clang %{flags} -fuse-ld=lld %spwave %s %t.o -lm -o %t.spwave && \
-// DEFINE:   %compare | FileCheck %s --implicit-check-not=calls=
+// DEFINE:   %compare | FileCheck %s
 //
 // REDEFINE: %{flags} = -O2 -flto=thin
 // RUN: %{check}
@@ -18,9 +18,7 @@
 // REDEFINE: %{flags} = -O3 -flto -march=native
 // RUN: %{check}
 //
-// CHECK: product: calls=[[CALLS:[12]]] scheduled=[[CALLS]]
-// CHECK: scale: calls=1 scheduled=1
-// CHECK: update: calls=[[CALLS:[12]]] scheduled=[[CALLS]]
+// CHECK-COUNT-3: main: calls=1 scheduled=1
 
 #include <math.h>
 

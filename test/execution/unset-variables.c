@@ -1,9 +1,9 @@
 // A variable may have no value until the loop gives it one. What the stack held
-// before does not matter, even when the link optimizes the program again.
+// before does not matter, with or without link-time optimization.
 //
 // RUN: %build-both
 // RUN: %compare | FileCheck %s
-// RUN: %clang -O2 -flto -fuse-ld=lld %spwave %s -o %t.spwave
+// RUN: %clang -O2 -flto=thin -fuse-ld=lld %spwave %s -o %t.spwave
 // RUN: %compare | FileCheck %s
 // CHECK-DAG: follow: calls=3 scheduled=3
 // CHECK-DAG: mark: calls=4 scheduled=4

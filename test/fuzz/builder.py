@@ -89,14 +89,6 @@ class Builder:
         self.require(*self.clang, "-O2", "-c", INPUTS / name, "-o", target)
         return target
 
-    @functools.cached_property
-    def link_config(self):
-        """SpWave's configuration without the plugin, which must not reach lld."""
-        config, target = self.options.config, self.directory / "link.cfg"
-        lines = config.read_text().replace("<CFGDIR>", str(config.parent)).splitlines()
-        target.write_text("".join(f"{x}\n" for x in lines if "-fpass-plugin" not in x))
-        return target
-
     def write(self, files, driver):
         """Returns the paths of a program's sources and of its driver's objects."""
         for name, text in files.items():
@@ -129,8 +121,7 @@ class Builder:
     def transformed(self, sources, flags):
         config = f"--config={self.options.config}"
         objects = [self.compile(source, flags, config) for source in sources]
-        flags = [*flags, f"--config={self.link_config}"]
-        return self.link("transformed", sources, objects, flags)
+        return self.link("transformed", sources, objects, [*flags, config])
 
     def trained(self, sources, flags):
         """The flags for this target, with a profile if they ask for one."""

@@ -35,6 +35,7 @@ PREFIX_FILES = [
     PLUGIN,
     RUNTIME,
     "lib/libSpWave.so",
+    "lib/spwave/ld.lld",
     "lib/libspwave_rt.so",
     "share/spwave/spwave.cfg",
 ]

@@ -2,11 +2,9 @@
 // its result.
 //
 // DEFINE: %{verify} = %remarks -O2 -S -emit-llvm %s -o %t
-// RUN: %{verify} -Xclang -verify=expected,host,here
-// RUN: %{verify} -fno-math-errno -Xclang -verify=expected,host,here
-// RUN: %{verify} -flto -Xclang -verify=expected,host,linked
-// RUN: %{verify} -flto=thin -Xclang -verify=expected,host,linked
-// RUN: %{verify} --target=riscv64-linux-gnu -Xclang -verify=expected,cross,here
+// RUN: %{verify} -Xclang -verify=expected,host
+// RUN: %{verify} -fno-math-errno -Xclang -verify=expected,host
+// RUN: %{verify} --target=riscv64-linux-gnu -Xclang -verify=expected,cross
 
 double pow(double, double), tanh(double);
 float log10f(float), tanhf(float);
@@ -20,16 +18,14 @@ void table(int n, const int *from, double *y) {
 }
 
 void never_unrolled(int n, const int *from, double *y) {
-  // linked-remark@+1 {{link-time}}
-  for (int i = 0; i < n; i++) // here-remark {{parallelized}}
+  for (int i = 0; i < n; i++) // expected-remark {{parallelized}}
 #pragma clang loop unroll(disable) vectorize(disable)
     for (int k = 0; k < 64; k++)
       y[64 * from[i] + k] = pow(y[i], exponents[k]);
 }
 
 void argument(int n, double p, double *y) {
-  // linked-remark@+1 {{link-time}}
-  for (int i = 0; i < n; i++) // here-remark {{parallelized}}
+  for (int i = 0; i < n; i++) // expected-remark {{parallelized}}
     y[i] = pow(y[i], p);
 }
 
@@ -53,14 +49,12 @@ void double_precision(int n, double *y) {
 }
 
 void exact_at_first(int n, float *y) {
-  // linked-remark@+1 {{link-time}}
-  for (int i = 0; i < n; i++) // here-remark {{parallelized}}
+  for (int i = 0; i < n; i++) // expected-remark {{parallelized}}
     y[i] *= tanhf(0.3f * i);
 }
 
 double outside_the_loop(int n, double p, double *y) {
-  // linked-remark@+1 {{link-time}}
-  for (int i = 0; i < n; i++) // here-remark {{parallelized}}
+  for (int i = 0; i < n; i++) // expected-remark {{parallelized}}
     y[i] /= 3;
   return pow(y[0], p);
 }
@@ -86,16 +80,14 @@ double setting = 2;
 
 // Other code may have the setting as a constant, unless its address escapes.
 void reads_setting(int n, double *y) {
-  // linked-remark@+1 {{link-time}}
-  for (int i = 0; i < n; i++) // here-remark {{parallelized}}
+  for (int i = 0; i < n; i++) // expected-remark {{parallelized}}
     y[i] /= setting;
 }
 
 __attribute__((const)) double elsewhere(double, double);
 
 void other_file(int n, double *y) {
-  // linked-remark@+1 {{link-time}}
-  for (int i = 0; i < n; i++) // here-remark {{parallelized}}
+  for (int i = 0; i < n; i++) // expected-remark {{parallelized}}
     y[i] = elsewhere(y[i], 2);
 }
 
@@ -120,7 +112,6 @@ struct settings {
 };
 
 void passed_setting(const struct settings *s, int n, double *y) {
-  // linked-remark@+1 {{link-time}}
-  for (int i = 0; i < n; i++) // here-remark {{parallelized}}
+  for (int i = 0; i < n; i++) // expected-remark {{parallelized}}
     y[i] /= s->scale;
 }
