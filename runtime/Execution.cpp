@@ -93,8 +93,10 @@ void Execution::checkSharing() {
   if (Used.collide())
     throw GiveUp(SerialReason::Mirrored);
   // The loop runs ahead of its exit, into elements that may be another's.
-  if (Undo && Undo->bytes() && (!isOnlyThread() || Used.writesShared()))
+  if (runsAhead() && (!isOnlyThread() || Used.writesShared()))
     throw GiveUp(SerialReason::NotAlone);
+  if (hasFaultHandler() && Used.mayFault())
+    throw GiveUp(SerialReason::MayFault);
   // Only the executor finds out where a histogram is.
   if (hasHistogram())
     Job.Copies->forbidMirrors(Used.reflections());
@@ -153,6 +155,9 @@ bool Execution::run(unsigned MaxThreads) noexcept {
   unsigned Granted = onEachThread(std::cref(Work), MaxThreads);
   if (!std::exchange(Resumed, true))
     GrantedThreads = Granted;
+  // A handler may use elements that have been written ahead of an exit.
+  if (Stopping && runsAhead() && !Abandoned.exchange(true))
+    Interrupted = true;
   return Abandoned || !Stopping;
 }
 
@@ -286,6 +291,8 @@ static bool mirrorEachOther(const RangeList &Addresses) {
 
 /// Why the run must be undone, if it must.
 SerialReason Execution::judge() const noexcept {
+  if (Interrupted)
+    return SerialReason::Interrupted;
   if (!Job.Copies)
     return Abandoned ? SerialReason::Abandoned : SerialReason::None;
   const Bins &Copies = *Job.Copies;

@@ -86,6 +86,7 @@ private:
   };
 
   bool hasHistogram() const { return Job.Copies && !C.tiling().cursor_step; }
+  bool runsAhead() const { return Undo && Undo->bytes(); }
   void checkSharing();
   SerialReason judge() const noexcept;
   void allocate();
@@ -107,7 +108,7 @@ private:
   std::optional<UndoLog> Undo;
   unsigned GrantedThreads = 0;
   std::atomic<FloatState::FlagSet> Raised = 0;
-  bool Resumed = false;
+  bool Resumed = false, Interrupted = false;
   std::atomic<bool> Abandoned = false;
   std::atomic<bool> Stopping = false; ///< Abandoned or interrupted.
 };

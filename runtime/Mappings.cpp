@@ -20,6 +20,8 @@ using namespace spwave::rt;
 // The interface of Linux 6.11, which older headers lack.
 namespace {
 enum QueryFlag : uint8_t {
+  MayRead = 1 << 0,
+  MayWrite = 1 << 1,
   IsShared = 1 << 3,
   OrNext = 1 << 4,
   HasFile = 1 << 5,
@@ -95,7 +97,10 @@ static std::optional<Mapping> parse(std::string_view &Line) {
   Mapping M;
   M.Addresses.Low = static_cast<int64_t>(takeNumber(Line, '-'));
   M.Addresses.High = static_cast<int64_t>(takeNumber(Line, ' '));
-  M.Shared = takeField(Line, ' ').ends_with('s');
+  std::string_view Rights = takeField(Line, ' ');
+  M.Shared = Rights.ends_with('s');
+  M.Readable = Rights.starts_with('r');
+  M.Writable = Rights.starts_with("rw");
   M.Offset = takeNumber(Line, ' ');
   M.File.Major = takeNumber(Line, ':');
   M.File.Minor = takeNumber(Line, ' ');
@@ -149,7 +154,9 @@ bool Mappings::query(int64_t Address, Kind Wanted,
       {static_cast<int64_t>(Request.Start), static_cast<int64_t>(Request.End)},
       {Request.Major, Request.Minor, Request.Inode},
       Request.Offset,
-      (Request.Rights & IsShared) != 0};
+      (Request.Rights & IsShared) != 0,
+      (Request.Rights & MayRead) != 0,
+      (Request.Rights & MayWrite) != 0};
   return true;
 }
 

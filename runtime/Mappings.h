@@ -37,7 +37,7 @@ struct Mapping {
   Range Addresses = {};
   FileId File;
   uint64_t Offset = 0; ///< In the file, of the first address.
-  bool Shared = false;
+  bool Shared = false, Readable = false, Writable = false;
 
   bool hasFile() const { return File != FileId(); }
 };

@@ -6,6 +6,7 @@
 
 #include "runtime/Mirrors.h"
 #include "runtime/Limits.h"
+#include "runtime/Readable.h"
 #include <algorithm>
 #include <map>
 #include <span>
@@ -41,6 +42,7 @@ struct Mirrors::Piece {
   std::span<const Range> Offsets;
   bool Writes;
 
+  bool isProtected() const { return !(Writes ? View.Writable : View.Readable); }
   bool writesFile() const { return Writes && View.Shared; }
 
   /// Where \p R, which is one of the offsets, lies in the file.
@@ -81,8 +83,9 @@ std::vector<Mirrors::Piece> Mirrors::locate(bool OnlyWrites) {
           std::ranges::upper_bound(Rest, End, Within.Low, {}, &Range::High);
       auto Last =
           std::ranges::lower_bound(First, End, Within.High, {}, &Range::Low);
-      if (First != Last && View->hasFile())
-        Pieces.push_back({*View, Base, {First, Last}, Writes});
+      if (Piece P = {*View, Base, {First, Last}, Writes};
+          First != Last && (View->hasFile() || P.isProtected()))
+        Pieces.push_back(P);
       Reached = View->Addresses.High;
       Rest = std::ranges::upper_bound(Rest, End, Within.High, {}, &Range::High);
     }
@@ -107,6 +110,14 @@ bool Mirrors::writesShared() {
   return std::ranges::any_of(locate(/*OnlyWrites=*/true), &Piece::writesFile);
 }
 
+bool Mirrors::mayFault() {
+  return std::ranges::any_of(locate(/*OnlyWrites=*/false), [](const Piece &P) {
+    int64_t End =
+        std::min(P.Base + P.Offsets.back().High, P.View.Addresses.High);
+    return P.isProtected() || !isReadable(End - 1, End);
+  });
+}
+
 bool Mirrors::collide() {
   if (!writesShared())
     return false;
@@ -115,7 +126,7 @@ bool Mirrors::collide() {
     ByFileAndOrigin[P.View.File][originOf(P.View)].push_back(P);
 
   for (const auto &[File, Views] : ByFileAndOrigin) {
-    if (Views.size() == 1)
+    if (Views.size() == 1 || File == FileId())
       continue;
     RangeSet Written;
     RangeList Touched;

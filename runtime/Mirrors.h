@@ -33,6 +33,9 @@ public:
   /// Whether anything is written that another process may see.
   bool writesShared();
 
+  /// Whether a use lies in protected pages, or past the end of a file.
+  bool mayFault();
+
   /// Whether a byte is written at one address and touched at another.
   bool collide();
 
@@ -48,7 +51,7 @@ private:
   struct Piece;
 
   void add(uintptr_t Base, const RangeList &Offsets, bool Writes);
-  /// The parts of the uses that lie in files.
+  /// The parts of the uses that lie in files, or in protected pages.
   std::vector<Piece> locate(bool OnlyWrites);
 
   std::vector<Use> Uses;

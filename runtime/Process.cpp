@@ -38,8 +38,16 @@ Process &spwave::rt::process() {
   static Process *const Instance = [] {
     auto *New = new Process;
     // A forked child must not inherit the lock from a thread that it lacks.
-    auto Unlock = [] { process().Lock.unlock(); };
-    pthread_atfork([] { process().Lock.lock(); }, Unlock, Unlock);
+    auto Unlock = [] {
+      process().Lock.unlock();
+      endFork();
+    };
+    pthread_atfork(
+        [] {
+          beginFork();
+          process().Lock.lock();
+        },
+        Unlock, Unlock);
     return New;
   }();
   return *Instance;
@@ -91,4 +99,5 @@ void spwave::rt::report(const char *Omitted) {
   stopTeams();
   if (!HasReported && (Reports || isReportWanted()) && !isVisiting())
     revisit([](Caller &) { report(describeRefusal()); });
+  exitPastLibomp();
 }

@@ -23,7 +23,8 @@ const char *spwave::rt::describe(SerialReason Reason) {
   case SerialReason::Remeasuring:
     return "the serial loop was being timed for comparison";
   case SerialReason::Interrupted:
-    return "a signal arrived while the call was being prepared";
+    return "a signal arrived, and the parallel call could not wait for its "
+           "handler";
   case SerialReason::IndexOverwritten:
     return "the loop may overwrite its own indices, bounds or pointers, or "
            "overlaps a sum or count that it keeps in memory";
@@ -74,6 +75,11 @@ const char *spwave::rt::describe(SerialReason Reason) {
   case SerialReason::NotAlone:
     return "the loop may have to be undone, and another thread or process may "
            "be using the elements that it would never have reached";
+  case SerialReason::Timer:
+    return "the program handles SIGALRM, which the loop would keep waiting or "
+           "divert to another thread";
+  case SerialReason::MayFault:
+    return "the program handles faults, and the loop may cause one";
   case SerialReason::OtherHelper:
     return "the linker has kept another file's copy of a function that "
            "the loop calls, which may round otherwise; link the loop's file "

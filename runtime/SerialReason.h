@@ -45,6 +45,8 @@ enum class SerialReason : uint8_t {
   MappingsRefused,
   NotAlone,
   OtherHelper,
+  Timer,
+  MayFault,
 };
 
 /// Whether a call with \p Reason could not have been scheduled.

@@ -16,8 +16,6 @@ using namespace spwave::rt;
 static constexpr uint64_t MaxBands = 4096, MaxTilesPerBand = 256;
 /// The cycles of a tile that hide the cost of handing it out.
 static constexpr uint64_t MinTileWork = 16'000;
-/// A signal's handler waits for the end of a tile.
-static constexpr uint64_t MaxTileWork = 16'000'000;
 /// The cycles of a tile's row whose data stays in the cache for the next row.
 static constexpr uint64_t CachedWork = 150'000;
 

@@ -28,6 +28,9 @@
 
 namespace spwave::rt {
 
+/// In estimated cycles. A signal's handler waits for the end of a tile.
+constexpr uint64_t MaxTileWork = 16'000'000;
+
 /// The iterations that an executor is to run.
 struct LoopShape {
   uint64_t Rows;

@@ -11,6 +11,7 @@
 #include "runtime/SerialReason.h"
 #include "runtime/Survey.h"
 #include "runtime/TileGrid.h"
+#include "runtime/os/Host.h"
 #include <cerrno>
 #include <numeric>
 
@@ -92,6 +93,10 @@ Assignment spwave::rt::assignTiles(const Call &C, ScheduleSetting Setting,
     throw GiveUp(SerialReason::Overlap);
   Shape.Work =
       std::max(Shape.Work, std::reduce(Found.Work.begin(), Found.Work.end()));
+
+  // No row is cut short for a signal.
+  if (Shape.Work / Shape.Rows / Shape.Steps > MaxTileWork && hasTimerHandler())
+    throw GiveUp(SerialReason::Timer);
 
   unsigned Copies = Setting.Kind == Mode::Scramble ? ScrambledCopies : Threads;
   if (Found.Work.empty())

@@ -20,7 +20,8 @@ struct CallChains::Walk {
   void note(const uintptr_t *Top, uintptr_t ReturnAddress);
 
   Chain &Result;
-  const uintptr_t *Reached; ///< The top of the latest frame.
+  const uintptr_t
+      *Reached; ///< The top of the latest frame, or null to note none.
   bool Started = false;
 };
 
@@ -44,6 +45,8 @@ _Unwind_Reason_Code CallChains::Walk::step(_Unwind_Context *Context,
     Own.Result.Last = Address ? End::SignalFrame : End::Outermost;
     return _URC_END_OF_STACK;
   }
+  if (!Own.Reached)
+    return _URC_NO_REASON;
   // The walk begins on the runtime's stack, which may be anywhere.
   const auto *Top = reinterpret_cast<uintptr_t *>(_Unwind_GetCFA(Context));
   Own.Started |= Own.Reached < Top && Top <= Own.Reached + MaxSlotDepth;
@@ -78,5 +81,14 @@ bool CallChains::isInHandler(const void *Frame, const sigset_t &Blocked) {
   if (Found->Last != End::Unknown)
     return Found->Last == End::SignalFrame;
   // Without unwind tables there is only this, which is true of most handlers.
-  return hasAnyHandler(Blocked);
+  if (!hasAnyHandler(Blocked))
+    return false;
+  if (Found->Length < Found->Slots.size())
+    return true;
+  Chain &Spare = Known[Oldest % Known.size()];
+  Spare.Frame = nullptr;
+  Spare.Last = End::Unknown;
+  Walk Rest = {Spare, /*Reached=*/nullptr};
+  _Unwind_Backtrace(Walk::step, &Rest);
+  return Spare.Last != End::Outermost;
 }

@@ -66,6 +66,14 @@ unsigned spwave::rt::requestedThreads() {
   return Threads;
 }
 
+bool spwave::rt::isBindingRequested() {
+  static const bool Any = std::ranges::any_of(
+      std::array{"OMP_PROC_BIND", "OMP_PLACES", "KMP_AFFINITY",
+                 "GOMP_CPU_AFFINITY"},
+      [](const char *Name) { return std::getenv(Name) != nullptr; });
+  return Any;
+}
+
 static bool isSafe(std::string_view Name, std::string_view Value,
                    bool OnlyForLoops) {
   static constexpr std::array<std::string_view, 8> Extensions = {
@@ -74,13 +82,16 @@ static bool isSafe(std::string_view Name, std::string_view Value,
       "KMP_STACKSIZE", "KMP_WARNINGS"};
   if (Name == "OMP_NUM_THREADS")
     return parseThreads(Value).has_value();
-  if (Name == "GOMP_CPU_AFFINITY")
-    return parseList(Value, " ,-:", 0).has_value();
   if (!OnlyForLoops)
     return true;
+  if (Name == "GOMP_CPU_AFFINITY")
+    return parseList(Value, " ,-", 0).has_value();
+  // libomp fails an assertion on a place that is to be left out.
+  if (Name == "OMP_PLACES")
+    return Value.find('!') == std::string_view::npos;
   if (Name.starts_with("KMP_"))
     return std::ranges::find(Extensions, Name) != Extensions.end();
-  return !Name.starts_with("OMP_DISPLAY_");
+  return !Name.starts_with("OMP_DISPLAY_") && Name != "OMP_TOOL_VERBOSE_INIT";
 }
 
 namespace {

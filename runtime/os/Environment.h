@@ -22,6 +22,9 @@ namespace spwave::rt {
 /// The first call reads it, and warns of the latter.
 unsigned requestedThreads();
 
+/// Whether any variable may have libomp bind threads.
+bool isBindingRequested();
+
 /// Points `environ` at a vetted copy for the length of a scope. Another thread
 /// that looks meanwhile finds all of its own variables.
 class VettedEnvironment {

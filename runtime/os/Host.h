@@ -67,6 +67,12 @@ Admission visit(VisitBody Body);
 /// Runs \p Body whatever has happened, to go on with what a visit has begun.
 void revisit(VisitBody Body);
 
+/// Refuses the calling thread's visits from one call to the other. The
+/// program's fork handlers may run while those of the runtime and libomp hold
+/// locks.
+void beginFork();
+void endFork();
+
 /// Whether the calling thread is in a visit, or works for one.
 bool isVisiting();
 
@@ -91,6 +97,12 @@ void stayKillable();
 /// visit ends. Throws std::bad_alloc.
 bool isOnlyThread();
 
+/// Whether the program has a handler for SIGALRM, as for a time limit.
+bool hasTimerHandler();
+
+/// The same for SIGSEGV or SIGBUS. It must not run on a worker.
+bool hasFaultHandler();
+
 /// Whether a seccomp filter may kill the process for an unusual system call.
 bool isFiltered();
 
@@ -98,9 +110,13 @@ bool isFiltered();
 /// sandbox itself.
 void withdraw();
 
-/// Waits for the parallel regions that are under way, and starts no more. The
-/// process is exiting.
+/// Waits a while for the parallel regions that are under way, and starts no
+/// more. The process is exiting.
 void stopTeams();
+
+/// If one of those has still not ended, ends the process before libomp's
+/// destructor can free what the region uses.
+void exitPastLibomp();
 
 /// Whether malloc would succeed.
 bool canAllocate(size_t Bytes) noexcept;
@@ -123,7 +139,8 @@ void limitTeamsToCores();
 /// GiveUp.
 unsigned expectedTeamSize();
 
-/// Starts the threads. Throws GiveUp if several are wanted and there are none.
+/// Starts the threads. Throws GiveUp if several are wanted and there are none,
+/// or if a long visit would divert the program's timer to another thread.
 void requireTeam();
 
 /// Runs \p Body once on each of at most \p MaxThreads, of which the caller is

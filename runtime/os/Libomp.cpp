@@ -15,7 +15,9 @@
 #include "runtime/os/Workers.h"
 #include <algorithm>
 #include <atomic>
+#include <cstdio>
 #include <cstdlib>
+#include <cstring>
 #include <dlfcn.h>
 #include <link.h>
 #include <mutex>
@@ -23,6 +25,7 @@
 #include <span>
 #include <thread>
 #include <unistd.h>
+#include <utility>
 
 using namespace spwave::rt;
 
@@ -33,9 +36,15 @@ namespace {
 /// All but the atomics are guarded by the lock.
 struct Engine {
   std::mutex Lock;
+  void *Handle = nullptr;
   Libomp Functions = {};
+  /// libomp then fails an assertion if it is started a second time.
+  bool HasNoAffinity = false;
+  std::optional<int> ExitStatus;
   bool IsShared = false; ///< The program had loaded it.
   std::atomic<bool> IsLoaded = false, IsRunning = false, IsStopped = false;
+  /// libomp is shutting down, on a thread that is ending.
+  std::atomic<bool> IsEnding = false;
   /// The main thread, and the other live ones that libomp knows.
   unsigned Users = 0;
   std::atomic<unsigned> Uses = 0; ///< Objects of LibompUse.
@@ -49,15 +58,41 @@ struct Engine {
 
 struct UserState {
   TeamOfThread Team;
-  bool IsCounted = false, IsEnding = false;
+  bool IsCounted = false, IsEnding = false, HasShutDown = false;
 };
 } // namespace
 
 [[clang::no_destroy]] static constinit Engine TheEngine;
 static constinit thread_local UserState ThisUser;
 
-// NOLINTNEXTLINE(bugprone-reserved-identifier, readability-identifier-naming)
-extern "C" [[gnu::weak, gnu::visibility("default")]] void __kmpc_fork_call();
+// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming)
+extern "C" {
+[[gnu::weak, gnu::visibility("default")]] void __kmpc_fork_call();
+[[gnu::weak, gnu::visibility("default")]] void __lsan_disable();
+[[gnu::weak, gnu::visibility("default")]] void __lsan_enable();
+}
+// NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
+
+LibompsMemory::LibompsMemory() {
+  if (__lsan_disable)
+    __lsan_disable();
+}
+
+LibompsMemory::~LibompsMemory() {
+  if (__lsan_enable)
+    __lsan_enable();
+}
+
+/// Returns whether \p IsDone has come to hold within a second.
+template <typename Callable> static bool awaitBriefly(Callable IsDone) {
+  constexpr int MaxNaps = 5000;
+  for (int Nap = 0; Nap < MaxNaps; ++Nap) {
+    if (IsDone())
+      return true;
+    std::this_thread::sleep_for(std::chrono::microseconds(200));
+  }
+  return false;
+}
 
 TeamOfThread &spwave::rt::teamOfThread() { return ThisUser.Team; }
 
@@ -98,7 +133,7 @@ static void *openLibomp(bool &WasLoaded) {
 }
 
 static bool load(Engine &E) {
-  void *Handle = openLibomp(E.IsShared);
+  void *Handle = E.Handle = openLibomp(E.IsShared);
   bool Complete = Handle;
   auto Find = [&]<typename T>(T *&Function, const char *Name) {
     Function = reinterpret_cast<T *>(Complete ? dlsym(Handle, Name) : nullptr);
@@ -125,12 +160,25 @@ static bool load(Engine &E) {
   return Complete;
 }
 
-static std::vector<std::string> settingsForStart() {
+static std::vector<std::string> settingsForStart(const Engine &E) {
   std::vector<std::string> Settings = {"KMP_DUPLICATE_LIB_OK=true"};
-  // libomp aborts if it may read a thread's affinity and may not set it.
-  if (!CpuMask().install())
+  if (E.HasNoAffinity)
     Settings.emplace_back("KMP_AFFINITY=disabled");
+  if (!E.IsShared && !std::getenv("KMP_WARNINGS"))
+    Settings.emplace_back("KMP_WARNINGS=false");
   return Settings;
+}
+
+static bool canSetAffinity() {
+  // libomp aborts if it may read a thread's affinity and may not set it.
+  const char *Setting = std::getenv("KMP_AFFINITY");
+  return CpuMask().install() && !(Setting && strcasestr(Setting, "disabled"));
+}
+
+/// libomp aborts without one.
+static bool canCreateKey() {
+  pthread_key_t Key = {};
+  return pthread_key_create(&Key, nullptr) == 0 && pthread_key_delete(Key) == 0;
 }
 
 static void countUser(Engine &E) {
@@ -145,6 +193,9 @@ static void countUser(Engine &E) {
 // environment again. These two run before it and after it.
 static void beginChild() {
   Engine &E = TheEngine;
+  endFork();
+  if (isSandboxNoted())
+    return;
   E.Process = getpid();
   E.Uses = 0;
   // Another thread may have been half way through starting libomp.
@@ -152,17 +203,19 @@ static void beginChild() {
     E.Lock.unlock();
   else
     E.IsStopped = true;
-  E.IsRunning = false;
+  E.IsRunning = E.IsEnding = false;
   E.Users = 0;
   ThisUser = {};
   countUser(E);
   forgetWorkers();
+  // qemu-user aborts if the child of a threaded process starts a thread.
+  if (E.IsLoaded && isEmulated())
+    E.IsStopped = true;
   if (!E.IsLoaded || programUsesLibomp())
     return;
   E.ChildsAffinity.emplace();
   try {
-    E.ChildsVariables.emplace(std::vector<std::string>{"KMP_WARNINGS=false"},
-                              !E.IsShared);
+    E.ChildsVariables.emplace(settingsForStart(E), !E.IsShared);
   } catch (const std::bad_alloc &) { // NOLINT(bugprone-empty-catch)
     // libomp is about to find that out for itself.
   }
@@ -171,15 +224,18 @@ static void beginChild() {
 static void endChild() {
   TheEngine.ChildsVariables.reset();
   TheEngine.ChildsAffinity.reset();
+  endFork();
 }
 
 static bool start(Engine &E) {
-  if (!canMap(StartUpBytes) || hasNewFilter())
+  if (E.HasNoAffinity || !canMap(StartUpBytes) || !canCreateKey() ||
+      hasNewFilter())
     return false;
   Registration StandIn;
   if (!StandIn || (!E.IsLoaded && !load(E)))
     return false;
-  std::vector<std::string> Settings = settingsForStart();
+  E.HasNoAffinity = !canSetAffinity();
+  std::vector<std::string> Settings = settingsForStart(E);
   if (std::optional<std::string> Watch = settingForWatching())
     Settings.push_back(*Watch);
   VettedEnvironment Variables(std::move(Settings), !E.IsShared);
@@ -191,9 +247,16 @@ static bool start(Engine &E) {
   if (size_t Needed = neededStackBytes(); E.Functions.GetStackBytes() < Needed)
     E.Functions.SetStackBytes(Needed);
   if (!E.IsLoaded) {
-    pthread_atfork(nullptr, nullptr, endChild);
-    std::atexit(stopTeams);
+    pthread_atfork(beginFork, endFork, endChild);
+    on_exit(
+        [](int Status, void *) {
+          TheEngine.ExitStatus = Status;
+          stopTeams();
+        },
+        nullptr);
   }
+  // libomp has looked for functions that are not there.
+  dlerror();
   return E.IsLoaded = E.IsRunning = true;
 }
 
@@ -208,10 +271,17 @@ struct EndNotice {
 static bool enrol(Engine &E) {
   if (ThisUser.Team.Retry.skips())
     return false;
-  std::lock_guard Guard(E.Lock);
+  // Its holder may be waiting for the loader, whose lock this thread may have.
+  std::unique_lock Guard(E.Lock, std::defer_lock);
   KeptAffinity Own;
-  countUser(E);
-  if (!ThisUser.IsCounted || !(E.IsRunning || start(E))) {
+  LibompsMemory Unchecked;
+  if (awaitBriefly([&] {
+        if (Guard.try_lock() && E.IsEnding)
+          Guard.unlock();
+        return Guard.owns_lock();
+      }))
+    countUser(E);
+  if (!Guard || !ThisUser.IsCounted || !(E.IsRunning || start(E))) {
     ThisUser.Team.Retry.noteFailure();
     return false;
   }
@@ -227,73 +297,110 @@ static bool enrol(Engine &E) {
 
 LibompUse::LibompUse() {
   Engine &E = TheEngine;
+  if (E.IsStopped || ThisUser.IsEnding)
+    return;
   ++E.Uses;
   try {
-    if (!E.IsStopped && !ThisUser.IsEnding &&
-        (ThisUser.Team.Size != 0 || enrol(E)))
+    if (!E.IsStopped && (ThisUser.Team.Size != 0 || enrol(E)))
       Library = &E.Functions;
-  } catch (...) {
-    --E.Uses;
-    throw;
+  } catch (const std::bad_alloc &) {
+    ThisUser.Team.Retry.noteFailure();
   }
+  if (!Library)
+    --E.Uses;
 }
 
-LibompUse::~LibompUse() { --TheEngine.Uses; }
+LibompUse::~LibompUse() {
+  if (Library)
+    --TheEngine.Uses;
+}
 
-/// Has libomp end its threads, now or when the last thread that it knows ends.
-/// The calling thread may never use it again.
-static void shutDown(Engine &E) {
-  constexpr int HardPause = 2;
+static constexpr int HardPause = 2;
+
+/// Has libomp end its threads once the last thread that it knows has ended.
+static void shutDownAfterThisThread(Engine &E) {
   KeptAffinity Own;
   constexpr Libomp::Location Here;
   E.Functions.GlobalThread(&Here);
-  E.Functions.Pause(HardPause);
-  E.IsRunning = false;
+  // If a thread that it knows asks, it forgets that thread twice.
+  auto Ask = [](void *) -> void * {
+    TheEngine.Functions.Pause(HardPause);
+    return nullptr;
+  };
+  pthread_t Stranger = {};
+  pthread_attr_t Attributes;
+  pthread_attr_init(&Attributes);
+  pthread_attr_setstacksize(&Attributes, neededStackBytes());
+  if (pthread_create(&Stranger, &Attributes, Ask, nullptr) == 0) {
+    pthread_join(Stranger, nullptr);
+    E.IsRunning = false;
+    E.IsEnding = true;
+  }
+  pthread_attr_destroy(&Attributes);
 }
 
 /// A process ends with its last thread, and that must not be one of libomp's.
-/// The key is older than libomp's, so libomp still knows the thread.
+/// The key is older than libomp's, so libomp still knows the thread. Its second
+/// turn comes after libomp's.
 static void endUser(void *) {
   Engine &E = TheEngine;
-  ThisUser.IsEnding = true;
+  if (std::exchange(ThisUser.IsEnding, true) && ThisUser.HasShutDown) {
+    E.IsEnding = false;
+    return;
+  }
   if (E.IsStopped || isSandboxed())
     return;
   revisit([&](Caller &) {
     ++E.Uses;
     if (std::lock_guard Guard(E.Lock);
-        --E.Users == 0 && E.IsRunning && !E.IsStopped)
-      shutDown(E);
+        --E.Users == 0 && E.IsRunning && !E.IsStopped && !programUsesLibomp()) {
+      shutDownAfterThisThread(E);
+      ThisUser.HasShutDown = true;
+      pthread_setspecific(*E.UserKey, &ThisUser);
+    }
     --E.Uses;
   });
 }
 
 void spwave::rt::stopTeams() {
-  TheEngine.IsStopped = true;
   // The handler of a fault may call exit from within a region.
-  if (isVisiting() || TheEngine.Uses == 0)
+  if (!TheEngine.IsStopped.exchange(true) && !isVisiting() && isLibompInUse())
+    revisit([](Caller &) { awaitBriefly([] { return !isLibompInUse(); }); });
+}
+
+void spwave::rt::exitPastLibomp() {
+  if (!isLibompInUse() || !TheEngine.ExitStatus || isSandboxNoted())
     return;
-  revisit([](Caller &) {
-    while (TheEngine.Uses != 0)
-      std::this_thread::sleep_for(std::chrono::microseconds(50));
-  });
+  std::fflush(nullptr);
+  _exit(*TheEngine.ExitStatus);
+}
+
+/// Ends libomp's threads at once, if it knows no other thread than the caller.
+static void shutDownNow(Engine &E) {
+  std::unique_lock Guard(E.Lock, std::try_to_lock);
+  if (!Guard || E.Users != ThisUser.IsCounted || programUsesLibomp())
+    return;
+  std::vector<pid_t> Workers = listWorkers();
+  KeptAffinity Own;
+  constexpr Libomp::Location Here;
+  E.Functions.GlobalThread(&Here);
+  E.Functions.Pause(HardPause);
+  E.IsRunning = false;
+  std::ranges::for_each(Workers, awaitEndOf);
+  // Its fork handler would make system calls too.
+  dlclose(E.Handle);
 }
 
 void spwave::rt::withdraw() {
-  Engine &E = TheEngine;
   if (isSandboxed() || isUnannouncedChild())
     return;
   stopTeams();
-  if (E.IsRunning && !E.IsShared && !programUsesLibomp())
-    visit([&](Caller &) {
+  if (TheEngine.IsRunning)
+    visit([](Caller &) {
       try {
-        std::lock_guard Guard(E.Lock);
-        std::vector<pid_t> Workers = listWorkers();
-        shutDown(E);
-        // With another user, they end when that one does.
-        if (E.Users == ThisUser.IsCounted)
-          std::ranges::for_each(Workers, awaitEndOf);
+        shutDownNow(TheEngine);
       } catch (const std::bad_alloc &) { // NOLINT(bugprone-empty-catch)
-        // They stay, and sleep.
+        // The threads stay, and sleep.
       }
     });
   noteSandbox();
@@ -306,6 +413,6 @@ void spwave::rt::withdraw() {
     E.UserKey = Key;
   if (gettid() == getpid())
     countUser(E);
-  if (pthread_atfork(nullptr, nullptr, beginChild) != 0)
+  if (pthread_atfork(beginFork, endFork, beginChild) != 0)
     E.IsStopped = true;
 }

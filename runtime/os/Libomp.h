@@ -54,8 +54,7 @@ struct Libomp {
 /// Lets the calling thread call libomp for the length of a scope.
 class LibompUse {
 public:
-  /// Starts libomp, and makes the thread known to it, if need be. Throws
-  /// std::bad_alloc.
+  /// Starts libomp, and makes the thread known to it, if need be.
   LibompUse();
   LibompUse(const LibompUse &) = delete;
   LibompUse &operator=(const LibompUse &) = delete;
@@ -67,6 +66,16 @@ public:
 
 private:
   const Libomp *Library = nullptr;
+};
+
+/// Keeps LeakSanitizer from what is allocated during a scope. In a forked child
+/// libomp forgets all its memory, which would count as the program's leak.
+class LibompsMemory {
+public:
+  LibompsMemory();
+  LibompsMemory(const LibompsMemory &) = delete;
+  LibompsMemory &operator=(const LibompsMemory &) = delete;
+  ~LibompsMemory();
 };
 
 /// Whether the program or the runtime has a use for libomp already.

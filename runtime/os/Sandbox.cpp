@@ -69,6 +69,12 @@ static constinit std::atomic<bool> Announced = false;
 
 void spwave::rt::noteSandbox() { Announced = true; }
 
+bool spwave::rt::isSandboxNoted() { return Announced; }
+
+bool spwave::rt::isEmulated() {
+  return prctl(PR_GET_SECCOMP, 0, 0, 0, 0) < 0 && errno == EINVAL;
+}
+
 bool spwave::rt::isFiltered() { return Inherited.Mode > 0; }
 
 bool spwave::rt::isSandboxed() {

@@ -26,6 +26,10 @@ bool hasNewFilter();
 
 /// Makes the answer yes from now on, for all threads.
 void noteSandbox();
+bool isSandboxNoted();
+
+/// Whether the process runs under qemu-user, which knows nothing of seccomp.
+bool isEmulated();
 
 } // namespace spwave::rt
 

@@ -5,17 +5,22 @@
 //===----------------------------------------------------------------------===//
 
 #include "runtime/os/Signals.h"
+#include "runtime/os/Host.h"
 #include <bit>
 #include <initializer_list>
 
 using namespace spwave::rt;
 
-sigset_t spwave::rt::blockSignals() {
-  sigset_t Signals;
+sigset_t spwave::rt::asynchronousSignals() {
+  sigset_t Signals = {};
   sigfillset(&Signals);
   for (int Fault : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS})
     sigdelset(&Signals, Fault);
-  sigset_t Before = {};
+  return Signals;
+}
+
+sigset_t spwave::rt::blockSignals() {
+  sigset_t Signals = asynchronousSignals(), Before = {};
   pthread_sigmask(SIG_BLOCK, &Signals, &Before);
   return Before;
 }
@@ -28,6 +33,12 @@ static bool hasHandler(int Signal) {
   struct sigaction Action = {};
   return sigaction(Signal, nullptr, &Action) == 0 &&
          Action.sa_handler != SIG_DFL && Action.sa_handler != SIG_IGN;
+}
+
+bool spwave::rt::hasTimerHandler() { return hasHandler(SIGALRM); }
+
+bool spwave::rt::hasFaultHandler() {
+  return hasHandler(SIGSEGV) || hasHandler(SIGBUS);
 }
 
 template <typename Callable>

@@ -26,8 +26,10 @@ inline sigset_t toSignals(uint64_t Word) {
   return Signals;
 }
 
-/// Blocks all signals on the calling thread but those of its own faults, and
-/// returns the mask that it had.
+/// All but those of a thread's own faults.
+sigset_t asynchronousSignals();
+
+/// Blocks those on the calling thread, and returns the mask that it had.
 sigset_t blockSignals();
 
 void setSignalMask(const sigset_t &Mask);

@@ -17,6 +17,7 @@
 #include <algorithm>
 #include <atomic>
 #include <exception>
+#include <unistd.h>
 #include <utility>
 
 using namespace spwave::rt;
@@ -59,9 +60,11 @@ static unsigned countProcessors() {
 
 /// Whether the team would be of one, so that libomp need not even be loaded.
 static bool needsNoLibomp() {
-  unsigned Requested = requestedThreads();
-  return !isLibompPresent() && limitToCores(Requested ? Requested : UINT32_MAX,
-                                            countProcessors()) == 1;
+  // The program's own OpenMP may have changed the number, or bound the thread.
+  bool Present = isLibompPresent();
+  return (requestedThreads() == 1 && !Present) ||
+         (limitToCores(UINT32_MAX, countProcessors()) == 1 &&
+          !(Present && isBindingRequested()));
 }
 
 static unsigned wantedTeamSize(const LibompUse &Library) {
@@ -117,6 +120,7 @@ static void fork(const LibompUse &Library, unsigned Threads, Region &R) {
 /// Has libomp start its threads now, while there is room. It keeps them.
 static void startThreads(const LibompUse &Library, unsigned Threads) {
   HeldSignals Inherited;
+  LibompsMemory Unchecked;
   KeptAffinity Own;
   int Dynamic = Library->GetDynamic();
   Library->SetDynamic(0);
@@ -177,6 +181,11 @@ static SerialReason withTeam(Callable Action) noexcept {
 }
 
 void spwave::rt::requireTeam() {
+  // Linux gives a signal to the main thread unless that blocks it. Time limits
+  // rely on this, when their handlers jump.
+  if (hasTimerHandler() && gettid() == getpid() &&
+      mayOthersHandle(SIGALRM, listWorkers()))
+    throw GiveUp(SerialReason::Timer);
   if (SerialReason Reason = withTeam([](const LibompUse &, unsigned) {});
       Reason != SerialReason::None)
     throw GiveUp(Reason);

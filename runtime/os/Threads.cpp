@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "runtime/os/Threads.h"
+#include "runtime/os/Signals.h"
 #include <algorithm>
 #include <csignal>
 #include <cstdint>
@@ -52,8 +53,37 @@ static int64_t processorTimeOf(std::span<const pid_t> Threads) {
   return Sum;
 }
 
+static std::ifstream openFileOf(pid_t Thread, const char *Name) {
+  return std::ifstream(TaskFolder + ("/" + std::to_string(Thread)) + "/" +
+                       Name);
+}
+
+/// The signals that have a handler, and that \p Thread does not block.
+static uint64_t handledBy(pid_t Thread) {
+  uint64_t Blocked = 0, Caught = UINT64_MAX;
+  std::ifstream Status = openFileOf(Thread, "status");
+  for (std::string Key; Status >> Key; Status.ignore(INT32_MAX, '\n'))
+    if (Key == "SigBlk:" || Key == "SigCgt:")
+      Status >> std::hex >> (Key == "SigBlk:" ? Blocked : Caught);
+  return Caught & ~Blocked & toWord(asynchronousSignals());
+}
+
+static std::vector<pid_t> othersAmong(std::vector<pid_t> Threads,
+                                      std::span<const pid_t> Ignored) {
+  std::erase_if(Threads, [&, Own = gettid()](pid_t Thread) {
+    return Thread == Own || std::ranges::count(Ignored, Thread);
+  });
+  return Threads;
+}
+
+bool spwave::rt::mayOthersHandle(int Signal, std::span<const pid_t> Ignored) {
+  return std::ranges::any_of(
+      othersAmong(listThreads(), Ignored),
+      [&](pid_t Thread) { return handledBy(Thread) >> (Signal - 1) & 1; });
+}
+
 static bool waitsForAnother(pid_t Thread, std::span<const pid_t> All) {
-  std::ifstream Call(TaskFolder + ("/" + std::to_string(Thread)) + "/syscall");
+  std::ifstream Call = openFileOf(Thread, "syscall");
   uint64_t Number = 0, Address = 0, Operation = 0, Value = 0, Timeout = 0;
   if (!(Call >> Number >> std::hex >> Address >> Operation >> Value >> Timeout))
     return false;
@@ -66,17 +96,16 @@ static bool waitsForAnother(pid_t Thread, std::span<const pid_t> All) {
 }
 
 bool spwave::rt::areOthersAsleep(std::span<const pid_t> Ignored) {
-  std::vector<pid_t> All = listThreads(), Others = All;
-  std::erase_if(Others, [&, Own = gettid()](pid_t Thread) {
-    return Thread == Own || std::ranges::count(Ignored, Thread);
-  });
+  std::vector<pid_t> All = listThreads(), Others = othersAmong(All, Ignored);
   // They are asked in turn, so none may have run, woken another or started one
   // meanwhile.
   int64_t Before = processorTimeOf(Others);
   return !All.empty() &&
-         std::ranges::all_of(
-             Others,
-             [&](pid_t Thread) { return waitsForAnother(Thread, All); }) &&
+         std::ranges::all_of(Others,
+                             [&](pid_t Thread) {
+                               return waitsForAnother(Thread, All) &&
+                                      !handledBy(Thread);
+                             }) &&
          listThreads() == All && processorTimeOf(Others) == Before;
 }
 

@@ -16,8 +16,12 @@ namespace spwave::rt {
 unsigned countThreads();
 
 /// Whether every thread but the caller and \p Ignored waits, with no time
-/// limit, for another to wake it. Then none will run until the caller lets it.
+/// limit, for another to wake it, and can run no signal's handler. Then none
+/// will run until the caller lets it.
 bool areOthersAsleep(std::span<const pid_t> Ignored);
+
+/// Whether such a thread can run the handler of \p Signal.
+bool mayOthersHandle(int Signal, std::span<const pid_t> Ignored);
 
 /// The kernel counts a thread a little longer than it takes to join it, and for
 /// as long as a debugger likes. This waits for the first.

@@ -28,6 +28,11 @@ static Admission refuse(Admission Verdict, const char *Cause) {
   return Verdict;
 }
 
+static constinit thread_local unsigned ForksUnderWay = 0;
+
+void spwave::rt::beginFork() { ++ForksUnderWay; }
+void spwave::rt::endFork() { --ForksUnderWay; }
+
 bool spwave::rt::isVisiting() { return CurrentVisit.Shared; }
 
 const char *spwave::rt::describeRefusal() { return LatestRefusal; }
@@ -76,7 +81,7 @@ static bool cancelsAsynchronously() {
 
 Admission spwave::rt::visit(VisitBody Body) {
   // A hook in malloc, or the handler of a fault, has a loop of its own.
-  if (isVisiting())
+  if (isVisiting() || ForksUnderWay)
     return Admission::NotNow;
   if (isSandboxed())
     return refuse(Admission::Never, "the program has sandboxed itself");

@@ -123,7 +123,7 @@ struct Tool {
 };
 
 enum { ParallelBegin = 3, ImplicitTask = 7 };
-enum { ScopeBegin = 1, TaskIsImplicit = 2 };
+enum { ScopeBegin = 1, TaskIsInitial = 1, TaskIsImplicit = 2 };
 } // namespace
 
 /// A region's data is the signal mask of the thread that starts it. No real one
@@ -143,6 +143,9 @@ static void beginRegion(ToolData *, const void *, ToolData *Region, unsigned,
 
 static void noteTask(int Endpoint, ToolData *Region, ToolData *, unsigned,
                      unsigned, int Flags) {
+  // A thread of the program's has made itself known to libomp.
+  if (Endpoint == ScopeBegin && (Flags & TaskIsInitial) && !isVisiting())
+    HasSeenRegion = true;
   if (Endpoint != ScopeBegin || !(Flags & TaskIsImplicit) ||
       *Region == OwnRegion)
     return;
