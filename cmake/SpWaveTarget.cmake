@@ -48,8 +48,8 @@ endfunction()
 function(spwave_add_target prefix version)
   add_library(SpWave::SpWave SHARED IMPORTED ${ARGN})
   set_target_properties(SpWave::SpWave PROPERTIES
-    IMPORTED_LOCATION "${prefix}/lib/libspwave_rt.so.1"
-    IMPORTED_SONAME libspwave_rt.so.1
+    IMPORTED_LOCATION "${prefix}/lib/libspwave_rt.so.2"
+    IMPORTED_SONAME libspwave_rt.so.2
     INTERFACE_INCLUDE_DIRECTORIES "${prefix}/include"
     # With -fuse-ld=lld, this loads the plugin in the linker too.
     INTERFACE_LINK_OPTIONS "$<$<LINK_LANGUAGE:C,CXX,Fortran>:-B${prefix}/lib/spwave/>")

@@ -45,7 +45,7 @@ ExternalProject_Add(SpWaveBuild
   BINARY_DIR ${prefix}
   ${generator}
   CMAKE_CACHE_ARGS ${settings}
-  BUILD_BYPRODUCTS ${prefix}/lib/libspwave_rt.so.1
+  BUILD_BYPRODUCTS ${prefix}/lib/libspwave_rt.so.2
   BUILD_ALWAYS TRUE
   USES_TERMINAL_BUILD TRUE
   INSTALL_COMMAND "")

@@ -10,8 +10,26 @@
 #include "analysis/Refusal.h"
 #include "transforms/Abi.h"
 
+#include "llvm/ADT/SetVector.h"
+#include "llvm/IR/InstIterator.h"
+
 using namespace llvm;
 using namespace spwave;
+
+/// Whether the program's own malloc or one of its kin may call \p F.
+static bool isPartOfAllocator(const Function &F) {
+  SmallSetVector<const Function *, 8> Reached;
+  for (StringRef Name : {"malloc", "calloc", "realloc", "free", "aligned_alloc",
+                         "memalign", "posix_memalign"})
+    if (const Function *Own = F.getParent()->getFunction(Name))
+      Reached.insert(Own);
+  for (size_t Done = 0; Done < Reached.size(); ++Done)
+    for (const Instruction &I : instructions(Reached[Done]))
+      if (const auto *Call = dyn_cast<CallBase>(&I);
+          Call && Call->getCalledFunction())
+        Reached.insert(Call->getCalledFunction());
+  return Reached.contains(&F);
+}
 
 Error spwave::checkFunction(const Function &F) {
   if (!hasRuntime(*F.getParent()))
@@ -23,6 +41,9 @@ Error spwave::checkFunction(const Function &F) {
       return refuse(Reason::Sanitizer);
   if (F.hasGC())
     return refuse(Reason::Unsupported, nullptr, "garbage collection");
+  // The runtime allocates.
+  if (isPartOfAllocator(F))
+    return refuse(Reason::Unsupported, nullptr, "the program's own malloc");
   return Error::success();
 }
 

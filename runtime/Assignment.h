@@ -25,6 +25,7 @@ struct Assignment {
   std::unique_ptr<Bins> Copies = nullptr;
   /// The addresses of the cursors that move, and of what they fill.
   RangeList Filled = {};
+  spwave_executor_kind Executor = SPWAVE_IN_PLACE;
 };
 
 } // namespace spwave::rt

@@ -67,7 +67,7 @@ set_source_files_properties(Unchecked.cpp PROPERTIES
 add_library(spwave_rt SHARED Announcement.cpp Entry.cpp Steering.cpp)
 target_link_libraries(spwave_rt PRIVATE SpWaveRuntimeCore)
 set_target_properties(spwave_rt PROPERTIES
-  SUFFIX .so.1
+  SUFFIX .so.2
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 # A private C++ library keeps the runtime's allocations away from a program's
 # own operator new. The runtime outlives dlclose, since it owes a report.
@@ -78,4 +78,4 @@ target_link_options(spwave_rt PRIVATE
   LINKER:-z,nodelete,-z,now)
 
 file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/lib/libspwave_rt.so
-  CONTENT "INPUT(libspwave_rt.so.1)\n")
+  CONTENT "INPUT(libspwave_rt.so.2)\n")

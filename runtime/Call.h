@@ -8,6 +8,7 @@
 #define SPWAVE_RUNTIME_CALL_H
 
 #include "runtime/abi.h"
+#include <algorithm>
 #include <span>
 
 namespace spwave::rt {
@@ -22,6 +23,12 @@ struct Call {
   }
   std::span<const uint64_t> scalars() const {
     return {Args.scalars, Info.num_scalars};
+  }
+  /// Null if the loop has none of that kind.
+  const spwave_executor *executor(spwave_executor_kind Kind) const {
+    std::span All(Info.executors, Info.num_executors);
+    auto Found = std::ranges::find(All, Kind, &spwave_executor::kind);
+    return Found == All.end() ? nullptr : &*Found;
   }
   bool has(spwave_loop_flag Flag) const { return Info.flags & Flag; }
   /// Only for a loop that has SPWAVE_TILED.

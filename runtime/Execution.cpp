@@ -74,6 +74,9 @@ Execution::Execution(const Call &C, Assignment TheJob, Workspace Memory,
   // Each thread has its own errno, and the runtime clears and restores it.
   if (Job.Ranges->touches(C, &errno, sizeof errno))
     throw GiveUp(SerialReason::TouchesErrno);
+  // No iteration is cut short, so the time limit might never be enforced.
+  if (C.has(SPWAVE_MAY_NOT_END) && hasTimerHandler())
+    throw GiveUp(SerialReason::Timer);
   requireTeam();
   checkSharing();
   allocate();
@@ -195,7 +198,7 @@ void Execution::serve(spwave_worker &Worker) {
       copyUnchecked(S.copy, reinterpret_cast<void *>(S.original), S.bytes);
   Environment.install();
   errno = 0;
-  C.Info.executor(&C.Args, &Worker);
+  C.executor(Job.Executor)->run(&C.Args, &Worker);
   orderStreamingStores();
   Raised |= FloatState::current().flags();
 }

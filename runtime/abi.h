@@ -186,6 +186,7 @@ enum spwave_loop_flag {
   SPWAVE_UNLINKED = 8,        ///< Has dependences only if its arrays overlap.
   SPWAVE_TILED = 16,          ///< spwave_loop_info::tiling is there.
   SPWAVE_WRITES_NOTHING = 32, ///< And has no exits: only its start is surveyed.
+  SPWAVE_MAY_NOT_END = 64, ///< An iteration repeats until a number converges.
 };
 
 /// One thread's stand-in for the `bytes` bytes at address `original`.
@@ -255,6 +256,18 @@ typedef struct spwave_helper {
 
 typedef struct spwave_worker spwave_worker;
 
+enum spwave_executor_kind {
+  SPWAVE_IN_PLACE, ///< Runs on the processor, with the arrays where they are.
+};
+
+/// One way to run a loop's iterations. The runtime chooses among a loop's.
+typedef struct spwave_executor {
+  uint64_t kind; ///< A spwave_executor_kind.
+  /// Runs one thread's tasks. It keeps nothing from one to the next, so that it
+  /// can return for a signal's sake and be called again.
+  void (*run)(const spwave_call *call, spwave_worker *worker);
+} spwave_executor;
+
 /// What is known of a loop at compile time.
 typedef struct spwave_loop_info {
   uint32_t abi_version;
@@ -283,9 +296,8 @@ typedef struct spwave_loop_info {
   /// run the others.
   void (*resume)(const spwave_call *call);
   const spwave_tiling *tiling;
-  /// Runs one thread's tasks. It keeps nothing from one to the next, so that it
-  /// can return for a signal's sake and be called again.
-  void (*executor)(const spwave_call *call, spwave_worker *worker);
+  const spwave_executor *executors; ///< One of them is SPWAVE_IN_PLACE.
+  uint64_t num_executors;
   const spwave_helper *helpers;
   uint64_t num_helpers;
 } spwave_loop_info;

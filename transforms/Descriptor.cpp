@@ -146,7 +146,10 @@ GlobalVariable *spwave::emitDescriptor(Function &Parent, const LoopName &Name,
       orNull(M, P.RunsToEnd ? nullptr : emitResume(Parent, P)),
       orNull(M, P.Tiled ? emitTiling(Parent, P, S, Runs.RowBytes, Inspectors)
                         : nullptr),
-      Runs.Body,
+      emitConstant(
+          M, ConstantStruct::getAnon({B.getInt64(SPWAVE_IN_PLACE), Runs.Body}),
+          "executors"),
+      B.getInt64(1),
       orNull(M, Helpers.empty() ? nullptr : emitHelpers(M, Helpers)),
       B.getInt64(Helpers.size()),
   });

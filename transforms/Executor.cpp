@@ -91,7 +91,7 @@ static void emitRange(IRBuilderBase &B, const Plan &P,
 ///       }
 Executor spwave::emitExecutor(Function &Parent, const Plan &P,
                               const DebugLoc &Location) {
-  using Pointer = decltype(spwave_loop_info::executor);
+  using Pointer = decltype(spwave_executor::run);
   IRBuilder<> B(beginFunction(Parent, "executor",
                               Signature<Pointer>::get(Parent.getContext()),
                               {"call", "worker"}));

@@ -42,12 +42,15 @@ template <typename Callable>
 static double secondsToRun(const Plan &S, Callable Row) {
   // A loop that declares no accesses leaves the runtime nothing to check.
   spwave_loop_info Info = {};
-  Info.executor = [](const spwave_call *Call, spwave_worker *Worker) {
+  auto Body = [](const spwave_call *Call, spwave_worker *Worker) {
     Callable Own = *static_cast<Callable *>(Call->env);
     while (const spwave_task *Task = spwave_next_task(Worker))
       for (uint32_t I : std::span(Task->begin, Task->end))
         Own(static_cast<int>(I));
   };
+  spwave_executor InPlace = {SPWAVE_IN_PLACE, Body};
+  Info.executors = &InPlace;
+  Info.num_executors = 1;
   spwave_call Args = {};
   Args.env = &Row;
   Args.trips = 1;

@@ -36,7 +36,6 @@ namespace {
 /// All but the atomics are guarded by the lock.
 struct Engine {
   std::mutex Lock;
-  void *Handle = nullptr;
   Libomp Functions = {};
   /// libomp then fails an assertion if it is started a second time.
   bool HasNoAffinity = false;
@@ -133,7 +132,7 @@ static void *openLibomp(bool &WasLoaded) {
 }
 
 static bool load(Engine &E) {
-  void *Handle = E.Handle = openLibomp(E.IsShared);
+  void *Handle = openLibomp(E.IsShared);
   bool Complete = Handle;
   auto Find = [&]<typename T>(T *&Function, const char *Name) {
     Function = reinterpret_cast<T *>(Complete ? dlsym(Handle, Name) : nullptr);
@@ -387,8 +386,6 @@ static void shutDownNow(Engine &E) {
   E.Functions.Pause(HardPause);
   E.IsRunning = false;
   std::ranges::for_each(Workers, awaitEndOf);
-  // Its fork handler would make system calls too.
-  dlclose(E.Handle);
 }
 
 void spwave::rt::withdraw() {

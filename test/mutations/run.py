@@ -30,7 +30,7 @@ from pathlib import Path
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent.parent
 
-PLUGIN, RUNTIME = "lib/spwave/libSpWavePass.so", "lib/libspwave_rt.so.1"
+PLUGIN, RUNTIME = "lib/spwave/libSpWavePass.so", "lib/libspwave_rt.so.2"
 PREFIX_FILES = [
     PLUGIN,
     RUNTIME,

@@ -10,7 +10,8 @@
 // RUN:   | FileCheck %s --check-prefixes=CHECK,WARNS
 // RUN: env 'OMP_NUM_THREADS= 3 , 2' %same | FileCheck %s --check-prefixes=CHECK,THREE
 // RUN: env GOMP_CPU_AFFINITY=2x KMP_FORCE_REDUCTION=no OMP_DISPLAY_AFFINITY=true \
-// RUN:   %same | FileCheck %s
+// RUN:   'OMP_PLACES=!{0}' OMP_NESTED=true %same | FileCheck %s
+// RUN: env KMP_AFFINITY=disabled %same | FileCheck %s
 
 // CHECK:      child's status 0
 // CHECK:      status 0

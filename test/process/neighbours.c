@@ -7,6 +7,7 @@
 // RUN: %same sleeper | FileCheck %s --check-prefix=SCHEDULED
 // RUN: %same thread | FileCheck %s --check-prefix=SERIAL
 // RUN: %same timed | FileCheck %s --check-prefix=SERIAL
+// RUN: %same handler | FileCheck %s --check-prefix=SERIAL
 // RUN: %same shared | FileCheck %s --check-prefix=SERIAL
 
 // SCHEDULED: until: 2 threads
@@ -31,6 +32,11 @@ SETUP void *await(void *deadline) {
   return NULL;
 }
 
+SETUP void wake(int signal) {
+  (void)signal;
+  sem_post(&Never);
+}
+
 SETUP void *spin(void *unused) {
   while (!unused)
     sched_yield();
@@ -51,7 +57,9 @@ __attribute__((optnone)) int main(int argc, char **argv) {
                    (CASE("shared") ? MAP_SHARED : MAP_PRIVATE) | MAP_ANONYMOUS, -1, 0);
   static struct timespec later = {.tv_sec = 1L << 33};
   sem_init(&Never, 0, 0);
-  if (CASE("sleeper") || CASE("timed"))
+  if (CASE("handler"))
+    signal(SIGUSR1, wake);
+  if (CASE("sleeper") || CASE("timed") || CASE("handler"))
     start(await, CASE("timed") ? &later : NULL);
   if (CASE("thread"))
     start(spin, NULL);

@@ -7,7 +7,7 @@
 ;
 ; RUN: %opt -passes=spwave -S %s | FileCheck %s
 
-; CHECK: @spwave.info = {{.*}} { i32 5, {{.*}} ptr @follow.spwave.survey, ptr @follow.spwave.trace, ptr @follow.spwave.resume, ptr null, ptr @follow.spwave.executor
+; CHECK: @spwave.info = {{.*}} { i32 5, {{.*}} ptr @follow.spwave.survey, ptr @follow.spwave.trace, ptr @follow.spwave.resume, ptr null, ptr @spwave.executors, i64 1
 ; CHECK: @spwave.loop = internal global {{.*}} { i64 1, ptr null, ptr @spwave.info }
 
 ; A short loop pays one comparison.

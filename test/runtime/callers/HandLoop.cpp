@@ -98,7 +98,9 @@ HandLoop::HandLoop(const char *Name, std::vector<spwave_access> TheAccesses,
   Info.survey = survey;
   Info.trace = trace;
   Info.resume = commit;
-  Info.executor = executor;
+  static constexpr spwave_executor InPlace = {SPWAVE_IN_PLACE, executor};
+  Info.executors = &InPlace;
+  Info.num_executors = 1;
 }
 
 uint32_t HandLoop::survey(const spwave_call *Call, spwave_survey *Survey,

@@ -18,7 +18,7 @@ static inline int isIn(void *Address, const char *Library) {
          strstr(Found.dlfo_link_map->l_name, Library);
 }
 
-#define RUNTIME "libspwave_rt.so.1"
+#define RUNTIME "libspwave_rt.so.2"
 // NOLINTEND
 
 #endif // SPWAVE_TEST_FAULTS_INPUTS_PRELOAD_CALLER_H

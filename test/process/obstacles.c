@@ -1,0 +1,94 @@
+// A loop runs serially where a handler would otherwise run on the wrong thread or too
+// late, or where the runtime's own malloc would come back to it.
+//
+// RUN: %build-both
+// RUN: %same protected | FileCheck %s --check-prefix=FAULT
+// RUN: %same truncated | FileCheck %s --check-prefix=FAULT
+// RUN: %same harmless | FileCheck %s --check-prefix=SCHEDULED
+// RUN: %same helper | FileCheck %s --check-prefix=TIMER
+// RUN: %same endless | FileCheck %s --check-prefix=ENDLESS
+//
+// An exit does not wait for ever for another thread's iteration.
+// RUN: %same stuck | FileCheck %s --check-prefix=STUCK
+//
+// RUN: %clang -O2 -DALLOCATOR %s -lm -o %t.serial
+// RUN: %clang -O2 -DALLOCATOR %spwave %s -lm -o %t.spwave
+// RUN: %same harmless | FileCheck %s --check-prefix=SCHEDULED
+
+// FAULT:     on the main thread 1
+// FAULT:     relax: serial: the program handles faults
+// SCHEDULED: relax: 2 threads
+// TIMER:     relax: serial: the program handles SIGALRM
+// ENDLESS:   on the main thread 1
+// STUCK:     status 3
+
+#include "Inputs/loops.h"
+#include <setjmp.h>
+
+#ifdef ALLOCATOR
+void *__libc_malloc(size_t bytes);
+static pthread_mutex_t Lock = PTHREAD_MUTEX_INITIALIZER;
+
+KERNEL static void *fill(size_t bytes) {
+  pthread_mutex_lock(&Lock);
+  unsigned *block = __libc_malloc(bytes);
+  for (size_t i = 0; block && i < bytes / sizeof *block; i++)
+    block[i] = i * 2654435761u;
+  pthread_mutex_unlock(&Lock);
+  return block;
+}
+
+void *malloc(size_t bytes) { return fill(bytes); }
+#endif
+
+KERNEL void converge(int n, double *x, double limit) {
+  for (int i = 0; i < n; i++) {
+    double value = x[i];
+    while (value < limit)
+      value = cos(value);
+    x[i] = value;
+  }
+}
+
+static sigjmp_buf Escape;
+
+SETUP void escape(int signal) { siglongjmp(Escape, signal); }
+
+SETUP void *idle(void *unused) {
+  pause();
+  return unused;
+}
+
+SETUP void *neverConverge(void *x) {
+  converge(Length, x, 5);
+  return NULL;
+}
+
+__attribute__((optnone)) int main(int argc, char **argv) {
+  enum { Bytes = Length * sizeof(double) };
+  free(malloc(Bytes));
+  int file = memfd_create("x", 0);
+  if (ftruncate(file, CASE("truncated") ? Bytes / 4 * 3 : Bytes))
+    return 1;
+  double *x = mmap(NULL, Bytes, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+  if (CASE("protected"))
+    mprotect(x + Length / 4 * 3, Bytes / 4, PROT_READ);
+  if (CASE("helper"))
+    start(idle, NULL);
+  if (CASE("stuck")) {
+    start(neverConverge, x);
+    usleep(100000);
+    return 3;
+  }
+  signal(SIGSEGV, escape);
+  signal(SIGBUS, escape);
+  signal(SIGALRM, escape);
+  if (sigsetjmp(Escape, 1)) {
+    printf("on the main thread %d\n", gettid() == getpid());
+  } else if (CASE("endless")) {
+    ualarm(100000, 0);
+    neverConverge(x);
+  } else {
+    relax(Length, x);
+  }
+}
