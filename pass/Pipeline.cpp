@@ -9,6 +9,7 @@
 #include "analysis/kernel/Verifier.h"
 #include "analysis/plan/Plan.h"
 #include "pass/Annotations.h"
+#include "pass/LinkTime.h"
 #include "pass/Remarks.h"
 #include "pass/Selection.h"
 #include "pass/StageDump.h"
@@ -17,7 +18,6 @@
 #include "transforms/versioning/Announcements.h"
 #include "transforms/versioning/Descriptor.h"
 #include "transforms/versioning/LoopVersioning.h"
-#include "transforms/versioning/OutOfLine.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/CallGraph.h"
@@ -41,6 +41,7 @@ struct Pipeline {
   Compilation Around;
   /// If set, plans and refusals are printed there, and nothing is emitted.
   raw_ostream *Printer;
+  bool HasRefusals = false;
   InspectorPool Inspectors = {};
   std::map<std::tuple<std::string, std::string, unsigned>, unsigned> Copies =
       {};
@@ -130,7 +131,7 @@ void Pipeline::emit(Loop &L, const OutlinedLoop &Outlined, const Plan &P,
   Executor Runs = emitExecutor(F, P, L.getStartLoc());
   VersioningTargets Targets = {
       emitDescriptor(F, Name, P, Inspector, Runs, Helpers, Inspectors),
-      isa<TiledPlan>(P), P.runsToEnd(), Around.BeforeLinkTime, Pinned};
+      isa<TiledPlan>(P), P.runsToEnd()};
   addStringMetadataToLoop(&L, TransformedTag, 1);
   versionLoop(L, Analyses.getResult<LoopAnalysis>(F),
               Analyses.getResult<DominatorTreeAnalysis>(F), Outlined, Inspector,
@@ -138,13 +139,14 @@ void Pipeline::emit(Loop &L, const OutlinedLoop &Outlined, const Plan &P,
 }
 
 bool Pipeline::run(Function &F) {
-  LoopSelector Selector(F, Analyses);
+  LoopSelector Selector(F, Analyses, Around.BeforeLinkTime);
   SameBits Rounding(Around, Analyses);
   bool Changed = false;
   while (std::optional<Candidate> C = Selector.next()) {
     std::unique_ptr<Refusal> Why =
         takeRefusal(runStages(*C, Selector, Rounding));
     if (Why && Selector.reject(*C, Why->reason())) {
+      HasRefusals = true;
       if (Printer)
         *Printer << titleOf(C->L) << "\n  serial: " << Why->message() << '\n';
       else
@@ -174,13 +176,18 @@ static SmallVector<Function *> callersFirst(Module &M) {
 static bool runPipeline(Module &M, ModuleAnalysisManager &Analyses,
                         const Options &Chosen, Placement Place,
                         raw_ostream *Printer) {
+  Compilation Around = Place.compilationOf(M);
+  Options All =
+      Around.BeforeLinkTime || Printer ? Chosen : takeOverAtLinkTime(M, Chosen);
   Pipeline Stages = {
       Analyses.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager(),
-      Chosen, Place.compilationOf(M), Printer};
+      All, Around, Printer};
   SmallVector<Function *> Original(make_pointer_range(M));
   bool Changed = false;
   for (Function *F : Printer ? Original : callersFirst(M))
     Changed |= Stages.run(*F);
+  if (Around.BeforeLinkTime && !Printer)
+    leaveForLinker(M, Chosen, Stages.HasRefusals);
   // Temporary functions leave declarations behind.
   for (Function &F : make_early_inc_range(reverse(M))) {
     if (&F == Original.back())
@@ -201,10 +208,10 @@ PreservedAnalyses SpWavePass::run(Module &M, ModuleAnalysisManager &Analyses) {
   return Kept;
 }
 
-PreservedAnalyses LateLoweringPass::run(Module &M, ModuleAnalysisManager &) {
-  bool Changed = lowerConstantTests(M);
-  Changed |= announceSandboxes(M);
-  return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
+PreservedAnalyses AnnouncementPass::run(Module &M, ModuleAnalysisManager &) {
+  return !Place.compilationOf(M).BeforeLinkTime && announceSandboxes(M)
+             ? PreservedAnalyses::none()
+             : PreservedAnalyses::all();
 }
 
 PreservedAnalyses DependencePrinterPass::run(Module &M,

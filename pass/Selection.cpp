@@ -10,6 +10,7 @@
 #include "transforms/ir/Abi.h"
 #include "transforms/ir/Generated.h"
 #include "llvm/Analysis/ScalarEvolution.h"
+#include "llvm/IR/InstIterator.h"
 
 using namespace llvm;
 using namespace spwave;
@@ -17,8 +18,9 @@ using namespace spwave;
 /// Each loop takes time in proportion to the size of its function.
 static constexpr unsigned MaxLoopsPerFunction = 500;
 
-LoopSelector::LoopSelector(Function &F, FunctionAnalysisManager &Analyses)
-    : F(F), Analyses(Analyses) {
+LoopSelector::LoopSelector(Function &F, FunctionAnalysisManager &Analyses,
+                           bool BeforeLinkTime)
+    : F(F), Analyses(Analyses), BeforeLinkTime(BeforeLinkTime) {
   if (!F.isDeclarationForLinker() && !F.hasOptNone() &&
       !F.isPresplitCoroutine() && !F.hasFnAttribute(GeneratedTag))
     add(Analyses.getResult<LoopAnalysis>(F), Candidate::Any);
@@ -51,6 +53,21 @@ std::optional<Candidate> LoopSelector::next() {
   return std::nullopt;
 }
 
+/// Whether the program's own malloc or one of its kin may call \p F.
+static bool isPartOfAllocator(const Function &F) {
+  SmallSetVector<const Function *, 8> Reached;
+  for (StringRef Name : {"malloc", "calloc", "realloc", "free", "aligned_alloc",
+                         "memalign", "posix_memalign"})
+    if (const Function *Own = F.getParent()->getFunction(Name))
+      Reached.insert(Own);
+  for (size_t Done = 0; Done < Reached.size(); ++Done)
+    for (const Instruction &I : instructions(Reached[Done]))
+      if (const auto *Call = dyn_cast<CallBase>(&I);
+          Call && Call->getCalledFunction())
+        Reached.insert(Call->getCalledFunction());
+  return Reached.contains(&F);
+}
+
 /// Refuses \p F for its target, or for a sanitizer that needs one thread.
 static Error checkFunction(const Function &F) {
   if (!hasRuntime(*F.getParent()))
@@ -62,6 +79,9 @@ static Error checkFunction(const Function &F) {
       return refuse(Reason::Sanitizer);
   if (F.hasGC())
     return refuse(Reason::Unsupported, nullptr, "garbage collection");
+  // The runtime allocates.
+  if (isPartOfAllocator(F))
+    return refuse(Reason::Unsupported, nullptr, "the program's own malloc");
   return Error::success();
 }
 
@@ -71,6 +91,8 @@ Error LoopSelector::checkEligible(const Candidate &C,
     return refuse(Reason::TooManyLoops);
   if (Error E = checkWanted(C.L, Chosen))
     return E;
+  if (BeforeLinkTime)
+    return refuse(Reason::LinkTime);
   if (Error E = checkFunction(F))
     return E;
   if (Error E = checkEffects(C.L, Analyses.getResult<LoopAnalysis>(F),
@@ -94,6 +116,9 @@ void LoopSelector::accept(const Candidate &C, const Kernel &K) {
 }
 
 bool LoopSelector::reject(const Candidate &C, Reason Why) {
+  // The linker will look at the whole nest.
+  if (BeforeLinkTime)
+    return true;
   if (C.Why == Candidate::Standby)
     return false;
   add(reverse(C.L), C.Why);

@@ -42,7 +42,8 @@ struct Candidate {
 
 class LoopSelector {
 public:
-  LoopSelector(llvm::Function &F, llvm::FunctionAnalysisManager &Analyses);
+  LoopSelector(llvm::Function &F, llvm::FunctionAnalysisManager &Analyses,
+               bool BeforeLinkTime);
 
   std::optional<Candidate> next();
   /// Refuses \p C for what shows without a kernel.
@@ -62,6 +63,7 @@ private:
 
   llvm::Function &F;
   llvm::FunctionAnalysisManager &Analyses;
+  bool BeforeLinkTime;
   /// Headers outlive the analyses, which are made anew after each change.
   llvm::SmallVector<std::pair<llvm::BasicBlock *, Candidate::Interest>> Pending;
   std::optional<InvarianceCache> Varying;

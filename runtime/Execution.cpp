@@ -74,6 +74,9 @@ Execution::Execution(const Call &C, Assignment TheJob, Workspace Memory,
   // Each thread has its own errno, and the runtime clears and restores it.
   if (Job.Ranges->touches(C, &errno, sizeof errno))
     throw GiveUp(SerialReason::TouchesErrno);
+  // No iteration is cut short, so the time limit might never be enforced.
+  if (C.has(SPWAVE_MAY_NOT_END) && hasTimerHandler())
+    throw GiveUp(SerialReason::Timer);
   requireTeam();
   checkSharing();
   allocate();
@@ -93,8 +96,10 @@ void Execution::checkSharing() {
   if (Used.collide())
     throw GiveUp(SerialReason::Mirrored);
   // The loop runs ahead of its exit, into elements that may be another's.
-  if (Undo && Undo->bytes() && (!isOnlyThread() || Used.writesShared()))
+  if (runsAhead() && (!isOnlyThread() || Used.writesShared()))
     throw GiveUp(SerialReason::NotAlone);
+  if (hasFaultHandler() && Used.mayFault())
+    throw GiveUp(SerialReason::MayFault);
   // Only the executor finds out where a histogram is.
   if (hasHistogram())
     Job.Copies->forbidMirrors(Used.reflections());
@@ -153,6 +158,9 @@ bool Execution::run(unsigned MaxThreads) noexcept {
   unsigned Granted = onEachThread(std::cref(Work), MaxThreads);
   if (!std::exchange(Resumed, true))
     GrantedThreads = Granted;
+  // A handler may use elements that have been written ahead of an exit.
+  if (Stopping && runsAhead() && !Abandoned.exchange(true))
+    Interrupted = true;
   return Abandoned || !Stopping;
 }
 
@@ -190,7 +198,7 @@ void Execution::serve(spwave_worker &Worker) {
       copyUnchecked(S.copy, reinterpret_cast<void *>(S.original), S.bytes);
   Environment.install();
   errno = 0;
-  C.Info.executor(&C.Args, &Worker);
+  C.executor(Job.Executor)->run(&C.Args, &Worker);
   orderStreamingStores();
   Raised |= FloatState::current().flags();
 }
@@ -286,6 +294,8 @@ static bool mirrorEachOther(const RangeList &Addresses) {
 
 /// Why the run must be undone, if it must.
 SerialReason Execution::judge() const noexcept {
+  if (Interrupted)
+    return SerialReason::Interrupted;
   if (!Job.Copies)
     return Abandoned ? SerialReason::Abandoned : SerialReason::None;
   const Bins &Copies = *Job.Copies;

@@ -23,7 +23,8 @@ const char *spwave::rt::describe(SerialReason Reason) {
   case SerialReason::Remeasuring:
     return "the serial loop was being timed for comparison";
   case SerialReason::Interrupted:
-    return "a signal arrived while the call was being prepared";
+    return "a signal arrived, and the parallel call could not wait for its "
+           "handler";
   case SerialReason::IndexOverwritten:
     return "the loop may overwrite its own indices, bounds or pointers, or "
            "overlaps a sum or count that it keeps in memory";
@@ -65,10 +66,6 @@ const char *spwave::rt::describe(SerialReason Reason) {
            "or overlap another array, or an iteration left the loop early";
   case SerialReason::SlicesOverlap:
     return "two cursors run over the same places, or one is negative";
-  case SerialReason::Fused:
-    return "the linker has inlined the loop into code that is compiled for "
-           "another processor, where it rounds otherwise; give both files the "
-           "same -march";
   case SerialReason::Mirrored:
     return "memory that the loop writes is mapped at a second address, which "
            "the loop may also use";
@@ -78,8 +75,13 @@ const char *spwave::rt::describe(SerialReason Reason) {
   case SerialReason::NotAlone:
     return "the loop may have to be undone, and another thread or process may "
            "be using the elements that it would never have reached";
+  case SerialReason::Timer:
+    return "the program handles SIGALRM, which the loop would keep waiting or "
+           "divert to another thread";
+  case SerialReason::MayFault:
+    return "the program handles faults, and the loop may cause one";
   case SerialReason::OtherHelper:
-    return "the linker has kept another file's copy of an inline function that "
+    return "the linker has kept another file's copy of a function that "
            "the loop calls, which may round otherwise; link the loop's file "
            "first, or make the function static";
   }

@@ -41,11 +41,12 @@ enum class SerialReason : uint8_t {
   TooNarrow,
   BinsRefused,
   SlicesOverlap,
-  Fused,
   Mirrored,
   MappingsRefused,
   NotAlone,
   OtherHelper,
+  Timer,
+  MayFault,
 };
 
 /// Whether a call with \p Reason could not have been scheduled.

@@ -68,12 +68,12 @@ static void discharge(void *Worker) {
 }
 
 static void enlist() {
+  std::lock_guard Guard(Workers.Lock);
   static pthread_key_t Key;
   static const bool HasKey = pthread_key_create(&Key, discharge) == 0;
   if (!HasKey || pthread_setspecific(Key, &ThisThread) != 0)
     return;
   ThisThread.Id = gettid();
-  std::lock_guard Guard(Workers.Lock);
   ThisThread.Next = std::exchange(Workers.First, &ThisThread);
 }
 
@@ -123,7 +123,7 @@ struct Tool {
 };
 
 enum { ParallelBegin = 3, ImplicitTask = 7 };
-enum { ScopeBegin = 1, TaskIsImplicit = 2 };
+enum { ScopeBegin = 1, TaskIsInitial = 1, TaskIsImplicit = 2 };
 } // namespace
 
 /// A region's data is the signal mask of the thread that starts it. No real one
@@ -143,6 +143,9 @@ static void beginRegion(ToolData *, const void *, ToolData *Region, unsigned,
 
 static void noteTask(int Endpoint, ToolData *Region, ToolData *, unsigned,
                      unsigned, int Flags) {
+  // A thread of the program's has made itself known to libomp.
+  if (Endpoint == ScopeBegin && (Flags & TaskIsInitial) && !isVisiting())
+    HasSeenRegion = true;
   if (Endpoint != ScopeBegin || !(Flags & TaskIsImplicit) ||
       *Region == OwnRegion)
     return;

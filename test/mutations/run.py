@@ -30,11 +30,12 @@ from pathlib import Path
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent.parent
 
-PLUGIN, RUNTIME = "lib/spwave/libSpWavePass.so", "lib/libspwave_rt.so.1"
+PLUGIN, RUNTIME = "lib/spwave/libSpWavePass.so", "lib/libspwave_rt.so.2"
 PREFIX_FILES = [
     PLUGIN,
     RUNTIME,
     "lib/libSpWave.so",
+    "lib/spwave/ld.lld",
     "lib/libspwave_rt.so",
     "share/spwave/spwave.cfg",
 ]

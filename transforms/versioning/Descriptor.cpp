@@ -142,6 +142,13 @@ static Constant *emitHelpers(Module &M, ArrayRef<StampedHelper> Helpers) {
   return emitConstant(M, ConstantStruct::getAnon(Entries), "helpers");
 }
 
+static Constant *emitExecutors(Module &M, const Executor &Runs) {
+  ConstantBuilder<spwave_executor> Fields(M);
+  SET(kind, SPWAVE_IN_PLACE);
+  SET(run, Runs.Body);
+  return emitConstant(M, Fields.finish(), "executors");
+}
+
 static Constant *emitProperties(Module &M, const Plan &P) {
   auto Texts = map_to_vector(
       P.properties(), [&](StringRef Text) { return emitString(M, Text); });
@@ -195,7 +202,8 @@ GlobalVariable *spwave::emitDescriptor(Function &Parent, const LoopName &Name,
   SET(resume, P.runsToEnd() ? nullptr : emitSerialEpilogue(Parent, P));
   SET(tiling, Tiles ? emitTiling(Parent, *Tiles, S, Runs.RowBytes, Inspectors)
                     : nullptr);
-  SET(executor, Runs.Body);
+  SET(executors, emitExecutors(M, Runs));
+  SET(num_executors, 1);
   SET(helpers, Helpers.empty() ? nullptr : emitHelpers(M, Helpers));
   SET(num_helpers, Helpers.size());
   return emitLoopState(M, Fields.finish());

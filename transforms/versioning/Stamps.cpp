@@ -31,7 +31,7 @@ static std::string describeRounding(Function &F, const Compilation &Around,
                                     const TargetLibraryInfo &Library) {
   std::string Text;
   raw_string_ostream OS(Text);
-  OS << FloatTarget(F, Around).ContractsAll << Around.BeforeLinkTime
+  OS << F.getName() << FloatTarget(F, Around).ContractsAll
      << (Around.Machine ? static_cast<int>(Around.Machine->getOptLevel()) : 0)
      << F.hasOptSize() << F.hasProfileData();
   for (Attribute A : F.getAttributes().getFnAttrs())
@@ -55,10 +55,13 @@ spwave::stampHelpers(const Pins &Chosen, const Compilation &Around,
   return map_to_vector(Chosen.Replaceable, [&](Function *Helper) {
     uint64_t Hash = xxh3_64bits(describeRounding(
         *Helper, Around, Analyses.getResult<TargetLibraryAnalysis>(*Helper)));
-    Constant *Stamp = ConstantInt::get(Helper->getContext(), APInt(64, Hash));
-    // Two words keep the code aligned.
+    // The padding keeps the code aligned.
+    SmallVector<uint64_t> Words(
+        std::max<uint64_t>(Helper->getAlign().valueOrOne().value(), 16) / 8,
+        Hash);
     if (!Helper->hasPrefixData())
-      Helper->setPrefixData(ConstantStruct::getAnon({Stamp, Stamp}));
+      Helper->setPrefixData(
+          ConstantDataArray::get(Helper->getContext(), Words));
     return StampedHelper{Helper, Hash};
   });
 }
