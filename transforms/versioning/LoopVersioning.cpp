@@ -7,7 +7,6 @@
 #include "transforms/versioning/LoopVersioning.h"
 
 #include "transforms/ir/Abi.h"
-#include "transforms/ir/Attributes.h"
 #include "transforms/ir/Emit.h"
 #include "transforms/lowering/Frame.h"
 

@@ -43,6 +43,10 @@ void versionLoop(llvm::Loop &L, llvm::LoopInfo &Loops,
                  llvm::DominatorTree &Dominators, const OutlinedLoop &Outlined,
                  const InspectorSlice &S, VersioningTargets Targets);
 
+/// Drops the attributes that a call to the runtime makes false from \p F, from
+/// all that call it directly or not, and from those calls.
+void dropInferredAttributes(llvm::Function &F);
+
 } // namespace spwave
 
 #endif // SPWAVE_TRANSFORMS_VERSIONING_LOOPVERSIONING_H

@@ -4,7 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "transforms/ir/Attributes.h"
+#include "transforms/versioning/LoopVersioning.h"
 
 #include "analysis/kernel/LLVMCompat.h"
 
