@@ -26,6 +26,23 @@ bool KernelAnalysis::setsErrno() const {
                       Effect::SetsErrno);
 }
 
+static bool comparesOnlyFloats(const Value *Condition) {
+  const auto *I = dyn_cast<Instruction>(Condition);
+  if (I && (I->isBitwiseLogicOp() || isa<SelectInst, FreezeInst>(I)))
+    return all_of(I->operand_values(), comparesOnlyFloats);
+  return isa<FCmpInst, Constant>(Condition);
+}
+
+bool KernelAnalysis::mayNotEnd() const {
+  return any_of(Flow.Loops.getLoopsInPreorder(), [](const Loop *L) {
+    SmallVector<BasicBlock *> Exiting;
+    L->getExitingBlocks(Exiting);
+    return all_of(Exiting, [](const BasicBlock *Block) {
+      return comparesOnlyFloats(Block->getTerminator()->getOperand(0));
+    });
+  });
+}
+
 bool KernelAnalysis::writesNothing() const {
   return !K.NumPromoted && Exits.empty() &&
          none_of(Accesses, [](const Access &A) { return A.Writes; });

@@ -93,6 +93,7 @@ static uint32_t flagsOf(const Plan &P) {
   return (P.MayRollBack ? SPWAVE_MAY_ABANDON : 0) |
          (P.Analysis.setsErrno() ? SPWAVE_SETS_ERRNO : 0) |
          (P.inspection() != ArrayPlan::Traced ? SPWAVE_SUMMARISED : 0) |
+         (P.Analysis.mayNotEnd() ? SPWAVE_MAY_NOT_END : 0) |
          (P.hasNoDependences() ? SPWAVE_UNLINKED : 0) |
          (isa<TiledPlan>(P) ? SPWAVE_TILED : 0) |
          (P.Analysis.writesNothing() ? SPWAVE_WRITES_NOTHING : 0);
