@@ -2,69 +2,16 @@ find_library(SPWAVE_XXHASH xxhash REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
 # Everything but the entry points, so that tests can link to it.
-add_library(SpWaveRuntimeCore OBJECT
-  Allocations.cpp
-  Ascending.cpp
-  Bins.cpp
-  Contest.cpp
-  Cursors.cpp
-  Execution.cpp
-  Fingerprint.cpp
-  FloatState.cpp
-  Footprint.cpp
-  Graph.cpp
-  KeptFile.cpp
-  LevelSets.cpp
-  LoopState.cpp
-  Mappings.cpp
-  Mirrors.cpp
-  PageTracker.cpp
-  Pattern.cpp
-  PointToPoint.cpp
-  Portrait.cpp
-  Process.cpp
-  Promises.cpp
-  RangeSet.cpp
-  Readable.cpp
-  Report.cpp
-  RunGraph.cpp
-  Schedule.cpp
-  ScheduleCache.cpp
-  Scheduler.cpp
-  Scramble.cpp
-  SerialReason.cpp
-  Settings.cpp
-  Survey.cpp
-  TaskGrowth.cpp
-  TiledCall.cpp
-  TileGrid.cpp
-  TilingPolicy.cpp
-  Tracer.cpp
-  Tuner.cpp
-  Unchecked.cpp
-  UndoLog.cpp
-  Validator.cpp
-  Workspace.cpp
-  WriteProtection.cpp
-  os/CallChains.cpp
-  os/Cores.cpp
-  os/Environment.cpp
-  os/Headroom.cpp
-  os/Libomp.cpp
-  os/Registration.cpp
-  os/Sandbox.cpp
-  os/Signals.cpp
-  os/Stack.cpp
-  os/Team.cpp
-  os/Threads.cpp
-  os/Visit.cpp
-  os/Workers.cpp)
+file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*.cpp)
+set(entry_points driver/Annotations.cpp driver/Announcement.cpp driver/Entry.cpp)
+list(REMOVE_ITEM sources ${entry_points})
+add_library(SpWaveRuntimeCore OBJECT ${sources})
 target_link_libraries(SpWaveRuntimeCore
   PUBLIC ${CMAKE_DL_LIBS} ${SPWAVE_XXHASH} nlohmann_json::nlohmann_json)
-set_source_files_properties(Unchecked.cpp PROPERTIES
+set_source_files_properties(support/Unchecked.cpp PROPERTIES
   COMPILE_OPTIONS "-fno-builtin;-fno-sanitize=all")
 
-add_library(spwave_rt SHARED Announcement.cpp Entry.cpp Steering.cpp)
+add_library(spwave_rt SHARED ${entry_points})
 target_link_libraries(spwave_rt PRIVATE SpWaveRuntimeCore)
 set_target_properties(spwave_rt PROPERTIES
   SUFFIX .so.2

@@ -8,9 +8,9 @@
 #include "benchmarks/model/SweepGraph.h"
 #include "benchmarks/sweeps/Problem.h"
 #include "benchmarks/sweeps/Timing.h"
-#include "runtime/Execution.h"
-#include "runtime/PointToPoint.h"
-#include "runtime/Scheduler.h"
+#include "runtime/executor/Execution.h"
+#include "runtime/scheduler/PointToPoint.h"
+#include "runtime/scheduler/Scheduler.h"
 
 #include <omp.h>
 #include <stdexcept>

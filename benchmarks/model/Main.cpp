@@ -6,7 +6,7 @@
 
 #include "benchmarks/model/Calibration.h"
 #include "benchmarks/model/SweepGraph.h"
-#include "runtime/Scheduler.h"
+#include "runtime/scheduler/Scheduler.h"
 
 #include <cinttypes>
 #include <cstdio>

@@ -8,7 +8,7 @@
 #define SPWAVE_BENCHMARKS_MODEL_SWEEPGRAPH_H
 
 #include "benchmarks/sweeps/Pattern.h"
-#include "runtime/Graph.h"
+#include "runtime/graph/Graph.h"
 
 namespace spwave::bench {
 

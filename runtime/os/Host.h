@@ -23,7 +23,7 @@
 #ifndef SPWAVE_RUNTIME_OS_HOST_H
 #define SPWAVE_RUNTIME_OS_HOST_H
 
-#include "runtime/FloatState.h"
+#include "runtime/support/FloatState.h"
 #include <cerrno>
 #include <cstddef>
 #include <cstdint>

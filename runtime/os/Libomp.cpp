@@ -6,9 +6,9 @@
 
 #include "runtime/os/Libomp.h"
 #include "runtime/os/Environment.h"
-#include "runtime/os/Headroom.h"
 #include "runtime/os/Host.h"
 #include "runtime/os/Registration.h"
+#include "runtime/os/ResourceProbe.h"
 #include "runtime/os/Sandbox.h"
 #include "runtime/os/Stack.h"
 #include "runtime/os/Threads.h"

@@ -15,7 +15,7 @@
 #ifndef SPWAVE_RUNTIME_OS_LIBOMP_H
 #define SPWAVE_RUNTIME_OS_LIBOMP_H
 
-#include "runtime/Backoff.h"
+#include "runtime/support/Backoff.h"
 #include <cstddef>
 #include <cstdint>
 

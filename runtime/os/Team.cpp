@@ -4,16 +4,16 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "runtime/SerialReason.h"
 #include "runtime/os/Cores.h"
 #include "runtime/os/Environment.h"
-#include "runtime/os/Headroom.h"
 #include "runtime/os/Host.h"
 #include "runtime/os/Libomp.h"
+#include "runtime/os/ResourceProbe.h"
 #include "runtime/os/Sandbox.h"
 #include "runtime/os/Threads.h"
 #include "runtime/os/Visit.h"
 #include "runtime/os/Workers.h"
+#include "runtime/support/SerialReason.h"
 #include <algorithm>
 #include <atomic>
 #include <exception>

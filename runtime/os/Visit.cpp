@@ -5,11 +5,11 @@
 //===----------------------------------------------------------------------===//
 
 #include "runtime/os/Visit.h"
-#include "runtime/SerialReason.h"
 #include "runtime/os/Host.h"
 #include "runtime/os/Libomp.h"
 #include "runtime/os/Sandbox.h"
 #include "runtime/os/Stack.h"
+#include "runtime/support/SerialReason.h"
 #include <pthread.h>
 #include <utility>
 

@@ -7,9 +7,9 @@
 #ifndef SPWAVE_RUNTIME_OS_VISIT_H
 #define SPWAVE_RUNTIME_OS_VISIT_H
 
-#include "runtime/Clock.h"
 #include "runtime/os/Affinity.h"
 #include "runtime/os/Signals.h"
+#include "runtime/support/Clock.h"
 #include <atomic>
 #include <optional>
 

@@ -11,27 +11,27 @@ add_library(RuntimeCallers OBJECT
 # Tests of the runtime's parts, which lit runs as a suite of their own.
 add_executable(RuntimeUnitTests
   unit/AllocationsTest.cpp
-  unit/BinsTest.cpp
-  unit/ContestTest.cpp
   unit/CoresTest.cpp
   unit/FingerprintTest.cpp
   unit/GraphTest.cpp
+  unit/HistogramsTest.cpp
   unit/IndexSetTest.cpp
   unit/InspectionTest.cpp
+  unit/LoopTimesTest.cpp
   unit/PageTrackerTest.cpp
-  unit/PortraitTest.cpp
   unit/RangeSetTest.cpp
   unit/ReportTest.cpp
+  unit/ScheduleAutotunerTest.cpp
   unit/ScheduleCacheTest.cpp
+  unit/ScheduleProfileTest.cpp
   unit/SchedulerTest.cpp
   unit/SettingsTest.cpp
   unit/TileGridTest.cpp
   unit/TilingPolicyTest.cpp
-  unit/TimesheetTest.cpp
   unit/TrackingEndTest.cpp
   unit/TunerTest.cpp
   unit/ValidatorTest.cpp
-  ${PROJECT_SOURCE_DIR}/runtime/Entry.cpp)
+  ${PROJECT_SOURCE_DIR}/runtime/driver/Entry.cpp)
 target_link_libraries(RuntimeUnitTests
   PRIVATE RuntimeCallers SpWaveRuntimeCore GTest::gtest_main)
 set_target_properties(RuntimeUnitTests PROPERTIES RUNTIME_OUTPUT_DIRECTORY unit)

@@ -4,7 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "runtime/Mappings.h"
+#include "runtime/memory/Mappings.h"
 #include "test/runtime/callers/Pages.h"
 #include "test/runtime/unit/Watching.h"
 #include <algorithm>

@@ -7,7 +7,7 @@
 #ifndef SPWAVE_TEST_RUNTIME_UNIT_DURATIONS_H
 #define SPWAVE_TEST_RUNTIME_UNIT_DURATIONS_H
 
-#include "runtime/Clock.h"
+#include "runtime/support/Clock.h"
 
 constexpr spwave::rt::Nanoseconds Millisecond = 1'000'000;
 

@@ -4,7 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "runtime/Pattern.h"
+#include "runtime/inspector/Pattern.h"
 #include "test/runtime/callers/GaussSeidel.h"
 #include "test/runtime/callers/GuardedArray.h"
 #include "test/runtime/callers/Scatter.h"

@@ -4,7 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "runtime/Graph.h"
+#include "runtime/graph/Graph.h"
 #include <gtest/gtest.h>
 #include <random>
 

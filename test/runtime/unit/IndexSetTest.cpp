@@ -4,7 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "runtime/IndexSet.h"
+#include "runtime/scheduler/IndexSet.h"
 #include <gtest/gtest.h>
 #include <random>
 #include <set>

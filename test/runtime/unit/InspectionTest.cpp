@@ -10,9 +10,9 @@
 ///
 //===----------------------------------------------------------------------===//
 
-#include "runtime/Limits.h"
-#include "runtime/Pattern.h"
-#include "runtime/SerialReason.h"
+#include "runtime/inspector/Pattern.h"
+#include "runtime/support/Limits.h"
+#include "runtime/support/SerialReason.h"
 #include "test/runtime/callers/GaussSeidel.h"
 #include "test/runtime/callers/GuardedArray.h"
 #include "test/runtime/callers/Scatter.h"

@@ -4,7 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "runtime/RangeSet.h"
+#include "runtime/support/RangeSet.h"
 #include <algorithm>
 #include <gtest/gtest.h>
 #include <random>

@@ -4,7 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "runtime/Report.h"
+#include "runtime/stats/Report.h"
 #include <gtest/gtest.h>
 #include <nlohmann/json.hpp>
 

@@ -4,8 +4,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "runtime/ScheduleCache.h"
-#include "runtime/Limits.h"
+#include "runtime/driver/ScheduleCache.h"
+#include "runtime/support/Limits.h"
 #include "test/runtime/callers/GaussSeidel.h"
 #include <gtest/gtest.h>
 

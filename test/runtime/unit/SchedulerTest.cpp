@@ -11,7 +11,7 @@
 ///
 //===----------------------------------------------------------------------===//
 
-#include "runtime/Scheduler.h"
+#include "runtime/scheduler/Scheduler.h"
 #include <gtest/gtest.h>
 #include <numeric>
 #include <random>

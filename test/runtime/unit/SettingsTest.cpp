@@ -4,7 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "runtime/Settings.h"
+#include "runtime/settings/Settings.h"
 #include <array>
 #include <cstdlib>
 #include <filesystem>

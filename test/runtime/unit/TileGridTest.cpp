@@ -4,7 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "runtime/TileGrid.h"
+#include "runtime/scheduler/TileGrid.h"
 #include <algorithm>
 #include <gtest/gtest.h>
 #include <random>

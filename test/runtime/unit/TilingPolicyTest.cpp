@@ -4,7 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "runtime/TilingPolicy.h"
+#include "runtime/tuning/TilingPolicy.h"
 #include "test/runtime/unit/Durations.h"
 #include <gtest/gtest.h>
 

@@ -4,7 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "runtime/Allocations.h"
+#include "runtime/memory/Allocations.h"
 #include "test/runtime/callers/Pages.h"
 #include "test/runtime/unit/Watching.h"
 #include <fcntl.h>

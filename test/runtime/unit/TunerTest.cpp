@@ -4,7 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "runtime/Tuner.h"
+#include "runtime/tuning/Tuner.h"
 #include "test/runtime/unit/Durations.h"
 #include <gtest/gtest.h>
 

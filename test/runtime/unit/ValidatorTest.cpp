@@ -4,8 +4,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "runtime/Validator.h"
-#include "runtime/Pattern.h"
+#include "runtime/validation/Validator.h"
+#include "runtime/inspector/Pattern.h"
 #include "test/runtime/callers/Pages.h"
 #include "test/runtime/callers/Scatter.h"
 #include "test/runtime/unit/Watching.h"

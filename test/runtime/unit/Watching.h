@@ -7,8 +7,8 @@
 #ifndef SPWAVE_TEST_RUNTIME_UNIT_WATCHING_H
 #define SPWAVE_TEST_RUNTIME_UNIT_WATCHING_H
 
-#include "runtime/PageTracker.h"
-#include "runtime/WriteProtection.h"
+#include "runtime/memory/PageTracker.h"
+#include "runtime/memory/WriteProtection.h"
 #include <fstream>
 #include <gtest/gtest.h>
 #include <span>

@@ -1,0 +1,183 @@
+//===- Entry.cpp - The functions that surround a loop ---------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "runtime/driver/Process.h"
+#include "runtime/executor/Execution.h"
+#include "runtime/memory/MemoryProbe.h"
+#include "runtime/os/Host.h"
+#include <cstdio>
+#include <utility>
+
+using namespace spwave::rt;
+
+namespace {
+/// The contents of spwave_call::reserved.
+struct CallState {
+  LoopState *Loop = nullptr; ///< Null if the runtime takes no part in the call.
+  spwave_loop *Descriptor = nullptr;
+  Execution *Running = nullptr;
+  Ticket Receipt = {};
+  Nanoseconds Entered = 0, Decided = 0; ///< Zero without a report.
+  unsigned TeamSize = 0; ///< Zero unless the executor has succeeded.
+};
+static_assert(sizeof(CallState) <= sizeof(spwave_call::reserved));
+
+} // namespace
+
+static CallState &stateOf(spwave_call *Call) {
+  return *std::launder(reinterpret_cast<CallState *>(Call->reserved));
+}
+
+/// Keeps \p Loop from coming to the runtime. Returns whether it still did.
+static bool dismiss(spwave_loop *Loop) {
+  return std::atomic_ref(Loop->min_trips).exchange(UINT64_MAX) != UINT64_MAX;
+}
+
+/// Returns null for a loop that this runtime cannot serve.
+static LoopState *stateOf(spwave_loop *Loop) {
+  if (!canThrow())
+    return nullptr;
+  Process &P = process();
+  std::lock_guard Guard(P.Lock);
+  if (Loop->info->abi_version != SPWAVE_ABI_VERSION) {
+    if (dismiss(Loop))
+      std::fprintf(
+          stderr,
+          "spwave: warning: a loop in %s runs serially: another version of "
+          "SpWave compiled it (ABI %u) than this libspwave_rt is from (ABI "
+          "%d). Recompile it with this one's plugin\n",
+          Loop->info->function, Loop->info->abi_version, SPWAVE_ABI_VERSION);
+  } else if (!Loop->state) {
+    Loop->state = &P.Loops.emplace_back(P, *Loop->info);
+  }
+  return static_cast<LoopState *>(Loop->state);
+}
+
+/// The time, if the report needs it.
+static Nanoseconds stamp() { return process().Options.reports() ? now() : 0; }
+
+static Execution *prepare(const Call &C, Assignment Job, const Caller &From) {
+  Process &P = process();
+  std::unique_lock Held(P.Lock);
+  // No two calls that are under way have one address.
+  P.Executions.erase(&C.Args);
+  Workspace Memory = P.Workspaces.borrow();
+  std::unique_ptr<Execution> &Place = P.Executions[&C.Args];
+  Held.unlock();
+  Place =
+      std::make_unique<Execution>(C, std::move(Job), std::move(Memory), From);
+  return Place.get();
+}
+
+/// Leaves a call with an execution, or counts it as serial.
+static void begin(spwave_loop *Loop, spwave_call *Args, const Caller &From) {
+  CallState &State = stateOf(Args);
+  SerialReason Reason = SerialReason::OutOfMemory;
+  try {
+    State.Loop = stateOf(Loop);
+    if (!State.Loop)
+      return;
+    State.Descriptor = Loop;
+    State.Entered = stamp();
+    Call C = {*Loop->info, *Args};
+    // A trap would be taken on the wrong thread, at the wrong iteration.
+    Decision D = From.Environment.traps()
+                     ? Decision{.Reason = SerialReason::TrapsEnabled}
+                     : State.Loop->decide(C);
+    State.Receipt = D.Receipt;
+    if (D.Job.Plan)
+      State.Running = prepare(C, std::move(D.Job), From);
+    Reason = D.Reason;
+  } catch (const GiveUp &Failure) {
+    Reason = Failure.Reason;
+  } catch (const std::bad_alloc &) {
+    if (!State.Loop)
+      return;
+  }
+  if (!State.Running)
+    State.Loop->count(Reason);
+  State.Decided = stamp();
+}
+
+/// Runs the executor until it is done or interrupted.
+static void proceed(spwave_call *Args, Caller &From) {
+  CallState &State = stateOf(Args);
+  if (!State.Running || !State.Running->run(State.Receipt.Threads))
+    return;
+  Execution &Done = *std::exchange(State.Running, nullptr);
+  SerialReason Reason = Done.finish(From);
+  bool Kept = Reason == SerialReason::None;
+  State.TeamSize = Kept ? Done.teamSize() : 0;
+  State.Loop->count(Reason);
+  // All that came before the original loop was then in vain.
+  if (!Kept)
+    State.Decided = stamp();
+  std::unique_ptr<Execution> Last;
+  Process &P = process();
+  std::lock_guard Guard(P.Lock);
+  P.Workspaces.giveBack(Done.takeWorkspace());
+  Last = std::move(P.Executions.extract(Args).mapped());
+}
+
+int spwave_enter(spwave_loop *Loop, spwave_call *Args) {
+  CallState &State = *new (Args->reserved) CallState;
+  if (visit([&](Caller &From) {
+        begin(Loop, Args, From);
+        proceed(Args, From);
+      }) == Admission::Never)
+    dismiss(Loop);
+  // Handlers run between two visits.
+  while (State.Running)
+    revisit([&](Caller &From) { proceed(Args, From); });
+  return State.TeamSize != 0;
+}
+
+static void learnFrom(spwave_call *Args) {
+  const CallState &State = stateOf(Args);
+  Call C = {*State.Descriptor->info, *Args};
+  const Settings &Options = process().Options;
+  if (Options.reports())
+    State.Loop->bill(C, State.Decided - State.Entered, now() - State.Decided,
+                     /*Scheduled=*/State.TeamSize != 0);
+  uint64_t MinTrips = State.Loop->finish(C, State.Receipt, State.TeamSize);
+  // To be counted or checked, no call may bypass the runtime.
+  if (!Options.reports() && !Options.CheckPromises)
+    std::atomic_ref(State.Descriptor->min_trips)
+        .store(MinTrips, std::memory_order_relaxed);
+}
+
+void spwave_leave(spwave_call *Args) {
+  if (stateOf(Args).Loop)
+    revisit([&](Caller &) {
+      try {
+        learnFrom(Args);
+      } catch (const std::bad_alloc &) { // NOLINT(bugprone-empty-catch)
+        // Only a measurement is lost.
+      }
+    });
+}
+
+/// Counts a call that does not get as far as spwave_enter.
+static void countSerial(spwave_loop *Loop, SerialReason Reason) {
+  try {
+    if (LoopState *State = stateOf(Loop))
+      State->count(Reason);
+  } catch (const std::bad_alloc &) { // NOLINT(bugprone-empty-catch)
+    // Only a count is lost.
+  }
+}
+
+int spwave_can_load(spwave_loop *Loop, const void *Address, uint64_t Bytes) {
+  auto Low = reinterpret_cast<uintptr_t>(Address);
+  bool Readable = false;
+  if (visit([&](Caller &) {
+        Readable = isReadable(Low, Low + Bytes);
+        if (!Readable)
+          countSerial(Loop, SerialReason::Unreadable);
+      }) == Admission::Never)
+    dismiss(Loop);
+  return Readable;
+}

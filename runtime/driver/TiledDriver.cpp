@@ -1,0 +1,122 @@
+//===- TiledDriver.cpp - Preparing one call of a tiled loop ---------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "runtime/driver/TiledDriver.h"
+#include "runtime/inspector/DirectInspector.h"
+#include "runtime/inspector/Monotonicity.h"
+#include "runtime/os/Host.h"
+#include "runtime/privatization/Cursors.h"
+#include "runtime/scheduler/TileGrid.h"
+#include "runtime/support/Limits.h"
+#include "runtime/support/SerialReason.h"
+#include <cerrno>
+#include <numeric>
+
+using namespace spwave::rt;
+
+/// How finely a survey weighs the rows, for each thread.
+static constexpr unsigned SharesPerThread = 16;
+/// The private copies that one thread takes turns with under `scramble`.
+static constexpr unsigned ScrambledCopies = 5;
+/// Keeps sums and products of tile bounds within 64 bits.
+static constexpr uint64_t MaxSide = uint64_t{1} << 40;
+
+static Extents measure(const Call &C, spwave_measures &Sizes) {
+  std::vector<spwave_range> Found(C.Info.num_accesses);
+  if (!C.tiling().measure(&C.Args, Found.data(), &Sizes))
+    throw GiveUp(SerialReason::Subscripts);
+  Extents Result = {std::vector<RangeList>(Found.size())};
+  for (size_t A = 0; A < Found.size(); ++A) {
+    auto [Low, High] = Found[A];
+    uintptr_t Base = C.base(C.accesses()[A].array);
+    if (Low == High)
+      continue;
+    if (Low > High || High > MaxOffset || Base + MaxOffset > 2 * MaxOffset)
+      throw GiveUp(SerialReason::Subscripts);
+    Result.Touched[A] = {
+        {static_cast<int64_t>(Low - Base), static_cast<int64_t>(High - Base)}};
+  }
+  return Result;
+}
+
+static Extents findExtents(const Call &C, unsigned Threads,
+                           spwave_measures &Sizes) {
+  if (C.tiling().measure)
+    return measure(C, Sizes);
+  // A loop that writes nothing needs only its first values checked.
+  if (C.has(SPWAVE_WRITES_NOTHING))
+    return {surveyExtents(C, 1, 1).Touched};
+  Extents Found = surveyExtents(C, C.Args.trips, SharesPerThread * Threads);
+  if (verifyAscending(C, Found.Touched))
+    throw GiveUp(SerialReason::Subscripts);
+  return Found;
+}
+
+/// The memory that bins and what is written through cursors must keep out of.
+static RangeList addressesInUse(const Call &C, const Footprint &Ranges) {
+  RangeSet All;
+  All.insert(Ranges.addresses(C));
+  auto Errno = reinterpret_cast<int64_t>(&errno);
+  All.insert(Range{Errno, Errno + int64_t{sizeof errno}});
+  return All.list();
+}
+
+/// Setting up and merging a byte of bins costs about a cycle.
+static size_t bytesForBins(Mode Kind, uint64_t Work) {
+  constexpr size_t AlwaysWorthIt = size_t{1} << 16;
+  return Kind == Mode::Auto ? std::clamp(Work, AlwaysWorthIt, MaxBinBytes)
+                            : MaxBinBytes;
+}
+
+Assignment spwave::rt::assignTiles(const Call &C, ScheduleSetting Setting,
+                                   unsigned Threads) {
+  const spwave_tiling &Info = C.tiling();
+  bool Auto = Setting.Kind == Mode::Auto;
+  bool HasLanes = Info.row_lanes * Info.column_lanes > 1;
+  LoopShape Shape = {C.Args.trips - (C.Info.resume != nullptr), 1,
+                     std::clamp<uint64_t>(C.Args.size, 1, MaxSide) * Info.cost};
+  if (Shape.Rows == 0 || (Auto && Threads == 1 && !HasLanes))
+    throw GiveUp(SerialReason::TooNarrow);
+
+  spwave_measures Sizes = {};
+  Extents Found = findExtents(C, Threads, Sizes);
+  Shape.Steps = std::max<uint64_t>(Sizes.steps, 1);
+  C.Args.log_bytes = Sizes.log_bytes;
+  if (Shape.Rows > MaxSide || Shape.Steps > MaxSide ||
+      Sizes.log_bytes > MaxWorkspaceBytes / C.Args.trips)
+    throw GiveUp(SerialReason::OverLimit);
+  auto Ranges = std::make_shared<Footprint>(C, Found.Touched);
+  if (Ranges->layout(C) != Layout())
+    throw GiveUp(SerialReason::Overlap);
+  Shape.Work =
+      std::max(Shape.Work, std::reduce(Found.Work.begin(), Found.Work.end()));
+
+  // No row is cut short for a signal.
+  if (Shape.Work / Shape.Rows / Shape.Steps > MaxTileWork && hasTimerHandler())
+    throw GiveUp(SerialReason::Timer);
+
+  unsigned Copies = Setting.Kind == Mode::Scramble ? ScrambledCopies : Threads;
+  if (Found.Work.empty())
+    Found.Work.assign(Copies, 1);
+  TileGrid Grid = Info.cursor_step
+                      ? TileGrid(Shape, Found.Work, Copies)
+                      : TileGrid(Info, Shape, Setting.Kind, Threads);
+  if (Auto && Grid.bands() == 1 && !HasLanes)
+    throw GiveUp(SerialReason::TooNarrow);
+  Assignment Job = {Ranges,
+                    std::make_shared<Schedule>(Grid.schedule(Setting, Threads)),
+                    Grid.tiles(), Grid.tilesPerBand()};
+  if (Info.num_bins) {
+    RangeList InUse = addressesInUse(C, *Ranges);
+    Job.Copies = std::make_unique<Bins>(
+        BinType{Info.bin_bytes, Info.bin_operation}, Info.num_bins, Copies,
+        bytesForBins(Setting.Kind, Shape.Work), InUse);
+    if (Info.cursor_step)
+      Job.Filled =
+          countCursors(C, Job.Tiles, Job.TilesPerBand, InUse, *Job.Copies);
+  }
+  return Job;
+}

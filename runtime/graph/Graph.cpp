@@ -1,0 +1,105 @@
+//===- Graph.cpp - The dependences among a loop's iterations --------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "runtime/graph/Graph.h"
+#include "runtime/os/Host.h"
+#include "runtime/support/Limits.h"
+#include "runtime/support/SerialReason.h"
+
+#include <atomic>
+#include <cstdlib>
+#include <memory>
+
+using namespace spwave::rt;
+
+/// Writes \p Links as Stretch::Links has them, and returns the end.
+static int32_t *encode(std::span<const int32_t> Links, int32_t *Out) {
+  for (size_t First = 0, End = 1; First < Links.size(); First = End++) {
+    if (First + 2 < Links.size())
+      if (int64_t Span = int64_t{Links[First + 2]} - Links[First];
+          std::abs(Span) == 2)
+        while (End < Links.size() && Links[End] - Span / 2 == Links[End - 1])
+          ++End;
+    if (End - First > 1) {
+      *Out++ = 0;
+      *Out++ = std::min(Links[First], Links[End - 1]);
+      *Out++ = std::max(Links[First], Links[End - 1]);
+    } else {
+      *Out++ = Links[First];
+    }
+  }
+  return Out;
+}
+
+void Graph::setBlock(size_t Block, const int32_t *Links,
+                     const spwave_tally *Tallies) {
+  std::span All(Tallies, blockEnd(Block) - blockBegin(Block));
+  auto Data = std::make_unique_for_overwrite<int32_t[]>(NumFields * All.size() +
+                                                        All.back().links);
+  int32_t *Latest = nullptr, *End = Data.get();
+  std::span<const int32_t> Own(Links, size_t{0});
+  for (spwave_tally Tally : All) {
+    std::span Before = Own;
+    Own = {Before.data() + Before.size(), Links + Tally.links};
+    auto Cost = static_cast<int32_t>(Tally.work);
+    if (Latest && Latest[Work] == Cost && std::ranges::equal(Own, Before)) {
+      ++Latest[Length];
+      continue;
+    }
+    Latest = End;
+    End = encode(Own, Latest + NumFields);
+    Latest[Length] = 1;
+    Latest[Work] = Cost;
+    Latest[NumLinks] = static_cast<int32_t>(End - Latest - NumFields);
+  }
+  size_t Bytes = (End - Data.get()) * sizeof *End;
+  if (std::atomic_ref(BytesSet).fetch_add(Bytes, std::memory_order_relaxed) +
+          Bytes >
+      MaxGraphBytes + MaxGraphBytesPerTrip * Size)
+    throw GiveUp(SerialReason::OverLimit);
+  Blocks[Block].assign(Data.get(), End);
+}
+
+void Graph::append(std::vector<int32_t> &Block, const Stretch &S,
+                   std::span<const int32_t> MoreLinks) {
+  Block.insert(Block.end(),
+               {static_cast<int32_t>(S.End - S.Begin),
+                static_cast<int32_t>(S.Work),
+                static_cast<int32_t>(S.Links.size() + MoreLinks.size())});
+  for (std::span<const int32_t> Links : {S.Links, MoreLinks})
+    Block.insert(Block.end(), Links.begin(), Links.end());
+}
+
+void Graph::add(const Graph &Other) {
+  parallelFor(numBlocks(), [&](size_t Block) {
+    std::vector<int32_t> Merged;
+    Merged.reserve(Blocks[Block].size() + Other.Blocks[Block].size());
+    Reader Theirs(Other, Block);
+    Stretch Second = {};
+    forEachStretch(Block, [&](Stretch First) {
+      while (First.Begin < First.End) {
+        if (Second.End <= First.Begin)
+          Second = Theirs.read();
+        uint32_t End = std::min(First.End, Second.End);
+        append(Merged,
+               {First.Begin, End, First.Work + Second.Work, First.Links},
+               Second.Links);
+        First.Begin = End;
+      }
+    });
+    Blocks[Block] = std::move(Merged);
+  });
+}
+
+void Graph::clearLinks() {
+  for (size_t Block = 0; Block < numBlocks(); ++Block) {
+    std::vector<int32_t> Bare;
+    forEachStretch(Block, [&](const Stretch &S) {
+      append(Bare, {S.Begin, S.End, S.Work, {}});
+    });
+    Blocks[Block] = std::move(Bare);
+  }
+}

@@ -1,0 +1,49 @@
+//===- Pattern.h - What one inspection yields -----------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SPWAVE_RUNTIME_INSPECTOR_PATTERN_H
+#define SPWAVE_RUNTIME_INSPECTOR_PATTERN_H
+
+#include "runtime/graph/Graph.h"
+#include "runtime/inspector/Deadline.h"
+#include "runtime/validation/Fingerprint.h"
+#include "runtime/validation/Footprint.h"
+
+namespace spwave::rt {
+
+/// Recognises the calls that have the dependences of an inspected one.
+struct Pattern {
+  uint64_t Trips;
+  std::vector<uint64_t> Scalars;
+  Footprint Ranges;
+  Layout Overlaps;
+  Fingerprint IndexData;
+  std::vector<uint64_t> Recurrences;
+
+  /// Whether \p C has the same scalars and overlaps. If IndexData matches too,
+  /// it has the same dependences.
+  bool mayMatch(const Call &C) const;
+  size_t bytes() const {
+    return Ranges.bytes() + IndexData.bytes() +
+           Recurrences.size() * sizeof(uint64_t);
+  }
+};
+
+struct Inspection {
+  Pattern Key;
+  Graph Dependences;
+  unsigned TeamSize;
+  const char *Form;    ///< "direct", "segments" or "traced".
+  const char *Refuted; ///< A property that does not hold, if any.
+};
+
+/// Surveys the loop and, unless that found every dependence, traces it. Throws
+/// GiveUp if no schedule would be safe, or once \p Due has passed.
+Inspection inspect(const Call &C, Deadline Due = {});
+
+} // namespace spwave::rt
+
+#endif // SPWAVE_RUNTIME_INSPECTOR_PATTERN_H

@@ -1,0 +1,65 @@
+//===- PageTracker.h - Asks the kernel which pages have been written ------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// Hashing index data before each call costs a third of the memory traffic of a
+/// sweep. Linux 6.7 and later can instead say which pages have been written,
+/// with userfaultfd's asynchronous write protection and PAGEMAP_SCAN. A write
+/// to a protected page, by the program or by a system call, takes one minor
+/// fault and goes ahead.
+///
+/// A page is *clean* if it is protected, present, and private anonymous memory.
+/// Whatever else may have happened to it, such as unmapping, remapping or
+/// discarding, leaves it *suspect*. Devices write past the page tables, so
+/// nothing is protected in a process that has pinned pages or maps a device.
+/// Nor is memory that the program has mapped itself: see Allocations.h.
+///
+/// Protecting a page again destroys the evidence, and loops share arrays. So
+/// there is one tracker for the process, and it first tells every other watch.
+///
+//===----------------------------------------------------------------------===//
+
+#ifndef SPWAVE_RUNTIME_MEMORY_PAGETRACKER_H
+#define SPWAVE_RUNTIME_MEMORY_PAGETRACKER_H
+
+#include "runtime/support/RangeSet.h"
+
+#include <memory>
+
+namespace spwave::rt {
+
+/// Memory that is being watched for writes. All members are thread-safe.
+class PageWatch {
+public:
+  /// Starts to watch \p Addresses. Returns null if the kernel will not help.
+  static std::shared_ptr<PageWatch> start(const RangeList &Addresses);
+
+  /// The watched pages that may have changed since the watch was started.
+  RangeList suspects() const;
+
+  PageWatch(const PageWatch &) = delete;
+  PageWatch &operator=(const PageWatch &) = delete;
+  ~PageWatch();
+
+private:
+  explicit PageWatch(RangeList Pages) : Pages(std::move(Pages)) {}
+
+  RangeList findSuspects() const;
+
+  const RangeList Pages; ///< With the short gaps between them.
+  /// Pages that could not be protected, or were suspect when a later watch
+  /// was started.
+  RangeList Lost;
+};
+
+/// Unregisters all memory and closes the descriptors, for good. Every watch
+/// then suspects all its pages, and no new one starts. Makes no system call if
+/// tracking never began. Thread-safe, and keeps errno.
+void stopTrackingPages() noexcept;
+
+} // namespace spwave::rt
+
+#endif // SPWAVE_RUNTIME_MEMORY_PAGETRACKER_H

@@ -1,0 +1,72 @@
+//===- Schedule.h - Tasks, and what each waits for ------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// Every kind of schedule has this one form, so that one executor serves them
+/// all. A task waits until some counters reach given values, runs its
+/// iterations, and adds one to a counter. Point-to-point schedules have a
+/// counter for each thread. A barrier is one counter that all threads share.
+///
+//===----------------------------------------------------------------------===//
+
+#ifndef SPWAVE_RUNTIME_SCHEDULER_SCHEDULE_H
+#define SPWAVE_RUNTIME_SCHEDULER_SCHEDULE_H
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+namespace spwave::rt {
+
+struct Schedule {
+  enum Protocol : uint8_t {
+    OwnCounters,
+    SharedCounter,
+    /// Tasks are independent. A thread that has run its own takes those of
+    /// others, and a counter says how many of a thread's have been taken.
+    Stealing,
+  };
+  struct Wait {
+    uint32_t Counter, Value;
+  };
+
+  struct Task {
+    uint32_t Begin, End;         ///< Positions in Order.
+    uint32_t WaitBegin, WaitEnd; ///< Positions in Waits.
+    uint32_t Counter;
+  };
+
+  Schedule(uint32_t Size, unsigned Threads)
+      : Size(Size), Order(std::make_unique_for_overwrite<uint32_t[]>(Size)),
+        TasksByThread(Threads) {}
+
+  unsigned threads() const { return TasksByThread.size(); }
+
+  /// Takes out the last iteration, which the original loop runs.
+  void dropLastIteration();
+
+  size_t bytes() const {
+    size_t Total = Size * sizeof(uint32_t) + Waits.size() * sizeof(Wait);
+    for (const std::vector<Task> &Tasks : TasksByThread)
+      Total += Tasks.size() * sizeof(Task);
+    return Total;
+  }
+
+  uint32_t Size;
+  Protocol Progress = OwnCounters;
+  /// Each iteration once, in an order that one thread could legally follow.
+  std::unique_ptr<uint32_t[]> Order;
+  std::vector<std::vector<Task>> TasksByThread;
+  /// Counters are numbered below threads().
+  std::vector<Wait> Waits;
+  /// The number of level sets, if that is what the schedule consists of.
+  uint32_t Levels = 0;
+};
+
+} // namespace spwave::rt
+
+#endif // SPWAVE_RUNTIME_SCHEDULER_SCHEDULE_H

@@ -1,0 +1,74 @@
+//===- Scheduler.h - Chooses and builds schedules -------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SPWAVE_RUNTIME_SCHEDULER_SCHEDULER_H
+#define SPWAVE_RUNTIME_SCHEDULER_SCHEDULER_H
+
+#include "runtime/graph/ChunkGraph.h"
+#include "runtime/scheduler/ListScheduler.h"
+#include "runtime/scheduler/Schedule.h"
+#include "runtime/settings/Settings.h"
+
+#include <optional>
+
+namespace spwave::rt {
+
+/// Builds the schedule of a forced mode.
+Schedule buildSchedule(const Graph &G, ScheduleSetting Setting,
+                       unsigned Threads);
+
+/// Cuts \p G into runs that are short enough to keep \p Threads busy.
+RunGraph cutRuns(const Graph &G, unsigned Threads);
+
+/// What sets one point-to-point schedule of a graph apart from another.
+struct Recipe {
+  unsigned Strands = 1;
+  bool Homes = false; ///< See TaskShape.
+  double Grain = 1;   ///< Scales the size of tasks.
+
+  bool operator==(const Recipe &) const = default;
+};
+
+/// Finds a size of tasks at which the threads seldom wait.
+TaskPartition partition(const RunGraph &Runs, unsigned Threads, Recipe How);
+
+/// Proposes the schedules that `auto` times. No recipe is best on all matrices
+/// and processors, so each proposal changes one thing about the best so far.
+class ScheduleSearch {
+public:
+  ScheduleSearch(const Graph &G, unsigned Threads);
+
+  /// The next schedule that may be faster than the serial loop, if any. The
+  /// first counts as the best until a later one is accepted.
+  std::optional<Schedule> propose();
+
+  /// Notes that the latest proposal is the best so far.
+  void accept() {
+    Best = Latest;
+    BestMakespan = LatestMakespan;
+  }
+
+  /// Frees the graph if it is large beside a schedule. It must then be restored
+  /// before each proposal.
+  void shrink();
+  bool needsGraph() const { return !Runs; }
+  void restore(const Graph &G) { Runs = cutRuns(G, Threads); }
+
+  size_t bytes() const { return Runs ? Runs->bytes() : 0; }
+
+private:
+  std::optional<Schedule> attempt(Recipe How);
+
+  std::optional<RunGraph> Runs;
+  unsigned Threads;
+  unsigned Step = 0;
+  Recipe Best, Latest;
+  uint64_t BestMakespan = 0, LatestMakespan = 0;
+};
+
+} // namespace spwave::rt
+
+#endif // SPWAVE_RUNTIME_SCHEDULER_SCHEDULER_H

@@ -1,0 +1,92 @@
+//===- Settings.cpp - The runtime's environment variables -----------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "runtime/settings/Settings.h"
+#include "runtime/os/Host.h"
+#include <algorithm>
+#include <charconv>
+#include <cstdio>
+#include <cstdlib>
+#include <filesystem>
+#include <sys/utsname.h>
+#include <unistd.h>
+
+using namespace spwave::rt;
+
+std::optional<ScheduleSetting>
+spwave::rt::parseSchedule(std::string_view Text) {
+  static constexpr std::pair<std::string_view, Mode> Names[] = {
+      {"auto", Mode::Auto},
+      {"serial", Mode::Serial},
+      {"levelset", Mode::LevelSet},
+      {"p2p", Mode::PointToPoint},
+      {"scramble", Mode::Scramble}};
+  for (auto [Name, Kind] : Names)
+    if (Text == Name)
+      return ScheduleSetting{Kind};
+
+  constexpr std::string_view Prefix = "scramble:";
+  if (!Text.starts_with(Prefix))
+    return std::nullopt;
+  ScheduleSetting Setting{Mode::Scramble};
+  const char *End = Text.data() + Text.size();
+  auto [Stop, Error] =
+      std::from_chars(Text.data() + Prefix.size(), End, Setting.Seed);
+  if (Error != std::errc() || Stop != End)
+    return std::nullopt;
+  return Setting;
+}
+
+std::string spwave::rt::expandPath(std::string_view Path) {
+  utsname System = {};
+  uname(&System);
+  const std::pair<std::string_view, std::string> Codes[] = {
+      {"%p", std::to_string(getpid())}, {"%h", System.nodename}, {"%%", "%"}};
+  std::string Result;
+  while (!Path.empty()) {
+    const auto *Code = std::ranges::find_if(Codes, [&](const auto &Entry) {
+      return Path.starts_with(Entry.first);
+    });
+    bool Known = Code != std::end(Codes);
+    Result += Known ? Code->second : Path.substr(0, 1);
+    Path.remove_prefix(Known ? 2 : 1);
+  }
+  return Result;
+}
+
+static void readSwitch(const char *Name, bool &Value) {
+  const char *Text = std::getenv(Name);
+  if (!Text || !*Text)
+    return;
+  if (std::string_view Word = Text; Word == "0" || Word == "1")
+    Value = Word == "1";
+  else
+    std::fprintf(stderr, "spwave: warning: %s='%s' is not 0 or 1; using %d\n",
+                 Name, Text, Value);
+}
+
+Settings Settings::fromEnvironment() {
+  Settings Result;
+  if (const char *Text = std::getenv("SPWAVE_SCHEDULE"); Text && *Text) {
+    if (std::optional<ScheduleSetting> Parsed = parseSchedule(Text))
+      Result.Schedule = *Parsed;
+    else
+      std::fprintf(stderr,
+                   "spwave: warning: SPWAVE_SCHEDULE='%s' is not auto, serial, "
+                   "levelset, p2p or scramble[:SEED]; using auto\n",
+                   Text);
+  }
+  readSwitch("SPWAVE_TRACK_PAGES", Result.TrackPages);
+  Result.TrackPages &= !isFiltered();
+  readSwitch("SPWAVE_CHECK_PROMISES", Result.CheckPromises);
+  // The program may change directory before the report is written.
+  if (const char *Path = secure_getenv("SPWAVE_REPORT"); Path && *Path) {
+    std::error_code Ignored;
+    Result.ReportPath =
+        std::filesystem::current_path(Ignored) / expandPath(Path);
+  }
+  return Result;
+}

@@ -1,0 +1,43 @@
+//===- Call.h - A view of one execution of a loop -------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SPWAVE_RUNTIME_SUPPORT_CALL_H
+#define SPWAVE_RUNTIME_SUPPORT_CALL_H
+
+#include "runtime/abi.h"
+#include <algorithm>
+#include <span>
+
+namespace spwave::rt {
+
+/// A loop's description together with the arguments of one call.
+struct Call {
+  const spwave_loop_info &Info;
+  spwave_call &Args;
+
+  std::span<const spwave_access> accesses() const {
+    return {Info.accesses, Info.num_accesses};
+  }
+  std::span<const uint64_t> scalars() const {
+    return {Args.scalars, Info.num_scalars};
+  }
+  /// Null if the loop has none of that kind.
+  const spwave_executor *executor(spwave_executor_kind Kind) const {
+    std::span All(Info.executors, Info.num_executors);
+    auto Found = std::ranges::find(All, Kind, &spwave_executor::kind);
+    return Found == All.end() ? nullptr : &*Found;
+  }
+  bool has(spwave_loop_flag Flag) const { return Info.flags & Flag; }
+  /// Only for a loop that has SPWAVE_TILED.
+  const spwave_tiling &tiling() const { return *Info.tiling; }
+  uintptr_t base(uint32_t Array) const {
+    return Array == SPWAVE_NO_ARRAY ? 0 : Args.bases[Array];
+  }
+};
+
+} // namespace spwave::rt
+
+#endif // SPWAVE_RUNTIME_SUPPORT_CALL_H

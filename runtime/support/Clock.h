@@ -1,0 +1,25 @@
+//===- Clock.h - Elapsed time ---------------------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SPWAVE_RUNTIME_SUPPORT_CLOCK_H
+#define SPWAVE_RUNTIME_SUPPORT_CLOCK_H
+
+#include <chrono>
+#include <cstdint>
+
+namespace spwave::rt {
+
+using Nanoseconds = int64_t;
+
+inline Nanoseconds now() {
+  return std::chrono::nanoseconds(
+             std::chrono::steady_clock::now().time_since_epoch())
+      .count();
+}
+
+} // namespace spwave::rt
+
+#endif // SPWAVE_RUNTIME_SUPPORT_CLOCK_H

@@ -1,0 +1,70 @@
+//===- RangeSet.h - Sets of byte ranges -----------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SPWAVE_RUNTIME_SUPPORT_RANGESET_H
+#define SPWAVE_RUNTIME_SUPPORT_RANGESET_H
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+namespace spwave::rt {
+
+/// The bytes at offsets [Low, High) from some base address.
+struct Range {
+  int64_t Low, High;
+
+  int64_t size() const { return High - Low; }
+  bool operator==(const Range &) const = default;
+};
+
+/// Disjoint ranges in ascending order.
+using RangeList = std::vector<Range>;
+
+/// Whether \p A shares a byte with \p B once \p B is moved up by \p Shift.
+bool intersects(const RangeList &A, const RangeList &B, int64_t Shift);
+
+/// The bytes of \p A that are not in \p B.
+RangeList subtract(const RangeList &A, const RangeList &B);
+
+inline RangeList intersect(const RangeList &A, const RangeList &B) {
+  return subtract(A, subtract(A, B));
+}
+
+/// Collects ranges, and joins those that are at most a given gap apart.
+class RangeSet {
+public:
+  explicit RangeSet(int64_t Gap = 0) : Gap(Gap) {}
+
+  /// Adds \p New, and returns a range that contains it and lies within one of
+  /// the joined ranges.
+  Range insert(Range New);
+  void insert(const RangeList &Ranges);
+
+  /// The joined range that contains \p Query, if any.
+  std::optional<Range> find(Range Query);
+
+  /// At least the number of joined ranges, and at most about twice that.
+  size_t size() const { return Sorted.size() + Pending.size(); }
+
+  const RangeList &list() {
+    settle();
+    return Sorted;
+  }
+
+private:
+  bool absorb(Range &Into, Range Other) const;
+  void settle();
+
+  /// There may be a range for each row of a matrix, so they are sorted in bulk.
+  RangeList Sorted, Pending;
+  int64_t Gap;
+};
+
+} // namespace spwave::rt
+
+#endif // SPWAVE_RUNTIME_SUPPORT_RANGESET_H

@@ -1,0 +1,89 @@
+//===- SerialReason.cpp - Why a call ran the original loop ----------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "runtime/support/SerialReason.h"
+
+const char *spwave::rt::describe(SerialReason Reason) {
+  switch (Reason) {
+  case SerialReason::None:
+    break;
+  case SerialReason::Requested:
+    return "SPWAVE_SCHEDULE is serial";
+  case SerialReason::TooShort:
+    return "the loop is too short to gain from threads";
+  case SerialReason::WarmingUp:
+    return "the loop has not yet run long enough to repay an inspection";
+  case SerialReason::NewPattern:
+    return "the pattern has changed, and it is too soon to inspect again";
+  case SerialReason::SerialFaster:
+    return "the serial loop is faster";
+  case SerialReason::Remeasuring:
+    return "the serial loop was being timed for comparison";
+  case SerialReason::Interrupted:
+    return "a signal arrived, and the parallel call could not wait for its "
+           "handler";
+  case SerialReason::IndexOverwritten:
+    return "the loop may overwrite its own indices, bounds or pointers, or "
+           "overlaps a sum or count that it keeps in memory";
+  case SerialReason::Unreadable:
+    return "inspection would read memory that is not readable";
+  case SerialReason::ProbeRefused:
+    return "the kernel will not say which memory is readable";
+  case SerialReason::EarlyExit:
+    return "the loop leaves by an early exit";
+  case SerialReason::OverLimit:
+    return "the loop is too large or too scattered to inspect";
+  case SerialReason::SlowInspection:
+    return "an inspection takes far longer than the loop, and was given up";
+  case SerialReason::WildIndices:
+    return "too many of the loop's indices point outside readable memory";
+  case SerialReason::OutOfMemory:
+    return "memory ran out";
+  case SerialReason::NoThreads:
+    return "the limits on the process leave no room for threads";
+  case SerialReason::TrapsEnabled:
+    return "floating-point traps are enabled";
+  case SerialReason::Overflow:
+    return "an index wraps around, or starts from an unexpected value";
+  case SerialReason::ScratchInUse:
+    return "a work array is not clean on entry, or is not left so";
+  case SerialReason::TouchesErrno:
+    return "the addresses that the loop may use include errno's";
+  case SerialReason::Abandoned:
+    return "an iteration left the loop early or left a work array dirty, so "
+           "the parallel run was undone";
+  case SerialReason::Overlap:
+    return "an array that the loop writes may overlap another";
+  case SerialReason::Subscripts:
+    return "a subscript wraps around, or may run into the next row";
+  case SerialReason::TooNarrow:
+    return "there are too few rows or threads to share the work";
+  case SerialReason::BinsRefused:
+    return "the counts or cursors are spread too widely for private copies, "
+           "or overlap another array, or an iteration left the loop early";
+  case SerialReason::SlicesOverlap:
+    return "two cursors run over the same places, or one is negative";
+  case SerialReason::Mirrored:
+    return "memory that the loop writes is mapped at a second address, which "
+           "the loop may also use";
+  case SerialReason::MappingsRefused:
+    return "/proc/self/maps cannot be read, to rule out memory that is mapped "
+           "twice";
+  case SerialReason::NotAlone:
+    return "the loop may have to be undone, and another thread or process may "
+           "be using the elements that it would never have reached";
+  case SerialReason::Timer:
+    return "the program handles SIGALRM, which the loop would keep waiting or "
+           "divert to another thread";
+  case SerialReason::MayFault:
+    return "the program handles faults, and the loop may cause one";
+  case SerialReason::OtherHelper:
+    return "the linker has kept another file's copy of a function that "
+           "the loop calls, which may round otherwise; link the loop's file "
+           "first, or make the function static";
+  }
+  return "";
+}

@@ -1,0 +1,68 @@
+//===- SerialReason.h - Why a call ran the original loop ------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SPWAVE_RUNTIME_SUPPORT_SERIALREASON_H
+#define SPWAVE_RUNTIME_SUPPORT_SERIALREASON_H
+
+#include <cstdint>
+#include <exception>
+
+namespace spwave::rt {
+
+enum class SerialReason : uint8_t {
+  None,
+  Requested,
+  TooShort,
+  WarmingUp,
+  NewPattern,
+  SerialFaster,
+  Remeasuring,
+  Interrupted,
+  // Obstacles.
+  IndexOverwritten,
+  Unreadable,
+  ProbeRefused,
+  EarlyExit,
+  OverLimit,
+  SlowInspection,
+  WildIndices,
+  OutOfMemory,
+  NoThreads,
+  TrapsEnabled,
+  Overflow,
+  ScratchInUse,
+  TouchesErrno,
+  Abandoned,
+  Overlap,
+  Subscripts,
+  TooNarrow,
+  BinsRefused,
+  SlicesOverlap,
+  Mirrored,
+  MappingsRefused,
+  NotAlone,
+  OtherHelper,
+  Timer,
+  MayFault,
+};
+
+/// Whether a call with \p Reason could not have been scheduled.
+inline bool isObstacle(SerialReason Reason) {
+  return Reason >= SerialReason::IndexOverwritten;
+}
+
+/// The sentence that stands for \p Reason in the run report.
+const char *describe(SerialReason Reason);
+
+/// Abandons an inspection. It never crosses the ABI or generated code.
+struct GiveUp : std::exception {
+  explicit GiveUp(SerialReason Reason) : Reason(Reason) {}
+  SerialReason Reason;
+};
+
+} // namespace spwave::rt
+
+#endif // SPWAVE_RUNTIME_SUPPORT_SERIALREASON_H

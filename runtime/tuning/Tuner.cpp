@@ -1,0 +1,154 @@
+//===- Tuner.cpp - Choosing by measurement --------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "runtime/tuning/Tuner.h"
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+using namespace spwave::rt;
+
+void RecentTime::add(Nanoseconds Time) {
+  if (Count == 0)
+    Times.fill(Time);
+  Times[Count++ % Times.size()] = Time;
+}
+
+Nanoseconds RecentTime::get() const {
+  auto [Low, High] = std::minmax(Times[0], Times[1]);
+  return std::clamp(Times[2], Low, High);
+}
+
+/// A call with fewer accesses than this is too short to repay one at once.
+static constexpr uint64_t MinWorkAtOnce = 5'000'000;
+/// An inspection has been repaid after this many calls.
+static constexpr uint64_t UsesToRepay = 32;
+
+bool InspectionPolicy::shouldLookUp() const {
+  return MissesInARow < 4 || std::has_single_bit(MissesInARow) ||
+         shouldInspect();
+}
+
+bool InspectionPolicy::shouldInspect() const {
+  return Misses >= Patience && Spent >= ThreadStartUp;
+}
+
+Nanoseconds InspectionPolicy::allowance() const {
+  constexpr Nanoseconds ForStalls = 50'000'000;
+  // An inspection with no wait was expected to take a fraction of one call.
+  Nanoseconds Calls = Patience == 0 ? 1 : 64;
+  return ForStalls + std::max(Calls * Serial.get(), Spent / 4);
+}
+
+/// The serial calls to wait for, so that an inspection which turns out to be of
+/// no use costs a small share of the time so far.
+static double patienceFor(SurveySample Sample, InspectionForm Form) {
+  constexpr double ForProduct = 3, ForSweep = 12, ForTrace = 32;
+  double Most = Form == InspectionForm::Traced       ? ForTrace
+                : Form == InspectionForm::Summarised ? ForSweep
+                                                     : ForProduct;
+  if (Sample.Work == 0)
+    return Most;
+  // As many of the loop's accesses take as long as one step of a survey, and as
+  // scheduling an iteration on its own.
+  constexpr double WorkPerStep = 28, WorkPerLoner = 450;
+  auto InCalls = [&](double Each, uint64_t Count) {
+    return Each * static_cast<double>(Count) / static_cast<double>(Sample.Work);
+  };
+  // A trace goes over the survey's steps twice more.
+  double Survey = InCalls(WorkPerStep, Sample.Steps) *
+                  (Form == InspectionForm::Traced ? 3 : 1);
+  double Scheduling = InCalls(WorkPerLoner, Sample.Loners);
+  if (Sample.Work < MinWorkAtOnce)
+    return std::max(Most, 6 * Scheduling);
+  // Two threads gain half of a call, so the very first repays this much.
+  if (Survey + Scheduling < 0.4)
+    return 0;
+  // A loop with no dependences is all but sure to gain.
+  if (Form == InspectionForm::Extents)
+    return std::min(Survey / 2, Most);
+  return std::max(std::min(2.5 * Survey * Survey, Most), 6 * Scheduling);
+}
+
+void InspectionPolicy::noteSample(SurveySample Sample, InspectionForm Form) {
+  BasePatience = Patience =
+      static_cast<uint64_t>(std::ceil(patienceFor(Sample, Form)));
+  // A nanosecond for each access errs on the long side, so the schedule is kept
+  // until the serial loop has been timed.
+  if (Patience == 0)
+    Serial.guess(Spent = static_cast<Nanoseconds>(Sample.Work));
+}
+
+void InspectionPolicy::noteMiss(Nanoseconds Time) {
+  ++Misses;
+  ++MissesInARow;
+  Spent += Time;
+  Serial.add(Time);
+}
+
+void InspectionPolicy::noteHit(uint64_t Uses) {
+  MissesInARow = 0;
+  if (Uses == UsesToRepay)
+    Patience = BasePatience;
+}
+
+void InspectionPolicy::noteInspection() {
+  Reason = SerialReason::NewPattern;
+  Misses = MissesInARow = 0;
+  Patience = 4 * std::max<uint64_t>(Patience, 1);
+}
+
+/// A round is a spell of scheduled calls and then a few serial ones, the first
+/// of which finds the data in other cores' caches.
+static constexpr uint64_t RoundLength = 256, SerialCallsPerRound = 3;
+/// The balance at first and at most, in serial calls. The cap lets past gains
+/// absorb a hiccup but not a lasting slowdown.
+static constexpr Nanoseconds OpeningBalance = 2, MaxBalance = 16;
+static constexpr uint64_t ShortestRest = 8, LongestRest = 4096;
+/// A rest lasts this many times as long as the loss that caused it.
+static constexpr Nanoseconds RestPerLoss = 8;
+
+Tuner::Tuner(bool HasSchedule, RecentTime Serial)
+    : HasSchedule(HasSchedule), Serial(Serial),
+      Balance(OpeningBalance * Serial.get()),
+      NextRest(HasSchedule ? ShortestRest : RoundLength) {}
+
+bool Tuner::prefersSerial() const {
+  return isResting() || !HasSchedule || CallsInRound >= RoundLength;
+}
+
+void Tuner::rest(Nanoseconds Loss) {
+  uint64_t Calls = RestPerLoss * Loss / std::max<Nanoseconds>(Serial.get(), 1);
+  RestLeft = std::min(std::max(NextRest, Calls), LongestRest);
+  NextRest = std::min(4 * NextRest, LongestRest);
+  Balance = Serial.get() / 2;
+}
+
+void Tuner::observeSerial(Nanoseconds Time) {
+  Serial.add(Time);
+  if (isResting() || ++CallsInRound >= RoundLength + SerialCallsPerRound)
+    CallsInRound = 0;
+  if (isResting())
+    --RestLeft;
+  else if (!HasSchedule)
+    rest(0);
+}
+
+void Tuner::observeScheduled(Nanoseconds Time) {
+  if (++CallsInRound == RoundLength)
+    Excuses = 1;
+  if (Time > 2 * Serial.get() && Excuses != 0) {
+    --Excuses;
+    return;
+  }
+  Balance += Serial.get() - Time;
+  if (Balance < 0) {
+    rest(-Balance);
+  } else if (Balance > MaxBalance * Serial.get()) {
+    Balance = MaxBalance * Serial.get();
+    NextRest = ShortestRest;
+  }
+}

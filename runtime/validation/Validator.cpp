@@ -1,0 +1,71 @@
+//===- Validator.cpp - Checks a fingerprint as cheaply as it can ----------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "runtime/validation/Validator.h"
+#include "runtime/memory/MemoryProbe.h"
+#include <algorithm>
+
+using namespace spwave::rt;
+
+/// Less than this is hashed sooner than the kernel is asked.
+static constexpr size_t MinWatchedBytes = size_t{128} * 1024;
+static constexpr unsigned MaxPatience = 1024;
+
+static std::vector<uintptr_t> indexBases(const Call &C) {
+  std::vector<uintptr_t> Bases;
+  for (const spwave_access &Access : C.accesses())
+    if (Access.role == SPWAVE_INDEX)
+      Bases.push_back(C.base(Access.array));
+  return Bases;
+}
+
+bool Validator::matches(const Fingerprint &Expected, const Call &C,
+                        const Pledges &Promised, bool TrackPages) {
+  std::unique_lock Guard(Lock, std::try_to_lock);
+  if (!Guard)
+    return Expected.matches(C);
+
+  Fingerprint::Selection Unpromised =
+      !Promised.InForce.empty() && indexBases(C) == MatchedBases
+          ? Expected.select(C, Promised.unfixedSince(MatchedPromise))
+          : Expected.all();
+  bool Same = TrackPages && Unpromised.Bytes >= MinWatchedBytes
+                  ? matchesByPages(Expected, C, Unpromised)
+                  : Fingerprint::matches(C, Unpromised);
+  if (Same && !Promised.InForce.empty()) {
+    MatchedBases = indexBases(C);
+    MatchedPromise = Promised.Latest;
+  }
+  return Same;
+}
+
+bool Validator::matchesByPages(const Fingerprint &Expected, const Call &C,
+                               const Fingerprint::Selection &Unpromised) {
+  std::vector<uintptr_t> Current = indexBases(C);
+  if (Watch && Current == Bases) {
+    Fingerprint::Selection Doubtful = Expected.select(C, Watch->suspects());
+    if (Doubtful.Bytes <= Unpromised.Bytes / 2) {
+      Patience -= Patience > 1;
+      CostlyCalls = 0;
+      return Fingerprint::matches(C, Doubtful) &&
+             std::ranges::all_of(Speculative, [](Range R) {
+               return isReadable(R.Low, R.High);
+             });
+    }
+  }
+  if (CostlyCalls++ < Patience)
+    return Fingerprint::matches(C, Unpromised);
+
+  CostlyCalls = 0;
+  Patience = std::min(4 * Patience + 1, MaxPatience);
+  std::shared_ptr<PageWatch> New = PageWatch::start(Expected.addresses(C));
+  if (!Fingerprint::matches(C, Unpromised))
+    return false;
+  Speculative = Expected.addresses(C, /*OnlySpeculative=*/true);
+  Watch = std::move(New);
+  Bases = std::move(Current);
+  return true;
+}

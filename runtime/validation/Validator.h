@@ -1,0 +1,46 @@
+//===- Validator.h - Checks a fingerprint as cheaply as it can ------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SPWAVE_RUNTIME_VALIDATION_VALIDATOR_H
+#define SPWAVE_RUNTIME_VALIDATION_VALIDATOR_H
+
+#include "runtime/memory/PageTracker.h"
+#include "runtime/validation/Fingerprint.h"
+#include "runtime/validation/Promises.h"
+
+#include <mutex>
+
+namespace spwave::rt {
+
+/// Hashes only the index data that may have been written since all of it last
+/// matched: that which is neither promised nor on clean pages. Thread-safe.
+class Validator {
+public:
+  /// Means the same as Fingerprint::matches. Always pass the same \p Expected.
+  bool matches(const Fingerprint &Expected, const Call &C,
+               const Pledges &Promised = {}, bool TrackPages = true);
+
+private:
+  bool matchesByPages(const Fingerprint &Expected, const Call &C,
+                      const Fingerprint::Selection &Unpromised);
+
+  std::mutex Lock;
+  /// The arrays of the latest match, and the latest promise before that.
+  std::vector<uintptr_t> MatchedBases;
+  uint64_t MatchedPromise = 0;
+  /// Started before a complete match of the arrays at Bases.
+  std::shared_ptr<PageWatch> Watch;
+  std::vector<uintptr_t> Bases;
+  /// What must be probed even so: a clean page may have lost its permissions.
+  RangeList Speculative;
+  /// A new watch costs a fault for each page that is written again, so they
+  /// get rarer while they do not last. Both count calls that hash much.
+  unsigned Patience = 0, CostlyCalls = 0;
+};
+
+} // namespace spwave::rt
+
+#endif // SPWAVE_RUNTIME_VALIDATION_VALIDATOR_H
