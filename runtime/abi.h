@@ -61,7 +61,7 @@ enum spwave_access_flag {
   /// Index data that the loop might not read, even if all lower stages are as
   /// they were. It is probed before it is hashed.
   SPWAVE_SPECULATIVE = 1,
-  /// The survey links all iterations that conflict through this array.
+  /// The direct inspector finds every dependence through this array.
   SPWAVE_LINKED = 2,
   /// Accesses to this array conflict only if they report the same segment.
   SPWAVE_SEGMENTED = 4,
@@ -120,7 +120,7 @@ typedef struct spwave_call {
   // The runtime sets the rest.
 
   /// A row of num_recurrences values for each iteration and one more. The first
-  /// is zero, and the survey of an iteration fills in the next.
+  /// is zero, and the inspection of an iteration fills in the next.
   uint64_t *recurrences;
   void *records; ///< record_bytes for each iteration.
   uint64_t reserved[16];
@@ -136,22 +136,22 @@ typedef struct spwave_call {
 } spwave_call;
 
 typedef struct spwave_tally {
-  uint32_t links; ///< From the first iteration surveyed to the end of this one.
+  uint32_t links; ///< From the first iteration inspected through this one.
   uint32_t work;  ///< An estimate of this iteration's memory accesses.
 } spwave_tally;
 
-/// Where one thread's survey puts its findings.
+/// Where one thread's direct inspector puts its findings.
 typedef struct spwave_survey {
   /// For each access that is SPWAVE_INDEX or has no array, the addresses that
   /// it may touch without a call to spwave_admit.
   const spwave_range *windows;
-  /// A link is the distance from an iteration to another, earlier or later,
+  /// An edge is the distance from an iteration to another, earlier or later,
   /// that conflicts with it.
   int32_t *links;
   uint64_t link_capacity;
-  spwave_tally *tallies; ///< One for each iteration surveyed.
+  spwave_tally *tallies; ///< One for each iteration inspected.
   uint64_t steps_left;   ///< Counts down once for each inner iteration.
-  /// Set to one more than the index of a property that does not hold. Links and
+  /// Set to one more than the index of a property that does not hold. Edges and
   /// segments then mean nothing.
   uint64_t refuted;
   /// A window of bytes that start as zero, one for each
@@ -163,7 +163,7 @@ typedef struct spwave_survey {
   spwave_range *hulls;
 } spwave_survey;
 
-/// How a survey ended.
+/// How the direct inspector ended.
 enum spwave_verdict {
   SPWAVE_SURVEYED,
   SPWAVE_EXITS_EARLY, ///< An iteration leaves the loop, or would trap.
@@ -185,7 +185,7 @@ enum spwave_loop_flag {
   SPWAVE_SUMMARISED = 4,      ///< Inspection need not visit every address.
   SPWAVE_UNLINKED = 8,        ///< Has dependences only if its arrays overlap.
   SPWAVE_TILED = 16,          ///< spwave_loop_info::tiling is there.
-  SPWAVE_WRITES_NOTHING = 32, ///< And has no exits: only its start is surveyed.
+  SPWAVE_WRITES_NOTHING = 32, ///< And has no exits: only its start is checked.
   SPWAVE_MAY_NOT_END = 64, ///< An iteration repeats until a number converges.
 };
 
@@ -283,13 +283,13 @@ typedef struct spwave_loop_info {
   const char *file;
   const spwave_access *accesses;
   const spwave_array_pair *in_place;
-  const char *const *properties; ///< What the survey verifies, in words.
+  const char *const *properties; ///< What `survey` verifies, in words.
   /// Records where the accesses of iterations [begin, end) fall, and returns a
   /// spwave_verdict. Writes no program memory and never faults.
   uint32_t (*survey)(const spwave_call *call, spwave_survey *survey,
                      uint64_t begin, uint64_t end);
   /// Reports each wanted access of one iteration. May be called only after the
-  /// whole loop has been surveyed.
+  /// whole loop has been inspected.
   void (*trace)(const spwave_call *call, spwave_tracer *tracer,
                 uint64_t iteration);
   /// Advances the state in `env` to the last iteration, once the executor has

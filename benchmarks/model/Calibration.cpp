@@ -28,11 +28,12 @@ ModelCosts spwave::bench::modelCosts() {
   const spwave_tally Tallies[] = {{0, 1}, {1, 1'000'000}, {2, 1'000'000}};
   Graph Fork(3);
   Fork.setBlock(0, Links, Tallies);
-  RunGraph Runs(Fork, /*MaxWork=*/1);
-  uint64_t Task = growTasks(Runs, 1, {1, Runs.totalWork(), false}).Makespan -
-                  Runs.totalWork();
-  uint64_t Forked = growTasks(Runs, 2, {1, 1, false}).Makespan;
-  return {Task, Forked - 2 * Task - Runs.work(0) - Runs.work(2)};
+  ChunkGraph Chunks(Fork, /*MaxWork=*/1);
+  uint64_t Task =
+      growTasks(Chunks, 1, {1, Chunks.totalWork(), false}).Makespan -
+      Chunks.totalWork();
+  uint64_t Forked = growTasks(Chunks, 2, {1, 1, false}).Makespan;
+  return {Task, Forked - 2 * Task - Chunks.work(0) - Chunks.work(2)};
 }
 
 using Plan = std::shared_ptr<const Schedule>;
@@ -83,10 +84,11 @@ static double secondsPerEmptyTask(bool Alternate) {
 }
 
 MeasuredCosts spwave::bench::measureCosts(Matrix Pattern) {
-  RunGraph Runs = cutRuns(sweepGraph(Pattern), 2);
-  TaskPartition Tasks = partition(Runs, 2, {});
-  Plan Waiting = std::make_shared<Schedule>(schedulePointToPoint(Runs, Tasks));
-  auto Free = std::make_shared<Schedule>(schedulePointToPoint(Runs, Tasks));
+  ChunkGraph Chunks = cutChunks(sweepGraph(Pattern), 2);
+  TaskPartition Tasks = partition(Chunks, 2, {});
+  Plan Waiting =
+      std::make_shared<Schedule>(schedulePointToPoint(Chunks, Tasks));
+  auto Free = std::make_shared<Schedule>(schedulePointToPoint(Chunks, Tasks));
   for (Schedule::Wait &Wait : Free->Waits)
     Wait.Value = 0;
 
@@ -110,7 +112,7 @@ MeasuredCosts spwave::bench::measureCosts(Matrix Pattern) {
                      }));
   }
 
-  double WorkPerThread = static_cast<double>(Runs.totalWork()) / 2;
+  double WorkPerThread = static_cast<double>(Chunks.totalWork()) / 2;
   double Task = secondsPerEmptyTask(/*Alternate=*/false);
   return {median(FreeTimes) / WorkPerThread, Task,
           secondsPerEmptyTask(/*Alternate=*/true) / 2 - Task, median(Ratios),

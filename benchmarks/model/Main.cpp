@@ -22,10 +22,10 @@ static constexpr unsigned MaxThreads = 64;
 static void printEfficiencies(const Matrix &Pattern) {
   Graph G = sweepGraph(Pattern);
   for (unsigned Threads = 2; Threads <= MaxThreads; Threads *= 2) {
-    RunGraph Runs = cutRuns(G, Threads);
-    uint64_t Makespan = partition(Runs, Threads, {}).Makespan;
+    ChunkGraph Chunks = cutChunks(G, Threads);
+    uint64_t Makespan = partition(Chunks, Threads, {}).Makespan;
     std::printf(R"(%s"%u": %g)", Threads == 2 ? "{" : ", ", Threads,
-                static_cast<double>(Runs.totalWork()) /
+                static_cast<double>(Chunks.totalWork()) /
                     static_cast<double>(Makespan * Threads));
   }
   std::puts("}");

@@ -16,7 +16,7 @@ using namespace spwave::rt;
 namespace {
 /// The contents of spwave_call::reserved.
 struct CallState {
-  LoopState *Loop = nullptr; ///< Null if the runtime takes no part in the call.
+  LoopDriver *Loop = nullptr; ///< Null if the runtime takes no part.
   spwave_loop *Descriptor = nullptr;
   Execution *Running = nullptr;
   Ticket Receipt = {};
@@ -37,7 +37,7 @@ static bool dismiss(spwave_loop *Loop) {
 }
 
 /// Returns null for a loop that this runtime cannot serve.
-static LoopState *stateOf(spwave_loop *Loop) {
+static LoopDriver *stateOf(spwave_loop *Loop) {
   if (!canThrow())
     return nullptr;
   Process &P = process();
@@ -53,7 +53,7 @@ static LoopState *stateOf(spwave_loop *Loop) {
   } else if (!Loop->state) {
     Loop->state = &P.Loops.emplace_back(P, *Loop->info);
   }
-  return static_cast<LoopState *>(Loop->state);
+  return static_cast<LoopDriver *>(Loop->state);
 }
 
 /// The time, if the report needs it.
@@ -163,7 +163,7 @@ void spwave_leave(spwave_call *Args) {
 /// Counts a call that does not get as far as spwave_enter.
 static void countSerial(spwave_loop *Loop, SerialReason Reason) {
   try {
-    if (LoopState *State = stateOf(Loop))
+    if (LoopDriver *State = stateOf(Loop))
       State->count(Reason);
   } catch (const std::bad_alloc &) { // NOLINT(bugprone-empty-catch)
     // Only a count is lost.

@@ -66,19 +66,19 @@ static bool bearsStamp(const spwave_helper &Helper) {
   return false;
 }
 
-LoopState::LoopState(Context &Shared, const spwave_loop_info &Info)
+LoopDriver::LoopDriver(Context &Shared, const spwave_loop_info &Info)
     : Shared(Shared), Report{Info.function, Info.file, Info.line, Info.copy},
       HasOwnHelpers(std::ranges::all_of(
           std::span(Info.helpers, Info.num_helpers), bearsStamp)) {}
 
-InspectionPolicy &LoopState::policy(uint64_t Shape) {
+InspectionPolicy &LoopDriver::policy(uint64_t Shape) {
   if (Policies.size() == MaxShapes && !Policies.contains(Shape))
     Policies.clear();
   return Policies[Shape];
 }
 
-LoopState::EntryPtr LoopState::lookUp(const Call &C, size_t MaxFingerprints,
-                                      Guard &Held) {
+LoopDriver::EntryPtr LoopDriver::lookUp(const Call &C, size_t MaxFingerprints,
+                                        Guard &Held) {
   ScheduleCache::Entries Candidates;
   for (const EntryPtr &Entry : Shared.Cache.of(this))
     if (Entry->Key.mayMatch(C))
@@ -89,7 +89,7 @@ LoopState::EntryPtr LoopState::lookUp(const Call &C, size_t MaxFingerprints,
   });
   Candidates.resize(std::min(Candidates.size(), MaxFingerprints));
 
-  Pledges Promised = Shared.Promised.trusted();
+  PromiseSet Promised = Shared.Promised.trusted();
   auto Found = [&] {
     Unlocked Meanwhile(Held);
     return std::ranges::find_if(Candidates, [&](const EntryPtr &Entry) {
@@ -104,7 +104,7 @@ LoopState::EntryPtr LoopState::lookUp(const Call &C, size_t MaxFingerprints,
   return *Found;
 }
 
-static Contest::Plan toPlan(std::optional<Schedule> S) {
+static ScheduleAutotuner::Plan toPlan(std::optional<Schedule> S) {
   if (!S)
     return nullptr;
   S->dropLastIteration();
@@ -112,15 +112,16 @@ static Contest::Plan toPlan(std::optional<Schedule> S) {
 }
 
 /// \p Start is when the inspection began.
-static Contest openContest(const Inspection &Found, ScheduleSetting Setting,
-                           Nanoseconds Start) {
+static ScheduleAutotuner makeAutotuner(const Inspection &Found,
+                                       ScheduleSetting Setting,
+                                       Nanoseconds Start) {
   if (Setting.Kind != Mode::Auto)
     return {toPlan(buildSchedule(Found.Dependences, Setting, Found.TeamSize)),
             nullptr, 0};
   auto Search =
       std::make_unique<ScheduleSearch>(Found.Dependences, Found.TeamSize);
   Nanoseconds Cut = now();
-  Contest::Plan First = toPlan(Search->propose());
+  ScheduleAutotuner::Plan First = toPlan(Search->propose());
   if (!First)
     return {nullptr, nullptr, 0};
   Search->shrink();
@@ -128,8 +129,9 @@ static Contest openContest(const Inspection &Found, ScheduleSetting Setting,
   return {std::move(First), std::move(Search), Cost};
 }
 
-LoopState::EntryPtr LoopState::inspectAndCache(const Call &C, RecentTime Serial,
-                                               Deadline Due, Guard &Held) {
+LoopDriver::EntryPtr LoopDriver::inspectAndCache(const Call &C,
+                                                 RecentTime Serial,
+                                                 Deadline Due, Guard &Held) {
   uint64_t Id = Shared.NextEntryId++;
   Nanoseconds Start = now(), End = 0;
   EntryPtr Entry;
@@ -137,7 +139,8 @@ LoopState::EntryPtr LoopState::inspectAndCache(const Call &C, RecentTime Serial,
   {
     Unlocked Meanwhile(Held);
     Inspection Result = inspect(C, Due);
-    Contest Schedules = openContest(Result, Shared.Options.Schedule, Start);
+    ScheduleAutotuner Schedules =
+        makeAutotuner(Result, Shared.Options.Schedule, Start);
     Tuner Choices(Schedules.choose() != nullptr, Serial);
     Entry = std::make_shared<CacheEntry>(this, Id, std::move(Result.Key),
                                          Result.TeamSize, std::move(Schedules),
@@ -151,7 +154,7 @@ LoopState::EntryPtr LoopState::inspectAndCache(const Call &C, RecentTime Serial,
   }
   ++Report.Inspections;
   Report.InspectTime += End - Start;
-  Portraying += now() - End;
+  ProfilingTime += now() - End;
   Report.Fronts = Entry->Fronts;
   Report.Inspector = Form;
   Report.Refuted = Refuted ? Refuted : "";
@@ -159,44 +162,45 @@ LoopState::EntryPtr LoopState::inspectAndCache(const Call &C, RecentTime Serial,
   return Entry;
 }
 
-void LoopState::challengeIfDue(const Call &C, CacheEntry &Entry, Guard &Held) {
+void LoopDriver::startTrialIfDue(const Call &C, CacheEntry &Entry,
+                                 Guard &Held) {
   std::unique_ptr<ScheduleSearch> Search = Entry.Schedules.borrowSearch();
   if (!Search)
     return;
   Nanoseconds Start = now();
   bool Inspects = Search->needsGraph();
-  Contest::Plan Challenger;
+  ScheduleAutotuner::Plan Candidate;
   {
     Unlocked Meanwhile(Held);
     if (Inspects)
       Search->restore(inspect(C).Dependences);
-    Challenger = toPlan(Search->propose());
+    Candidate = toPlan(Search->propose());
     Search->shrink();
   }
   Nanoseconds Cost = now() - Start;
   Report.Inspections += Inspects;
   Report.InspectTime += Cost;
-  if (Challenger)
-    Entry.Schedules.challenge(std::move(Challenger), std::move(Search), Cost);
+  if (Candidate)
+    Entry.Schedules.startTrial(std::move(Candidate), std::move(Search), Cost);
 }
 
-void LoopState::notePlan(const Contest::Plan &Plan) {
+void LoopDriver::notePlan(const ScheduleAutotuner::Plan &Plan) {
   Report.Levels = Plan->Levels;
   Report.Threads = Plan->threads();
   if (Shared.Options.reports())
     Report.Plan = Plan;
 }
 
-Decision LoopState::schedule(const Call &C, const EntryPtr &Entry,
-                             Nanoseconds Start, uint64_t Shape) {
-  Contest::Plan Plan = Entry->Schedules.choose();
+Decision LoopDriver::schedule(const Call &C, const EntryPtr &Entry,
+                              Nanoseconds Start, uint64_t Shape) {
+  ScheduleAutotuner::Plan Plan = Entry->Schedules.choose();
   notePlan(Plan);
   Report.Fronts = Entry->Fronts;
   Report.ScheduleBytes = Entry->Key.bytes() + Entry->Schedules.bytes();
   // Threads that a schedule has no use for are left asleep. Otherwise it gets
   // all there are, which shows when there have come to be more.
   bool Spares = Start && Plan->threads() < Entry->TeamSize;
-  // Only a survey writes the table.
+  // Only an inspection writes the table.
   C.Args.recurrences = const_cast<uint64_t *>(Entry->Key.Recurrences.data());
   return {{{Entry, &Entry->Key.Ranges}, Plan},
           SerialReason::None,
@@ -210,24 +214,24 @@ static InspectionForm formOf(const Call &C) {
                                     : InspectionForm::Traced;
 }
 
-void LoopState::estimate(const Call &C, uint64_t Shape, Guard &Held) {
+void LoopDriver::estimate(const Call &C, uint64_t Shape, Guard &Held) {
   // Whatever goes wrong, this is not tried again.
   policy(Shape).noteSample({}, formOf(C));
-  SurveySample Sample = [&] {
+  InspectionSample Sample = [&] {
     Unlocked Meanwhile(Held);
-    return sampleSurvey(C);
+    return sampleInspection(C);
   }();
   policy(Shape).noteSample(Sample, formOf(C));
 }
 
-Decision LoopState::decideForced(const Call &C, Guard &Held) {
+Decision LoopDriver::decideForced(const Call &C, Guard &Held) {
   EntryPtr Entry = lookUp(C, SIZE_MAX, Held);
   if (!Entry)
     Entry = inspectAndCache(C, {}, {}, Held);
   return schedule(C, Entry, /*Start=*/0, /*Shape=*/0);
 }
 
-Decision LoopState::decideByMeasuring(const Call &C, Guard &Held) {
+Decision LoopDriver::decideByMeasuring(const Call &C, Guard &Held) {
   if (C.Args.trips < MinTrips)
     return {.Reason = SerialReason::TooShort};
   uint64_t Shape = shapeOf(C);
@@ -238,7 +242,7 @@ Decision LoopState::decideByMeasuring(const Call &C, Guard &Held) {
   // The serial loop is right for any pattern, so a guess will do to choose it.
   uint64_t Hint = hintOf(C);
   for (const EntryPtr &Entry : Shared.Cache.of(this))
-    if (Entry->Hint == Hint && Entry->Choices.isResting())
+    if (Entry->Hint == Hint && Entry->Choices.isBackingOff())
       return RunSerially(SerialReason::SerialFaster, Entry->Id);
 
   if (policy(Shape).needsEstimate())
@@ -261,16 +265,16 @@ Decision LoopState::decideByMeasuring(const Call &C, Guard &Held) {
 
   if (!Entry->Choices.prefersSerial()) {
     Nanoseconds Validation = now() - Start;
-    challengeIfDue(C, *Entry, Held);
+    startTrialIfDue(C, *Entry, Held);
     return schedule(C, Entry, now() - Validation, Shape);
   }
-  bool Loses = !Entry->Schedules.choose() || Entry->Choices.isResting();
+  bool Loses = !Entry->Schedules.choose() || Entry->Choices.isBackingOff();
   return RunSerially(Loses ? SerialReason::SerialFaster
                            : SerialReason::Remeasuring,
                      Entry->Id);
 }
 
-Decision LoopState::decideTiled(const Call &C, Guard &Held) {
+Decision LoopDriver::decideTiled(const Call &C, Guard &Held) {
   ScheduleSetting Setting = Shared.Options.Schedule;
   Decision D;
   if (Setting.Kind == Mode::Auto) {
@@ -298,7 +302,7 @@ Decision LoopState::decideTiled(const Call &C, Guard &Held) {
   return D;
 }
 
-Decision LoopState::decide(const Call &C) {
+Decision LoopDriver::decide(const Call &C) {
   Mode Kind = Shared.Options.Schedule.Kind;
   if (Kind == Mode::Serial)
     return {.Reason = SerialReason::Requested};
@@ -325,7 +329,7 @@ Decision LoopState::decide(const Call &C) {
   return {.Reason = Reason, .Receipt = {now(), Shape}};
 }
 
-void LoopState::count(SerialReason Reason) {
+void LoopDriver::count(SerialReason Reason) {
   if (Reason == SerialReason::Unreadable && Shared.Options.reports() &&
       !canProbe())
     Reason = SerialReason::ProbeRefused;
@@ -344,17 +348,17 @@ void LoopState::count(SerialReason Reason) {
   Report.Reason = Reason;
 }
 
-void LoopState::bill(const Call &C, Nanoseconds Deciding, Nanoseconds Time,
-                     bool Scheduled) {
+void LoopDriver::bill(const Call &C, Nanoseconds Deciding, Nanoseconds Time,
+                      bool Scheduled) {
   Guard Held(Shared.Lock);
   Report.Times.addOverhead(Deciding -
-                           std::min(Deciding, std::exchange(Portraying, 0)));
+                           std::min(Deciding, std::exchange(ProfilingTime, 0)));
   Report.Times.addCall(C.has(SPWAVE_TILED) ? C.Args.size : C.Args.trips, Time,
                        Scheduled);
 }
 
-uint64_t LoopState::finish(const Call &C, const Ticket &Receipt,
-                           unsigned TeamSize) {
+uint64_t LoopDriver::finish(const Call &C, const Ticket &Receipt,
+                            unsigned TeamSize) {
   if (Shared.Options.Schedule.Kind == Mode::Serial || !HasOwnHelpers)
     return UINT64_MAX;
   Nanoseconds Time = now() - Receipt.Start;

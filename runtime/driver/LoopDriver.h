@@ -30,7 +30,7 @@ struct Context {
       : Options(std::move(Chosen)), Promised(Options.CheckPromises) {}
 
   const Settings Options;
-  /// Guards the cache and every LoopState. It is never held while a loop is
+  /// Guards the cache and every LoopDriver. It is never held while a loop is
   /// inspected, validated or run.
   std::mutex Lock;
   ScheduleCache Cache;
@@ -39,7 +39,7 @@ struct Context {
   uint64_t NextEntryId = 1;
 };
 
-/// What LoopState::finish needs to know of a call. It owns nothing, since a
+/// What LoopDriver::finish needs to know of a call. It owns nothing, since a
 /// serial loop may be left without notice.
 struct Ticket {
   Nanoseconds Start = 0;          ///< Zero if the call is not timed.
@@ -56,9 +56,9 @@ struct Decision {
   Ticket Receipt = {};
 };
 
-class LoopState {
+class LoopDriver {
 public:
-  LoopState(Context &Shared, const spwave_loop_info &Info);
+  LoopDriver(Context &Shared, const spwave_loop_info &Info);
 
   /// Throws std::bad_alloc.
   Decision decide(const Call &C);
@@ -85,10 +85,10 @@ private:
   EntryPtr inspectAndCache(const Call &C, RecentTime Serial, Deadline Due,
                            Guard &Held);
   void estimate(const Call &C, uint64_t Shape, Guard &Held);
-  void challengeIfDue(const Call &C, CacheEntry &Entry, Guard &Held);
+  void startTrialIfDue(const Call &C, CacheEntry &Entry, Guard &Held);
   Decision schedule(const Call &C, const EntryPtr &Entry, Nanoseconds Start,
                     uint64_t Shape);
-  void notePlan(const Contest::Plan &Plan);
+  void notePlan(const ScheduleAutotuner::Plan &Plan);
   InspectionPolicy &policy(uint64_t Shape);
 
   Context &Shared;
@@ -98,7 +98,7 @@ private:
   TilingPolicy Tiling;
   uint64_t MinTrips = 1;
   /// Time in the call under way that only the report has cost.
-  Nanoseconds Portraying = 0;
+  Nanoseconds ProfilingTime = 0;
   bool Obstructed = false; ///< The latest attempt met an obstacle.
 };
 

@@ -64,7 +64,7 @@ static bool tryToReport(const char *Omitted) {
     std::vector<LoopReport> Loops;
     std::lock_guard Guard(P.Lock);
     Loops.reserve(P.Loops.size());
-    for (const LoopState &Loop : P.Loops)
+    for (const LoopDriver &Loop : P.Loops)
       Loops.push_back(Loop.report());
     writeReport(P.Options.ReportPath, Loops);
     if (Omitted)

@@ -23,7 +23,7 @@ namespace spwave::rt {
 struct Process : Context {
   Process();
 
-  std::deque<LoopState> Loops;
+  std::deque<LoopDriver> Loops;
   /// Those that are under way, and any that a signal's handler has jumped out
   /// of, until another call is made in the same place.
   std::map<const spwave_call *, std::unique_ptr<Execution>> Executions;

@@ -14,7 +14,7 @@ static auto locate(ScheduleCache::Entries &List, const CacheEntry &Entry) {
 }
 
 void ScheduleCache::insert(std::shared_ptr<CacheEntry> Entry) {
-  // A challenger may come to stand beside the schedule.
+  // A candidate may come to stand beside the schedule.
   size_t Needed = Entry->Charge =
       Entry->Key.bytes() + 2 * Entry->Schedules.bytes();
   if (Needed > MaxCacheBytes)

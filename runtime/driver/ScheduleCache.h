@@ -16,19 +16,19 @@
 
 namespace spwave::rt {
 
-class LoopState;
+class LoopDriver;
 
 /// A pattern and its schedules. Calls that are under way share ownership, so an
 /// entry may be evicted at any time.
 struct CacheEntry {
-  const LoopState *Owner;
+  const LoopDriver *Owner;
   const uint64_t Id;
   const Pattern Key;
 
   const unsigned TeamSize; ///< What the schedules were made for.
 
   // The rest changes, under the runtime's lock.
-  Contest Schedules;
+  ScheduleAutotuner Schedules;
   Tuner Choices;
   /// A hash of the scalars and of where the index arrays last were. It guides
   /// the search and proves nothing.
@@ -48,7 +48,7 @@ public:
   using Entries = std::vector<std::shared_ptr<CacheEntry>>;
 
   /// One loop's entries, most recently used first.
-  const Entries &of(const LoopState *Owner) { return ByLoop[Owner]; }
+  const Entries &of(const LoopDriver *Owner) { return ByLoop[Owner]; }
 
   /// Throws GiveUp if \p Entry alone is over the limit.
   void insert(std::shared_ptr<CacheEntry> Entry);
@@ -57,7 +57,7 @@ public:
   void clear();
 
 private:
-  std::map<const LoopState *, Entries> ByLoop;
+  std::map<const LoopDriver *, Entries> ByLoop;
   size_t Bytes = 0;
   uint64_t Time = 0;
 };

@@ -17,7 +17,7 @@
 
 using namespace spwave::rt;
 
-/// How finely a survey weighs the rows, for each thread.
+/// How finely an inspection weighs the rows, for each thread.
 static constexpr unsigned SharesPerThread = 16;
 /// The private copies that one thread takes turns with under `scramble`.
 static constexpr unsigned ScrambledCopies = 5;
@@ -48,14 +48,15 @@ static Extents findExtents(const Call &C, unsigned Threads,
     return measure(C, Sizes);
   // A loop that writes nothing needs only its first values checked.
   if (C.has(SPWAVE_WRITES_NOTHING))
-    return {surveyExtents(C, 1, 1).Touched};
-  Extents Found = surveyExtents(C, C.Args.trips, SharesPerThread * Threads);
+    return {inspectExtents(C, 1, 1).Touched};
+  Extents Found = inspectExtents(C, C.Args.trips, SharesPerThread * Threads);
   if (verifyAscending(C, Found.Touched))
     throw GiveUp(SerialReason::Subscripts);
   return Found;
 }
 
-/// The memory that bins and what is written through cursors must keep out of.
+/// The memory that histograms and what is written through cursors must keep out
+/// of.
 static RangeList addressesInUse(const Call &C, const Footprint &Ranges) {
   RangeSet All;
   All.insert(Ranges.addresses(C));
@@ -64,11 +65,11 @@ static RangeList addressesInUse(const Call &C, const Footprint &Ranges) {
   return All.list();
 }
 
-/// Setting up and merging a byte of bins costs about a cycle.
-static size_t bytesForBins(Mode Kind, uint64_t Work) {
+/// Setting up and merging a byte of a histogram costs about a cycle.
+static size_t bytesForHistograms(Mode Kind, uint64_t Work) {
   constexpr size_t AlwaysWorthIt = size_t{1} << 16;
-  return Kind == Mode::Auto ? std::clamp(Work, AlwaysWorthIt, MaxBinBytes)
-                            : MaxBinBytes;
+  return Kind == Mode::Auto ? std::clamp(Work, AlwaysWorthIt, MaxHistogramBytes)
+                            : MaxHistogramBytes;
 }
 
 Assignment spwave::rt::assignTiles(const Call &C, ScheduleSetting Setting,
@@ -111,9 +112,9 @@ Assignment spwave::rt::assignTiles(const Call &C, ScheduleSetting Setting,
                     Grid.tiles(), Grid.tilesPerBand()};
   if (Info.num_bins) {
     RangeList InUse = addressesInUse(C, *Ranges);
-    Job.Copies = std::make_unique<Bins>(
+    Job.Copies = std::make_unique<Histograms>(
         BinType{Info.bin_bytes, Info.bin_operation}, Info.num_bins, Copies,
-        bytesForBins(Setting.Kind, Shape.Work), InUse);
+        bytesForHistograms(Setting.Kind, Shape.Work), InUse);
     if (Info.cursor_step)
       Job.Filled =
           countCursors(C, Job.Tiles, Job.TilesPerBand, InUse, *Job.Copies);

@@ -22,7 +22,7 @@ struct Assignment {
   /// For a tiled loop, what the numbers in the plan stand for.
   std::vector<spwave_tile> Tiles = {};
   uint32_t TilesPerBand = 1;
-  std::unique_ptr<Bins> Copies = nullptr;
+  std::unique_ptr<Histograms> Copies = nullptr;
   /// The addresses of the cursors that move, and of what they fill.
   RangeList Filled = {};
   spwave_executor_kind Executor = SPWAVE_IN_PLACE;

@@ -90,11 +90,11 @@ Execution::Execution(const Call &C, Assignment TheJob, Workspace Memory,
 }
 
 void Execution::checkSharing() {
-  Mirrors Used;
+  PageAliases Used;
   Used.add(C, *Job.Ranges);
   Used.addWrites(Job.Filled);
   if (Used.collide())
-    throw GiveUp(SerialReason::Mirrored);
+    throw GiveUp(SerialReason::Aliased);
   // The loop runs ahead of its exit, into elements that may be another's.
   if (runsAhead() && (!isOnlyThread() || Used.writesShared()))
     throw GiveUp(SerialReason::NotAlone);
@@ -102,7 +102,7 @@ void Execution::checkSharing() {
     throw GiveUp(SerialReason::MayFault);
   // Only the executor finds out where a histogram is.
   if (hasHistogram())
-    Job.Copies->forbidMirrors(Used.reflections());
+    Job.Copies->forbidAliases(Used.aliases());
 }
 
 void Execution::allocate() {
@@ -286,8 +286,8 @@ spwave_scratch *Execution::bins(spwave_worker &Worker, uint64_t Tile,
 
 void Execution::abandon() { Abandoned = Stopping = true; }
 
-static bool mirrorEachOther(const RangeList &Addresses) {
-  Mirrors Used;
+static bool aliasEachOther(const RangeList &Addresses) {
+  PageAliases Used;
   Used.addWrites(Addresses);
   return Used.collide();
 }
@@ -298,15 +298,15 @@ SerialReason Execution::judge() const noexcept {
     return SerialReason::Interrupted;
   if (!Job.Copies)
     return Abandoned ? SerialReason::Abandoned : SerialReason::None;
-  const Bins &Copies = *Job.Copies;
+  const Histograms &Copies = *Job.Copies;
   try {
     if (Abandoned)
-      return Copies.metMirror() ? SerialReason::Mirrored
-                                : SerialReason::BinsRefused;
+      return Copies.metAlias() ? SerialReason::Aliased
+                               : SerialReason::HistogramRefused;
     // Threads would race to merge a bin that has two addresses.
-    if (hasHistogram() && mirrorEachOther(Copies.covered()) &&
-        mirrorEachOther(Copies.changed()))
-      return SerialReason::Mirrored;
+    if (hasHistogram() && aliasEachOther(Copies.covered()) &&
+        aliasEachOther(Copies.changed()))
+      return SerialReason::Aliased;
   } catch (const GiveUp &Failure) {
     return Failure.Reason;
   } catch (const std::bad_alloc &) {

@@ -1,4 +1,4 @@
-//===- ChunkGraph.cpp - Runs of consecutive iterations --------------------===//
+//===- ChunkGraph.cpp - Chunks of consecutive iterations ------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -14,18 +14,18 @@
 
 using namespace spwave::rt;
 
-RunGraph::RunGraph(const Graph &G, uint32_t MaxWork) {
-  cutRuns(G, MaxWork);
-  auto RunOf = std::make_unique_for_overwrite<uint32_t[]>(G.size());
+ChunkGraph::ChunkGraph(const Graph &G, uint32_t MaxWork) {
+  cutChunks(G, MaxWork);
+  auto ChunkOf = std::make_unique_for_overwrite<uint32_t[]>(G.size());
   parallelFor(G.numBlocks(), [&](size_t Block) {
     uint32_t I = Graph::blockBegin(Block), End = G.blockEnd(Block);
-    uint32_t Run = std::ranges::upper_bound(Begin, I) - Begin.begin() - 1;
-    for (; I < End; I = end(Run++))
-      std::fill(&RunOf[I], RunOf.get() + std::min(end(Run), End), Run);
+    uint32_t Chunk = std::ranges::upper_bound(Begin, I) - Begin.begin() - 1;
+    for (; I < End; I = end(Chunk++))
+      std::fill(&ChunkOf[I], ChunkOf.get() + std::min(end(Chunk), End), Chunk);
   });
   std::vector<std::vector<Edge>> ByBlock(G.numBlocks());
   parallelFor(G.numBlocks(), [&](size_t Block) {
-    ByBlock[Block] = findEdges(G, Block, RunOf.get());
+    ByBlock[Block] = findEdges(G, Block, ChunkOf.get());
   });
   storeEdges(ByBlock);
   TotalWork = std::reduce(Work.begin(), Work.end(), uint64_t{0});
@@ -33,14 +33,14 @@ RunGraph::RunGraph(const Graph &G, uint32_t MaxWork) {
 }
 
 namespace {
-/// Cuts the iterations that it is shown, in order, into runs.
+/// Cuts the iterations that it is shown, in order, into chunks.
 struct Cutter {
   void add(const Stretch &S);
 
   uint32_t MaxWork;
   std::vector<uint32_t> Begin = {}, Work = {};
-  bool Unlinked = false; ///< Whether the latest iteration has no links.
-  uint32_t Reach = 0;    ///< One past the furthest end of a near link so far.
+  bool Isolated = false; ///< Whether the latest iteration has no edges.
+  uint32_t Reach = 0;    ///< One past the furthest end of a near edge so far.
 };
 } // namespace
 
@@ -48,14 +48,14 @@ inline void Cutter::add(const Stretch &S) {
   uint32_t Own = S.Work + 1, Near = nearDistance(Own);
   bool Back = false;
   uint32_t Ahead = 0;
-  S.forEachLink([&](uint32_t Low, uint32_t High) {
+  S.forEachEdge([&](uint32_t Low, uint32_t High) {
     Back |= -High <= Near;
     Ahead = std::max(Ahead, Low <= Near ? std::min(High, Near) : 0);
   });
-  // Iterations with no links lose nothing by sharing a run.
-  bool Bare = S.Links.empty();
-  for (uint32_t I = S.Begin; I < S.End; Unlinked = Bare) {
-    if (Work.empty() || !(Back || I < Reach || (Bare && Unlinked)) ||
+  // Iterations with no edges lose nothing by sharing a chunk.
+  bool Bare = S.Edges.empty();
+  for (uint32_t I = S.Begin; I < S.End; Isolated = Bare) {
+    if (Work.empty() || !(Back || I < Reach || (Bare && Isolated)) ||
         Work.back() + Own > MaxWork) {
       Begin.push_back(I);
       Work.push_back(0);
@@ -70,8 +70,8 @@ inline void Cutter::add(const Stretch &S) {
   }
 }
 
-void RunGraph::cutRuns(const Graph &G, uint32_t MaxWork) {
-  // Each slab starts a new run, so there are few.
+void ChunkGraph::cutChunks(const Graph &G, uint32_t MaxWork) {
+  // Each slab starts a new chunk, so there are few.
   constexpr size_t MaxSlabs = 8;
   std::vector<Cutter> Slabs(std::min(G.numBlocks(), MaxSlabs), {MaxWork});
   parallelFor(Slabs.size(), [&](size_t Slab) {
@@ -88,28 +88,29 @@ void RunGraph::cutRuns(const Graph &G, uint32_t MaxWork) {
   Begin.push_back(G.size());
 }
 
-std::vector<RunGraph::Edge> RunGraph::findEdges(const Graph &G, size_t Block,
-                                                const uint32_t *RunOf) const {
-  // Remembers most of the edges of the current run, to spare their repeats.
+std::vector<ChunkGraph::Edge>
+ChunkGraph::findEdges(const Graph &G, size_t Block,
+                      const uint32_t *ChunkOf) const {
+  // Remembers most of the edges of the current chunk, to spare their repeats.
   std::array<uint64_t, 256> Recent;
   Recent.fill(UINT64_MAX);
   std::vector<Edge> Edges(Graph::BlockSize);
   size_t Count = 0;
   G.forEachStretch(Block, [&](const Stretch &S) {
     for (uint32_t First = S.Begin; First < S.End;) {
-      uint32_t Run = RunOf[First], Last = std::min(end(Run), S.End) - 1;
+      uint32_t Chunk = ChunkOf[First], Last = std::min(end(Chunk), S.End) - 1;
       auto Add = [&](uint32_t Other) {
-        uint64_t Key = uint64_t{Run} << 32 | Other;
+        uint64_t Key = uint64_t{Chunk} << 32 | Other;
         if (Count == Edges.size())
           Edges.resize(4 * Count);
         // Whether an edge is new is too irregular for a branch.
-        Edges[Count] = {std::min(Run, Other), std::max(Run, Other)};
+        Edges[Count] = {std::min(Chunk, Other), std::max(Chunk, Other)};
         bool New = std::exchange(Recent[Other % Recent.size()], Key) != Key;
-        Count += New & (Other != Run);
+        Count += New & (Other != Chunk);
       };
-      S.forEachLink([&](int32_t Low, int32_t High) {
-        uint32_t Other = RunOf[First + Low];
-        for (Add(Other); Other != RunOf[Last + High];)
+      S.forEachEdge([&](int32_t Low, int32_t High) {
+        uint32_t Other = ChunkOf[First + Low];
+        for (Add(Other); Other != ChunkOf[Last + High];)
           Add(++Other);
       });
       First = Last + 1;
@@ -118,7 +119,7 @@ std::vector<RunGraph::Edge> RunGraph::findEdges(const Graph &G, size_t Block,
   return {Edges.data(), Edges.data() + Count};
 }
 
-void RunGraph::storeEdges(const std::vector<std::vector<Edge>> &ByBlock) {
+void ChunkGraph::storeEdges(const std::vector<std::vector<Edge>> &ByBlock) {
   InDegree.resize(size());
   FirstEdge.resize(size() + 1);
   size_t Total = 0;
@@ -138,10 +139,10 @@ void RunGraph::storeEdges(const std::vector<std::vector<Edge>> &ByBlock) {
       Targets[--FirstEdge[E.From]] = E.To;
 }
 
-std::vector<uint32_t> RunGraph::levels() const {
+std::vector<uint32_t> ChunkGraph::levels() const {
   std::vector<uint32_t> Level(size());
-  for (uint32_t Run = 0; Run < size(); ++Run)
-    for (uint32_t Next : successors(Run))
-      Level[Next] = std::max(Level[Next], Level[Run] + 1);
+  for (uint32_t Chunk = 0; Chunk < size(); ++Chunk)
+    for (uint32_t Next : successors(Chunk))
+      Level[Next] = std::max(Level[Next], Level[Chunk] + 1);
   return Level;
 }

@@ -1,12 +1,12 @@
-//===- ChunkGraph.h - Runs of consecutive iterations ----------------------===//
+//===- ChunkGraph.h - Chunks of consecutive iterations --------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 ///
 /// \file
-/// Scheduling runs in place of iterations keeps memory accesses sequential and
-/// makes the graph small. A run ends where the chain of near dependences
+/// Scheduling chunks in place of iterations keeps memory accesses sequential
+/// and makes the graph small. A chunk ends where the chain of near dependences
 /// breaks, such as at the end of a grid line, and long chains are cut at
 /// distances measured from their start. Cuts at fixed multiples would join the
 /// end of one chain to the start of the next, and so order the two.
@@ -27,25 +27,27 @@ namespace spwave::rt {
 /// entries.
 inline uint32_t nearDistance(uint32_t Work) { return std::max(4U, 192 / Work); }
 
-class RunGraph {
+class ChunkGraph {
 public:
-  /// No run but a single iteration has more than \p MaxWork.
-  RunGraph(const Graph &G, uint32_t MaxWork);
+  /// No chunk but a single iteration has more than \p MaxWork.
+  ChunkGraph(const Graph &G, uint32_t MaxWork);
 
   uint32_t size() const { return Work.size(); }
   uint32_t iterations() const { return Begin.back(); }
-  uint32_t begin(uint32_t Run) const { return Begin[Run]; }
-  uint32_t end(uint32_t Run) const { return Begin[Run + 1]; }
+  uint32_t begin(uint32_t Chunk) const { return Begin[Chunk]; }
+  uint32_t end(uint32_t Chunk) const { return Begin[Chunk + 1]; }
   /// At least one for each iteration.
-  uint32_t work(uint32_t Run) const { return Work[Run]; }
+  uint32_t work(uint32_t Chunk) const { return Work[Chunk]; }
 
   /// An edge may be repeated, and then counts as often in numPredecessors.
-  std::span<const uint32_t> successors(uint32_t Run) const {
-    return {Targets.get() + FirstEdge[Run], Targets.get() + FirstEdge[Run + 1]};
+  std::span<const uint32_t> successors(uint32_t Chunk) const {
+    return {Targets.get() + FirstEdge[Chunk],
+            Targets.get() + FirstEdge[Chunk + 1]};
   }
   const std::vector<uint32_t> &numPredecessors() const { return InDegree; }
 
-  /// For each run, how many come before it on the longest path that ends there.
+  /// For each chunk, how many come before it on the longest path that ends
+  /// there.
   std::vector<uint32_t> levels() const;
 
   uint64_t totalWork() const { return TotalWork; }
@@ -63,9 +65,9 @@ private:
     uint32_t From, To;
   };
 
-  void cutRuns(const Graph &G, uint32_t MaxWork);
+  void cutChunks(const Graph &G, uint32_t MaxWork);
   std::vector<Edge> findEdges(const Graph &G, size_t Block,
-                              const uint32_t *RunOf) const;
+                              const uint32_t *ChunkOf) const;
   void storeEdges(const std::vector<std::vector<Edge>> &ByBlock);
 
   std::vector<uint32_t> Begin, Work, InDegree, FirstEdge;

@@ -15,35 +15,35 @@
 
 using namespace spwave::rt;
 
-/// Writes \p Links as Stretch::Links has them, and returns the end.
-static int32_t *encode(std::span<const int32_t> Links, int32_t *Out) {
-  for (size_t First = 0, End = 1; First < Links.size(); First = End++) {
-    if (First + 2 < Links.size())
-      if (int64_t Span = int64_t{Links[First + 2]} - Links[First];
+/// Writes \p Edges as Stretch::Edges has them, and returns the end.
+static int32_t *encode(std::span<const int32_t> Edges, int32_t *Out) {
+  for (size_t First = 0, End = 1; First < Edges.size(); First = End++) {
+    if (First + 2 < Edges.size())
+      if (int64_t Span = int64_t{Edges[First + 2]} - Edges[First];
           std::abs(Span) == 2)
-        while (End < Links.size() && Links[End] - Span / 2 == Links[End - 1])
+        while (End < Edges.size() && Edges[End] - Span / 2 == Edges[End - 1])
           ++End;
     if (End - First > 1) {
       *Out++ = 0;
-      *Out++ = std::min(Links[First], Links[End - 1]);
-      *Out++ = std::max(Links[First], Links[End - 1]);
+      *Out++ = std::min(Edges[First], Edges[End - 1]);
+      *Out++ = std::max(Edges[First], Edges[End - 1]);
     } else {
-      *Out++ = Links[First];
+      *Out++ = Edges[First];
     }
   }
   return Out;
 }
 
-void Graph::setBlock(size_t Block, const int32_t *Links,
+void Graph::setBlock(size_t Block, const int32_t *Edges,
                      const spwave_tally *Tallies) {
   std::span All(Tallies, blockEnd(Block) - blockBegin(Block));
   auto Data = std::make_unique_for_overwrite<int32_t[]>(NumFields * All.size() +
                                                         All.back().links);
   int32_t *Latest = nullptr, *End = Data.get();
-  std::span<const int32_t> Own(Links, size_t{0});
+  std::span<const int32_t> Own(Edges, size_t{0});
   for (spwave_tally Tally : All) {
     std::span Before = Own;
-    Own = {Before.data() + Before.size(), Links + Tally.links};
+    Own = {Before.data() + Before.size(), Edges + Tally.links};
     auto Cost = static_cast<int32_t>(Tally.work);
     if (Latest && Latest[Work] == Cost && std::ranges::equal(Own, Before)) {
       ++Latest[Length];
@@ -53,7 +53,7 @@ void Graph::setBlock(size_t Block, const int32_t *Links,
     End = encode(Own, Latest + NumFields);
     Latest[Length] = 1;
     Latest[Work] = Cost;
-    Latest[NumLinks] = static_cast<int32_t>(End - Latest - NumFields);
+    Latest[NumEdges] = static_cast<int32_t>(End - Latest - NumFields);
   }
   size_t Bytes = (End - Data.get()) * sizeof *End;
   if (std::atomic_ref(BytesSet).fetch_add(Bytes, std::memory_order_relaxed) +
@@ -64,13 +64,13 @@ void Graph::setBlock(size_t Block, const int32_t *Links,
 }
 
 void Graph::append(std::vector<int32_t> &Block, const Stretch &S,
-                   std::span<const int32_t> MoreLinks) {
+                   std::span<const int32_t> MoreEdges) {
   Block.insert(Block.end(),
                {static_cast<int32_t>(S.End - S.Begin),
                 static_cast<int32_t>(S.Work),
-                static_cast<int32_t>(S.Links.size() + MoreLinks.size())});
-  for (std::span<const int32_t> Links : {S.Links, MoreLinks})
-    Block.insert(Block.end(), Links.begin(), Links.end());
+                static_cast<int32_t>(S.Edges.size() + MoreEdges.size())});
+  for (std::span<const int32_t> Edges : {S.Edges, MoreEdges})
+    Block.insert(Block.end(), Edges.begin(), Edges.end());
 }
 
 void Graph::add(const Graph &Other) {
@@ -85,8 +85,8 @@ void Graph::add(const Graph &Other) {
           Second = Theirs.read();
         uint32_t End = std::min(First.End, Second.End);
         append(Merged,
-               {First.Begin, End, First.Work + Second.Work, First.Links},
-               Second.Links);
+               {First.Begin, End, First.Work + Second.Work, First.Edges},
+               Second.Edges);
         First.Begin = End;
       }
     });
@@ -94,7 +94,7 @@ void Graph::add(const Graph &Other) {
   });
 }
 
-void Graph::clearLinks() {
+void Graph::clearEdges() {
   for (size_t Block = 0; Block < numBlocks(); ++Block) {
     std::vector<int32_t> Bare;
     forEachStretch(Block, [&](const Stretch &S) {

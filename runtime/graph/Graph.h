@@ -5,12 +5,12 @@
 //===----------------------------------------------------------------------===//
 ///
 /// \file
-/// Inspectors report *links*: pairs of iterations that conflict. A link is kept
-/// at whichever end found it, and always means that the lower iteration goes
-/// first. So the serial order is a topological order, and threads can fill in
-/// different iterations with no locks (Venkat et al., section II-C).
+/// Inspectors report *edges*: pairs of iterations that conflict. An edge is
+/// kept at whichever end found it, and always means that the lower iteration
+/// goes first. So the serial order is a topological order, and threads can fill
+/// in different iterations with no locks (Venkat et al., section II-C).
 ///
-/// Links are held as distances. Neighbouring iterations with equal ones form a
+/// Edges are held as distances. Neighbouring iterations with equal ones form a
 /// *stretch*, which is stored and processed once. That leaves little to do for
 /// the stencil of a grid. Consecutive distances are stored as one, which does
 /// as much for a mesh with several unknowns at each point.
@@ -28,23 +28,23 @@
 
 namespace spwave::rt {
 
-/// Iterations [Begin, End), which have the same work and links.
+/// Iterations [Begin, End), which have the same work and edges.
 struct Stretch {
   uint32_t Begin, End;
   /// An estimate of each iteration's cost, in memory accesses.
   uint32_t Work;
   /// Each distance stands for itself, but zero is followed by the lowest and
   /// the highest of several consecutive ones.
-  std::span<const int32_t> Links;
+  std::span<const int32_t> Edges;
 
   /// Calls \p Visit with the lowest and the highest distance of each group.
   /// The two have the same sign.
-  template <typename Visitor> void forEachLink(Visitor Visit) const {
-    for (size_t K = 0; K < Links.size(); ++K) {
-      int32_t Low = Links[K], High = Low;
+  template <typename Visitor> void forEachEdge(Visitor Visit) const {
+    for (size_t K = 0; K < Edges.size(); ++K) {
+      int32_t Low = Edges[K], High = Low;
       if (Low == 0) {
-        Low = Links[++K];
-        High = Links[++K];
+        Low = Edges[++K];
+        High = Edges[++K];
       }
       Visit(Low, High);
     }
@@ -68,14 +68,14 @@ public:
   /// Fills in one block, given a tally for each of its iterations. Different
   /// blocks may be set concurrently. Throws GiveUp if the graph grows too
   /// large.
-  void setBlock(size_t Block, const int32_t *Links,
+  void setBlock(size_t Block, const int32_t *Edges,
                 const spwave_tally *Tallies);
 
-  /// Adds the links and the work of a graph of the same size.
+  /// Adds the edges and the work of a graph of the same size.
   void add(const Graph &Other);
 
-  /// Forgets every link, and keeps the work.
-  void clearLinks();
+  /// Forgets every edge, and keeps the work.
+  void clearEdges();
 
   template <typename Visitor>
   void forEachStretch(size_t Block, Visitor Visit) const {
@@ -89,8 +89,8 @@ public:
   }
 
 private:
-  /// A stretch is stored as these fields, followed by its links.
-  enum Field : uint8_t { Length, Work, NumLinks, NumFields };
+  /// A stretch is stored as these fields, followed by its edges.
+  enum Field : uint8_t { Length, Work, NumEdges, NumFields };
 
   class Reader {
   public:
@@ -101,8 +101,8 @@ private:
     Stretch read() {
       Stretch S = {Begin, Begin + Rest[Length],
                    static_cast<uint32_t>(Rest[Work]),
-                   Rest.subspan(NumFields, Rest[NumLinks])};
-      Rest = Rest.subspan(NumFields + S.Links.size());
+                   Rest.subspan(NumFields, Rest[NumEdges])};
+      Rest = Rest.subspan(NumFields + S.Edges.size());
       Begin = S.End;
       return S;
     }
@@ -113,7 +113,7 @@ private:
   };
 
   static void append(std::vector<int32_t> &Block, const Stretch &S,
-                     std::span<const int32_t> MoreLinks = {});
+                     std::span<const int32_t> MoreEdges = {});
 
   uint32_t Size;
   size_t BytesSet = 0; ///< Updated atomically.

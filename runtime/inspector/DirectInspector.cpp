@@ -33,11 +33,11 @@ static std::vector<RangeSet> emptyRangeSets(const Call &C) {
 }
 
 namespace {
-/// One thread's side of a survey.
-class Surveyor : public spwave_survey, public CallbackTarget {
+/// One thread's side of an inspection.
+class DirectInspector : public spwave_survey, public CallbackTarget {
 public:
   /// \p ProbeBytes is how much memory is probed at a time.
-  Surveyor(const Call &C, uintptr_t ProbeBytes)
+  DirectInspector(const Call &C, uintptr_t ProbeBytes)
       : spwave_survey{}, C(C), ProbeBytes(ProbeBytes),
         Touched(emptyRangeSets(C)), Probed(Touched.size()),
         Windows(Touched.size()), Hulls(Touched.size()),
@@ -49,7 +49,7 @@ public:
   }
 
   /// Fills in the tallies of a block, and returns the steps that it took.
-  uint64_t surveyBlock(uint32_t Begin, uint32_t End, Deadline Due = {});
+  uint64_t inspectBlock(uint32_t Begin, uint32_t End, Deadline Due = {});
   const RangeList &touched(size_t Access) { return Touched[Access].list(); }
 
   Range record(uint32_t Access, spwave_range Addresses);
@@ -59,7 +59,7 @@ public:
       record(Access, Addresses);
   }
   void admit(uint32_t Access, spwave_range Addresses);
-  void growLinks();
+  void growEdges();
 
 private:
   spwave_range readableAround(spwave_range Addresses);
@@ -70,13 +70,13 @@ private:
   std::vector<size_t> Probed; ///< The size of each set when it last was.
   std::vector<spwave_range> Windows, Hulls;
   std::vector<spwave_tally> Tallies;
-  std::vector<int32_t> Links;
+  std::vector<int32_t> Edges;
   RangeSet KnownReadable;
-  Bins Shadow = {BinType{1, SPWAVE_OR}, 1, 1, MaxBinBytes, {}};
+  Histograms Shadow = {BinType{1, SPWAVE_OR}, 1, 1, MaxHistogramBytes, {}};
 };
 } // namespace
 
-Range Surveyor::record(uint32_t Access, spwave_range Addresses) {
+Range DirectInspector::record(uint32_t Access, spwave_range Addresses) {
   uintptr_t Base = C.base(C.accesses()[Access].array);
   Range Offsets = {static_cast<int64_t>(Addresses.low - Base),
                    static_cast<int64_t>(Addresses.high - Base)};
@@ -95,7 +95,7 @@ Range Surveyor::record(uint32_t Access, spwave_range Addresses) {
 }
 
 /// Returns readable pages that contain \p Addresses.
-spwave_range Surveyor::readableAround(spwave_range Addresses) {
+spwave_range DirectInspector::readableAround(spwave_range Addresses) {
   auto Around = [&](uintptr_t Unit) {
     return spwave_range{Addresses.low & -Unit,
                         (Addresses.high + Unit - 1) & -Unit};
@@ -122,7 +122,7 @@ spwave_range Surveyor::readableAround(spwave_range Addresses) {
           static_cast<uintptr_t>(Known->High)};
 }
 
-void Surveyor::admit(uint32_t Access, spwave_range Addresses) {
+void DirectInspector::admit(uint32_t Access, spwave_range Addresses) {
   const spwave_access &Info = C.accesses()[Access];
   uintptr_t Base = C.base(Info.array);
   uintptr_t Gap = gapFor(Info);
@@ -141,15 +141,16 @@ void Surveyor::admit(uint32_t Access, spwave_range Addresses) {
   Windows[Access] = Window;
 }
 
-void Surveyor::growLinks() {
-  if (Links.size() >= MaxBlockLinks)
+void DirectInspector::growEdges() {
+  if (Edges.size() >= MaxBlockEdges)
     throw GiveUp(SerialReason::OverLimit);
-  Links.resize(std::max<size_t>(2 * Links.size(), Graph::BlockSize));
-  links = Links.data();
-  link_capacity = Links.size();
+  Edges.resize(std::max<size_t>(2 * Edges.size(), Graph::BlockSize));
+  links = Edges.data();
+  link_capacity = Edges.size();
 }
 
-uint64_t Surveyor::surveyBlock(uint32_t Begin, uint32_t End, Deadline Due) {
+uint64_t DirectInspector::inspectBlock(uint32_t Begin, uint32_t End,
+                                       Deadline Due) {
   // A step takes about a nanosecond, so no block runs far past the deadline.
   uint64_t Allowed = std::min<uint64_t>(MaxBlockSteps, Due.check());
   steps_left = Allowed;
@@ -173,11 +174,11 @@ uint64_t Surveyor::surveyBlock(uint32_t Begin, uint32_t End, Deadline Due) {
   }
 }
 
-SurveyResult spwave::rt::survey(const Call &C, Deadline Due) {
+DirectInspection spwave::rt::inspectDirectly(const Call &C, Deadline Due) {
   if (C.Args.trips > MaxTrips)
     throw GiveUp(SerialReason::OverLimit);
-  SurveyResult Result{Graph(C.Args.trips)};
-  Graph &Table = Result.Links;
+  DirectInspection Result{Graph(C.Args.trips)};
+  Graph &Table = Result.Edges;
   Result.Recurrences.resize((C.Args.trips + 1) * C.Info.num_recurrences);
   C.Args.recurrences = Result.Recurrences.data();
 
@@ -191,14 +192,14 @@ SurveyResult spwave::rt::survey(const Call &C, Deadline Due) {
     // With recurrences, each iteration needs the one before.
     if (Started.exchange(true) && C.Info.num_recurrences)
       return;
-    Surveyor Mine(C, 32 * MinPageBytes);
+    DirectInspector Mine(C, 32 * MinPageBytes);
     // Each new place costs many calls to admit, so a thread takes one share.
     size_t Batch = (Blocks + TeamSize - 1) / TeamSize;
     try {
       for (size_t First = 0; (First = NextBlock.fetch_add(Batch)) < Blocks;)
         for (size_t B = First; B < std::min(First + Batch, Blocks) && !Failed;
              ++B) {
-          Mine.surveyBlock(Graph::blockBegin(B), Table.blockEnd(B), Due);
+          Mine.inspectBlock(Graph::blockBegin(B), Table.blockEnd(B), Due);
           Table.setBlock(B, Mine.links, Mine.tallies);
         }
     } catch (...) {
@@ -217,8 +218,8 @@ SurveyResult spwave::rt::survey(const Call &C, Deadline Due) {
   return Result;
 }
 
-Extents spwave::rt::surveyExtents(const Call &C, uint64_t End,
-                                  unsigned Shares) {
+Extents spwave::rt::inspectExtents(const Call &C, uint64_t End,
+                                   unsigned Shares) {
   if (End > MaxTrips)
     throw GiveUp(SerialReason::OverLimit);
   std::vector<RangeSet> Touched = emptyRangeSets(C);
@@ -226,10 +227,10 @@ Extents spwave::rt::surveyExtents(const Call &C, uint64_t End,
   std::mutex ResultLock;
   size_t Parts = std::min(expectedTeamSize(), Shares);
   parallelFor(Parts, [&](size_t Part) {
-    Surveyor Mine(C, 32 * MinPageBytes);
+    DirectInspector Mine(C, 32 * MinPageBytes);
     for (size_t S = Shares * Part / Parts; S < Shares * (Part + 1) / Parts;
          ++S) {
-      Mine.surveyBlock(End * S / Shares, End * (S + 1) / Shares);
+      Mine.inspectBlock(End * S / Shares, End * (S + 1) / Shares);
       Result.Work[S] = Mine.tallies->work;
     }
     // The compiler took the iterations to be independent on these grounds.
@@ -244,16 +245,16 @@ Extents spwave::rt::surveyExtents(const Call &C, uint64_t End,
   return Result;
 }
 
-SurveySample spwave::rt::sampleSurvey(const Call &C) {
+InspectionSample spwave::rt::sampleInspection(const Call &C) {
   constexpr uint64_t Places = 8, Length = 16;
   uint64_t Spacing = C.Args.trips / Places;
   if (C.Info.num_recurrences || Spacing < Length || C.Args.trips > MaxTrips)
     return {};
-  Surveyor Sampler(C, MinPageBytes);
-  SurveySample Total;
+  DirectInspector Sampler(C, MinPageBytes);
+  InspectionSample Total;
   for (uint64_t Place = 1; Place <= Places; ++Place) {
     uint64_t Begin = Place * Spacing - (Spacing + Length) / 2;
-    Total.Steps += Sampler.surveyBlock(Begin, Begin + Length);
+    Total.Steps += Sampler.inspectBlock(Begin, Begin + Length);
     const int32_t *First = Sampler.links;
     for (spwave_tally Tally : std::span(Sampler.tallies, Length)) {
       const int32_t *End = Sampler.links + Tally.links;
@@ -273,13 +274,13 @@ SurveySample spwave::rt::sampleSurvey(const Call &C) {
 
 void spwave_record(spwave_survey *Survey, uint32_t Access, uintptr_t Low,
                    uintptr_t High) {
-  auto &S = static_cast<Surveyor &>(*Survey);
+  auto &S = static_cast<DirectInspector &>(*Survey);
   S.attempt([&] { S.recordAny(Access, {Low, High}); });
 }
 
 int spwave_admit(spwave_survey *Survey, uint32_t Access, uintptr_t Low,
                  uintptr_t High) {
-  auto &S = static_cast<Surveyor &>(*Survey);
+  auto &S = static_cast<DirectInspector &>(*Survey);
   return S.attempt([&] { S.admit(Access, {Low, High}); });
 }
 
@@ -296,6 +297,6 @@ int spwave_extend(spwave_survey *Survey, uint32_t Access, uintptr_t Low,
 }
 
 int spwave_grow_links(spwave_survey *Survey) {
-  auto &S = static_cast<Surveyor &>(*Survey);
-  return S.attempt([&] { S.growLinks(); });
+  auto &S = static_cast<DirectInspector &>(*Survey);
+  return S.attempt([&] { S.growEdges(); });
 }

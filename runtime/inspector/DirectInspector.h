@@ -5,8 +5,8 @@
 //===----------------------------------------------------------------------===//
 ///
 /// \file
-/// Runs a loop's survey function over all iterations, in parallel. The survey
-/// finds where each access falls and, in its direct form, the links too.
+/// Runs spwave_loop_info::survey over all iterations, in parallel. It finds
+/// where each access falls and, unless the loop is traced, the edges too.
 ///
 //===----------------------------------------------------------------------===//
 
@@ -20,8 +20,8 @@
 
 namespace spwave::rt {
 
-struct SurveyResult {
-  Graph Links;
+struct DirectInspection {
+  Graph Edges;
   /// For each access, ranges relative to its array's base that cover all it
   /// touches. Each starts and ends with a byte that it does touch.
   std::vector<RangeList> Touched = {};
@@ -30,27 +30,28 @@ struct SurveyResult {
   unsigned TeamSize = 0;         ///< How many threads libomp granted.
 };
 
-/// Throws GiveUp if the loop cannot be surveyed to its end.
-SurveyResult survey(const Call &C, Deadline Due);
+/// Throws GiveUp if the loop cannot be inspected to its end.
+DirectInspection inspectDirectly(const Call &C, Deadline Due);
 
-/// What the survey of a tiled loop finds.
+/// What the inspection of a tiled loop finds.
 struct Extents {
   std::vector<RangeList> Touched;
   /// The work in each of so many equal shares of the iterations.
   std::vector<uint64_t> Work = {};
 };
 
-/// Surveys the iterations below \p End. Throws GiveUp.
-Extents surveyExtents(const Call &C, uint64_t End, unsigned Shares);
+/// Inspects the iterations below \p End. Throws GiveUp.
+Extents inspectExtents(const Call &C, uint64_t End, unsigned Shares);
 
-/// Estimates of the loop's memory accesses, of the survey's own iterations, and
-/// of the iterations whose links are all far, so that each is scheduled alone.
-struct SurveySample {
+/// Estimates of the loop's memory accesses, of the inspection's own iterations,
+/// and of the iterations whose edges are all far, so that each is scheduled
+/// alone.
+struct InspectionSample {
   uint64_t Work = 0, Steps = 0, Loners = 0;
 };
 
-/// Surveys a few iterations. Returns zeros if it cannot tell. Throws GiveUp.
-SurveySample sampleSurvey(const Call &C);
+/// Inspects a few iterations. Returns zeros if it cannot tell. Throws GiveUp.
+InspectionSample sampleInspection(const Call &C);
 
 } // namespace spwave::rt
 

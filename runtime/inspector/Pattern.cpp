@@ -46,17 +46,17 @@ chooseTraceModes(const Call &C, const Layout &Overlaps, bool Refuted) {
 }
 
 Inspection spwave::rt::inspect(const Call &C, Deadline Due) {
-  SurveyResult Found = survey(C, Due);
+  DirectInspection Found = inspectDirectly(C, Due);
   if (!Found.Refuted)
     Found.Refuted = verifyAscending(C, Found.Touched);
   if (Found.Refuted)
-    Found.Links.clearLinks();
+    Found.Edges.clearEdges();
   Footprint Ranges(C, Found.Touched);
   std::optional<Layout> Overlaps = Ranges.layout(C);
   if (!Overlaps)
     throw GiveUp(SerialReason::IndexOverwritten);
 
-  Graph Dependences = std::move(Found.Links);
+  Graph Dependences = std::move(Found.Edges);
   std::vector<uint8_t> Modes = chooseTraceModes(C, *Overlaps, Found.Refuted);
   auto Uses = [&](TraceMode Mode) { return std::ranges::count(Modes, Mode); };
   const char *Form = "direct";

@@ -40,7 +40,7 @@ struct Inspection {
   const char *Refuted; ///< A property that does not hold, if any.
 };
 
-/// Surveys the loop and, unless that found every dependence, traces it. Throws
+/// Runs the direct inspector, and the traced one if dependences remain. Throws
 /// GiveUp if no schedule would be safe, or once \p Due has passed.
 Inspection inspect(const Call &C, Deadline Due = {});
 

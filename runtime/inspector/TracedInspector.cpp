@@ -91,8 +91,8 @@ private:
   uint64_t CellsSinceCheck = 0;
   WriterTable Writers;
   uint32_t Iteration = 0;
-  std::vector<int32_t> Links;
-  size_t FirstOwnLink = 0;
+  std::vector<int32_t> Edges;
+  size_t FirstOwnEdge = 0;
 };
 } // namespace
 
@@ -109,11 +109,11 @@ Tracer::Tracer(const Call &C, const std::vector<uint8_t> &Wanted, bool Reverse,
 inline void Tracer::touch(uintptr_t Cell, bool Writes) {
   uint32_t &Writer = Writers[Cell];
   auto Distance = static_cast<int32_t>(Writer - 1 - Iteration);
-  bool Repeated = Links.size() > FirstOwnLink && Links.back() == Distance;
+  bool Repeated = Edges.size() > FirstOwnEdge && Edges.back() == Distance;
   if (Writer && Distance && !Repeated && !(Writes && Reverse)) {
-    if (Links.size() >= MaxBlockLinks)
+    if (Edges.size() >= MaxBlockEdges)
       throw GiveUp(SerialReason::OverLimit);
-    Links.push_back(Distance);
+    Edges.push_back(Distance);
   }
   if (Writes)
     Writer = Iteration + 1;
@@ -141,24 +141,24 @@ void Tracer::traceBlock(Graph &Table, size_t Block) {
   uint32_t Begin = Graph::blockBegin(Block);
   uint32_t Count = Table.blockEnd(Block) - Begin;
   std::array<spwave_tally, Graph::BlockSize> Tallies{};
-  Links.clear();
+  Edges.clear();
   for (uint32_t Step = 0; Step < Count; ++Step) {
     uint32_t I = Reverse ? Count - 1 - Step : Step;
     Iteration = Begin + I;
-    FirstOwnLink = Links.size();
+    FirstOwnEdge = Edges.size();
     C.Info.trace(&C.Args, this, Iteration);
     rethrowFailure();
     if (Step == 0 || CellsSinceCheck > CellsPerCheck) {
       CellsSinceCheck = 0;
       Due.check();
     }
-    Tallies[I].links = Links.size() - FirstOwnLink;
+    Tallies[I].links = Edges.size() - FirstOwnEdge;
   }
   if (Reverse)
-    std::ranges::reverse(Links);
+    std::ranges::reverse(Edges);
   for (uint32_t I = 1; I < Count; ++I)
     Tallies[I].links += Tallies[I - 1].links;
-  Table.setBlock(Block, Links.data(), Tallies.data());
+  Table.setBlock(Block, Edges.data(), Tallies.data());
 }
 
 void Tracer::fill(Graph &Table) {

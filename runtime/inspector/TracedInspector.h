@@ -6,9 +6,9 @@
 ///
 /// \file
 /// The traced inspector's half in the runtime. It keeps the nearest writer of
-/// each address. A pass in serial order links every access to the previous
+/// each address. A pass in serial order joins every access to the previous
 /// writer, which gives the flow and output dependences. A pass in reverse order
-/// links every read to the next writer, which gives the anti dependences. The
+/// joins every read to the next writer, which gives the anti dependences. The
 /// two passes are independent, and neither needs lists of readers.
 ///
 //===----------------------------------------------------------------------===//
@@ -25,8 +25,8 @@ namespace spwave::rt {
 enum TraceMode : uint8_t { TraceNothing, TraceAddresses, TraceSegments };
 
 /// Adds to \p G the dependences among accesses, given a TraceMode for each. The
-/// loop must have been surveyed. Throws GiveUp if the tables grow too large, or
-/// once \p Due has passed.
+/// direct inspector must have run. Throws GiveUp if the tables grow too large,
+/// or once \p Due has passed.
 void traceDependences(const Call &C, const std::vector<uint8_t> &Wanted,
                       Graph &G, Deadline Due);
 

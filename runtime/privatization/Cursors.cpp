@@ -25,12 +25,12 @@ struct Movement {
 } // namespace
 
 template <typename T>
-static Movement followPart(Bins &Copies, Range Part, bool Falls) {
+static Movement followPart(Histograms &Copies, Range Part, bool Falls) {
   // A cursor stays where it means the same, signed or not.
   constexpr uint64_t Highest =
       std::min<uint64_t>(std::numeric_limits<T>::max() / 2, uint64_t{1} << 40);
   auto *Cursors = reinterpret_cast<T *>(Part.Low);
-  std::array<uint64_t, Bins::PartBytes / sizeof(T)> Totals{};
+  std::array<uint64_t, Histograms::PartBytes / sizeof(T)> Totals{};
   for (unsigned Copy = 0; Copy < Copies.copies(); ++Copy)
     Copies.window(Copy, 0).forEachBin<T>(Part, [&](T Count, T *Original) {
       Totals[Original - Cursors] += Count;
@@ -98,7 +98,7 @@ static RangeList checkMovements(const Call &C, std::span<const Movement> Parts,
 RangeList spwave::rt::countCursors(const Call &C,
                                    std::span<const spwave_tile> Tiles,
                                    size_t TilesPerBand, const RangeList &Others,
-                                   Bins &Copies) {
+                                   Histograms &Copies) {
   // If a write does hit what is read, the count may go where the loop would
   // not.
   parallelFor(Tiles.size(), [&, Shares = std::ssize(Tiles)](int64_t Share) {
@@ -113,7 +113,7 @@ RangeList spwave::rt::countCursors(const Call &C,
       checkInterrupt();
       if (!C.tiling().count(&C.Args, &Copies.window(Band, 0), Tile.begin,
                             Tile.end))
-        throw GiveUp(SerialReason::BinsRefused);
+        throw GiveUp(SerialReason::HistogramRefused);
     }
   });
 
@@ -128,7 +128,7 @@ RangeList spwave::rt::countCursors(const Call &C,
 }
 
 template <typename T>
-static void placePart(Bins &Copies, Range Part, int Step) {
+static void placePart(Histograms &Copies, Range Part, int Step) {
   for (unsigned Copy = 0; Copy < Copies.copies(); ++Copy)
     Copies.window(Copy, 0).forEachBin<T>(Part, [&](T &Own, T *Original) {
       if (Own != 0)
@@ -137,7 +137,7 @@ static void placePart(Bins &Copies, Range Part, int Step) {
 }
 
 void spwave::rt::placeCursors(const spwave_tiling &Info,
-                              Bins &Copies) noexcept {
+                              Histograms &Copies) noexcept {
   auto Place = Info.bin_bytes == sizeof(uint32_t) ? placePart<uint32_t>
                                                   : placePart<uint64_t>;
   auto PlacePart = [&](size_t Index) {

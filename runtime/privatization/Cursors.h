@@ -26,11 +26,11 @@ namespace spwave::rt {
 /// other, a cursor, or any of \p Others.
 RangeList countCursors(const Call &C, std::span<const spwave_tile> Tiles,
                        size_t TilesPerBand, const RangeList &Others,
-                       Bins &Copies);
+                       Histograms &Copies);
 
 /// Turns the counts into private cursors, and moves the program's own to where
 /// the last tile will leave them.
-void placeCursors(const spwave_tiling &Info, Bins &Copies) noexcept;
+void placeCursors(const spwave_tiling &Info, Histograms &Copies) noexcept;
 
 } // namespace spwave::rt
 

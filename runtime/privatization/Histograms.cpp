@@ -53,8 +53,8 @@ template <typename User> static void withOperation(BinType Type, User Use) {
   }
 }
 
-Bins::Bins(BinType Type, unsigned Arrays, unsigned Copies, size_t MaxBytes,
-           RangeList Forbidden)
+Histograms::Histograms(BinType Type, unsigned Arrays, unsigned Copies,
+                       size_t MaxBytes, RangeList Forbidden)
     : Type(Type), Arrays(Arrays), Copies(Copies),
       Forbidden(std::move(Forbidden)), Windows(size_t{Copies} * Arrays) {
   MaxWindowBytes = static_cast<int64_t>(MaxBytes / Windows.size());
@@ -62,7 +62,7 @@ Bins::Bins(BinType Type, unsigned Arrays, unsigned Copies, size_t MaxBytes,
     W.Owner = this;
 }
 
-bool Bins::Window::widen(uintptr_t Address) noexcept {
+bool Histograms::Window::widen(uintptr_t Address) noexcept {
   int64_t Size = Owner->Type.Bytes;
   if (Address % Size != 0 || Address > MaxOffset)
     return false;
@@ -112,7 +112,7 @@ bool Bins::Window::widen(uintptr_t Address) noexcept {
   return true;
 }
 
-Range Bins::hull(unsigned Array) {
+Range Histograms::hull(unsigned Array) {
   Range All = {MaxOffset, 0};
   for (unsigned Copy = 0; Copy < Copies; ++Copy)
     if (Range Own = window(Copy, Array).addresses(); Own.size() != 0)
@@ -120,32 +120,32 @@ Range Bins::hull(unsigned Array) {
   return All;
 }
 
-size_t Bins::numParts(unsigned Array) {
+size_t Histograms::numParts(unsigned Array) {
   return (std::max<int64_t>(hull(Array).size(), 0) + PartBytes - 1) / PartBytes;
 }
 
-Range Bins::part(unsigned Array, size_t Index) {
+Range Histograms::part(unsigned Array, size_t Index) {
   int64_t Low = hull(Array).Low + static_cast<int64_t>(Index) * PartBytes;
   return {Low, Low + PartBytes};
 }
 
-void Bins::forbidMirrors(RangeList Addresses) {
+void Histograms::forbidAliases(RangeList Addresses) {
   if (Addresses.empty())
     return;
   RangeSet All;
   All.insert(Forbidden);
   All.insert(Addresses);
   Forbidden = All.list();
-  Mirrored = std::move(Addresses);
+  Aliased = std::move(Addresses);
 }
 
-bool Bins::metMirror() const {
+bool Histograms::metAlias() const {
   return std::ranges::any_of(Windows, [&](const Window &W) {
-    return intersects(Mirrored, {W.Refused}, 0);
+    return intersects(Aliased, {W.Refused}, 0);
   });
 }
 
-RangeList Bins::covered() const {
+RangeList Histograms::covered() const {
   RangeSet All;
   for (const Window &W : Windows)
     if (W.bytes)
@@ -153,7 +153,7 @@ RangeList Bins::covered() const {
   return All.list();
 }
 
-RangeList Bins::changed() const {
+RangeList Histograms::changed() const {
   RangeSet All;
   withOperation(Type, [&]<typename T>(auto, T Identity) {
     for (const Window &W : Windows)
@@ -166,7 +166,7 @@ RangeList Bins::changed() const {
   return All.list();
 }
 
-void Bins::merge() noexcept {
+void Histograms::merge() noexcept {
   // Two of the arrays may be one, so they take turns.
   for (unsigned Array = 0; Array < Arrays; ++Array) {
     auto MergePart = [&](size_t Index) {
@@ -184,5 +184,5 @@ void Bins::merge() noexcept {
 }
 
 int spwave_widen(spwave_scratch *Window, uintptr_t Address) {
-  return static_cast<Bins::Window *>(Window)->widen(Address);
+  return static_cast<Histograms::Window *>(Window)->widen(Address);
 }

@@ -33,7 +33,7 @@ struct BinType {
   uint32_t Operation; ///< A spwave_operation.
 };
 
-class Bins {
+class Histograms {
 public:
   struct Window : spwave_scratch {
     /// See spwave_widen.
@@ -57,7 +57,7 @@ public:
         Visit(*Own++, Original++);
     }
 
-    const Bins *Owner = nullptr;
+    const Histograms *Owner = nullptr;
     std::unique_ptr<std::byte[]> Memory = nullptr;
     Range Refused = {}; ///< What it had to cover and was not allowed to.
   };
@@ -67,10 +67,10 @@ public:
 
   /// All windows together get at most \p MaxBytes, and stay clear of
   /// \p Forbidden.
-  Bins(BinType Type, unsigned Arrays, unsigned Copies, size_t MaxBytes,
-       RangeList Forbidden);
-  Bins(const Bins &) = delete;
-  Bins &operator=(const Bins &) = delete;
+  Histograms(BinType Type, unsigned Arrays, unsigned Copies, size_t MaxBytes,
+             RangeList Forbidden);
+  Histograms(const Histograms &) = delete;
+  Histograms &operator=(const Histograms &) = delete;
 
   unsigned copies() const { return Copies; }
   Window &window(unsigned Copy, unsigned Array) {
@@ -83,9 +83,9 @@ public:
 
   /// Keeps the windows clear of \p Addresses as well, where what is forbidden
   /// is mapped a second time. Precedes all updates.
-  void forbidMirrors(RangeList Addresses);
+  void forbidAliases(RangeList Addresses);
   /// Whether a window could not grow on that account.
-  bool metMirror() const;
+  bool metAlias() const;
 
   /// The addresses of all windows, and those of them that merge would write.
   RangeList covered() const;
@@ -100,7 +100,7 @@ private:
   BinType Type;
   unsigned Arrays, Copies;
   int64_t MaxWindowBytes;
-  RangeList Forbidden, Mirrored;
+  RangeList Forbidden, Aliased;
   std::vector<Window> Windows;
 };
 

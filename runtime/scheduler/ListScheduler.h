@@ -6,11 +6,11 @@
 ///
 /// \file
 /// A list scheduler that simulates the loop. The thread that is free first
-/// grows its next task, which consists of independent *strands*. For each, it
-/// takes the lowest run that it could start without waiting, again and again,
-/// up to a quota of work. Runs that depend only on the strand itself qualify,
-/// so a strand follows the serial order for as long as it can, and strands fall
-/// into a pipeline where the graph has one.
+/// grows its next task, which consists of independent *chains*, to be
+/// interleaved. For each, it takes the lowest chunk that it could start without
+/// waiting, again and again, up to a quota of work. Chunks that depend only on
+/// the chain itself qualify, so a chain follows the serial order for as long as
+/// it can, and chains fall into a pipeline where the graph has one.
 ///
 //===----------------------------------------------------------------------===//
 
@@ -25,39 +25,39 @@ namespace spwave::rt {
 struct TaskPartition {
   struct Task {
     unsigned Thread;
-    uint32_t FirstStrand, EndStrand;
+    uint32_t FirstChain, EndChain;
   };
 
   /// In an order in which they can run.
-  std::span<const uint32_t> runsOfStrand(uint32_t Strand) const {
-    return {Runs.data() + Strands[Strand], Runs.data() + Strands[Strand + 1]};
+  std::span<const uint32_t> chunksOfChain(uint32_t Chain) const {
+    return {Chunks.data() + Chains[Chain], Chunks.data() + Chains[Chain + 1]};
   }
-  std::span<const uint32_t> runsOfTask(uint32_t Index) const {
-    return {Runs.data() + Strands[Tasks[Index].FirstStrand],
-            Runs.data() + Strands[Tasks[Index].EndStrand]};
+  std::span<const uint32_t> chunksOfTask(uint32_t Index) const {
+    return {Chunks.data() + Chains[Tasks[Index].FirstChain],
+            Chunks.data() + Chains[Tasks[Index].EndChain]};
   }
 
   std::vector<Task> Tasks;
-  std::vector<uint32_t> Strands = {0}; ///< Their bounds, as positions in Runs.
-  std::vector<uint32_t> Runs;
-  std::vector<uint32_t> TaskOf; ///< For each run.
+  std::vector<uint32_t> Chains = {0}; ///< Their bounds, as positions in Chunks.
+  std::vector<uint32_t> Chunks;
+  std::vector<uint32_t> TaskOf; ///< For each chunk.
   uint64_t Makespan = 0;        ///< The simulated duration, in units of work.
 };
 
 struct TaskShape {
   TaskShape scaled(double Factor) const {
-    return {Strands, static_cast<uint64_t>(Factor * static_cast<double>(Quota)),
+    return {Chains, static_cast<uint64_t>(Factor * static_cast<double>(Quota)),
             Homes};
   }
 
-  unsigned Strands;
-  uint64_t Quota; ///< For each strand.
-  /// Each thread prefers the runs in its own share of the iterations. Where the
-  /// graph is wide, fewer cache lines then move between threads.
+  unsigned Chains;
+  uint64_t Quota; ///< For each chain.
+  /// Each thread prefers the chunks in its own share of the iterations. Where
+  /// the graph is wide, fewer cache lines then move between threads.
   bool Homes;
 };
 
-TaskPartition growTasks(const RunGraph &Runs, unsigned Threads,
+TaskPartition growTasks(const ChunkGraph &Chunks, unsigned Threads,
                         TaskShape Shape);
 
 } // namespace spwave::rt

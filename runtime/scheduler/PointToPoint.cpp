@@ -12,15 +12,15 @@ using namespace spwave::rt;
 
 /// For each task, the tasks of other threads that it depends on, latest first.
 static std::vector<std::vector<uint32_t>>
-findNeeds(const RunGraph &Runs, const TaskPartition &Partition,
+findNeeds(const ChunkGraph &Chunks, const TaskPartition &Partition,
           unsigned Threads) {
   const std::vector<TaskPartition::Task> &Tasks = Partition.Tasks;
   // A thread that has waited for a task once need not do so again.
   std::vector<uint32_t> FirstUser(Tasks.size() * Threads, UINT32_MAX);
   parallelFor(Tasks.size(), [&](size_t Task) {
     std::vector<uint32_t> First(Threads, UINT32_MAX);
-    for (uint32_t Run : Partition.runsOfTask(Task))
-      for (uint32_t Next : Runs.successors(Run)) {
+    for (uint32_t Chunk : Partition.chunksOfTask(Task))
+      for (uint32_t Next : Chunks.successors(Chunk)) {
         uint32_t User = Partition.TaskOf[Next];
         uint32_t &Known = First[Tasks[User].Thread];
         Known = std::min(Known, User);
@@ -38,11 +38,12 @@ findNeeds(const RunGraph &Runs, const TaskPartition &Partition,
 }
 
 /// Adds the tasks and their waits, and returns where each starts in the order.
-static std::vector<uint32_t> addTasks(Schedule &Result, const RunGraph &Runs,
+static std::vector<uint32_t> addTasks(Schedule &Result,
+                                      const ChunkGraph &Chunks,
                                       const TaskPartition &Partition) {
   unsigned Threads = Result.threads();
   std::vector<std::vector<uint32_t>> Needs =
-      findNeeds(Runs, Partition, Threads);
+      findNeeds(Chunks, Partition, Threads);
   // A task's clock says how many tasks of each thread are done when it is.
   std::vector<uint32_t> Clocks(Needs.size() * Threads);
   auto Clock = [&](size_t Task) {
@@ -70,8 +71,8 @@ static std::vector<uint32_t> addTasks(Schedule &Result, const RunGraph &Runs,
     }
 
     uint32_t End = Starts.back();
-    for (uint32_t Run : Partition.runsOfTask(Task))
-      End += Runs.end(Run) - Runs.begin(Run);
+    for (uint32_t Chunk : Partition.chunksOfTask(Task))
+      End += Chunks.end(Chunk) - Chunks.begin(Chunk);
     Own.push_back({Starts.back(), End, WaitBegin,
                    static_cast<uint32_t>(Result.Waits.size()), Thread});
     Known[Thread] = Own.size();
@@ -80,22 +81,23 @@ static std::vector<uint32_t> addTasks(Schedule &Result, const RunGraph &Runs,
   return Starts;
 }
 
-static void listIterations(const RunGraph &Runs, const TaskPartition &Partition,
-                           uint32_t Task, uint32_t *Order) {
+static void listIterations(const ChunkGraph &Chunks,
+                           const TaskPartition &Partition, uint32_t Task,
+                           uint32_t *Order) {
   struct Cursor {
     std::span<const uint32_t> Rest;
-    uint32_t Next = 0, End = 0; ///< What is left of the current run.
+    uint32_t Next = 0, End = 0; ///< What is left of the current chunk.
   };
   std::vector<Cursor> Cursors;
   const TaskPartition::Task &Own = Partition.Tasks[Task];
-  for (uint32_t Strand = Own.FirstStrand; Strand < Own.EndStrand; ++Strand)
-    Cursors.push_back({Partition.runsOfStrand(Strand)});
+  for (uint32_t Chain = Own.FirstChain; Chain < Own.EndChain; ++Chain)
+    Cursors.push_back({Partition.chunksOfChain(Chain)});
 
   while (Cursors.size() > 1) {
     uint32_t Turns = UINT32_MAX;
     for (Cursor &C : Cursors) {
       if (C.Next == C.End)
-        C = {C.Rest.subspan(1), Runs.begin(C.Rest[0]), Runs.end(C.Rest[0])};
+        C = {C.Rest.subspan(1), Chunks.begin(C.Rest[0]), Chunks.end(C.Rest[0])};
       Turns = std::min(Turns, C.End - C.Next);
     }
     for (; Turns != 0; --Turns)
@@ -112,21 +114,21 @@ static void listIterations(const RunGraph &Runs, const TaskPartition &Partition,
   };
   for (const Cursor &Last : Cursors) {
     List(Last.Next, Last.End);
-    for (uint32_t Run : Last.Rest)
-      List(Runs.begin(Run), Runs.end(Run));
+    for (uint32_t Chunk : Last.Rest)
+      List(Chunks.begin(Chunk), Chunks.end(Chunk));
   }
 }
 
-Schedule spwave::rt::schedulePointToPoint(const RunGraph &Runs,
+Schedule spwave::rt::schedulePointToPoint(const ChunkGraph &Chunks,
                                           const TaskPartition &Partition) {
   unsigned Highest =
       std::ranges::max(Partition.Tasks, {}, &TaskPartition::Task::Thread)
           .Thread;
-  Schedule Result(Runs.iterations(), Highest + 1);
-  std::vector<uint32_t> Starts = addTasks(Result, Runs, Partition);
+  Schedule Result(Chunks.iterations(), Highest + 1);
+  std::vector<uint32_t> Starts = addTasks(Result, Chunks, Partition);
 
   parallelFor(Partition.Tasks.size(), [&](size_t Task) {
-    listIterations(Runs, Partition, Task, &Result.Order[Starts[Task]]);
+    listIterations(Chunks, Partition, Task, &Result.Order[Starts[Task]]);
   });
   return Result;
 }

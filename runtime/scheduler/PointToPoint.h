@@ -13,10 +13,10 @@
 namespace spwave::rt {
 
 /// Turns a partition into a schedule with one progress counter for each thread.
-/// A wait that follows from earlier ones is left out. The strands of a task
+/// A wait that follows from earlier ones is left out. The chains of a task
 /// take turns, so that the processor has other work while an iteration waits
 /// for the result of the one before.
-Schedule schedulePointToPoint(const RunGraph &Runs,
+Schedule schedulePointToPoint(const ChunkGraph &Chunks,
                               const TaskPartition &Partition);
 
 } // namespace spwave::rt

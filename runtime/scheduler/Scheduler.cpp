@@ -13,21 +13,21 @@
 
 using namespace spwave::rt;
 
-/// Bounds on the work of a strand: from a few signals' latency to where their
+/// Bounds on the work of a chain: from a few signals' latency to where their
 /// cost no longer shows.
 static constexpr uint64_t MinQuota = 512, MaxQuota = 65536;
 /// Tasks are not made smaller once threads are busy this much of the time.
 static constexpr double GoodEfficiency = 0.92;
 /// More threads than one must promise this speed-up, and one thread must find
-/// this many strands for the average task.
-static constexpr double MinSpeedUp = 1.2, MinStrands = 1.5;
+/// this many chains for the average task.
+static constexpr double MinSpeedUp = 1.2, MinChains = 1.5;
 
-static uint64_t quotaFor(double Wavefront, unsigned Strands) {
-  return std::clamp(static_cast<uint64_t>(Wavefront / Strands), MinQuota,
+static uint64_t quotaFor(double Wavefront, unsigned Chains) {
+  return std::clamp(static_cast<uint64_t>(Wavefront / Chains), MinQuota,
                     MaxQuota);
 }
 
-/// The work that a typical iteration's longest link spans, from a sample. On a
+/// The work that a typical iteration's longest edge spans, from a sample. On a
 /// grid it is a line or a plane, and about as much as can be under way at once.
 static double bandWork(const Graph &G) {
   constexpr size_t Samples = 8;
@@ -38,7 +38,7 @@ static double bandWork(const Graph &G) {
       if (++Taken > Graph::BlockSize / Samples)
         return;
       int32_t Longest = 0;
-      S.forEachLink([&](int32_t Low, int32_t High) {
+      S.forEachEdge([&](int32_t Low, int32_t High) {
         Longest = std::max({Longest, -Low, High});
       });
       Bands.push_back(Longest ? Longest * (S.Work + 1.0) : HUGE_VAL);
@@ -49,36 +49,37 @@ static double bandWork(const Graph &G) {
   return std::min<double>(*Median, UINT32_MAX);
 }
 
-RunGraph spwave::rt::cutRuns(const Graph &G, unsigned Threads) {
-  // Short runs cost little, and leave room for strands and for smaller tasks.
-  unsigned Strands = 6 * Threads;
-  RunGraph Runs(G, quotaFor(bandWork(G), Strands));
+ChunkGraph spwave::rt::cutChunks(const Graph &G, unsigned Threads) {
+  // Short chunks cost little, and leave room for chains and for smaller tasks.
+  unsigned Chains = 6 * Threads;
+  ChunkGraph Chunks(G, quotaFor(bandWork(G), Chains));
 
-  // A few long links say nothing of a wavefront, and then the graph knows best.
-  uint64_t Quota = quotaFor(Runs.wavefrontWork(), 2 * Threads), Excess = 0;
-  for (uint32_t Run = 0; Run < Runs.size(); ++Run)
-    if (Runs.work(Run) > Quota && Runs.end(Run) - Runs.begin(Run) > 1)
-      Excess += Runs.work(Run);
-  if (Excess > Runs.totalWork() / 4)
-    return {G, static_cast<uint32_t>(quotaFor(Runs.wavefrontWork(), Strands))};
-  return Runs;
+  // A few long edges say nothing of a wavefront, and then the graph knows best.
+  uint64_t Quota = quotaFor(Chunks.wavefrontWork(), 2 * Threads), Excess = 0;
+  for (uint32_t Chunk = 0; Chunk < Chunks.size(); ++Chunk)
+    if (Chunks.work(Chunk) > Quota &&
+        Chunks.end(Chunk) - Chunks.begin(Chunk) > 1)
+      Excess += Chunks.work(Chunk);
+  if (Excess > Chunks.totalWork() / 4)
+    return {G, static_cast<uint32_t>(quotaFor(Chunks.wavefrontWork(), Chains))};
+  return Chunks;
 }
 
-static double speedUp(const RunGraph &Runs, const TaskPartition &Tasks) {
-  return static_cast<double>(Runs.totalWork()) /
+static double speedUp(const ChunkGraph &Chunks, const TaskPartition &Tasks) {
+  return static_cast<double>(Chunks.totalWork()) /
          static_cast<double>(Tasks.Makespan);
 }
 
-TaskPartition spwave::rt::partition(const RunGraph &Runs, unsigned Threads,
+TaskPartition spwave::rt::partition(const ChunkGraph &Chunks, unsigned Threads,
                                     Recipe How) {
-  TaskShape Shape = {How.Strands,
-                     quotaFor(Runs.wavefrontWork(), Threads * How.Strands),
+  TaskShape Shape = {How.Chains,
+                     quotaFor(Chunks.wavefrontWork(), Threads * How.Chains),
                      How.Homes};
-  TaskPartition Best = growTasks(Runs, Threads, Shape);
+  TaskPartition Best = growTasks(Chunks, Threads, Shape);
   // Halving is worth a try only while tasks take longer than signals do.
   while (Shape.Quota >= 4 * MinQuota &&
-         speedUp(Runs, Best) < GoodEfficiency * Threads) {
-    TaskPartition Finer = growTasks(Runs, Threads, Shape.scaled(0.5));
+         speedUp(Chunks, Best) < GoodEfficiency * Threads) {
+    TaskPartition Finer = growTasks(Chunks, Threads, Shape.scaled(0.5));
     if (Finer.Makespan >= Best.Makespan)
       break;
     Best = std::move(Finer);
@@ -86,7 +87,7 @@ TaskPartition spwave::rt::partition(const RunGraph &Runs, unsigned Threads,
   }
   if (How.Grain == 1)
     return Best;
-  return growTasks(Runs, Threads, Shape.scaled(How.Grain));
+  return growTasks(Chunks, Threads, Shape.scaled(How.Grain));
 }
 
 Schedule spwave::rt::buildSchedule(const Graph &G, ScheduleSetting Setting,
@@ -95,46 +96,46 @@ Schedule spwave::rt::buildSchedule(const Graph &G, ScheduleSetting Setting,
     return scheduleLevelSets(G, Threads);
   if (Setting.Kind == Mode::Scramble)
     return scheduleScrambled(G, Setting.Seed);
-  RunGraph Runs = cutRuns(G, Threads);
-  Recipe How = {.Strands = Threads == 1 ? 2U : 1U};
-  return schedulePointToPoint(Runs, partition(Runs, Threads, How));
+  ChunkGraph Chunks = cutChunks(G, Threads);
+  Recipe How = {.Chains = Threads == 1 ? 2U : 1U};
+  return schedulePointToPoint(Chunks, partition(Chunks, Threads, How));
 }
 
 ScheduleSearch::ScheduleSearch(const Graph &G, unsigned Threads)
-    : Runs(cutRuns(G, Threads)), Threads(Threads) {}
+    : Chunks(cutChunks(G, Threads)), Threads(Threads) {}
 
 std::optional<Schedule> ScheduleSearch::attempt(Recipe How) {
-  if (!Runs)
+  if (!Chunks)
     return std::nullopt;
-  TaskPartition Tasks = partition(*Runs, Threads, How);
-  double Strands = static_cast<double>(Tasks.Strands.size() - 1) /
-                   static_cast<double>(Tasks.Tasks.size());
-  bool Promising = Threads == 1 ? Strands >= MinStrands
-                                : speedUp(*Runs, Tasks) >= MinSpeedUp;
+  TaskPartition Tasks = partition(*Chunks, Threads, How);
+  double Chains = static_cast<double>(Tasks.Chains.size() - 1) /
+                  static_cast<double>(Tasks.Tasks.size());
+  bool Promising = Threads == 1 ? Chains >= MinChains
+                                : speedUp(*Chunks, Tasks) >= MinSpeedUp;
   // Equal durations mean that the change has made no difference.
   if (!Promising || Tasks.Makespan == BestMakespan)
     return std::nullopt;
   Latest = How;
   LatestMakespan = Tasks.Makespan;
-  return schedulePointToPoint(*Runs, Tasks);
+  return schedulePointToPoint(*Chunks, Tasks);
 }
 
 /// The recipe to try at \p Step, counted from zero. Nothing after the last.
-/// \p Chains says that most iterations wait for the one before.
-static std::optional<Recipe> vary(Recipe How, unsigned Step, bool Chains) {
+/// \p Sequential says that most iterations wait for the one before.
+static std::optional<Recipe> vary(Recipe How, unsigned Step, bool Sequential) {
   constexpr double Factor = 2;
-  if (Step == (Chains ? 0 : 2))
-    How.Strands += 1;
-  else if (Step == (Chains ? 2 : 0))
+  if (Step == (Sequential ? 0 : 2))
+    How.Chains += 1;
+  else if (Step == (Sequential ? 2 : 0))
     How.Homes = true;
   else if (Step == 1)
-    How.Grain = Chains ? 1 / Factor : Factor;
+    How.Grain = Sequential ? 1 / Factor : Factor;
   else if (Step == 3)
     How.Grain = How.Grain != 1 ? How.Grain * How.Grain
-                : Chains       ? Factor
+                : Sequential   ? Factor
                                : 1 / Factor;
   else if (Step == 4)
-    How.Strands += How.Strands > 1;
+    How.Chains += How.Chains > 1;
   else
     return std::nullopt;
   return How;
@@ -145,14 +146,15 @@ std::optional<Schedule> ScheduleSearch::propose() {
     std::optional<Schedule> First = Threads > 1 ? attempt({}) : std::nullopt;
     if (!First) {
       Threads = 1;
-      First = attempt({.Strands = 2});
+      First = attempt({.Chains = 2});
     }
     accept();
     return First;
   }
-  constexpr uint32_t LongRun = 16;
-  bool Chains = Runs && Runs->iterations() / Runs->size() >= LongRun;
-  for (; std::optional<Recipe> How = vary(Best, Step - 2, Chains); ++Step)
+  constexpr uint32_t LongChunk = 16;
+  bool Sequential =
+      Chunks && Chunks->iterations() / Chunks->size() >= LongChunk;
+  for (; std::optional<Recipe> How = vary(Best, Step - 2, Sequential); ++Step)
     if (std::optional<Schedule> Next =
             *How == Best ? std::nullopt : attempt(*How))
       return Next;
@@ -160,6 +162,6 @@ std::optional<Schedule> ScheduleSearch::propose() {
 }
 
 void ScheduleSearch::shrink() {
-  if (Runs && Runs->bytes() > Runs->iterations() * sizeof(uint32_t))
-    Runs.reset();
+  if (Chunks && Chunks->bytes() > Chunks->iterations() * sizeof(uint32_t))
+    Chunks.reset();
 }

@@ -20,12 +20,12 @@ namespace spwave::rt {
 Schedule buildSchedule(const Graph &G, ScheduleSetting Setting,
                        unsigned Threads);
 
-/// Cuts \p G into runs that are short enough to keep \p Threads busy.
-RunGraph cutRuns(const Graph &G, unsigned Threads);
+/// Cuts \p G into chunks that are short enough to keep \p Threads busy.
+ChunkGraph cutChunks(const Graph &G, unsigned Threads);
 
 /// What sets one point-to-point schedule of a graph apart from another.
 struct Recipe {
-  unsigned Strands = 1;
+  unsigned Chains = 1;
   bool Homes = false; ///< See TaskShape.
   double Grain = 1;   ///< Scales the size of tasks.
 
@@ -33,7 +33,7 @@ struct Recipe {
 };
 
 /// Finds a size of tasks at which the threads seldom wait.
-TaskPartition partition(const RunGraph &Runs, unsigned Threads, Recipe How);
+TaskPartition partition(const ChunkGraph &Chunks, unsigned Threads, Recipe How);
 
 /// Proposes the schedules that `auto` times. No recipe is best on all matrices
 /// and processors, so each proposal changes one thing about the best so far.
@@ -54,15 +54,15 @@ public:
   /// Frees the graph if it is large beside a schedule. It must then be restored
   /// before each proposal.
   void shrink();
-  bool needsGraph() const { return !Runs; }
-  void restore(const Graph &G) { Runs = cutRuns(G, Threads); }
+  bool needsGraph() const { return !Chunks; }
+  void restore(const Graph &G) { Chunks = cutChunks(G, Threads); }
 
-  size_t bytes() const { return Runs ? Runs->bytes() : 0; }
+  size_t bytes() const { return Chunks ? Chunks->bytes() : 0; }
 
 private:
   std::optional<Schedule> attempt(Recipe How);
 
-  std::optional<RunGraph> Runs;
+  std::optional<ChunkGraph> Chunks;
   unsigned Threads;
   unsigned Step = 0;
   Recipe Best, Latest;

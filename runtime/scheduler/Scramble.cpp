@@ -12,7 +12,7 @@
 using namespace spwave::rt;
 
 Schedule spwave::rt::scheduleScrambled(const Graph &G, uint64_t Seed) {
-  RunGraph Singles(G, /*MaxWork=*/0);
+  ChunkGraph Singles(G, /*MaxWork=*/0);
   std::vector<uint32_t> Unmet = Singles.numPredecessors();
   std::mt19937_64 Random(Seed);
   std::priority_queue<std::pair<uint64_t, uint32_t>> Ready;

@@ -115,16 +115,16 @@ Schedule TileGrid::scheduleGraph(ScheduleSetting Setting,
                                  unsigned Threads) const {
   Graph G(Tiles.size());
   for (size_t Block = 0; Block < G.numBlocks(); ++Block) {
-    std::vector<int32_t> Links;
+    std::vector<int32_t> Edges;
     std::vector<spwave_tally> Tallies;
     for (uint32_t T = Graph::blockBegin(Block); T < G.blockEnd(Block); ++T) {
       if (T % TilesPerBand != 0)
-        Links.push_back(-1);
+        Edges.push_back(-1);
       if (Pipelined && T >= TilesPerBand)
-        Links.push_back(static_cast<int32_t>(awaited(T) - T));
-      Tallies.push_back({static_cast<uint32_t>(Links.size()), 1});
+        Edges.push_back(static_cast<int32_t>(awaited(T) - T));
+      Tallies.push_back({static_cast<uint32_t>(Edges.size()), 1});
     }
-    G.setBlock(Block, Links.data(), Tallies.data());
+    G.setBlock(Block, Edges.data(), Tallies.data());
   }
   return buildSchedule(G, Setting, Threads);
 }

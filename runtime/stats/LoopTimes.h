@@ -17,7 +17,7 @@ namespace spwave::rt {
 
 /// A scheduled call is compared with the fastest serial one of about its size,
 /// so that a cold first call does not flatter it.
-class Timesheet {
+class LoopTimes {
 public:
   /// Notes time that the original loop would not have taken.
   void addOverhead(Nanoseconds Time) { Total += Time; }

@@ -28,7 +28,7 @@ struct LoopReport {
   std::string Refuted = {};
   SerialReason Reason = SerialReason::None;
   // These are kept only if there is to be a report.
-  Timesheet Times = {};
+  LoopTimes Times = {};
   std::shared_ptr<const Wavefronts> Fronts = nullptr;
   std::shared_ptr<const Schedule> Plan = nullptr;
 };

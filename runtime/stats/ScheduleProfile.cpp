@@ -13,7 +13,7 @@
 using namespace spwave::rt;
 
 Wavefronts spwave::rt::findWavefronts(const Graph &G) {
-  std::vector<uint32_t> Levels = RunGraph(G, /*MaxWork=*/0).levels();
+  std::vector<uint32_t> Levels = ChunkGraph(G, /*MaxWork=*/0).levels();
   uint32_t Count = std::ranges::max(Levels) + 1;
   uint64_t Groups = std::min(Count, PictureSlots);
   std::vector<double> Widths(Groups), Members(Groups);

@@ -19,10 +19,10 @@ namespace spwave::rt {
 
 /// Distances between iterations must fit in 32 bits.
 constexpr uint64_t MaxTrips = INT32_MAX;
-/// Inner iterations in the survey of one block of a Graph.
+/// Inner iterations in the inspection of one block of a Graph.
 constexpr uint64_t MaxBlockSteps = uint64_t{1} << 30;
-/// Links in one block of a Graph.
-constexpr size_t MaxBlockLinks = size_t{1} << 26;
+/// Edges in one block of a Graph.
+constexpr size_t MaxBlockEdges = size_t{1} << 26;
 /// A Graph may take this much, and so much more for each iteration.
 constexpr size_t MaxGraphBytes = size_t{1} << 28, MaxGraphBytesPerTrip = 256;
 /// Separate ranges that one access touches on one thread.
@@ -40,7 +40,7 @@ constexpr size_t MaxWildTraceBytes = size_t{1} << 24;
 constexpr size_t MaxWorkspaceBytes = size_t{1} << 32;
 
 /// All private copies of histograms or cursors, for one call.
-constexpr size_t MaxBinBytes = size_t{1} << 28;
+constexpr size_t MaxHistogramBytes = size_t{1} << 28;
 /// Cached patterns. The least recently used make room for a new one, and
 /// one that is larger than the cache is refused.
 constexpr size_t MaxPatternsPerLoop = 64;

@@ -61,12 +61,12 @@ const char *spwave::rt::describe(SerialReason Reason) {
     return "a subscript wraps around, or may run into the next row";
   case SerialReason::TooNarrow:
     return "there are too few rows or threads to share the work";
-  case SerialReason::BinsRefused:
+  case SerialReason::HistogramRefused:
     return "the counts or cursors are spread too widely for private copies, "
            "or overlap another array, or an iteration left the loop early";
   case SerialReason::SlicesOverlap:
     return "two cursors run over the same places, or one is negative";
-  case SerialReason::Mirrored:
+  case SerialReason::Aliased:
     return "memory that the loop writes is mapped at a second address, which "
            "the loop may also use";
   case SerialReason::MappingsRefused:

@@ -5,9 +5,9 @@
 //===----------------------------------------------------------------------===//
 ///
 /// \file
-/// The ranges that a survey finds have holes, which are readable but may belong
-/// to other objects or to none. A program's sanitizer intercepts memcpy and
-/// memcmp in every library, and would report them.
+/// The ranges that an inspection finds have holes, which are readable but may
+/// belong to other objects or to none. A program's sanitizer intercepts memcpy
+/// and memcmp in every library, and would report them.
 ///
 //===----------------------------------------------------------------------===//
 

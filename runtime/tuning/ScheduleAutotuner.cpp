@@ -10,62 +10,62 @@
 
 using namespace spwave::rt;
 
-/// The champion runs for this many times as long as a challenger takes to
-/// build.
+/// The current schedule runs for this many times as long as a candidate takes
+/// to build.
 static constexpr Nanoseconds RunPerBuild = 24;
 static constexpr int DecisiveLead = 4, MaxPairs = 12;
 
-Duel::Outcome Duel::add(bool ByChallenger, Nanoseconds Time) {
-  if (!ByChallenger) {
-    ChampionsTime = std::max<Nanoseconds>(Time, 1);
+PairedTrial::Outcome PairedTrial::add(bool ByCandidate, Nanoseconds Time) {
+  if (!ByCandidate) {
+    CurrentTime = std::max<Nanoseconds>(Time, 1);
     return Open;
   }
-  if (!isChallengersTurn())
+  if (!isCandidatesTurn())
     return Open;
   // A difference of more than an eighth counts twice.
-  Nanoseconds Gain = std::exchange(ChampionsTime, 0) - Time;
+  Nanoseconds Gain = std::exchange(CurrentTime, 0) - Time;
   Lead += (Gain > 0 ? 1 : -1) * (std::abs(Gain) > Time / 8 ? 2 : 1);
   if (Lead >= DecisiveLead)
     return Won;
   return Lead <= -DecisiveLead || ++Pairs == MaxPairs ? Lost : Open;
 }
 
-bool Contest::observe(const Schedule *Used, Nanoseconds Time) {
-  bool ByChampion = Used == Champion.get();
-  if (!Challenger) {
+bool ScheduleAutotuner::observe(const Schedule *Used, Nanoseconds Time) {
+  bool ByCurrent = Used == Current.get();
+  if (!Candidate) {
     ++Calls;
     Spent += Time;
-    return ByChampion;
+    return ByCurrent;
   }
-  Duel::Outcome Result = Current.add(!ByChampion, Time);
-  if (Result == Duel::Won) {
-    Champion = std::exchange(Challenger, nullptr);
+  PairedTrial::Outcome Result = Trial.add(!ByCurrent, Time);
+  if (Result == PairedTrial::Won) {
+    Current = std::exchange(Candidate, nullptr);
     Search->accept();
-  } else if (Result == Duel::Lost) {
-    Challenger = nullptr;
+  } else if (Result == PairedTrial::Lost) {
+    Candidate = nullptr;
     Pause *= 3;
   }
-  return ByChampion;
+  return ByCurrent;
 }
 
-std::unique_ptr<ScheduleSearch> Contest::borrowSearch() {
+std::unique_ptr<ScheduleSearch> ScheduleAutotuner::borrowSearch() {
   if (Calls < Pause || Spent < RunPerBuild * Cost)
     return nullptr;
   return std::move(Search);
 }
 
-void Contest::challenge(Plan New, std::unique_ptr<ScheduleSearch> Borrowed,
-                        Nanoseconds NewCost) {
-  Challenger = std::move(New);
+void ScheduleAutotuner::startTrial(Plan New,
+                                   std::unique_ptr<ScheduleSearch> Borrowed,
+                                   Nanoseconds NewCost) {
+  Candidate = std::move(New);
   Search = std::move(Borrowed);
-  Current = {};
+  Trial = {};
   Cost = NewCost;
   Calls = 0;
   Spent = 0;
 }
 
-size_t Contest::bytes() const {
-  return (Champion ? Champion->bytes() : 0) +
-         (Challenger ? Challenger->bytes() : 0) +
-         (Search ? Search->bytes() : 0);
+size_t ScheduleAutotuner::bytes() const {
+  return (Current ? Current->bytes() : 0) +
+         (Candidate ? Candidate->bytes() : 0) + (Search ? Search->bytes() : 0);
 }

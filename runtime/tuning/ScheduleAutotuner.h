@@ -5,9 +5,9 @@
 //===----------------------------------------------------------------------===//
 ///
 /// \file
-/// One schedule, the champion, runs most calls. From time to time a challenger
+/// The current schedule runs most calls. From time to time a candidate
 /// is built, the two take turns for a few calls, and the slower is dropped.
-/// Challengers are paced so that they cost a small share of the loop's time,
+/// Candidates are paced so that they cost a small share of the loop's time,
 /// however soon the program stops calling it.
 ///
 //===----------------------------------------------------------------------===//
@@ -24,50 +24,51 @@ namespace spwave::rt {
 
 /// Compares two schedules by pairs of neighbouring calls, since a machine's
 /// speed drifts.
-class Duel {
+class PairedTrial {
 public:
-  enum Outcome : uint8_t { Open, Won, Lost }; ///< For the challenger.
+  enum Outcome : uint8_t { Open, Won, Lost }; ///< For the candidate.
 
-  bool isChallengersTurn() const { return ChampionsTime != 0; }
-  Outcome add(bool ByChallenger, Nanoseconds Time);
+  bool isCandidatesTurn() const { return CurrentTime != 0; }
+  Outcome add(bool ByCandidate, Nanoseconds Time);
 
 private:
-  Nanoseconds ChampionsTime = 0;
+  Nanoseconds CurrentTime = 0;
   int Lead = 0, Pairs = 0;
 };
 
 /// Not thread-safe.
-class Contest {
+class ScheduleAutotuner {
 public:
   using Plan = std::shared_ptr<const Schedule>;
 
-  /// \p First may be null. If \p Search is, there will be no challengers.
+  /// \p First may be null. If \p Search is, there will be no candidates.
   /// \p Cost is what the first is expected to take to build.
-  Contest(Plan First, std::unique_ptr<ScheduleSearch> Search, Nanoseconds Cost)
-      : Champion(std::move(First)), Search(std::move(Search)), Cost(Cost) {}
+  ScheduleAutotuner(Plan First, std::unique_ptr<ScheduleSearch> Search,
+                    Nanoseconds Cost)
+      : Current(std::move(First)), Search(std::move(Search)), Cost(Cost) {}
 
   /// The schedule for the next call. Null if there is none.
   Plan choose() const {
-    return Challenger && Current.isChallengersTurn() ? Challenger : Champion;
+    return Candidate && Trial.isCandidatesTurn() ? Candidate : Current;
   }
 
-  /// Returns whether \p Used was the champion.
+  /// Returns whether \p Used was the current schedule.
   bool observe(const Schedule *Used, Nanoseconds Time);
 
-  /// Hands out the search if a challenger is due. The contest is over unless it
-  /// comes back through challenge().
+  /// Hands out the search if a candidate is due. Tuning is over unless it
+  /// comes back through startTrial().
   std::unique_ptr<ScheduleSearch> borrowSearch();
-  void challenge(Plan New, std::unique_ptr<ScheduleSearch> Borrowed,
-                 Nanoseconds NewCost);
+  void startTrial(Plan New, std::unique_ptr<ScheduleSearch> Borrowed,
+                  Nanoseconds NewCost);
 
   size_t bytes() const;
 
 private:
-  Plan Champion, Challenger;
-  Duel Current;
+  Plan Current, Candidate;
+  PairedTrial Trial;
   std::unique_ptr<ScheduleSearch> Search;
   Nanoseconds Cost;
-  /// Calls and their time since the last duel, and the calls to wait for.
+  /// Calls and their time since the last trial, and the calls to wait for.
   uint64_t Calls = 0, Pause = 4;
   Nanoseconds Spent = 0;
 };

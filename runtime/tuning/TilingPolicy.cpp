@@ -22,7 +22,7 @@ SerialReason TilingPolicy::choose(uint64_t Size, uint32_t Cost) {
   SizeClass &Class = Classes[std::bit_width(Size)];
   if (Class.Choices)
     return !Class.Choices->prefersSerial() ? SerialReason::None
-           : Class.Choices->isResting()    ? SerialReason::SerialFaster
+           : Class.Choices->isBackingOff() ? SerialReason::SerialFaster
                                            : SerialReason::Remeasuring;
   if (Size < MinCyclesAtOnce / Cost)
     return SerialReason::WarmingUp;

@@ -45,37 +45,38 @@ Nanoseconds InspectionPolicy::allowance() const {
 
 /// The serial calls to wait for, so that an inspection which turns out to be of
 /// no use costs a small share of the time so far.
-static double patienceFor(SurveySample Sample, InspectionForm Form) {
+static double thresholdFor(InspectionSample Sample, InspectionForm Form) {
   constexpr double ForProduct = 3, ForSweep = 12, ForTrace = 32;
   double Most = Form == InspectionForm::Traced       ? ForTrace
                 : Form == InspectionForm::Summarised ? ForSweep
                                                      : ForProduct;
   if (Sample.Work == 0)
     return Most;
-  // As many of the loop's accesses take as long as one step of a survey, and as
-  // scheduling an iteration on its own.
+  // As many of the loop's accesses take as long as one step of an inspection,
+  // and as scheduling an iteration on its own.
   constexpr double WorkPerStep = 28, WorkPerLoner = 450;
   auto InCalls = [&](double Each, uint64_t Count) {
     return Each * static_cast<double>(Count) / static_cast<double>(Sample.Work);
   };
-  // A trace goes over the survey's steps twice more.
-  double Survey = InCalls(WorkPerStep, Sample.Steps) *
+  // A trace goes over the inspection's steps twice more.
+  double Direct = InCalls(WorkPerStep, Sample.Steps) *
                   (Form == InspectionForm::Traced ? 3 : 1);
   double Scheduling = InCalls(WorkPerLoner, Sample.Loners);
   if (Sample.Work < MinWorkAtOnce)
     return std::max(Most, 6 * Scheduling);
   // Two threads gain half of a call, so the very first repays this much.
-  if (Survey + Scheduling < 0.4)
+  if (Direct + Scheduling < 0.4)
     return 0;
   // A loop with no dependences is all but sure to gain.
   if (Form == InspectionForm::Extents)
-    return std::min(Survey / 2, Most);
-  return std::max(std::min(2.5 * Survey * Survey, Most), 6 * Scheduling);
+    return std::min(Direct / 2, Most);
+  return std::max(std::min(2.5 * Direct * Direct, Most), 6 * Scheduling);
 }
 
-void InspectionPolicy::noteSample(SurveySample Sample, InspectionForm Form) {
+void InspectionPolicy::noteSample(InspectionSample Sample,
+                                  InspectionForm Form) {
   BasePatience = Patience =
-      static_cast<uint64_t>(std::ceil(patienceFor(Sample, Form)));
+      static_cast<uint64_t>(std::ceil(thresholdFor(Sample, Form)));
   // A nanosecond for each access errs on the long side, so the schedule is kept
   // until the serial loop has been timed.
   if (Patience == 0)
@@ -117,7 +118,7 @@ Tuner::Tuner(bool HasSchedule, RecentTime Serial)
       NextRest(HasSchedule ? ShortestRest : RoundLength) {}
 
 bool Tuner::prefersSerial() const {
-  return isResting() || !HasSchedule || CallsInRound >= RoundLength;
+  return isBackingOff() || !HasSchedule || CallsInRound >= RoundLength;
 }
 
 void Tuner::rest(Nanoseconds Loss) {
@@ -129,9 +130,9 @@ void Tuner::rest(Nanoseconds Loss) {
 
 void Tuner::observeSerial(Nanoseconds Time) {
   Serial.add(Time);
-  if (isResting() || ++CallsInRound >= RoundLength + SerialCallsPerRound)
+  if (isBackingOff() || ++CallsInRound >= RoundLength + SerialCallsPerRound)
     CallsInRound = 0;
-  if (isResting())
+  if (isBackingOff())
     --RestLeft;
   else if (!HasSchedule)
     rest(0);

@@ -39,7 +39,7 @@ private:
   uint64_t Count = 0;
 };
 
-/// What an inspection has to find: only where the arrays lie, or the links as
+/// What an inspection has to find: only where the arrays lie, or the edges as
 /// well, or every address.
 enum class InspectionForm : uint8_t { Extents, Summarised, Traced };
 
@@ -58,7 +58,7 @@ public:
   /// Whether nothing is known yet of how dear an inspection would be.
   bool needsEstimate() const { return BasePatience == Unknown; }
   /// Sets the wait from \p Sample, which is all zeros if there is none.
-  void noteSample(SurveySample Sample, InspectionForm Form);
+  void noteSample(InspectionSample Sample, InspectionForm Form);
   /// Why the loop runs serially until the next inspection.
   SerialReason reasonToWait() const { return Reason; }
   const RecentTime &serialTime() const { return Serial; }
@@ -91,7 +91,7 @@ class Tuner {
 public:
   Tuner(bool HasSchedule, RecentTime Serial);
 
-  bool isResting() const { return RestLeft != 0; }
+  bool isBackingOff() const { return RestLeft != 0; }
   bool prefersSerial() const;
 
   void observeSerial(Nanoseconds Time);

@@ -33,7 +33,7 @@ class Fingerprint {
   struct Piece;
 
 public:
-  /// Hashes the index data that a survey of \p C touched.
+  /// Hashes the index data that an inspection of \p C touched.
   Fingerprint(const Call &C, const std::vector<RangeList> &Touched);
 
   /// Whether \p C, which must have the same scalars, has the same index data.

@@ -36,7 +36,7 @@ static Range clip(Range R, Range Bounds) {
 static Range shift(Range R, int64_t By) { return {R.Low + By, R.High + By}; }
 
 /// The ranges of one use that meet one mapping.
-struct Mirrors::Piece {
+struct PageAliases::Piece {
   Mapping View;
   int64_t Base;
   std::span<const Range> Offsets;
@@ -52,12 +52,12 @@ struct Mirrors::Piece {
   }
 };
 
-void Mirrors::add(uintptr_t Base, const RangeList &Offsets, bool Writes) {
+void PageAliases::add(uintptr_t Base, const RangeList &Offsets, bool Writes) {
   if (!Offsets.empty())
     Uses.push_back({static_cast<int64_t>(Base), &Offsets, Writes});
 }
 
-void Mirrors::add(const Call &C, const Footprint &Ranges) {
+void PageAliases::add(const Call &C, const Footprint &Ranges) {
   Uses.reserve(3 * Ranges.arrays().size());
   for (const Footprint::Array &A : Ranges.arrays()) {
     add(C.base(A.Id), A.Written, /*Writes=*/true);
@@ -66,7 +66,7 @@ void Mirrors::add(const Call &C, const Footprint &Ranges) {
   }
 }
 
-std::vector<Mirrors::Piece> Mirrors::locate(bool OnlyWrites) {
+std::vector<PageAliases::Piece> PageAliases::locate(bool OnlyWrites) {
   std::vector<Piece> Pieces;
   for (auto [Base, Offsets, Writes] : Uses) {
     if (OnlyWrites && !Writes)
@@ -106,11 +106,11 @@ static RangeList coveredTwice(RangeList Ranges) {
   return Twice.list();
 }
 
-bool Mirrors::writesShared() {
+bool PageAliases::writesShared() {
   return std::ranges::any_of(locate(/*OnlyWrites=*/true), &Piece::writesFile);
 }
 
-bool Mirrors::mayFault() {
+bool PageAliases::mayFault() {
   return std::ranges::any_of(locate(/*OnlyWrites=*/false), [](const Piece &P) {
     int64_t End =
         std::min(P.Base + P.Offsets.back().High, P.View.Addresses.High);
@@ -118,7 +118,7 @@ bool Mirrors::mayFault() {
   });
 }
 
-bool Mirrors::collide() {
+bool PageAliases::collide() {
   if (!writesShared())
     return false;
   std::map<FileId, std::map<int64_t, std::vector<Piece>>> ByFileAndOrigin;
@@ -146,7 +146,7 @@ bool Mirrors::collide() {
   return false;
 }
 
-RangeList Mirrors::reflections() {
+RangeList PageAliases::aliases() {
   std::vector<Piece> Pieces = locate(/*OnlyWrites=*/false);
   if (Pieces.empty())
     return {};

@@ -24,7 +24,7 @@
 namespace spwave::rt {
 
 /// Members throw GiveUp if they need the mappings and cannot read them.
-class Mirrors {
+class PageAliases {
 public:
   /// The ranges that are added must outlive this object.
   void add(const Call &C, const Footprint &Ranges);
@@ -40,7 +40,7 @@ public:
   bool collide();
 
   /// The addresses at which a further write would collide with those added.
-  RangeList reflections();
+  RangeList aliases();
 
 private:
   struct Use {

@@ -12,9 +12,9 @@
 
 using namespace spwave::rt;
 
-RangeList Pledges::unfixedSince(uint64_t Then) const {
+RangeList PromiseSet::unfixedSince(uint64_t Then) const {
   RangeSet Fixed;
-  for (const Pledge &P : InForce)
+  for (const Promise &P : InForce)
     if (P.Number <= Then && P.Addresses.size() > 0)
       Fixed.insert(P.Addresses);
   return subtract({{0, INT64_MAX}}, Fixed.list());

@@ -22,8 +22,8 @@
 namespace spwave::rt {
 
 /// The promises that are in force at one time.
-struct Pledges {
-  struct Pledge {
+struct PromiseSet {
+  struct Promise {
     Range Addresses;
     uint64_t Number;
   };
@@ -31,7 +31,7 @@ struct Pledges {
   /// The addresses that may have changed since a time when Latest was \p Then.
   RangeList unfixedSince(uint64_t Then) const;
 
-  std::vector<Pledge> InForce = {};
+  std::vector<Promise> InForce = {};
   uint64_t Latest = 0; ///< Promises are numbered from one.
 };
 
@@ -48,7 +48,9 @@ public:
   /// Warns on stderr of each promise that is newly found broken.
   void check() noexcept;
 
-  Pledges trusted() const { return Checks || Distrusted ? Pledges() : Made; }
+  PromiseSet trusted() const {
+    return Checks || Distrusted ? PromiseSet() : Made;
+  }
 
   /// Relies on no promise from now on, since one has ended unheard. Any thread
   /// or signal handler may call this at any time.
@@ -65,7 +67,7 @@ private:
   static inline constinit std::atomic<bool> Distrusted = false;
 
   const bool Checks;
-  Pledges Made;
+  PromiseSet Made;
   std::vector<Evidence> Proofs; ///< One for each in force, if they are checked.
 };
 

@@ -23,7 +23,7 @@ static std::vector<uintptr_t> indexBases(const Call &C) {
 }
 
 bool Validator::matches(const Fingerprint &Expected, const Call &C,
-                        const Pledges &Promised, bool TrackPages) {
+                        const PromiseSet &Promised, bool TrackPages) {
   std::unique_lock Guard(Lock, std::try_to_lock);
   if (!Guard)
     return Expected.matches(C);

@@ -21,7 +21,7 @@ class Validator {
 public:
   /// Means the same as Fingerprint::matches. Always pass the same \p Expected.
   bool matches(const Fingerprint &Expected, const Call &C,
-               const Pledges &Promised = {}, bool TrackPages = true);
+               const PromiseSet &Promised = {}, bool TrackPages = true);
 
 private:
   bool matchesByPages(const Fingerprint &Expected, const Call &C,

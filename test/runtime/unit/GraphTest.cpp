@@ -1,4 +1,4 @@
-//===- GraphTest.cpp - How links are stored and merged --------------------===//
+//===- GraphTest.cpp - How edges are stored and merged --------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -13,7 +13,7 @@ using namespace spwave::rt;
 namespace {
 struct Iteration {
   uint32_t Work;
-  std::vector<int32_t> Links;
+  std::vector<int32_t> Edges;
 
   bool operator==(const Iteration &) const = default;
 };
@@ -25,20 +25,20 @@ using Groups = std::vector<std::pair<int32_t, int32_t>>;
 static Graph store(const Iterations &All) {
   Graph G(All.size());
   for (size_t Block = 0; Block < G.numBlocks(); ++Block) {
-    std::vector<int32_t> Links;
+    std::vector<int32_t> Edges;
     std::vector<spwave_tally> Tallies;
     for (uint32_t I = Graph::blockBegin(Block); I < G.blockEnd(Block); ++I) {
-      Links.insert(Links.end(), All[I].Links.begin(), All[I].Links.end());
-      Tallies.push_back({static_cast<uint32_t>(Links.size()), All[I].Work});
+      Edges.insert(Edges.end(), All[I].Edges.begin(), All[I].Edges.end());
+      Tallies.push_back({static_cast<uint32_t>(Edges.size()), All[I].Work});
     }
-    G.setBlock(Block, Links.data(), Tallies.data());
+    G.setBlock(Block, Edges.data(), Tallies.data());
   }
   return G;
 }
 
 static Iterations sorted(Iterations All) {
   for (Iteration &I : All)
-    std::ranges::sort(I.Links);
+    std::ranges::sort(I.Edges);
   return All;
 }
 
@@ -47,37 +47,37 @@ static Iterations load(const Graph &G) {
   G.forEachStretch([&](const Stretch &S) {
     EXPECT_EQ(S.Begin, All.size());
     Iteration Each = {S.Work, {}};
-    S.forEachLink([&](int32_t Low, int32_t High) {
-      for (int64_t Link = Low; Link <= High; ++Link)
-        Each.Links.push_back(static_cast<int32_t>(Link));
+    S.forEachEdge([&](int32_t Low, int32_t High) {
+      for (int64_t Edge = Low; Edge <= High; ++Edge)
+        Each.Edges.push_back(static_cast<int32_t>(Edge));
     });
     All.resize(S.End, Each);
   });
   return sorted(All);
 }
 
-static Groups groupsOf(const std::vector<int32_t> &Links) {
+static Groups groupsOf(const std::vector<int32_t> &Edges) {
   Groups Found;
-  store({{1, Links}}).forEachStretch([&](const Stretch &S) {
-    S.forEachLink(
+  store({{1, Edges}}).forEachStretch([&](const Stretch &S) {
+    S.forEachEdge(
         [&](int32_t Low, int32_t High) { Found.emplace_back(Low, High); });
   });
   return Found;
 }
 
-/// Has stretches of all lengths, and links that often step up or down by one.
+/// Has stretches of all lengths, and edges that often step up or down by one.
 static Iterations randomIterations(size_t Size, uint64_t Seed) {
   std::mt19937_64 Random(Seed);
   Iterations All;
   while (All.size() < Size) {
     Iteration Next = {static_cast<uint32_t>(Random() % 2), {}};
-    int32_t Link = 0, Step = 1;
+    int32_t Edge = 0, Step = 1;
     for (uint64_t Count = Random() % 10; Count != 0; --Count) {
       if (Random() % 3 == 0)
         Step = static_cast<int32_t>(Random() % 7) - 3;
-      Link += Step;
-      if (Link != 0)
-        Next.Links.push_back(Link);
+      Edge += Step;
+      if (Edge != 0)
+        Next.Edges.push_back(Edge);
     }
     size_t Length = 1 + Random() % (Random() % 50 ? 3 : 700);
     All.resize(std::min(Size, All.size() + Length), Next);
@@ -107,7 +107,7 @@ TEST(Graph, HoldsTheLongestDistances) {
 TEST(Graph, EqualNeighboursInABlockFormOneStretch) {
   Iterations All(Graph::BlockSize + 10, {3, {-1}});
   All[5].Work = 4;
-  All[9].Links = {-2};
+  All[9].Edges = {-2};
   std::vector<uint32_t> Ends;
   store(All).forEachStretch([&](const Stretch &S) { Ends.push_back(S.End); });
   EXPECT_EQ(Ends, (std::vector<uint32_t>{5, 6, 9, 10, Graph::BlockSize,
@@ -133,7 +133,7 @@ TEST(Graph, AddsLinksAndWorkWhereverStretchesEnd) {
       G.add(store(More));
       for (size_t I = 0; I < Size; ++I) {
         Sum[I].Work += More[I].Work;
-        std::ranges::copy(More[I].Links, std::back_inserter(Sum[I].Links));
+        std::ranges::copy(More[I].Edges, std::back_inserter(Sum[I].Edges));
       }
       EXPECT_TRUE(load(G) == sorted(Sum)) << Size;
     }
@@ -143,8 +143,8 @@ TEST(Graph, AddsLinksAndWorkWhereverStretchesEnd) {
 TEST(Graph, ClearingLinksKeepsTheWork) {
   Iterations All = randomIterations(3000, 1);
   Graph G = store(All);
-  G.clearLinks();
+  G.clearEdges();
   for (Iteration &I : All)
-    I.Links.clear();
+    I.Edges.clear();
   EXPECT_TRUE(load(G) == All);
 }

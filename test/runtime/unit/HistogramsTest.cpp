@@ -10,7 +10,7 @@
 using namespace spwave::rt;
 
 /// The stand-in for \p Bin, as an executor finds it. Null if there is none.
-static int32_t *reach(Bins::Window &Window, const int32_t &Bin) {
+static int32_t *reach(Histograms::Window &Window, const int32_t &Bin) {
   auto Address = reinterpret_cast<uintptr_t>(&Bin);
   if (Address - Window.original >= Window.bytes && !Window.widen(Address))
     return nullptr;
@@ -18,10 +18,10 @@ static int32_t *reach(Bins::Window &Window, const int32_t &Bin) {
                                      (Address - Window.original));
 }
 
-TEST(Bins, KeepTheirCountsAsTheyGrowBothWays) {
+TEST(Histograms, KeepTheirCountsAsTheyGrowBothWays) {
   BinType Type = {sizeof(int32_t), SPWAVE_ADD};
   std::vector<int32_t> Counts(100'000, 7), Expected = Counts;
-  Bins Copies(Type, 1, 3, 1 << 24, {});
+  Histograms Copies(Type, 1, 3, 1 << 24, {});
   for (int Step = 0; Step < 50'000; Step += 3)
     for (int Bin : {50'000 + Step, 50'000 - Step, 50'000}) {
       ++*reach(Copies.window(Step % 2, 0), Counts[Bin]);
@@ -32,10 +32,10 @@ TEST(Bins, KeepTheirCountsAsTheyGrowBothWays) {
   EXPECT_EQ(Counts, Expected);
 }
 
-TEST(Bins, StartFromTheIdentity) {
+TEST(Histograms, StartFromTheIdentity) {
   BinType Type = {sizeof(int32_t), SPWAVE_SIGNED_MAX};
   std::vector<int32_t> Highest = {-9, -9, -9};
-  Bins Copies(Type, 1, 2, 1 << 20, {});
+  Histograms Copies(Type, 1, 2, 1 << 20, {});
   for (auto [Copy, Value] : {std::pair(0, -4), std::pair(1, -20)}) {
     int32_t &Own = *reach(Copies.window(Copy, 0), Highest[Copy]);
     Own = std::max(Own, Value);
@@ -44,25 +44,25 @@ TEST(Bins, StartFromTheIdentity) {
   EXPECT_EQ(Highest, (std::vector{-4, -9, -9}));
 }
 
-TEST(Bins, NeverCoverAnotherArray) {
+TEST(Histograms, NeverCoverAnotherArray) {
   BinType Type = {sizeof(int32_t), SPWAVE_ADD};
   std::vector<int32_t> Memory(30);
-  Bins Copies(Type, 1, 1, 1 << 20,
-              {{reinterpret_cast<int64_t>(&Memory[10]),
-                reinterpret_cast<int64_t>(&Memory[20])}});
-  Bins::Window &Window = Copies.window(0, 0);
+  Histograms Copies(Type, 1, 1, 1 << 20,
+                    {{reinterpret_cast<int64_t>(&Memory[10]),
+                      reinterpret_cast<int64_t>(&Memory[20])}});
+  Histograms::Window &Window = Copies.window(0, 0);
   EXPECT_NE(reach(Window, Memory[0]), nullptr);
   EXPECT_NE(reach(Window, Memory[9]), nullptr);
   EXPECT_EQ(reach(Window, Memory[10]), nullptr);
   EXPECT_EQ(reach(Window, Memory[25]), nullptr);
 }
 
-TEST(Bins, ShareOneBudgetHoweverManyCopiesThereAre) {
+TEST(Histograms, ShareOneBudgetHoweverManyCopiesThereAre) {
   BinType Type = {sizeof(int32_t), SPWAVE_ADD};
   constexpr size_t Budget = 1 << 20;
   std::vector<int32_t> Counts(100'000);
   for (unsigned Count : {2U, 64U}) {
-    Bins Copies(Type, 1, Count, Budget, {});
+    Histograms Copies(Type, 1, Count, Budget, {});
     size_t Bytes = 0, Refusals = 0;
     for (unsigned Copy = 0; Copy < Count; ++Copy) {
       for (size_t Bin = 0; Bin < Counts.size(); Bin += 100)

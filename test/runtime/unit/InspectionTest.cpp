@@ -5,7 +5,7 @@
 //===----------------------------------------------------------------------===//
 ///
 /// \file
-/// Inspectors may leave out links that others imply, so graphs are compared by
+/// Inspectors may leave out edges that others imply, so graphs are compared by
 /// the pairs of iterations that they order.
 ///
 //===----------------------------------------------------------------------===//
@@ -41,7 +41,7 @@ static Ordering transitiveClosure(Ordering Before) {
 static Ordering orderingOf(const Graph &G) {
   Ordering Before(G.size());
   G.forEachStretch([&](const Stretch &S) {
-    S.forEachLink([&](int32_t Low, int32_t High) {
+    S.forEachEdge([&](int32_t Low, int32_t High) {
       for (uint32_t I = S.Begin; I < S.End; ++I)
         for (uint32_t Other = I + Low; Other <= I + High; ++Other) {
           Before.at(std::max(I, Other)).set(std::min(I, Other));
@@ -75,7 +75,7 @@ private:
   std::map<int, std::set<int>> Users, Writers;
 };
 
-/// A sweep whose survey finds that a property is false, after a wrong link.
+/// A sweep whose survey finds that a property is false, after a wrong edge.
 class RefutedSweep : public HandLoop {
 public:
   RefutedSweep()

@@ -9,8 +9,8 @@
 
 using namespace spwave::rt;
 
-TEST(Timesheet, ComparesWithTheFastestSerialCallAndCountsOverhead) {
-  Timesheet Times;
+TEST(LoopTimes, ComparesWithTheFastestSerialCallAndCountsOverhead) {
+  LoopTimes Times;
   Times.addCall(100, 3000, /*Scheduled=*/false);
   Times.addCall(100, 1000, /*Scheduled=*/false);
   Times.addOverhead(500);
@@ -20,8 +20,8 @@ TEST(Timesheet, ComparesWithTheFastestSerialCallAndCountsOverhead) {
   EXPECT_EQ(Times.speedUp(), (4000 + 10 * 1100) / 7500.0);
 }
 
-TEST(Timesheet, ClaimsNothingWithoutASerialCallOfTheSameSize) {
-  Timesheet Times;
+TEST(LoopTimes, ClaimsNothingWithoutASerialCallOfTheSameSize) {
+  LoopTimes Times;
   EXPECT_EQ(Times.speedUp(), std::nullopt);
   Times.addCall(100, 1000, /*Scheduled=*/false);
   EXPECT_EQ(Times.speedUp(), 1.0);

@@ -20,8 +20,8 @@ static std::shared_ptr<CacheEntry> entryOf(uint64_t Id, size_t Bytes) {
   auto Plan = std::make_shared<Schedule>(1, 1);
   Plan->Size = Bytes / 2 / sizeof(uint32_t);
   return std::make_shared<CacheEntry>(
-      nullptr, Id, inspect({Loop.Info, Args}).Key, 1, Contest(Plan, nullptr, 0),
-      Tuner(true, {}), 0);
+      nullptr, Id, inspect({Loop.Info, Args}).Key, 1,
+      ScheduleAutotuner(Plan, nullptr, 0), Tuner(true, {}), 0);
 }
 
 static std::vector<uint64_t> idsIn(ScheduleCache &Cache) {

@@ -10,7 +10,7 @@
 using namespace spwave::rt;
 
 /// Each iteration follows the one \p Width before it.
-static Graph strands(uint32_t Size, int32_t Width) {
+static Graph chains(uint32_t Size, int32_t Width) {
   std::vector<int32_t> Links;
   std::vector<spwave_tally> Tallies;
   for (int32_t I = 0; I < static_cast<int32_t>(Size); ++I) {
@@ -23,19 +23,19 @@ static Graph strands(uint32_t Size, int32_t Width) {
   return Result;
 }
 
-TEST(Portrait, CountsTheIterationsOfEachWavefront) {
-  Wavefronts Fronts = findWavefronts(strands(10, 4));
+TEST(ScheduleProfile, CountsTheIterationsOfEachWavefront) {
+  Wavefronts Fronts = findWavefronts(chains(10, 4));
   EXPECT_EQ(Fronts.Count, 3U);
   EXPECT_EQ(Fronts.Widths, (std::vector<double>{4, 4, 2}));
 }
 
-TEST(Portrait, AveragesManyWavefronts) {
-  Wavefronts Fronts = findWavefronts(strands(900, 3));
+TEST(ScheduleProfile, AveragesManyWavefronts) {
+  Wavefronts Fronts = findWavefronts(chains(900, 3));
   EXPECT_EQ(Fronts.Count, 300U);
   EXPECT_EQ(Fronts.Widths, std::vector<double>(PictureSlots, 3));
 }
 
-TEST(Portrait, ShowsAThreadIdleWhileItWaits) {
+TEST(ScheduleProfile, ShowsAThreadIdleWhileItWaits) {
   Schedule Plan(12, 2);
   Plan.Waits = {{.Counter = 1, .Value = 1}};
   Plan.TasksByThread = {{{0, 2, 0, 0, 0}, {7, 12, 0, 1, 0}}, {{2, 7, 0, 0, 1}}};

@@ -32,7 +32,7 @@ static int missesUntilInspection(InspectionPolicy &Policy, Nanoseconds Time) {
 }
 
 static InspectionPolicy
-makePolicy(SurveySample Sample = {},
+makePolicy(InspectionSample Sample = {},
            InspectionForm Form = InspectionForm::Summarised) {
   InspectionPolicy Policy;
   EXPECT_TRUE(Policy.needsEstimate());
@@ -50,7 +50,7 @@ TEST(InspectionPolicy, InspectsSoonerIfThatIsCheap) {
 }
 
 TEST(InspectionPolicy, InspectsLaterIfThatIsDear) {
-  SurveySample Sweep = {.Work = 27'000'000, .Steps = 8'000'000};
+  InspectionSample Sweep = {.Work = 27'000'000, .Steps = 8'000'000};
   InspectionPolicy Regular = makePolicy(Sweep),
                    Traced = makePolicy(Sweep, InspectionForm::Traced);
   Sweep.Loners = 900'000;
@@ -61,11 +61,11 @@ TEST(InspectionPolicy, InspectsLaterIfThatIsDear) {
 }
 
 TEST(InspectionPolicy, WeighsWhatAnInspectionMustFind) {
-  SurveySample Product = {.Work = 8'000'000, .Steps = 2'000'000};
-  SurveySample Assembly = {.Work = 280'000'000, .Steps = 3'000'000};
-  InspectionPolicy Unlinked = makePolicy(Product, InspectionForm::Extents);
+  InspectionSample Product = {.Work = 8'000'000, .Steps = 2'000'000};
+  InspectionSample Assembly = {.Work = 280'000'000, .Steps = 3'000'000};
+  InspectionPolicy Isolated = makePolicy(Product, InspectionForm::Extents);
   InspectionPolicy Heavy = makePolicy(Assembly, InspectionForm::Traced);
-  EXPECT_EQ(missesUntilInspection(Unlinked, Millisecond), 3);
+  EXPECT_EQ(missesUntilInspection(Isolated, Millisecond), 3);
   EXPECT_EQ(missesUntilInspection(Heavy, 100 * Millisecond), 3);
 }
 
@@ -151,9 +151,9 @@ TEST(Tuner, PastGainsAbsorbAHiccupButNotALastingSlowdown) {
   Tuner T = makeTuner(true);
   follow(T, 200, Millisecond / 2);
   T.observeScheduled(10 * Millisecond);
-  EXPECT_FALSE(T.isResting());
+  EXPECT_FALSE(T.isBackingOff());
   follow(T, 20, 2 * Millisecond);
-  EXPECT_TRUE(T.isResting());
+  EXPECT_TRUE(T.isBackingOff());
 }
 
 TEST(Tuner, ComesBackOnceTheScheduleIsFasterAgain) {
@@ -174,7 +174,7 @@ TEST(Tuner, WithNoScheduleRunsSeriallyAndSeldomValidates) {
   int Awake = 0;
   for (int Call = 0; Call < 5000; ++Call) {
     ASSERT_TRUE(T.prefersSerial());
-    Awake += !T.isResting();
+    Awake += !T.isBackingOff();
     T.observeSerial(Millisecond);
   }
   EXPECT_GT(Awake, 1);
