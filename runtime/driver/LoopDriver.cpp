@@ -15,10 +15,6 @@
 
 using namespace spwave::rt;
 
-/// A call shorter than this cannot repay a fork, a join and a fingerprint.
-static constexpr Nanoseconds ShortCall = 20'000;
-/// No call that really is this large can be so short.
-static constexpr uint64_t MaxShortSize = uint64_t{1} << 20;
 /// How many patterns with a call's scalars `auto` compares it with.
 static constexpr size_t MaxFingerprintsPerCall = 4;
 /// A loop with ever new scalars forgets them all once it has seen this many.

@@ -12,23 +12,39 @@
 
 namespace spwave::rt {
 
-/// Paces an attempt that is dear and has failed, but might yet succeed.
+/// Paces an attempt that is dear and may fail, by a wait that is counted in
+/// chances to try. It grows geometrically with each failure.
 class Backoff {
 public:
-  /// Whether to pass up this chance, which it counts.
-  bool skips() {
-    if (Left == 0)
-      return false;
-    --Left;
-    return true;
-  }
+  /// The wait after one of N is Factor * N + Step, within the bounds.
+  struct Growth {
+    uint64_t Shortest, Longest, Factor = 4, Step = 0;
+  };
 
-  void noteFailure() { Left = Wait = std::min(4 * Wait, LongestWait); }
+  constexpr Backoff() : Backoff({8, uint64_t{1} << 20}) {}
+  constexpr explicit Backoff(Growth Rule, uint64_t First = 0)
+      : Rule(Rule), Length(First), Wait(First) {}
+
+  bool isWaiting() const { return Passed < Wait; }
+  /// Whether to pass up this chance, which it counts.
+  bool skips() { return Passed++ < Wait; }
+
+  /// Starts a longer wait. \p AtLeast stretches only that one.
+  void noteFailure(uint64_t AtLeast = 0) {
+    setLength(std::clamp(Rule.Factor * Length + Rule.Step, Rule.Shortest,
+                         Rule.Longest));
+    Wait = std::clamp(AtLeast, Length, Rule.Longest);
+    restart();
+  }
+  void restart() { Passed = 0; }
+
+  uint64_t length() const { return Length; }
+  /// The chances that have passed count towards the new length.
+  void setLength(uint64_t Chances) { Wait = Length = Chances; }
 
 private:
-  static constexpr uint64_t LongestWait = uint64_t{1} << 20;
-
-  uint64_t Wait = 2, Left = 0;
+  Growth Rule;
+  uint64_t Length, Wait, Passed = 0;
 };
 
 } // namespace spwave::rt

@@ -10,11 +10,6 @@
 
 using namespace spwave::rt;
 
-/// The current schedule runs for this many times as long as a candidate takes
-/// to build.
-static constexpr Nanoseconds RunPerBuild = 24;
-static constexpr int DecisiveLead = 4, MaxPairs = 12;
-
 PairedTrial::Outcome PairedTrial::add(bool ByCandidate, Nanoseconds Time) {
   if (!ByCandidate) {
     CurrentTime = std::max<Nanoseconds>(Time, 1);
@@ -33,7 +28,7 @@ PairedTrial::Outcome PairedTrial::add(bool ByCandidate, Nanoseconds Time) {
 bool ScheduleAutotuner::observe(const Schedule *Used, Nanoseconds Time) {
   bool ByCurrent = Used == Current.get();
   if (!Candidate) {
-    ++Calls;
+    Pause.skips();
     Spent += Time;
     return ByCurrent;
   }
@@ -43,13 +38,13 @@ bool ScheduleAutotuner::observe(const Schedule *Used, Nanoseconds Time) {
     Search->accept();
   } else if (Result == PairedTrial::Lost) {
     Candidate = nullptr;
-    Pause *= 3;
+    Pause.noteFailure();
   }
   return ByCurrent;
 }
 
 std::unique_ptr<ScheduleSearch> ScheduleAutotuner::borrowSearch() {
-  if (Calls < Pause || Spent < RunPerBuild * Cost)
+  if (Pause.isWaiting() || Spent < RunPerBuild * Cost)
     return nullptr;
   return std::move(Search);
 }
@@ -61,7 +56,7 @@ void ScheduleAutotuner::startTrial(Plan New,
   Search = std::move(Borrowed);
   Trial = {};
   Cost = NewCost;
-  Calls = 0;
+  Pause.restart();
   Spent = 0;
 }
 

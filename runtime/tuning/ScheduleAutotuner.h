@@ -16,7 +16,7 @@
 #define SPWAVE_RUNTIME_TUNING_SCHEDULEAUTOTUNER_H
 
 #include "runtime/scheduler/Scheduler.h"
-#include "runtime/support/Clock.h"
+#include "runtime/tuning/Thresholds.h"
 
 #include <memory>
 
@@ -68,9 +68,8 @@ private:
   PairedTrial Trial;
   std::unique_ptr<ScheduleSearch> Search;
   Nanoseconds Cost;
-  /// Calls and their time since the last trial, and the calls to wait for.
-  uint64_t Calls = 0, Pause = 4;
-  Nanoseconds Spent = 0;
+  Backoff Pause{TrialBackoff, TrialBackoff.Shortest};
+  Nanoseconds Spent = 0; ///< Since the last trial.
 };
 
 } // namespace spwave::rt

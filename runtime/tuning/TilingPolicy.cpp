@@ -9,9 +9,6 @@
 
 using namespace spwave::rt;
 
-/// A call of this many estimated cycles repays the start of the threads.
-static constexpr uint64_t MinCyclesAtOnce = 4'000'000;
-
 /// What \p Time would be for the smallest size of its class.
 static Nanoseconds scaled(Nanoseconds Time, uint64_t Size) {
   return static_cast<Nanoseconds>(static_cast<__int128>(Time) *

@@ -22,24 +22,19 @@ Nanoseconds RecentTime::get() const {
   return std::clamp(Times[2], Low, High);
 }
 
-/// A call with fewer accesses than this is too short to repay one at once.
-static constexpr uint64_t MinWorkAtOnce = 5'000'000;
-/// An inspection has been repaid after this many calls.
-static constexpr uint64_t UsesToRepay = 32;
-
 bool InspectionPolicy::shouldLookUp() const {
   return MissesInARow < 4 || std::has_single_bit(MissesInARow) ||
          shouldInspect();
 }
 
 bool InspectionPolicy::shouldInspect() const {
-  return Misses >= Patience && Spent >= ThreadStartUp;
+  return !Wait.isWaiting() && Spent >= ThreadStartUp;
 }
 
 Nanoseconds InspectionPolicy::allowance() const {
   constexpr Nanoseconds ForStalls = 50'000'000;
   // An inspection with no wait was expected to take a fraction of one call.
-  Nanoseconds Calls = Patience == 0 ? 1 : 64;
+  Nanoseconds Calls = Wait.length() == 0 ? 1 : 64;
   return ForStalls + std::max(Calls * Serial.get(), Spent / 4);
 }
 
@@ -75,16 +70,16 @@ static double thresholdFor(InspectionSample Sample, InspectionForm Form) {
 
 void InspectionPolicy::noteSample(InspectionSample Sample,
                                   InspectionForm Form) {
-  BasePatience = Patience =
-      static_cast<uint64_t>(std::ceil(thresholdFor(Sample, Form)));
+  Threshold = static_cast<uint64_t>(std::ceil(thresholdFor(Sample, Form)));
+  Wait.setLength(*Threshold);
   // A nanosecond for each access errs on the long side, so the schedule is kept
   // until the serial loop has been timed.
-  if (Patience == 0)
+  if (*Threshold == 0)
     Serial.guess(Spent = static_cast<Nanoseconds>(Sample.Work));
 }
 
 void InspectionPolicy::noteMiss(Nanoseconds Time) {
-  ++Misses;
+  Wait.skips();
   ++MissesInARow;
   Spent += Time;
   Serial.add(Time);
@@ -93,38 +88,27 @@ void InspectionPolicy::noteMiss(Nanoseconds Time) {
 void InspectionPolicy::noteHit(uint64_t Uses) {
   MissesInARow = 0;
   if (Uses == UsesToRepay)
-    Patience = BasePatience;
+    Wait.setLength(Threshold.value_or(UINT64_MAX));
 }
 
 void InspectionPolicy::noteInspection() {
   Reason = SerialReason::NewPattern;
-  Misses = MissesInARow = 0;
-  Patience = 4 * std::max<uint64_t>(Patience, 1);
+  MissesInARow = 0;
+  Wait.noteFailure();
 }
-
-/// A round is a spell of scheduled calls and then a few serial ones, the first
-/// of which finds the data in other cores' caches.
-static constexpr uint64_t RoundLength = 256, SerialCallsPerRound = 3;
-/// The balance at first and at most, in serial calls. The cap lets past gains
-/// absorb a hiccup but not a lasting slowdown.
-static constexpr Nanoseconds OpeningBalance = 2, MaxBalance = 16;
-static constexpr uint64_t ShortestRest = 8, LongestRest = 4096;
-/// A rest lasts this many times as long as the loss that caused it.
-static constexpr Nanoseconds RestPerLoss = 8;
 
 Tuner::Tuner(bool HasSchedule, RecentTime Serial)
     : HasSchedule(HasSchedule), Serial(Serial),
       Balance(OpeningBalance * Serial.get()),
-      NextRest(HasSchedule ? ShortestRest : RoundLength) {}
+      Pause(HasSchedule ? LossBackoff : NoScheduleBackoff) {}
 
 bool Tuner::prefersSerial() const {
   return isBackingOff() || !HasSchedule || CallsInRound >= RoundLength;
 }
 
-void Tuner::rest(Nanoseconds Loss) {
-  uint64_t Calls = RestPerLoss * Loss / std::max<Nanoseconds>(Serial.get(), 1);
-  RestLeft = std::min(std::max(NextRest, Calls), LongestRest);
-  NextRest = std::min(4 * NextRest, LongestRest);
+void Tuner::backOff(Nanoseconds Loss) {
+  Pause.noteFailure(BackoffPerLoss * Loss /
+                    std::max<Nanoseconds>(Serial.get(), 1));
   Balance = Serial.get() / 2;
 }
 
@@ -132,10 +116,8 @@ void Tuner::observeSerial(Nanoseconds Time) {
   Serial.add(Time);
   if (isBackingOff() || ++CallsInRound >= RoundLength + SerialCallsPerRound)
     CallsInRound = 0;
-  if (isBackingOff())
-    --RestLeft;
-  else if (!HasSchedule)
-    rest(0);
+  if (!Pause.skips() && !HasSchedule)
+    backOff(0);
 }
 
 void Tuner::observeScheduled(Nanoseconds Time) {
@@ -147,9 +129,9 @@ void Tuner::observeScheduled(Nanoseconds Time) {
   }
   Balance += Serial.get() - Time;
   if (Balance < 0) {
-    rest(-Balance);
+    backOff(-Balance);
   } else if (Balance > MaxBalance * Serial.get()) {
     Balance = MaxBalance * Serial.get();
-    NextRest = ShortestRest;
+    Pause.setLength(0);
   }
 }

@@ -15,16 +15,12 @@
 #define SPWAVE_RUNTIME_TUNING_TUNER_H
 
 #include "runtime/inspector/DirectInspector.h"
-#include "runtime/support/Clock.h"
 #include "runtime/support/SerialReason.h"
+#include "runtime/tuning/Thresholds.h"
 #include <array>
 #include <optional>
-#include <vector>
 
 namespace spwave::rt {
-
-/// About what it costs to start libomp's threads, several times over.
-constexpr Nanoseconds ThreadStartUp = 3'000'000;
 
 /// The median of the last few times.
 class RecentTime {
@@ -56,7 +52,7 @@ public:
   /// How long the inspection that is due may take to find the dependences.
   Nanoseconds allowance() const;
   /// Whether nothing is known yet of how dear an inspection would be.
-  bool needsEstimate() const { return BasePatience == Unknown; }
+  bool needsEstimate() const { return !Threshold; }
   /// Sets the wait from \p Sample, which is all zeros if there is none.
   void noteSample(InspectionSample Sample, InspectionForm Form);
   /// Why the loop runs serially until the next inspection.
@@ -71,11 +67,9 @@ public:
   void noteFailure(SerialReason Cause) { Reason = Cause; }
 
 private:
-  static constexpr uint64_t Unknown = UINT64_MAX;
-
-  /// How many serial calls come before an inspection, at first and by now.
-  uint64_t BasePatience = Unknown, Patience = Unknown;
-  uint64_t Misses = 0; ///< Since the last inspection.
+  /// How many serial calls come before the first inspection.
+  std::optional<uint64_t> Threshold;
+  Backoff Wait{InspectionBackoff, UINT64_MAX};
   uint64_t MissesInARow = 0;
   Nanoseconds Spent = 0;
   RecentTime Serial;
@@ -85,20 +79,20 @@ private:
 /// Decides between one pattern's schedules and the serial loop.
 ///
 /// What scheduled calls gain or lose against the serial loop goes into a
-/// balance. When that runs out the loop rests: it runs serially for long enough
-/// that the loss is small in comparison.
+/// balance. When that runs out the loop backs off: it runs serially for long
+/// enough that the loss is small in comparison.
 class Tuner {
 public:
   Tuner(bool HasSchedule, RecentTime Serial);
 
-  bool isBackingOff() const { return RestLeft != 0; }
+  bool isBackingOff() const { return Pause.isWaiting(); }
   bool prefersSerial() const;
 
   void observeSerial(Nanoseconds Time);
   void observeScheduled(Nanoseconds Time);
 
 private:
-  void rest(Nanoseconds Loss);
+  void backOff(Nanoseconds Loss);
 
   bool HasSchedule;
   RecentTime Serial;
@@ -106,8 +100,7 @@ private:
   /// Slow calls that are put down to cold caches or to a passing stall.
   unsigned Excuses = 2;
   Nanoseconds Balance;
-  uint64_t RestLeft = 0;
-  uint64_t NextRest;
+  Backoff Pause;
 };
 
 } // namespace spwave::rt

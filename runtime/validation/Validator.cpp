@@ -12,7 +12,6 @@ using namespace spwave::rt;
 
 /// Less than this is hashed sooner than the kernel is asked.
 static constexpr size_t MinWatchedBytes = size_t{128} * 1024;
-static constexpr unsigned MaxPatience = 1024;
 
 static std::vector<uintptr_t> indexBases(const Call &C) {
   std::vector<uintptr_t> Bases;
@@ -48,19 +47,18 @@ bool Validator::matchesByPages(const Fingerprint &Expected, const Call &C,
   if (Watch && Current == Bases) {
     Fingerprint::Selection Doubtful = Expected.select(C, Watch->suspects());
     if (Doubtful.Bytes <= Unpromised.Bytes / 2) {
-      Patience -= Patience > 1;
-      CostlyCalls = 0;
+      NewWatch.setLength(NewWatch.length() - (NewWatch.length() > 1));
+      NewWatch.restart();
       return Fingerprint::matches(C, Doubtful) &&
              std::ranges::all_of(Speculative, [](Range R) {
                return isReadable(R.Low, R.High);
              });
     }
   }
-  if (CostlyCalls++ < Patience)
+  if (NewWatch.skips())
     return Fingerprint::matches(C, Unpromised);
 
-  CostlyCalls = 0;
-  Patience = std::min(4 * Patience + 1, MaxPatience);
+  NewWatch.noteFailure();
   std::shared_ptr<PageWatch> New = PageWatch::start(Expected.addresses(C));
   if (!Fingerprint::matches(C, Unpromised))
     return false;

@@ -8,6 +8,7 @@
 #define SPWAVE_RUNTIME_VALIDATION_VALIDATOR_H
 
 #include "runtime/memory/PageTracker.h"
+#include "runtime/support/Backoff.h"
 #include "runtime/validation/Fingerprint.h"
 #include "runtime/validation/Promises.h"
 
@@ -37,8 +38,8 @@ private:
   /// What must be probed even so: a clean page may have lost its permissions.
   RangeList Speculative;
   /// A new watch costs a fault for each page that is written again, so they
-  /// get rarer while they do not last. Both count calls that hash much.
-  unsigned Patience = 0, CostlyCalls = 0;
+  /// get rarer while they do not last. It counts calls that hash much.
+  Backoff NewWatch{{.Shortest = 1, .Longest = 1024, .Step = 1}};
 };
 
 } // namespace spwave::rt
