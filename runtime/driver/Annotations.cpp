@@ -9,19 +9,17 @@
 
 using namespace spwave::rt;
 
-/// Calls \p Action under the runtime's lock, if that is safe and there is the
+/// Calls \p Action under Context::Lock, if that is safe and there is the
 /// memory. Returns whether it has.
 template <typename Callable> static bool steer(Callable Action) {
   bool Done = false;
   visit([&](Caller &) {
-    try {
-      if (!canThrow())
-        return;
-      std::lock_guard Guard(process().Lock);
-      Action(process());
-      Done = true;
-    } catch (const std::bad_alloc &) { // NOLINT(bugprone-empty-catch)
-    }
+    if (canThrow())
+      reasonOfFailure([&] {
+        std::lock_guard Guard(process().Lock);
+        Action(process());
+        Done = true;
+      });
   });
   return Done;
 }

@@ -37,11 +37,10 @@ static bool dismiss(spwave_loop *Loop) {
 }
 
 /// Returns null for a loop that this runtime cannot serve.
-static LoopDriver *stateOf(spwave_loop *Loop) {
+static LoopDriver *driverOf(spwave_loop *Loop) {
   if (!canThrow())
     return nullptr;
   Process &P = process();
-  std::lock_guard Guard(P.Lock);
   if (Loop->info->abi_version != SPWAVE_ABI_VERSION) {
     if (dismiss(Loop))
       std::fprintf(
@@ -50,10 +49,25 @@ static LoopDriver *stateOf(spwave_loop *Loop) {
           "SpWave compiled it (ABI %u) than this libspwave_rt is from (ABI "
           "%d). Recompile it with this one's plugin\n",
           Loop->info->function, Loop->info->abi_version, SPWAVE_ABI_VERSION);
-  } else if (!Loop->state) {
-    Loop->state = &P.Loops.emplace_back(P, *Loop->info);
+    return nullptr;
   }
-  return static_cast<LoopDriver *>(Loop->state);
+  std::atomic_ref Driver(Loop->state);
+  if (!Driver.load()) {
+    std::lock_guard Guard(P.Lock);
+    auto *Make = Loop->info->flags & SPWAVE_TILED ? makeTiledDriver
+                                                  : makeWavefrontDriver;
+    if (!Driver.load())
+      Driver = P.Loops.emplace_back(Make(P, *Loop->info)).get();
+  }
+  return static_cast<LoopDriver *>(Driver.load());
+}
+
+/// Counts a call in the report. \p Reason is None if it is scheduled.
+static void countCall(LoopDriver &Loop, SerialReason Reason) {
+  if (Reason == SerialReason::Unreadable && process().Options.reports() &&
+      !canProbe())
+    Reason = SerialReason::ProbeRefused;
+  Loop.withStats([&](LoopStats &S) { S.count(Reason); });
 }
 
 /// The time, if the report needs it.
@@ -75,30 +89,26 @@ static Execution *prepare(const Call &C, Assignment Job, const Caller &From) {
 /// Leaves a call with an execution, or counts it as serial.
 static void begin(spwave_loop *Loop, spwave_call *Args, const Caller &From) {
   CallState &State = stateOf(Args);
-  SerialReason Reason = SerialReason::OutOfMemory;
-  try {
-    State.Loop = stateOf(Loop);
+  Decision D;
+  SerialReason Failure = reasonOfFailure([&] {
+    State.Loop = driverOf(Loop);
     if (!State.Loop)
       return;
     State.Descriptor = Loop;
     State.Entered = stamp();
     Call C = {*Loop->info, *Args};
     // A trap would be taken on the wrong thread, at the wrong iteration.
-    Decision D = From.Environment.traps()
-                     ? Decision{.Reason = SerialReason::TrapsEnabled}
-                     : State.Loop->decide(C);
+    D = From.Environment.traps()
+            ? Decision{.Reason = SerialReason::TrapsEnabled}
+            : State.Loop->decide(C);
     State.Receipt = D.Receipt;
     if (D.Job.Plan)
       State.Running = prepare(C, std::move(D.Job), From);
-    Reason = D.Reason;
-  } catch (const GiveUp &Failure) {
-    Reason = Failure.Reason;
-  } catch (const std::bad_alloc &) {
-    if (!State.Loop)
-      return;
-  }
+  });
+  if (!State.Loop)
+    return;
   if (!State.Running)
-    State.Loop->count(Reason);
+    countCall(*State.Loop, Failure == SerialReason::None ? D.Reason : Failure);
   State.Decided = stamp();
 }
 
@@ -111,7 +121,7 @@ static void proceed(spwave_call *Args, Caller &From) {
   SerialReason Reason = Done.finish(From);
   bool Kept = Reason == SerialReason::None;
   State.TeamSize = Kept ? Done.teamSize() : 0;
-  State.Loop->count(Reason);
+  countCall(*State.Loop, Reason);
   // All that came before the original loop was then in vain.
   if (!Kept)
     State.Decided = stamp();
@@ -139,9 +149,11 @@ static void learnFrom(spwave_call *Args) {
   const CallState &State = stateOf(Args);
   Call C = {*State.Descriptor->info, *Args};
   const Settings &Options = process().Options;
-  if (Options.reports())
-    State.Loop->bill(C, State.Decided - State.Entered, now() - State.Decided,
-                     /*Scheduled=*/State.TeamSize != 0);
+  Nanoseconds Time = stamp() - State.Decided;
+  State.Loop->withStats([&](LoopStats &S) {
+    S.addCall(C.size(), State.Decided - State.Entered, Time,
+              /*Scheduled=*/State.TeamSize != 0);
+  });
   uint64_t MinTrips = State.Loop->finish(C, State.Receipt, State.TeamSize);
   // To be counted or checked, no call may bypass the runtime.
   if (!Options.reports() && !Options.CheckPromises)
@@ -150,24 +162,9 @@ static void learnFrom(spwave_call *Args) {
 }
 
 void spwave_leave(spwave_call *Args) {
+  // With no memory, only a measurement is lost.
   if (stateOf(Args).Loop)
-    revisit([&](Caller &) {
-      try {
-        learnFrom(Args);
-      } catch (const std::bad_alloc &) { // NOLINT(bugprone-empty-catch)
-        // Only a measurement is lost.
-      }
-    });
-}
-
-/// Counts a call that does not get as far as spwave_enter.
-static void countSerial(spwave_loop *Loop, SerialReason Reason) {
-  try {
-    if (LoopDriver *State = stateOf(Loop))
-      State->count(Reason);
-  } catch (const std::bad_alloc &) { // NOLINT(bugprone-empty-catch)
-    // Only a count is lost.
-  }
+    revisit([&](Caller &) { reasonOfFailure([&] { learnFrom(Args); }); });
 }
 
 int spwave_can_load(spwave_loop *Loop, const void *Address, uint64_t Bytes) {
@@ -176,7 +173,10 @@ int spwave_can_load(spwave_loop *Loop, const void *Address, uint64_t Bytes) {
   if (visit([&](Caller &) {
         Readable = isReadable(Low, Low + Bytes);
         if (!Readable)
-          countSerial(Loop, SerialReason::Unreadable);
+          reasonOfFailure([&] {
+            if (LoopDriver *Driver = driverOf(Loop))
+              countCall(*Driver, SerialReason::Unreadable);
+          });
       }) == Admission::Never)
     dismiss(Loop);
   return Readable;

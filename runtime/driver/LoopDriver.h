@@ -5,8 +5,11 @@
 //===----------------------------------------------------------------------===//
 ///
 /// \file
-/// Ties the runtime together: for each call of a loop, finds or makes a valid
-/// schedule and decides whether to use it.
+/// A loop's driver decides before each call whether it runs in parallel, by
+/// which schedule and with which executor, and learns from how long it took.
+///
+/// Context::Lock is taken before a loop's lock, and only a fork holds two
+/// loops' locks. None is held while a loop is inspected, validated or run.
 ///
 //===----------------------------------------------------------------------===//
 
@@ -17,10 +20,7 @@
 #include "runtime/executor/Assignment.h"
 #include "runtime/privatization/Workspace.h"
 #include "runtime/settings/Settings.h"
-#include "runtime/stats/Report.h"
-#include "runtime/tuning/TilingPolicy.h"
-#include <mutex>
-#include <unordered_map>
+#include "runtime/stats/LoopStats.h"
 
 namespace spwave::rt {
 
@@ -30,18 +30,24 @@ struct Context {
       : Options(std::move(Chosen)), Promised(Options.CheckPromises) {}
 
   const Settings Options;
-  /// Guards the cache and every LoopDriver. It is never held while a loop is
-  /// inspected, validated or run.
-  std::mutex Lock;
+  /// Loops take these in turn. A fork holds them all, and ThreadSanitizer lets
+  /// a thread hold only so many.
+  struct alignas(64) LoopLock : std::mutex {};
+  std::array<LoopLock, 32> LoopLocks;
+
+  std::mutex Lock; ///< Guards all that follows.
+  size_t NextLoopLock = 0;
   ScheduleCache Cache;
   WorkspacePool Workspaces;
   Promises Promised;
-  uint64_t NextEntryId = 1;
 };
 
 /// What LoopDriver::finish needs to know of a call. It owns nothing, since a
 /// serial loop may be left without notice.
 struct Ticket {
+  /// Whether the call is timed, and there was no schedule to consider.
+  bool isPlainSerial() const { return Start && !EntryId && !Attempted; }
+
   Nanoseconds Start = 0;          ///< Zero if the call is not timed.
   uint64_t Shape = 0;             ///< A hash of the trip count and the scalars.
   uint64_t EntryId = 0;           ///< Zero if no cached pattern matched.
@@ -56,51 +62,52 @@ struct Decision {
   Ticket Receipt = {};
 };
 
+/// Its public members are thread-safe.
 class LoopDriver {
 public:
-  LoopDriver(Context &Shared, const spwave_loop_info &Info);
+  virtual ~LoopDriver() = default;
 
   /// Throws std::bad_alloc.
   Decision decide(const Call &C);
-  /// Counts a call in the report. \p Reason is None if it is scheduled.
-  void count(SerialReason Reason);
   /// Learns from a call that has ended. \p TeamSize is zero unless the executor
   /// has run it. Returns the new value for spwave_loop::min_trips.
   uint64_t finish(const Call &C, const Ticket &Receipt, unsigned TeamSize);
 
-  /// Notes for the report that a call took \p Time, after \p Deciding.
-  void bill(const Call &C, Nanoseconds Deciding, Nanoseconds Time,
-            bool Scheduled);
+  /// Passes the statistics to \p Use under the loop's lock, if there are any.
+  template <typename Callable> void withStats(Callable Use) {
+    if (!Stats)
+      return;
+    std::lock_guard Held(Lock);
+    Use(*Stats);
+  }
 
-  const LoopReport &report() const { return Report; }
-
-private:
+protected:
   using Guard = std::unique_lock<std::mutex>;
-  using EntryPtr = std::shared_ptr<CacheEntry>;
 
-  Decision decideForced(const Call &C, Guard &Held);
-  Decision decideByMeasuring(const Call &C, Guard &Held);
-  Decision decideTiled(const Call &C, Guard &Held);
-  EntryPtr lookUp(const Call &C, size_t MaxFingerprints, Guard &Held);
-  EntryPtr inspectAndCache(const Call &C, RecentTime Serial, Deadline Due,
-                           Guard &Held);
-  void estimate(const Call &C, uint64_t Shape, Guard &Held);
-  void startTrialIfDue(const Call &C, CacheEntry &Entry, Guard &Held);
-  Decision schedule(const Call &C, const EntryPtr &Entry, Nanoseconds Start,
-                    uint64_t Shape);
-  void notePlan(const ScheduleAutotuner::Plan &Plan);
-  InspectionPolicy &policy(uint64_t Shape);
+  /// Needs Context::Lock.
+  LoopDriver(Context &Shared, const spwave_loop_info &Info);
+
+  /// These two get the loop's lock, and need not hold it when they end.
+  virtual Decision choose(const Call &C, Guard &Held) = 0;
+  virtual void learn(const Call &C, const Ticket &Receipt, Nanoseconds Time,
+                     unsigned TeamSize, Guard &Held) = 0;
+
+  bool isAuto() const { return Shared.Options.Schedule.Kind == Mode::Auto; }
 
   Context &Shared;
-  LoopReport Report;
+  std::mutex &Lock;
+  std::optional<LoopStats> Stats; ///< Only if there is to be a report.
+
+private:
   const bool HasOwnHelpers; ///< See spwave_helper.
-  std::unordered_map<uint64_t, InspectionPolicy> Policies; ///< By shape.
-  TilingPolicy Tiling;
   uint64_t MinTrips = 1;
-  /// Time in the call under way that only the report has cost.
-  Nanoseconds ProfilingTime = 0;
-  bool Obstructed = false; ///< The latest attempt met an obstacle.
 };
+
+/// These need Context::Lock.
+std::unique_ptr<LoopDriver> makeWavefrontDriver(Context &Shared,
+                                                const spwave_loop_info &Info);
+std::unique_ptr<LoopDriver> makeTiledDriver(Context &Shared,
+                                            const spwave_loop_info &Info);
 
 } // namespace spwave::rt
 

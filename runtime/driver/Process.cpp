@@ -6,6 +6,7 @@
 
 #include "runtime/driver/Process.h"
 #include "runtime/os/Host.h"
+#include "runtime/stats/Report.h"
 #include <atomic>
 #include <cstdio>
 #include <pthread.h>
@@ -37,8 +38,10 @@ Process::Process() : Context(Settings::fromEnvironment()) {
 Process &spwave::rt::process() {
   static Process *const Instance = [] {
     auto *New = new Process;
-    // A forked child must not inherit the lock from a thread that it lacks.
+    // A forked child must not inherit a lock from a thread that it lacks.
     auto Unlock = [] {
+      for (std::mutex &Lock : process().LoopLocks)
+        Lock.unlock();
       process().Lock.unlock();
       endFork();
     };
@@ -46,6 +49,8 @@ Process &spwave::rt::process() {
         [] {
           beginFork();
           process().Lock.lock();
+          for (std::mutex &Lock : process().LoopLocks)
+            Lock.lock();
         },
         Unlock, Unlock);
     return New;
@@ -61,11 +66,11 @@ static bool tryToReport(const char *Omitted) {
     Process &P = process();
     if (!P.Options.reports())
       return true;
-    std::vector<LoopReport> Loops;
+    std::vector<LoopStats> Loops;
     std::lock_guard Guard(P.Lock);
     Loops.reserve(P.Loops.size());
-    for (const LoopDriver &Loop : P.Loops)
-      Loops.push_back(Loop.report());
+    for (const std::unique_ptr<LoopDriver> &Loop : P.Loops)
+      Loop->withStats([&](const LoopStats &S) { Loops.push_back(S); });
     writeReport(P.Options.ReportPath, Loops);
     if (Omitted)
       std::fprintf(stderr,

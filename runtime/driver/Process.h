@@ -15,7 +15,6 @@
 
 #include "runtime/driver/LoopDriver.h"
 #include "runtime/executor/Execution.h"
-#include <deque>
 #include <map>
 
 namespace spwave::rt {
@@ -23,7 +22,8 @@ namespace spwave::rt {
 struct Process : Context {
   Process();
 
-  std::deque<LoopDriver> Loops;
+  // Context::Lock guards these too.
+  std::vector<std::unique_ptr<LoopDriver>> Loops;
   /// Those that are under way, and any that a signal's handler has jumped out
   /// of, until another call is made in the same place.
   std::map<const spwave_call *, std::unique_ptr<Execution>> Executions;

@@ -9,8 +9,24 @@
 
 using namespace spwave::rt;
 
-static auto locate(ScheduleCache::Entries &List, const CacheEntry &Entry) {
-  return std::ranges::find(List, &Entry, &std::shared_ptr<CacheEntry>::get);
+static auto locate(const CacheEntry &Entry) {
+  return std::ranges::find(Entry.Owner.Entries, &Entry,
+                           &std::shared_ptr<CacheEntry>::get);
+}
+
+/// The least recently used entry of \p Loops, which must have one.
+static const CacheEntry &oldestOf(const auto &Loops) {
+  const CacheEntry *Oldest = nullptr;
+  uint64_t LastUse = UINT64_MAX;
+  for (LoopCache *Loop : Loops) {
+    std::lock_guard Held(Loop->Lock);
+    if (!Loop->Entries.empty() && Loop->Entries.back()->LastUse < LastUse) {
+      Oldest = Loop->Entries.back().get();
+      LastUse = Oldest->LastUse;
+    }
+  }
+  assert(Oldest && "more bytes are charged than the entries have");
+  return *Oldest;
 }
 
 void ScheduleCache::insert(std::shared_ptr<CacheEntry> Entry) {
@@ -19,37 +35,39 @@ void ScheduleCache::insert(std::shared_ptr<CacheEntry> Entry) {
       Entry->Key.bytes() + 2 * Entry->Schedules.bytes();
   if (Needed > MaxCacheBytes)
     throw GiveUp(SerialReason::OverLimit);
-  Entries &Own = ByLoop[Entry->Owner];
-  if (Own.size() == MaxPatternsPerLoop)
-    erase(*Own.back());
-  while (Bytes + Needed > MaxCacheBytes) {
-    const CacheEntry *Oldest = nullptr;
-    for (const auto &[Owner, List] : ByLoop)
-      if (!List.empty() && (!Oldest || List.back()->LastUse < Oldest->LastUse))
-        Oldest = List.back().get();
-    erase(*Oldest);
-  }
+  LoopCache &Own = Entry->Owner;
+  Loops.insert(&Own);
+  // Only this class changes the size.
+  if (Own.Entries.size() == MaxPatternsPerLoop)
+    erase(oldestOf(std::array{&Own}));
+  while (Bytes + Needed > MaxCacheBytes)
+    erase(oldestOf(Loops));
+  std::lock_guard Held(Own.Lock);
   Entry->LastUse = ++Time;
-  Own.insert(Own.begin(), std::move(Entry));
+  Own.Entries.insert(Own.Entries.begin(), std::move(Entry));
   Bytes += Needed;
 }
 
 void ScheduleCache::touch(CacheEntry &Entry) {
   Entry.LastUse = ++Time;
-  Entries &Own = ByLoop[Entry.Owner];
-  if (auto Place = locate(Own, Entry); Place != Own.end())
-    std::rotate(Own.begin(), Place, Place + 1);
+  if (auto Place = locate(Entry); Place != Entry.Owner.Entries.end())
+    std::rotate(Entry.Owner.Entries.begin(), Place, Place + 1);
 }
 
 void ScheduleCache::erase(const CacheEntry &Entry) {
-  Entries &Own = ByLoop[Entry.Owner];
-  if (auto Place = locate(Own, Entry); Place != Own.end()) {
+  LoopCache &Own = Entry.Owner;
+  std::lock_guard Held(Own.Lock);
+  if (auto Place = locate(Entry); Place != Own.Entries.end()) {
+    assert(Bytes >= Entry.Charge);
     Bytes -= Entry.Charge;
-    Own.erase(Place);
+    Own.Entries.erase(Place);
   }
 }
 
 void ScheduleCache::clear() {
-  ByLoop.clear();
+  for (LoopCache *Loop : Loops) {
+    std::lock_guard Held(Loop->Lock);
+    Loop->Entries.clear();
+  }
   Bytes = 0;
 }

@@ -12,22 +12,22 @@
 #include "runtime/tuning/ScheduleAutotuner.h"
 #include "runtime/tuning/Tuner.h"
 #include "runtime/validation/Validator.h"
-#include <map>
+#include <set>
 
 namespace spwave::rt {
 
-class LoopDriver;
+struct LoopCache;
 
 /// A pattern and its schedules. Calls that are under way share ownership, so an
 /// entry may be evicted at any time.
 struct CacheEntry {
-  const LoopDriver *Owner;
+  LoopCache &Owner;
   const uint64_t Id;
   const Pattern Key;
 
   const unsigned TeamSize; ///< What the schedules were made for.
 
-  // The rest changes, under the runtime's lock.
+  // The rest changes, under the owner's lock.
   ScheduleAutotuner Schedules;
   Tuner Choices;
   /// A hash of the scalars and of where the index arrays last were. It guides
@@ -42,24 +42,27 @@ struct CacheEntry {
   Validator Guard = {}; ///< Has a lock of its own.
 };
 
-/// The entries of all loops, within the limits of Limits.h. Not thread-safe.
+/// One loop's entries, most recently used first.
+struct LoopCache {
+  std::mutex &Lock;
+  std::vector<std::shared_ptr<CacheEntry>> Entries = {};
+};
+
+/// Keeps the entries of all loops within the limits of Limits.h. Members take
+/// the loops' locks, and are not thread-safe, except for touch().
 class ScheduleCache {
 public:
-  using Entries = std::vector<std::shared_ptr<CacheEntry>>;
-
-  /// One loop's entries, most recently used first.
-  const Entries &of(const LoopDriver *Owner) { return ByLoop[Owner]; }
-
   /// Throws GiveUp if \p Entry alone is over the limit.
   void insert(std::shared_ptr<CacheEntry> Entry);
+  /// Needs only the lock of the owner, which the caller holds.
   void touch(CacheEntry &Entry);
   void erase(const CacheEntry &Entry);
   void clear();
 
 private:
-  std::map<const LoopDriver *, Entries> ByLoop;
+  std::set<LoopCache *> Loops;
   size_t Bytes = 0;
-  uint64_t Time = 0;
+  std::atomic<uint64_t> Time = 0;
 };
 
 } // namespace spwave::rt

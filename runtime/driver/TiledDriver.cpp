@@ -1,17 +1,24 @@
-//===- TiledDriver.cpp - Preparing one call of a tiled loop ---------------===//
+//===- TiledDriver.cpp - The driver of a tiled loop -----------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
+///
+/// \file
+/// The compiler has proved which iterations of a tiled loop are independent,
+/// provided that its arrays do not overlap. That is checked anew for each call,
+/// so nothing is cached and the first call gains as much as any.
+///
+//===----------------------------------------------------------------------===//
 
-#include "runtime/driver/TiledDriver.h"
+#include "runtime/driver/LoopDriver.h"
 #include "runtime/inspector/DirectInspector.h"
 #include "runtime/inspector/Monotonicity.h"
 #include "runtime/os/Host.h"
 #include "runtime/privatization/Cursors.h"
 #include "runtime/scheduler/TileGrid.h"
 #include "runtime/support/Limits.h"
-#include "runtime/support/SerialReason.h"
+#include "runtime/tuning/TilingPolicy.h"
 #include <cerrno>
 #include <numeric>
 
@@ -72,8 +79,9 @@ static size_t bytesForHistograms(Mode Kind, uint64_t Work) {
                             : MaxHistogramBytes;
 }
 
-Assignment spwave::rt::assignTiles(const Call &C, ScheduleSetting Setting,
-                                   unsigned Threads) {
+/// Throws GiveUp if \p C must run serially, and has then changed nothing.
+static Assignment assignTiles(const Call &C, ScheduleSetting Setting,
+                              unsigned Threads) {
   const spwave_tiling &Info = C.tiling();
   bool Auto = Setting.Kind == Mode::Auto;
   bool HasLanes = Info.row_lanes * Info.column_lanes > 1;
@@ -120,4 +128,50 @@ Assignment spwave::rt::assignTiles(const Call &C, ScheduleSetting Setting,
           countCursors(C, Job.Tiles, Job.TilesPerBand, InUse, *Job.Copies);
   }
   return Job;
+}
+
+namespace {
+class TiledDriver final : public LoopDriver {
+public:
+  TiledDriver(Context &Shared, const spwave_loop_info &Info)
+      : LoopDriver(Shared, Info) {}
+
+private:
+  Decision choose(const Call &C, Guard &Held) override {
+    Decision D;
+    if (isAuto()) {
+      D.Reason = Policy.choose(C.size(), C.tiling().cost);
+      D.Receipt = {.Start = now(), .Attempted = D.Reason == SerialReason::None};
+      if (!D.Receipt.Attempted)
+        return D;
+    }
+    unsigned MaxThreads = Policy.maxThreads();
+    Held.unlock();
+    D.Reason = reasonOfFailure([&] {
+      D.Receipt.Threads = std::min(expectedTeamSize(), MaxThreads);
+      D.Job = assignTiles(C, Shared.Options.Schedule, D.Receipt.Threads);
+      D.Receipt.Threads = D.Job.Plan->threads();
+      withStats([&](LoopStats &S) { S.notePlan(D.Job.Plan); });
+    });
+    return D;
+  }
+
+  void learn(const Call &C, const Ticket &Receipt, Nanoseconds Time,
+             unsigned TeamSize, Guard &) override {
+    if (Receipt.Attempted) {
+      if (!TeamSize && C.tiling().num_bins)
+        Policy.useFewerThreads(Receipt.Threads);
+      Policy.observeAttempt(C.size(), Time, /*Succeeded=*/TeamSize != 0);
+    } else if (Receipt.isPlainSerial()) {
+      Policy.observeSerial(C.size(), Time);
+    }
+  }
+
+  TilingPolicy Policy;
+};
+} // namespace
+
+std::unique_ptr<LoopDriver>
+spwave::rt::makeTiledDriver(Context &Shared, const spwave_loop_info &Info) {
+  return std::make_unique<TiledDriver>(Shared, Info);
 }

@@ -69,6 +69,7 @@ Execution::Execution(const Call &C, Assignment TheJob, Workspace Memory,
     : C(C), Job(std::move(TheJob)), Plan(*Job.Plan), Memory(std::move(Memory)),
       Environment(From.Environment), Everything{0, Plan.Size, 0, 0, 0},
       Counters(Plan.threads()), Workers(Plan.threads()) {
+  assert(C.executor(Job.Executor) && "the loop has no such executor");
   if (C.has(SPWAVE_MAY_ABANDON))
     Undo.emplace(C, *Job.Ranges);
   // Each thread has its own errno, and the runtime clears and restores it.

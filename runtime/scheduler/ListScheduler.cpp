@@ -8,6 +8,7 @@
 #include "runtime/os/Host.h"
 #include "runtime/scheduler/IndexSet.h"
 
+#include <cassert>
 #include <queue>
 
 using namespace spwave::rt;
@@ -164,6 +165,7 @@ void Simulation::growTask(unsigned Thread) {
   for (uint32_t Chunk : Own)
     Ready.erase(Chunk);
   if (Work == 0) {
+    assert(!Unseen.empty() && "the graph has a cycle");
     State.FreeAt = Unseen.top().first;
     return;
   }

@@ -6,6 +6,7 @@
 
 #include "runtime/scheduler/PointToPoint.h"
 #include "runtime/os/Host.h"
+#include <cassert>
 #include <numeric>
 
 using namespace spwave::rt;
@@ -62,6 +63,7 @@ static std::vector<uint32_t> addTasks(Schedule &Result,
     uint32_t WaitBegin = Result.Waits.size();
     // Later tasks come first, since only they can imply earlier ones.
     for (uint32_t Other : Needs[Task]) {
+      assert(Other < Task && "waiting for a later task could deadlock");
       unsigned Counter = Partition.Tasks[Other].Thread;
       std::span<uint32_t> Implied = Clock(Other);
       if (Known[Counter] >= Implied[Counter])
@@ -126,6 +128,7 @@ Schedule spwave::rt::schedulePointToPoint(const ChunkGraph &Chunks,
           .Thread;
   Schedule Result(Chunks.iterations(), Highest + 1);
   std::vector<uint32_t> Starts = addTasks(Result, Chunks, Partition);
+  assert(Starts.back() == Result.Size && "an iteration is in no task or two");
 
   parallelFor(Partition.Tasks.size(), [&](size_t Task) {
     listIterations(Chunks, Partition, Task, &Result.Order[Starts[Task]]);

@@ -52,7 +52,7 @@ template <typename T> static std::string toJson(const T &Value) {
   }
 }
 
-static std::string formatLoop(const LoopReport &L) {
+static std::string formatLoop(const LoopStats &L) {
   std::string Text;
   auto Add = [&](const char *Key, const auto &Value) {
     Text += Text.empty() ? "    {\n      \"" : ",\n      \"";
@@ -82,15 +82,15 @@ static std::string formatLoop(const LoopReport &L) {
   return Text + "\n    }";
 }
 
-std::string spwave::rt::formatReport(const std::vector<LoopReport> &Loops) {
+std::string spwave::rt::formatReport(const std::vector<LoopStats> &Loops) {
   std::string Text = "{\n  \"version\": 1,\n  \"loops\": [";
-  for (const LoopReport &L : Loops)
+  for (const LoopStats &L : Loops)
     Text.append(&L == Loops.data() ? "\n" : ",\n").append(formatLoop(L));
   return Text + (Loops.empty() ? "]\n}\n" : "\n  ]\n}\n");
 }
 
 void spwave::rt::writeReport(const std::string &Path,
-                             const std::vector<LoopReport> &Loops) {
+                             const std::vector<LoopStats> &Loops) {
   std::string Text = formatReport(Loops);
   QuietWrites Quiet;
   std::FILE *File = std::fopen(Path.c_str(), "w");

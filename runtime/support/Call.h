@@ -9,6 +9,7 @@
 
 #include "runtime/abi.h"
 #include <algorithm>
+#include <cassert>
 #include <span>
 
 namespace spwave::rt {
@@ -31,8 +32,12 @@ struct Call {
     return Found == All.end() ? nullptr : &*Found;
   }
   bool has(spwave_loop_flag Flag) const { return Info.flags & Flag; }
-  /// Only for a loop that has SPWAVE_TILED.
-  const spwave_tiling &tiling() const { return *Info.tiling; }
+  const spwave_tiling &tiling() const {
+    assert(has(SPWAVE_TILED));
+    return *Info.tiling;
+  }
+  /// What the time of the call is taken to be proportional to.
+  uint64_t size() const { return has(SPWAVE_TILED) ? Args.size : Args.trips; }
   uintptr_t base(uint32_t Array) const {
     return Array == SPWAVE_NO_ARRAY ? 0 : Args.bases[Array];
   }

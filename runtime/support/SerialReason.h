@@ -9,6 +9,7 @@
 
 #include <cstdint>
 #include <exception>
+#include <new>
 
 namespace spwave::rt {
 
@@ -62,6 +63,18 @@ struct GiveUp : std::exception {
   explicit GiveUp(SerialReason Reason) : Reason(Reason) {}
   SerialReason Reason;
 };
+
+/// Runs \p Action, and returns why it gave up or None.
+template <typename Callable> SerialReason reasonOfFailure(Callable Action) {
+  try {
+    Action();
+    return SerialReason::None;
+  } catch (const GiveUp &Failure) {
+    return Failure.Reason;
+  } catch (const std::bad_alloc &) {
+    return SerialReason::OutOfMemory;
+  }
+}
 
 } // namespace spwave::rt
 

@@ -6,6 +6,7 @@
 
 #include "runtime/tuning/ScheduleAutotuner.h"
 
+#include <cassert>
 #include <utility>
 
 using namespace spwave::rt;
@@ -52,6 +53,7 @@ std::unique_ptr<ScheduleSearch> ScheduleAutotuner::borrowSearch() {
 void ScheduleAutotuner::startTrial(Plan New,
                                    std::unique_ptr<ScheduleSearch> Borrowed,
                                    Nanoseconds NewCost) {
+  assert(Current && !Candidate && !Search);
   Candidate = std::move(New);
   Search = std::move(Borrowed);
   Trial = {};

@@ -40,8 +40,10 @@ void Promises::begin(const void *Start, size_t Bytes, const char *Name) {
   bool Sane = Low >= 0 && Low <= MaxOffset && Bytes <= MaxOffset;
   Range Addresses = {Low, Sane ? Low + static_cast<int64_t>(Bytes) : Low};
   Made.InForce.push_back({Addresses, ++Made.Latest});
-  if (!Checks)
+  if (!Checks) {
+    ++Count;
     return;
+  }
   try {
     Proofs.push_back({Name ? Name : "an unnamed array",
                       Sane ? contentsOf(Addresses) : std::nullopt});
@@ -68,6 +70,8 @@ void Promises::end(const void *Start) noexcept {
   if (Checks) {
     check(Index);
     Proofs.erase(Proofs.begin() + Index);
+  } else {
+    --Count;
   }
   Made.InForce.erase(Made.InForce.begin() + Index);
 }

@@ -35,7 +35,7 @@ struct PromiseSet {
   uint64_t Latest = 0; ///< Promises are numbered from one.
 };
 
-/// Not thread-safe.
+/// Not thread-safe, unless a member says so.
 class Promises {
 public:
   /// If \p Checks, promises are compared with memory, and none is relied on.
@@ -51,6 +51,9 @@ public:
   PromiseSet trusted() const {
     return Checks || Distrusted ? PromiseSet() : Made;
   }
+
+  /// Thread-safe. If this is false, trusted() has no promise.
+  bool anyInForce() const { return Count != 0; }
 
   /// Relies on no promise from now on, since one has ended unheard. Any thread
   /// or signal handler may call this at any time.
@@ -68,6 +71,7 @@ private:
 
   const bool Checks;
   PromiseSet Made;
+  std::atomic<size_t> Count = 0; ///< Of Made.InForce, if they are not checked.
   std::vector<Evidence> Proofs; ///< One for each in force, if they are checked.
 };
 

@@ -11,7 +11,7 @@
 using namespace spwave::rt;
 using nlohmann::json;
 
-static json entryFor(const LoopReport &Loop) {
+static json entryFor(const LoopStats &Loop) {
   return json::parse(formatReport({Loop})).at("loops").at(0);
 }
 

@@ -13,37 +13,54 @@ using namespace spwave::rt;
 using namespace spwave::test;
 
 /// An entry that is charged a little over \p Bytes, and takes hardly any.
-static std::shared_ptr<CacheEntry> entryOf(uint64_t Id, size_t Bytes) {
+static std::shared_ptr<CacheEntry> entryOf(LoopCache &Owner, uint64_t Id,
+                                           size_t Bytes) {
   System S = System::grid(2);
   GaussSeidel Loop(GaussSeidel::Direct);
   spwave_call Args = Loop.on(S).arguments();
   auto Plan = std::make_shared<Schedule>(1, 1);
   Plan->Size = Bytes / 2 / sizeof(uint32_t);
-  return std::make_shared<CacheEntry>(
-      nullptr, Id, inspect({Loop.Info, Args}).Key, 1,
-      ScheduleAutotuner(Plan, nullptr, 0), Tuner(true, {}), 0);
+  return std::make_shared<CacheEntry>(Owner, Id, inspect({Loop.Info, Args}).Key,
+                                      1, ScheduleAutotuner(Plan, nullptr, 0),
+                                      Tuner(true, {}), 0);
 }
 
-static std::vector<uint64_t> idsIn(ScheduleCache &Cache) {
+static std::vector<uint64_t> idsIn(const LoopCache &Loop) {
   std::vector<uint64_t> Ids;
-  for (const std::shared_ptr<CacheEntry> &Entry : Cache.of(nullptr))
+  for (const std::shared_ptr<CacheEntry> &Entry : Loop.Entries)
     Ids.push_back(Entry->Id);
   return Ids;
 }
 
 TEST(ScheduleCache, EvictsTheLeastRecentlyUsedUntilThereIsRoom) {
   ScheduleCache Cache;
+  std::mutex Lock;
+  LoopCache Loop = {Lock};
   for (uint64_t Id : {1, 2, 3, 4})
-    Cache.insert(entryOf(Id, MaxCacheBytes / 5));
-  Cache.touch(*Cache.of(nullptr).back());
-  EXPECT_EQ(idsIn(Cache), std::vector<uint64_t>({1, 4, 3, 2}));
-  Cache.insert(entryOf(5, MaxCacheBytes / 2));
-  EXPECT_EQ(idsIn(Cache), std::vector<uint64_t>({5, 1, 4}));
+    Cache.insert(entryOf(Loop, Id, MaxCacheBytes / 5));
+  Cache.touch(*Loop.Entries.back());
+  EXPECT_EQ(idsIn(Loop), std::vector<uint64_t>({1, 4, 3, 2}));
+  Cache.insert(entryOf(Loop, 5, MaxCacheBytes / 2));
+  EXPECT_EQ(idsIn(Loop), std::vector<uint64_t>({5, 1, 4}));
 }
 
 TEST(ScheduleCache, RefusesWhatCannotFitAndEvictsNothingForIt) {
   ScheduleCache Cache;
-  Cache.insert(entryOf(1, MaxCacheBytes / 5));
-  EXPECT_THROW(Cache.insert(entryOf(2, MaxCacheBytes)), GiveUp);
-  EXPECT_EQ(idsIn(Cache), std::vector<uint64_t>({1}));
+  std::mutex Lock;
+  LoopCache Loop = {Lock};
+  Cache.insert(entryOf(Loop, 1, MaxCacheBytes / 5));
+  EXPECT_THROW(Cache.insert(entryOf(Loop, 2, MaxCacheBytes)), GiveUp);
+  EXPECT_EQ(idsIn(Loop), std::vector<uint64_t>({1}));
+}
+
+TEST(ScheduleCache, EvictsFromAnotherLoopThoughTheyShareALock) {
+  ScheduleCache Cache;
+  std::mutex Lock;
+  LoopCache First = {Lock}, Second = {Lock};
+  Cache.insert(entryOf(First, 1, MaxCacheBytes / 3));
+  Cache.insert(entryOf(Second, 2, MaxCacheBytes / 3));
+  Cache.touch(*First.Entries[0]);
+  Cache.insert(entryOf(First, 3, MaxCacheBytes / 2));
+  EXPECT_EQ(idsIn(First), std::vector<uint64_t>({3, 1}));
+  EXPECT_TRUE(Second.Entries.empty());
 }

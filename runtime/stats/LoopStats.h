@@ -1,0 +1,70 @@
+//===- LoopStats.h - What the run report says of one loop -----------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SPWAVE_RUNTIME_STATS_LOOPSTATS_H
+#define SPWAVE_RUNTIME_STATS_LOOPSTATS_H
+
+#include "runtime/stats/LoopTimes.h"
+#include "runtime/stats/ScheduleProfile.h"
+#include "runtime/support/SerialReason.h"
+#include <string>
+#include <utility>
+
+namespace spwave::rt {
+
+/// docs/reference.md describes the keys. Names are copies, because the library
+/// that holds a loop may be unloaded before the end.
+struct LoopStats {
+  /// Counts a call. \p Cause is None if it is scheduled.
+  void count(SerialReason Cause) {
+    ++Calls;
+    if (Cause == SerialReason::None) {
+      ++ScheduledCalls;
+      Obstructed = false;
+      return;
+    }
+    // The serial loop beats an attempt that fails, and that explains nothing.
+    if (Obstructed && (Cause == SerialReason::SerialFaster ||
+                       Cause == SerialReason::Remeasuring))
+      return;
+    Obstructed = isObstacle(Cause);
+    Reason = Cause;
+  }
+
+  /// Notes that a call of \p Size took \p Time, after \p Deciding.
+  void addCall(uint64_t Size, Nanoseconds Deciding, Nanoseconds Time,
+               bool Scheduled) {
+    Times.addOverhead(Deciding -
+                      std::min(Deciding, std::exchange(ProfilingTime, 0)));
+    Times.addCall(Size, Time, Scheduled);
+  }
+
+  void notePlan(const std::shared_ptr<const Schedule> &Chosen) {
+    Plan = Chosen;
+    Levels = Plan->Levels;
+    Threads = Plan->threads();
+  }
+
+  std::string Function, File;
+  uint32_t Line = 0, Copy = 0;
+  uint64_t Calls = 0, ScheduledCalls = 0, Inspections = 0;
+  Nanoseconds InspectTime = 0;
+  uint32_t Levels = 0, Threads = 0;
+  uint64_t ScheduleBytes = 0;
+  const char *Inspector = "";
+  std::string Refuted = {};
+  SerialReason Reason = SerialReason::None;
+  LoopTimes Times = {};
+  std::shared_ptr<const Wavefronts> Fronts = nullptr;
+  std::shared_ptr<const Schedule> Plan = nullptr;
+  /// Time in the call under way that only the report has cost.
+  Nanoseconds ProfilingTime = 0;
+  bool Obstructed = false; ///< The latest attempt met an obstacle.
+};
+
+} // namespace spwave::rt
+
+#endif // SPWAVE_RUNTIME_STATS_LOOPSTATS_H
