@@ -9,7 +9,6 @@
 #include "benchmarks/sweeps/Problem.h"
 #include "benchmarks/sweeps/Timing.h"
 #include "runtime/executor/Execution.h"
-#include "runtime/scheduler/PointToPoint.h"
 #include "runtime/scheduler/Scheduler.h"
 
 #include <omp.h>

@@ -5,7 +5,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "runtime/driver/Process.h"
-#include "runtime/executor/Execution.h"
 #include "runtime/memory/MemoryProbe.h"
 #include "runtime/os/Host.h"
 #include <cstdio>
@@ -24,7 +23,6 @@ struct CallState {
   unsigned TeamSize = 0; ///< Zero unless the executor has succeeded.
 };
 static_assert(sizeof(CallState) <= sizeof(spwave_call::reserved));
-
 } // namespace
 
 static CallState &stateOf(spwave_call *Call) {

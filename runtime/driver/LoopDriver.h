@@ -17,8 +17,7 @@
 #define SPWAVE_RUNTIME_DRIVER_LOOPDRIVER_H
 
 #include "runtime/driver/ScheduleCache.h"
-#include "runtime/executor/Assignment.h"
-#include "runtime/privatization/Workspace.h"
+#include "runtime/executor/Execution.h"
 #include "runtime/settings/Settings.h"
 #include "runtime/stats/LoopStats.h"
 
@@ -65,6 +64,8 @@ struct Decision {
 /// Its public members are thread-safe.
 class LoopDriver {
 public:
+  /// Needs Context::Lock.
+  LoopDriver(Context &Shared, const spwave_loop_info &Info);
   virtual ~LoopDriver() = default;
 
   /// Throws std::bad_alloc.
@@ -83,9 +84,6 @@ public:
 
 protected:
   using Guard = std::unique_lock<std::mutex>;
-
-  /// Needs Context::Lock.
-  LoopDriver(Context &Shared, const spwave_loop_info &Info);
 
   /// These two get the loop's lock, and need not hold it when they end.
   virtual Decision choose(const Call &C, Guard &Held) = 0;

@@ -61,26 +61,21 @@ Process &spwave::rt::process() {
 /// The process that loaded the runtime. Its children leave the report to it.
 static const pid_t Reporter = getpid();
 
-static bool tryToReport(const char *Omitted) {
-  try {
-    Process &P = process();
-    if (!P.Options.reports())
-      return true;
-    std::vector<LoopStats> Loops;
-    std::lock_guard Guard(P.Lock);
-    Loops.reserve(P.Loops.size());
-    for (const std::unique_ptr<LoopDriver> &Loop : P.Loops)
-      Loop->withStats([&](const LoopStats &S) { Loops.push_back(S); });
-    writeReport(P.Options.ReportPath, Loops);
-    if (Omitted)
-      std::fprintf(stderr,
-                   "spwave: warning: %s, so SPWAVE_REPORT leaves out some "
-                   "serial calls\n",
-                   Omitted);
-    return true;
-  } catch (const std::bad_alloc &) {
-    return false;
-  }
+static void reportLoops(const char *Omitted) {
+  Process &P = process();
+  if (!P.Options.reports())
+    return;
+  std::vector<LoopStats> Loops;
+  std::lock_guard Guard(P.Lock);
+  Loops.reserve(P.Loops.size());
+  for (const std::unique_ptr<LoopDriver> &Loop : P.Loops)
+    Loop->withStats([&](const LoopStats &S) { Loops.push_back(S); });
+  writeReport(P.Options.ReportPath, Loops);
+  if (Omitted)
+    std::fprintf(stderr,
+                 "spwave: warning: %s, so SPWAVE_REPORT leaves out some "
+                 "serial calls\n",
+                 Omitted);
 }
 
 static bool isReportWanted() {
@@ -91,8 +86,9 @@ static bool isReportWanted() {
 static constinit std::atomic<bool> HasReported = false;
 
 void spwave::rt::report(const char *Omitted) {
+  auto Write = [&] { reportLoops(Omitted); };
   if (getpid() != Reporter || HasReported.exchange(true) ||
-      (canThrow() && tryToReport(Omitted)))
+      (canThrow() && reasonOfFailure(Write) == SerialReason::None))
     return;
   if (isReportWanted())
     std::fputs("spwave: warning: no memory to write SPWAVE_REPORT\n", stderr);

@@ -14,7 +14,6 @@
 #define SPWAVE_RUNTIME_DRIVER_PROCESS_H
 
 #include "runtime/driver/LoopDriver.h"
-#include "runtime/executor/Execution.h"
 #include <map>
 
 namespace spwave::rt {

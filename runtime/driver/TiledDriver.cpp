@@ -62,8 +62,7 @@ static Extents findExtents(const Call &C, unsigned Threads,
   return Found;
 }
 
-/// The memory that histograms and what is written through cursors must keep out
-/// of.
+/// The memory that histograms and writes through cursors must keep out of.
 static RangeList addressesInUse(const Call &C, const Footprint &Ranges) {
   RangeSet All;
   All.insert(Ranges.addresses(C));
@@ -133,8 +132,7 @@ static Assignment assignTiles(const Call &C, ScheduleSetting Setting,
 namespace {
 class TiledDriver final : public LoopDriver {
 public:
-  TiledDriver(Context &Shared, const spwave_loop_info &Info)
-      : LoopDriver(Shared, Info) {}
+  using LoopDriver::LoopDriver;
 
 private:
   Decision choose(const Call &C, Guard &Held) override {

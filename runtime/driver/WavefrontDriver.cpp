@@ -55,8 +55,7 @@ private:
 
 class WavefrontDriver final : public LoopDriver {
 public:
-  WavefrontDriver(Context &Shared, const spwave_loop_info &Info)
-      : LoopDriver(Shared, Info) {}
+  using LoopDriver::LoopDriver;
 
 private:
   Decision choose(const Call &C, Guard &Held) override;
@@ -269,15 +268,11 @@ Decision WavefrontDriver::chooseByMeasuring(const Call &C, Guard &Held) {
     return RunSerially(policy(Shape).reasonToWait(), 0);
   }
 
-  if (!Entry->Choices.prefersSerial()) {
-    Nanoseconds Validation = now() - Start;
-    startTrialIfDue(C, *Entry, Held);
-    return schedule(C, Entry, now() - Validation, Shape);
-  }
-  bool Loses = !Entry->Schedules.choose() || Entry->Choices.isBackingOff();
-  return RunSerially(Loses ? SerialReason::SerialFaster
-                           : SerialReason::Remeasuring,
-                     Entry->Id);
+  if (Entry->Choices.prefersSerial())
+    return RunSerially(Entry->Choices.choose(), Entry->Id);
+  Nanoseconds Validation = now() - Start;
+  startTrialIfDue(C, *Entry, Held);
+  return schedule(C, Entry, now() - Validation, Shape);
 }
 
 Decision WavefrontDriver::choose(const Call &C, Guard &Held) {

@@ -300,20 +300,15 @@ SerialReason Execution::judge() const noexcept {
   if (!Job.Copies)
     return Abandoned ? SerialReason::Abandoned : SerialReason::None;
   const Histograms &Copies = *Job.Copies;
-  try {
+  return reasonOfFailure([&] {
     if (Abandoned)
-      return Copies.metAlias() ? SerialReason::Aliased
-                               : SerialReason::HistogramRefused;
+      throw GiveUp(Copies.metAlias() ? SerialReason::Aliased
+                                     : SerialReason::HistogramRefused);
     // Threads would race to merge a bin that has two addresses.
     if (hasHistogram() && aliasEachOther(Copies.covered()) &&
         aliasEachOther(Copies.changed()))
-      return SerialReason::Aliased;
-  } catch (const GiveUp &Failure) {
-    return Failure.Reason;
-  } catch (const std::bad_alloc &) {
-    return SerialReason::OutOfMemory;
-  }
-  return SerialReason::None;
+      throw GiveUp(SerialReason::Aliased);
+  });
 }
 
 SerialReason Execution::finish(Caller &To) {

@@ -14,11 +14,12 @@
 #ifndef SPWAVE_RUNTIME_EXECUTOR_EXECUTION_H
 #define SPWAVE_RUNTIME_EXECUTOR_EXECUTION_H
 
-#include "runtime/executor/Assignment.h"
 #include "runtime/executor/Pace.h"
 #include "runtime/executor/UndoLog.h"
 #include "runtime/os/Host.h"
+#include "runtime/privatization/Histograms.h"
 #include "runtime/privatization/Workspace.h"
+#include "runtime/scheduler/Schedule.h"
 #include "runtime/support/SerialReason.h"
 #include <atomic>
 
@@ -56,6 +57,19 @@ struct alignas(spwave::rt::FalseSharingBytes) spwave_worker {
 };
 
 namespace spwave::rt {
+
+/// A schedule that is known to be valid for a call.
+struct Assignment {
+  std::shared_ptr<const Footprint> Ranges = nullptr;
+  std::shared_ptr<const Schedule> Plan = nullptr;
+  /// For a tiled loop, what the numbers in the plan stand for.
+  std::vector<spwave_tile> Tiles = {};
+  uint32_t TilesPerBand = 1;
+  std::unique_ptr<Histograms> Copies = nullptr;
+  /// The addresses of the cursors that move, and of what they fill.
+  RangeList Filled = {};
+  spwave_executor_kind Executor = SPWAVE_IN_PLACE;
+};
 
 class Execution {
 public:

@@ -7,7 +7,6 @@
 #include "runtime/graph/ChunkGraph.h"
 #include "runtime/os/Host.h"
 #include "runtime/support/SerialReason.h"
-
 #include <array>
 #include <numeric>
 #include <utility>

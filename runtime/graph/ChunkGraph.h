@@ -17,7 +17,6 @@
 #define SPWAVE_RUNTIME_GRAPH_CHUNKGRAPH_H
 
 #include "runtime/graph/Graph.h"
-
 #include <memory>
 
 namespace spwave::rt {
@@ -46,8 +45,7 @@ public:
   }
   const std::vector<uint32_t> &numPredecessors() const { return InDegree; }
 
-  /// For each chunk, how many come before it on the longest path that ends
-  /// there.
+  /// For each chunk, how many come before it on the longest path to it.
   std::vector<uint32_t> levels() const;
 
   uint64_t totalWork() const { return TotalWork; }

@@ -8,7 +8,6 @@
 #include "runtime/os/Host.h"
 #include "runtime/support/Limits.h"
 #include "runtime/support/SerialReason.h"
-
 #include <atomic>
 #include <cstdlib>
 #include <memory>

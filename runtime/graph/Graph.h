@@ -21,7 +21,6 @@
 #define SPWAVE_RUNTIME_GRAPH_GRAPH_H
 
 #include "runtime/abi.h"
-
 #include <algorithm>
 #include <span>
 #include <vector>

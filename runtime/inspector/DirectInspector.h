@@ -43,9 +43,8 @@ struct Extents {
 /// Inspects the iterations below \p End. Throws GiveUp.
 Extents inspectExtents(const Call &C, uint64_t End, unsigned Shares);
 
-/// Estimates of the loop's memory accesses, of the inspection's own iterations,
-/// and of the iterations whose edges are all far, so that each is scheduled
-/// alone.
+/// Estimates of the loop's memory accesses, of the inspector's own iterations,
+/// and of the iterations that are scheduled alone, having only far edges.
 struct InspectionSample {
   uint64_t Work = 0, Steps = 0, Loners = 0;
 };

@@ -7,7 +7,6 @@
 #include "runtime/memory/PageTracker.h"
 #include "runtime/memory/Allocations.h"
 #include "runtime/memory/WriteProtection.h"
-
 #include <atomic>
 #include <cerrno>
 #include <mutex>

@@ -26,7 +26,6 @@
 #define SPWAVE_RUNTIME_MEMORY_PAGETRACKER_H
 
 #include "runtime/support/RangeSet.h"
-
 #include <memory>
 
 namespace spwave::rt {

@@ -13,7 +13,8 @@
 #ifndef SPWAVE_RUNTIME_PRIVATIZATION_WORKSPACE_H
 #define SPWAVE_RUNTIME_PRIVATIZATION_WORKSPACE_H
 
-#include <cstddef>
+#include "runtime/support/Limits.h"
+#include "runtime/support/SerialReason.h"
 #include <memory>
 #include <utility>
 
@@ -23,7 +24,16 @@ class Workspace {
 public:
   /// Returns \p Bytes bytes with any contents, in place of those returned
   /// before. Throws GiveUp past MaxWorkspaceBytes.
-  std::byte *reserve(size_t Bytes);
+  std::byte *reserve(size_t Bytes) {
+    if (Bytes > MaxWorkspaceBytes)
+      throw GiveUp(SerialReason::OverLimit);
+    if (Bytes > capacity()) {
+      Memory.reset();
+      Memory = std::make_unique_for_overwrite<std::byte[]>(Bytes);
+      Capacity = Bytes;
+    }
+    return Memory.get();
+  }
   size_t capacity() const { return Memory ? Capacity : 0; }
 
 private:
@@ -35,7 +45,10 @@ private:
 class WorkspacePool {
 public:
   Workspace borrow() { return std::exchange(Spare, {}); }
-  void giveBack(Workspace Used);
+  void giveBack(Workspace Used) {
+    if (Used.capacity() > Spare.capacity() && Used.capacity() <= MaxCacheBytes)
+      Spare = std::move(Used);
+  }
 
 private:
   Workspace Spare;

@@ -4,8 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "runtime/scheduler/LevelSets.h"
-#include "runtime/graph/ChunkGraph.h"
+#include "runtime/scheduler/Scheduler.h"
 #include <numeric>
 
 using namespace spwave::rt;

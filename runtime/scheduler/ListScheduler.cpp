@@ -7,7 +7,6 @@
 #include "runtime/scheduler/ListScheduler.h"
 #include "runtime/os/Host.h"
 #include "runtime/scheduler/IndexSet.h"
-
 #include <cassert>
 #include <queue>
 

@@ -4,8 +4,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "runtime/scheduler/PointToPoint.h"
 #include "runtime/os/Host.h"
+#include "runtime/scheduler/Scheduler.h"
 #include <cassert>
 #include <numeric>
 

@@ -15,7 +15,7 @@
 #ifndef SPWAVE_RUNTIME_SCHEDULER_SCHEDULE_H
 #define SPWAVE_RUNTIME_SCHEDULER_SCHEDULE_H
 
-#include <cstddef>
+#include <algorithm>
 #include <cstdint>
 #include <memory>
 #include <vector>
@@ -47,7 +47,18 @@ struct Schedule {
   unsigned threads() const { return TasksByThread.size(); }
 
   /// Takes out the last iteration, which the original loop runs.
-  void dropLastIteration();
+  void dropLastIteration() {
+    uint32_t Position = --Size;
+    while (Order[Position] != Size)
+      --Position;
+    std::copy(Order.get() + Position + 1, Order.get() + Size + 1,
+              Order.get() + Position);
+    for (std::vector<Task> &Tasks : TasksByThread)
+      for (Task &T : Tasks) {
+        T.Begin -= T.Begin > Position;
+        T.End -= T.End > Position;
+      }
+  }
 
   size_t bytes() const {
     size_t Total = Size * sizeof(uint32_t) + Waits.size() * sizeof(Wait);

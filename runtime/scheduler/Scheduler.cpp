@@ -5,10 +5,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "runtime/scheduler/Scheduler.h"
-#include "runtime/scheduler/LevelSets.h"
-#include "runtime/scheduler/PointToPoint.h"
-#include "runtime/scheduler/Scramble.h"
-
 #include <cmath>
 
 using namespace spwave::rt;

@@ -11,10 +11,24 @@
 #include "runtime/scheduler/ListScheduler.h"
 #include "runtime/scheduler/Schedule.h"
 #include "runtime/settings/Settings.h"
-
 #include <optional>
 
 namespace spwave::rt {
+
+/// Shares each level set of single iterations among the threads, with a barrier
+/// between levels (Venkat et al., section II-D).
+Schedule scheduleLevelSets(const Graph &G, unsigned Threads);
+
+/// One thread runs single iterations in a random legal order that favours late
+/// ones, so that a missed dependence shows on every run and needs no race.
+Schedule scheduleScrambled(const Graph &G, uint64_t Seed);
+
+/// Turns a partition into a schedule with one progress counter for each thread.
+/// A wait that follows from earlier ones is left out. The chains of a task
+/// take turns, so that the processor has other work while an iteration waits
+/// for the result of the one before.
+Schedule schedulePointToPoint(const ChunkGraph &Chunks,
+                              const TaskPartition &Partition);
 
 /// Builds the schedule of a forced mode.
 Schedule buildSchedule(const Graph &G, ScheduleSetting Setting,

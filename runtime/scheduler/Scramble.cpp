@@ -4,8 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "runtime/scheduler/Scramble.h"
-#include "runtime/graph/ChunkGraph.h"
+#include "runtime/scheduler/Scheduler.h"
 #include <queue>
 #include <random>
 

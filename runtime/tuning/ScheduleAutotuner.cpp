@@ -5,7 +5,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "runtime/tuning/ScheduleAutotuner.h"
-
 #include <cassert>
 #include <utility>
 

@@ -5,8 +5,8 @@
 //===----------------------------------------------------------------------===//
 ///
 /// \file
-/// The current schedule runs most calls. From time to time a candidate
-/// is built, the two take turns for a few calls, and the slower is dropped.
+/// The current schedule runs most calls. From time to time a candidate is
+/// built, the two take turns for a few calls, and the slower is dropped.
 /// Candidates are paced so that they cost a small share of the loop's time,
 /// however soon the program stops calling it.
 ///
@@ -17,7 +17,6 @@
 
 #include "runtime/scheduler/Scheduler.h"
 #include "runtime/tuning/Thresholds.h"
-
 #include <memory>
 
 namespace spwave::rt {

@@ -18,9 +18,7 @@ static Nanoseconds scaled(Nanoseconds Time, uint64_t Size) {
 SerialReason TilingPolicy::choose(uint64_t Size, uint32_t Cost) {
   SizeClass &Class = Classes[std::bit_width(Size)];
   if (Class.Choices)
-    return !Class.Choices->prefersSerial() ? SerialReason::None
-           : Class.Choices->isBackingOff() ? SerialReason::SerialFaster
-                                           : SerialReason::Remeasuring;
+    return Class.Choices->choose();
   if (Size < MinCyclesAtOnce / Cost)
     return SerialReason::WarmingUp;
   return Class.Credit ? SerialReason::None : SerialReason::Remeasuring;

@@ -87,6 +87,12 @@ public:
 
   bool isBackingOff() const { return Pause.isWaiting(); }
   bool prefersSerial() const;
+  /// Why the next call is to be serial, if it is.
+  SerialReason choose() const {
+    return !prefersSerial()                 ? SerialReason::None
+           : isBackingOff() || !HasSchedule ? SerialReason::SerialFaster
+                                            : SerialReason::Remeasuring;
+  }
 
   void observeSerial(Nanoseconds Time);
   void observeScheduled(Nanoseconds Time);

@@ -11,7 +11,6 @@
 #include "runtime/support/Backoff.h"
 #include "runtime/validation/Fingerprint.h"
 #include "runtime/validation/Promises.h"
-
 #include <mutex>
 
 namespace spwave::rt {
