@@ -8,8 +8,7 @@ list(REMOVE_ITEM sources ${entry_points})
 add_library(SpWaveRuntimeCore OBJECT ${sources})
 target_link_libraries(SpWaveRuntimeCore
   PUBLIC ${CMAKE_DL_LIBS} ${SPWAVE_XXHASH} nlohmann_json::nlohmann_json)
-target_compile_options(SpWaveRuntimeCore
-  PUBLIC $<$<BOOL:${SPWAVE_TESTS}>:-UNDEBUG>)
+target_compile_options(SpWaveRuntimeCore PUBLIC $<$<BOOL:${SPWAVE_TESTS}>:-UNDEBUG>)
 set_source_files_properties(support/Unchecked.cpp PROPERTIES
   COMPILE_OPTIONS "-fno-builtin;-fno-sanitize=all")
 

@@ -297,7 +297,7 @@ void WavefrontDriver::learn(const Call &, const Ticket &Receipt,
   auto Place = std::ranges::find(Own.Entries, Receipt.EntryId, &CacheEntry::Id);
   if (Place == Own.Entries.end())
     return;
-  EntryPtr Entry = *Place;
+  EntryPtr Entry = *Place; // NOLINT: it must outlast the lock.
   if (Receipt.Start && !Receipt.Used)
     Entry->Choices.observeSerial(Time);
   else if (Receipt.Start && Entry->Schedules.observe(Receipt.Used, Time))

@@ -25,7 +25,8 @@ public:
 
   /// Notes a piece. Returns whether it is time to look up before it.
   bool isDue(uint32_t Iterations) {
-    if ((Unwatched += Iterations) < Size)
+    Unwatched += Iterations;
+    if (Unwatched < Size)
       return false;
     Unwatched = 0;
     Nanoseconds Time = now(), Elapsed = Time - std::exchange(Latest, Time);
