@@ -4,14 +4,14 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "runtime/Report.h"
+#include "runtime/stats/Report.h"
 #include <gtest/gtest.h>
 #include <nlohmann/json.hpp>
 
 using namespace spwave::rt;
 using nlohmann::json;
 
-static json entryFor(const LoopReport &Loop) {
+static json entryFor(const LoopStats &Loop) {
   return json::parse(formatReport({Loop})).at("loops").at(0);
 }
 

@@ -1,0 +1,181 @@
+//===- Entry.cpp - The functions that surround a loop ---------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "runtime/driver/Process.h"
+#include "runtime/memory/MemoryProbe.h"
+#include "runtime/os/Host.h"
+#include <cstdio>
+#include <utility>
+
+using namespace spwave::rt;
+
+namespace {
+/// The contents of spwave_call::reserved.
+struct CallState {
+  LoopDriver *Loop = nullptr; ///< Null if the runtime takes no part.
+  spwave_loop *Descriptor = nullptr;
+  Execution *Running = nullptr;
+  Ticket Receipt = {};
+  Nanoseconds Entered = 0, Decided = 0; ///< Zero without a report.
+  unsigned TeamSize = 0; ///< Zero unless the executor has succeeded.
+};
+static_assert(sizeof(CallState) <= sizeof(spwave_call::reserved));
+} // namespace
+
+static CallState &stateOf(spwave_call *Call) {
+  return *std::launder(reinterpret_cast<CallState *>(Call->reserved));
+}
+
+/// Keeps \p Loop from coming to the runtime. Returns whether it still did.
+static bool dismiss(spwave_loop *Loop) {
+  return std::atomic_ref(Loop->min_trips).exchange(UINT64_MAX) != UINT64_MAX;
+}
+
+/// Returns null for a loop that this runtime cannot serve.
+static LoopDriver *driverOf(spwave_loop *Loop) {
+  if (!canThrow())
+    return nullptr;
+  Process &P = process();
+  if (Loop->info->abi_version != SPWAVE_ABI_VERSION) {
+    if (dismiss(Loop))
+      std::fprintf(
+          stderr,
+          "spwave: warning: a loop in %s runs serially: another version of "
+          "SpWave compiled it (ABI %u) than this libspwave_rt is from (ABI "
+          "%d). Recompile it with this one's plugin\n",
+          Loop->info->function, Loop->info->abi_version, SPWAVE_ABI_VERSION);
+    return nullptr;
+  }
+  std::atomic_ref Driver(Loop->state);
+  if (!Driver.load()) {
+    std::lock_guard Guard(P.Lock);
+    auto *Make = Loop->info->flags & SPWAVE_TILED ? makeTiledDriver
+                                                  : makeWavefrontDriver;
+    if (!Driver.load())
+      Driver = P.Loops.emplace_back(Make(P, *Loop->info)).get();
+  }
+  return static_cast<LoopDriver *>(Driver.load());
+}
+
+/// Counts a call in the report. \p Reason is None if it is scheduled.
+static void countCall(LoopDriver &Loop, SerialReason Reason) {
+  if (Reason == SerialReason::Unreadable && process().Options.reports() &&
+      !canProbe())
+    Reason = SerialReason::ProbeRefused;
+  Loop.withStats([&](LoopStats &S) { S.count(Reason); });
+}
+
+/// The time, if the report needs it.
+static Nanoseconds stamp() { return process().Options.reports() ? now() : 0; }
+
+static Execution *prepare(const Call &C, Assignment Job, const Caller &From) {
+  Process &P = process();
+  std::unique_lock Held(P.Lock);
+  // No two calls that are under way have one address.
+  P.Executions.erase(&C.Args);
+  Workspace Memory = P.Workspaces.borrow();
+  std::unique_ptr<Execution> &Place = P.Executions[&C.Args];
+  Held.unlock();
+  Place =
+      std::make_unique<Execution>(C, std::move(Job), std::move(Memory), From);
+  return Place.get();
+}
+
+/// Leaves a call with an execution, or counts it as serial.
+static void begin(spwave_loop *Loop, spwave_call *Args, const Caller &From) {
+  CallState &State = stateOf(Args);
+  Decision D;
+  SerialReason Failure = reasonOfFailure([&] {
+    State.Loop = driverOf(Loop);
+    if (!State.Loop)
+      return;
+    State.Descriptor = Loop;
+    State.Entered = stamp();
+    Call C = {*Loop->info, *Args};
+    // A trap would be taken on the wrong thread, at the wrong iteration.
+    D = From.Environment.traps()
+            ? Decision{.Reason = SerialReason::TrapsEnabled}
+            : State.Loop->decide(C);
+    State.Receipt = D.Receipt;
+    if (D.Job.Plan)
+      State.Running = prepare(C, std::move(D.Job), From);
+  });
+  if (!State.Loop)
+    return;
+  if (!State.Running)
+    countCall(*State.Loop, Failure == SerialReason::None ? D.Reason : Failure);
+  State.Decided = stamp();
+}
+
+/// Runs the executor until it is done or interrupted.
+static void proceed(spwave_call *Args, Caller &From) {
+  CallState &State = stateOf(Args);
+  if (!State.Running || !State.Running->run(State.Receipt.Threads))
+    return;
+  Execution &Done = *std::exchange(State.Running, nullptr);
+  SerialReason Reason = Done.finish(From);
+  bool Kept = Reason == SerialReason::None;
+  State.TeamSize = Kept ? Done.teamSize() : 0;
+  countCall(*State.Loop, Reason);
+  // All that came before the original loop was then in vain.
+  if (!Kept)
+    State.Decided = stamp();
+  std::unique_ptr<Execution> Last;
+  Process &P = process();
+  std::lock_guard Guard(P.Lock);
+  P.Workspaces.giveBack(Done.takeWorkspace());
+  Last = std::move(P.Executions.extract(Args).mapped());
+}
+
+int spwave_enter(spwave_loop *Loop, spwave_call *Args) {
+  CallState &State = *new (Args->reserved) CallState;
+  if (visit([&](Caller &From) {
+        begin(Loop, Args, From);
+        proceed(Args, From);
+      }) == Admission::Never)
+    dismiss(Loop);
+  // Handlers run between two visits.
+  while (State.Running)
+    revisit([&](Caller &From) { proceed(Args, From); });
+  return State.TeamSize != 0;
+}
+
+static void learnFrom(spwave_call *Args) {
+  const CallState &State = stateOf(Args);
+  Call C = {*State.Descriptor->info, *Args};
+  const Settings &Options = process().Options;
+  Nanoseconds Time = stamp() - State.Decided;
+  State.Loop->withStats([&](LoopStats &S) {
+    S.addCall(C.size(), State.Decided - State.Entered, Time,
+              /*Scheduled=*/State.TeamSize != 0);
+  });
+  uint64_t MinTrips = State.Loop->finish(C, State.Receipt, State.TeamSize);
+  // To be counted or checked, no call may bypass the runtime.
+  if (!Options.reports() && !Options.CheckPromises)
+    std::atomic_ref(State.Descriptor->min_trips)
+        .store(MinTrips, std::memory_order_relaxed);
+}
+
+void spwave_leave(spwave_call *Args) {
+  // With no memory, only a measurement is lost.
+  if (stateOf(Args).Loop)
+    revisit([&](Caller &) { reasonOfFailure([&] { learnFrom(Args); }); });
+}
+
+int spwave_can_load(spwave_loop *Loop, const void *Address, uint64_t Bytes) {
+  auto Low = reinterpret_cast<uintptr_t>(Address);
+  bool Readable = false;
+  if (visit([&](Caller &) {
+        Readable = isReadable(Low, Low + Bytes);
+        if (!Readable)
+          reasonOfFailure([&] {
+            if (LoopDriver *Driver = driverOf(Loop))
+              countCall(*Driver, SerialReason::Unreadable);
+          });
+      }) == Admission::Never)
+    dismiss(Loop);
+  return Readable;
+}

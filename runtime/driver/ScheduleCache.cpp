@@ -1,0 +1,73 @@
+//===- ScheduleCache.cpp - The patterns that have been inspected ----------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "runtime/driver/ScheduleCache.h"
+#include "runtime/support/Limits.h"
+
+using namespace spwave::rt;
+
+static auto locate(const CacheEntry &Entry) {
+  return std::ranges::find(Entry.Owner.Entries, &Entry,
+                           &std::shared_ptr<CacheEntry>::get);
+}
+
+/// The least recently used entry of \p Loops, which must have one.
+static const CacheEntry &oldestOf(const auto &Loops) {
+  const CacheEntry *Oldest = nullptr;
+  uint64_t LastUse = UINT64_MAX;
+  for (LoopCache *Loop : Loops) {
+    std::lock_guard Held(Loop->Lock);
+    if (!Loop->Entries.empty() && Loop->Entries.back()->LastUse < LastUse) {
+      Oldest = Loop->Entries.back().get();
+      LastUse = Oldest->LastUse;
+    }
+  }
+  assert(Oldest && "more bytes are charged than the entries have");
+  return *Oldest;
+}
+
+void ScheduleCache::insert(std::shared_ptr<CacheEntry> Entry) {
+  // A candidate may come to stand beside the schedule.
+  size_t Needed = Entry->Charge =
+      Entry->Key.bytes() + 2 * Entry->Schedules.bytes();
+  if (Needed > MaxCacheBytes)
+    throw GiveUp(SerialReason::OverLimit);
+  LoopCache &Own = Entry->Owner;
+  Loops.insert(&Own);
+  // Only this class changes the size.
+  if (Own.Entries.size() == MaxPatternsPerLoop)
+    erase(oldestOf(std::array{&Own}));
+  while (Bytes + Needed > MaxCacheBytes)
+    erase(oldestOf(Loops));
+  std::lock_guard Held(Own.Lock);
+  Entry->LastUse = ++Time;
+  Own.Entries.insert(Own.Entries.begin(), std::move(Entry));
+  Bytes += Needed;
+}
+
+void ScheduleCache::touch(CacheEntry &Entry) {
+  Entry.LastUse = ++Time;
+  if (auto Place = locate(Entry); Place != Entry.Owner.Entries.end())
+    std::rotate(Entry.Owner.Entries.begin(), Place, Place + 1);
+}
+
+void ScheduleCache::erase(const CacheEntry &Entry) {
+  LoopCache &Own = Entry.Owner;
+  std::lock_guard Held(Own.Lock);
+  if (auto Place = locate(Entry); Place != Own.Entries.end()) {
+    assert(Bytes >= Entry.Charge);
+    Bytes -= Entry.Charge;
+    Own.Entries.erase(Place);
+  }
+}
+
+void ScheduleCache::clear() {
+  for (LoopCache *Loop : Loops) {
+    std::lock_guard Held(Loop->Lock);
+    Loop->Entries.clear();
+  }
+  Bytes = 0;
+}

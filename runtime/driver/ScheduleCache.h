@@ -1,0 +1,70 @@
+//===- ScheduleCache.h - The patterns that have been inspected ------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SPWAVE_RUNTIME_DRIVER_SCHEDULECACHE_H
+#define SPWAVE_RUNTIME_DRIVER_SCHEDULECACHE_H
+
+#include "runtime/inspector/Pattern.h"
+#include "runtime/stats/ScheduleProfile.h"
+#include "runtime/tuning/ScheduleAutotuner.h"
+#include "runtime/tuning/Tuner.h"
+#include "runtime/validation/Validator.h"
+#include <set>
+
+namespace spwave::rt {
+
+struct LoopCache;
+
+/// A pattern and its schedules. Calls that are under way share ownership, so an
+/// entry may be evicted at any time.
+struct CacheEntry {
+  LoopCache &Owner;
+  const uint64_t Id;
+  const Pattern Key;
+
+  const unsigned TeamSize; ///< What the schedules were made for.
+
+  // The rest changes, under the owner's lock.
+  ScheduleAutotuner Schedules;
+  Tuner Choices;
+  /// A hash of the scalars and of where the index arrays last were. It guides
+  /// the search and proves nothing.
+  uint64_t Hint;
+  uint64_t Uses = 0;
+  unsigned CallsWithOtherTeam = 0;
+  uint64_t LastUse = 0;
+  size_t Charge = 0; ///< What it counts towards MaxCacheBytes.
+
+  std::shared_ptr<const Wavefronts> Fronts = nullptr; ///< For the report.
+  Validator Guard = {}; ///< Has a lock of its own.
+};
+
+/// One loop's entries, most recently used first.
+struct LoopCache {
+  std::mutex &Lock;
+  std::vector<std::shared_ptr<CacheEntry>> Entries = {};
+};
+
+/// Keeps the entries of all loops within the limits of Limits.h. Members take
+/// the loops' locks, and are not thread-safe, except for touch().
+class ScheduleCache {
+public:
+  /// Throws GiveUp if \p Entry alone is over the limit.
+  void insert(std::shared_ptr<CacheEntry> Entry);
+  /// Needs only the lock of the owner, which the caller holds.
+  void touch(CacheEntry &Entry);
+  void erase(const CacheEntry &Entry);
+  void clear();
+
+private:
+  std::set<LoopCache *> Loops;
+  size_t Bytes = 0;
+  std::atomic<uint64_t> Time = 0;
+};
+
+} // namespace spwave::rt
+
+#endif // SPWAVE_RUNTIME_DRIVER_SCHEDULECACHE_H
