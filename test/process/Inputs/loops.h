@@ -79,7 +79,7 @@ SETUP void pin(void) {
   sched_setaffinity(0, sizeof Set, &Set);
 }
 
-/// Runs a statement in a forked child that ends by _exit, and prints its status.
+/// Runs a statement in a child that ends by _exit, and prints its status.
 #define IN_CHILD(Fork, Statement)                                              \
   do {                                                                         \
     int Status = -1;                                                           \

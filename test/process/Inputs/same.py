@@ -43,7 +43,8 @@ def main(serial, spwave, *arguments):
     if os.path.exists(report):
         with open(report, encoding="utf-8") as file:
             for loop in json.load(file)["loops"]:
-                how = f"{loop['threads']} threads" if loop["scheduled_calls"] else "serial"
+                team = f"{loop['threads']} threads"
+                how = team if loop["scheduled_calls"] else "serial"
                 print(f"{loop['function']}: {how}: {loop['serial_reason']}.")
 
 

@@ -231,7 +231,8 @@ TEST(Inspection, RefusesIndicesThatAreNotReadable) {
   GaussSeidel Loop(GaussSeidel::Direct);
   Loop.on(S).Column = Short.data();
   EXPECT_EQ(refusal(Loop), SerialReason::Unreadable);
-  Loop.Column = nullptr;
+  // Nothing is mapped this low. Adding to a null pointer would be undefined.
+  Loop.Column = reinterpret_cast<int *>(alignof(int));
   EXPECT_EQ(refusal(Loop), SerialReason::Unreadable);
 }
 

@@ -27,6 +27,7 @@ static std::shared_ptr<CacheEntry> entryOf(LoopCache &Owner, uint64_t Id,
 
 static std::vector<uint64_t> idsIn(const LoopCache &Loop) {
   std::vector<uint64_t> Ids;
+  Ids.reserve(Loop.Entries.size());
   for (const std::shared_ptr<CacheEntry> &Entry : Loop.Entries)
     Ids.push_back(Entry->Id);
   return Ids;
