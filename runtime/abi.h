@@ -43,7 +43,14 @@ extern "C" {
 
 #define SPWAVE_EXPORT __attribute__((visibility("default")))
 
-enum { SPWAVE_ABI_VERSION = 5 };
+enum { SPWAVE_ABI_VERSION = 6 };
+
+//===-- Memory ------------------------------------------------------------===//
+
+/// The addresses from `low` up to but excluding `high`.
+typedef struct spwave_range {
+  uintptr_t low, high;
+} spwave_range;
 
 /// What an access means to the runtime.
 enum spwave_role {
@@ -62,7 +69,7 @@ enum spwave_access_flag {
   /// they were. It is probed before it is hashed.
   SPWAVE_SPECULATIVE = 1,
   /// The direct inspector finds every dependence through this array.
-  SPWAVE_LINKED = 2,
+  SPWAVE_DIRECT = 2,
   /// Accesses to this array conflict only if they report the same segment.
   SPWAVE_SEGMENTED = 4,
   /// Signed integers that must not decrease, from the lowest address that any
@@ -97,10 +104,14 @@ typedef struct spwave_array_pair {
   uint32_t written, read;
 } spwave_array_pair;
 
-/// The addresses from `low` up to but excluding `high`.
-typedef struct spwave_range {
-  uintptr_t low, high;
-} spwave_range;
+/// One thread's stand-in for the `bytes` bytes at address `original`.
+typedef struct spwave_scratch {
+  void *copy;
+  uintptr_t original;
+  uint64_t bytes;
+} spwave_scratch;
+
+//===-- Calls -------------------------------------------------------------===//
 
 /// Iterations [begin, end). If they can be suspended, each is a *row* that runs
 /// only the steps of its main inner loop which lie in the given columns. Step t
@@ -111,44 +122,45 @@ typedef struct spwave_tile {
 
 /// One execution of a loop. It lives on the caller's stack.
 typedef struct spwave_call {
+  // The caller sets these.
   void *env;      ///< The loop's inputs and state, opaque to the runtime.
   uint64_t trips; ///< At least one.
+  /// For a tiled loop, the trips times those of inner loops where known.
+  uint64_t size;
   const uintptr_t *bases;
   /// The inputs, other than bases, that decide addresses.
   const uint64_t *scalars;
 
-  // The runtime sets the rest.
-
+  // The runtime sets these.
   /// A row of num_recurrences values for each iteration and one more. The first
   /// is zero, and the inspection of an iteration fills in the next.
   uint64_t *recurrences;
-  void *records; ///< record_bytes for each iteration.
-  uint64_t reserved[16];
-
-  // Only for a tiled loop.
-  /// Set by the caller: the trips, times those of inner loops where known.
-  uint64_t size;
+  void *records; ///< record_bytes and log_bytes for each iteration.
+  uint64_t log_bytes;
   const spwave_tile *tiles;
+  uint64_t num_tiles;
   void *rows;     ///< row_bytes for each iteration.
   void *partials; ///< partial_bytes for each tile.
-  uint64_t num_tiles;
-  uint64_t log_bytes; ///< Of `records` for each iteration, beyond record_bytes.
+
+  uint64_t reserved[16]; ///< The runtime's own.
 } spwave_call;
 
+//===-- Inspectors --------------------------------------------------------===//
+
 typedef struct spwave_tally {
-  uint32_t links; ///< From the first iteration inspected through this one.
+  uint32_t edges; ///< From the first iteration inspected through this one.
   uint32_t work;  ///< An estimate of this iteration's memory accesses.
 } spwave_tally;
 
 /// Where one thread's direct inspector puts its findings.
-typedef struct spwave_survey {
+typedef struct spwave_inspection {
   /// For each access that is SPWAVE_INDEX or has no array, the addresses that
   /// it may touch without a call to spwave_admit.
   const spwave_range *windows;
   /// An edge is the distance from an iteration to another, earlier or later,
   /// that conflicts with it.
-  int32_t *links;
-  uint64_t link_capacity;
+  int32_t *edges;
+  uint64_t edge_capacity;
   spwave_tally *tallies; ///< One for each iteration inspected.
   uint64_t steps_left;   ///< Counts down once for each inner iteration.
   /// Set to one more than the index of a property that does not hold. Edges and
@@ -156,21 +168,35 @@ typedef struct spwave_survey {
   uint64_t refuted;
   /// A window of bytes that start as zero, one for each
   /// address, in which to mark the elements of a scratch array that are in use.
-  struct spwave_scratch *shadow;
+  spwave_scratch *shadow;
   /// For each access, what it has touched that is not yet
   /// recorded. Ends compare as signed numbers, and an empty hull has the
   /// highest `low` and the lowest `high`. The runtime clears and records them.
   spwave_range *hulls;
-} spwave_survey;
+} spwave_inspection;
 
 /// How the direct inspector ended.
 enum spwave_verdict {
-  SPWAVE_SURVEYED,
+  SPWAVE_INSPECTED,
   SPWAVE_EXITS_EARLY, ///< An iteration leaves the loop, or would trap.
   SPWAVE_STOPPED,     ///< It ran out of steps, or the runtime refused.
   SPWAVE_OVERFLOWS,   ///< Indices are not as every inspector assumes.
   SPWAVE_LEAVES_DIRT, ///< An iteration does not reset all that it fills.
 };
+
+/// Notes that an access touched addresses in [low, high), if there are any.
+SPWAVE_EXPORT void spwave_record(spwave_inspection *findings, uint32_t access,
+                                 uintptr_t low, uintptr_t high);
+/// Records an access's hull, makes that [low, high) and moves its window there.
+/// Returns zero if it cannot.
+SPWAVE_EXPORT int spwave_admit(spwave_inspection *findings, uint32_t access,
+                               uintptr_t low, uintptr_t high);
+/// Adds [low, high) to an access's hull, after spwave_admit if it is not within
+/// the window. Returns zero if that fails.
+SPWAVE_EXPORT int spwave_extend(spwave_inspection *findings, uint32_t access,
+                                uintptr_t low, uintptr_t high);
+/// Enlarges spwave_inspection::links. Returns zero if it cannot.
+SPWAVE_EXPORT int spwave_grow_edges(spwave_inspection *findings);
 
 typedef struct spwave_tracer {
   const uint8_t *wanted; ///< For each access, whether to report it.
@@ -179,22 +205,45 @@ typedef struct spwave_tracer {
                  uintptr_t high, int64_t segment);
 } spwave_tracer;
 
-enum spwave_loop_flag {
-  SPWAVE_MAY_ABANDON = 1,     ///< The executor may call spwave_abandon.
-  SPWAVE_SETS_ERRNO = 2,      ///< The executor may call spwave_note_errno.
-  SPWAVE_SUMMARISED = 4,      ///< Inspection need not visit every address.
-  SPWAVE_UNLINKED = 8,        ///< Has dependences only if its arrays overlap.
-  SPWAVE_TILED = 16,          ///< spwave_loop_info::tiling is there.
-  SPWAVE_WRITES_NOTHING = 32, ///< And has no exits: only its start is checked.
-  SPWAVE_MAY_NOT_END = 64, ///< An iteration repeats until a number converges.
+//===-- Executors ---------------------------------------------------------===//
+
+typedef struct spwave_worker spwave_worker;
+
+/// Iterations for one thread to run in the order given. There may be none.
+typedef struct spwave_task {
+  const uint32_t *begin, *end;
+} spwave_task;
+
+enum spwave_executor_kind {
+  SPWAVE_IN_PLACE, ///< Runs on the processor, with the arrays where they are.
 };
 
-/// One thread's stand-in for the `bytes` bytes at address `original`.
-typedef struct spwave_scratch {
-  void *copy;
-  uintptr_t original;
-  uint64_t bytes;
-} spwave_scratch;
+/// One way to run a loop's iterations. The runtime chooses among a loop's.
+typedef struct spwave_executor {
+  uint64_t kind; ///< A spwave_executor_kind.
+  /// Runs one thread's tasks. It keeps nothing from one to the next, so that it
+  /// can return for a signal's sake and be called again.
+  void (*run)(const spwave_call *call, spwave_worker *worker);
+} spwave_executor;
+
+/// Marks the previous task done and waits until the next may start. Returns
+/// null when the executor is to return.
+SPWAVE_EXPORT const spwave_task *spwave_next_task(spwave_worker *worker);
+/// One for each SPWAVE_SCRATCH or SPWAVE_PRIVATE access, in order.
+SPWAVE_EXPORT const spwave_scratch *spwave_get_scratch(spwave_worker *worker);
+/// The window on a histogram that a tile is to update.
+SPWAVE_EXPORT spwave_scratch *
+spwave_get_histogram(spwave_worker *worker, uint64_t tile, uint32_t array);
+/// Moves a window's contents to where it covers the bin at `address` too.
+/// Returns zero if it cannot.
+SPWAVE_EXPORT int spwave_widen(spwave_scratch *window, uintptr_t address);
+/// Takes the nonzero errno that an iteration left, and clears it. Any number
+/// that ascends in serial order may stand for the iteration.
+SPWAVE_EXPORT void spwave_note_errno(spwave_worker *worker, uint64_t iteration);
+/// Gives up the call. The thread then returns from the executor.
+SPWAVE_EXPORT void spwave_roll_back(spwave_worker *worker);
+
+//===-- Tiled loops -------------------------------------------------------===//
 
 /// How the integers of a histogram are updated.
 enum spwave_operation {
@@ -215,10 +264,10 @@ typedef struct spwave_fill {
 } spwave_fill;
 
 /// What a call of an affine nest needs. Each member starts as zero.
-typedef struct spwave_measures {
+typedef struct spwave_nest_shape {
   uint64_t steps; ///< The most in any row.
   uint64_t log_bytes;
-} spwave_measures;
+} spwave_nest_shape;
 
 /// What is known of a tiled loop at compile time.
 typedef struct spwave_tiling {
@@ -230,21 +279,33 @@ typedef struct spwave_tiling {
   uint32_t row_lanes, column_lanes;
   uint32_t row_bytes; ///< Nonzero if rows can be suspended.
   uint32_t partial_bytes;
-  uint32_t num_bins; ///< Arrays that are histograms, or one of cursors.
+  uint32_t num_histograms; ///< An array of cursors counts as one.
   uint32_t bin_bytes, bin_operation;
   int32_t cursor_step; ///< 1 or -1 if the bins are cursors, else 0.
   uint32_t num_fills;
   const spwave_fill *fills;
   /// Finds the extent of each access, or returns zero if the subscripts are not
-  /// as the compiler assumed. If this is null, `survey` finds the extents, and
-  /// has one tally for its whole range.
-  uint32_t (*measure)(const spwave_call *call, spwave_range *extents,
-                      spwave_measures *measures);
+  /// as the compiler assumed. If this is null, the direct inspector finds the
+  /// extents, and has one tally for its whole range.
+  uint32_t (*bound)(const spwave_call *call, spwave_range *extents,
+                    spwave_nest_shape *shape);
   /// Counts in `window` how often iterations [begin, end) move each cursor.
   /// Returns zero if it cannot.
   uint32_t (*count)(const spwave_call *call, spwave_scratch *window,
                     uint64_t begin, uint64_t end);
 } spwave_tiling;
+
+//===-- Loops -------------------------------------------------------------===//
+
+enum spwave_loop_flag {
+  SPWAVE_MAY_ROLL_BACK = 1,   ///< The executor may call spwave_roll_back.
+  SPWAVE_SETS_ERRNO = 2,      ///< The executor may call spwave_note_errno.
+  SPWAVE_SUMMARISED = 4,      ///< Inspection need not visit every address.
+  SPWAVE_INDEPENDENT = 8,     ///< Has dependences only if its arrays overlap.
+  SPWAVE_TILED = 16,          ///< spwave_loop_info::tiling is there.
+  SPWAVE_WRITES_NOTHING = 32, ///< And has no exits: only its start is checked.
+  SPWAVE_MAY_NOT_END = 64, ///< An iteration repeats until a number converges.
+};
 
 /// A function that the executor has inlined, and of which the linker keeps any
 /// one file's copy. That file may have been compiled with other flags.
@@ -254,52 +315,43 @@ typedef struct spwave_helper {
   uint64_t stamp;
 } spwave_helper;
 
-typedef struct spwave_worker spwave_worker;
-
-enum spwave_executor_kind {
-  SPWAVE_IN_PLACE, ///< Runs on the processor, with the arrays where they are.
-};
-
-/// One way to run a loop's iterations. The runtime chooses among a loop's.
-typedef struct spwave_executor {
-  uint64_t kind; ///< A spwave_executor_kind.
-  /// Runs one thread's tasks. It keeps nothing from one to the next, so that it
-  /// can return for a signal's sake and be called again.
-  void (*run)(const spwave_call *call, spwave_worker *worker);
-} spwave_executor;
-
 /// What is known of a loop at compile time.
 typedef struct spwave_loop_info {
+  // Every version starts with these three.
   uint32_t abi_version;
   uint32_t flags; ///< A set of spwave_loop_flag.
+  const char *function;
+
+  const char *file;
   uint32_t line;
   uint32_t copy; ///< Tells apart the loops of one function that share a line.
-  uint32_t num_accesses;
-  uint32_t num_in_place;
-  uint32_t num_scalars;
-  uint32_t num_recurrences;
-  uint64_t record_bytes;
-  const char *function;
-  const char *file;
+
+  // What it touches.
   const spwave_access *accesses;
   const spwave_array_pair *in_place;
-  const char *const *properties; ///< What `survey` verifies, in words.
-  /// Records where the accesses of iterations [begin, end) fall, and returns a
-  /// spwave_verdict. Writes no program memory and never faults.
-  uint32_t (*survey)(const spwave_call *call, spwave_survey *survey,
-                     uint64_t begin, uint64_t end);
-  /// Reports each wanted access of one iteration. May be called only after the
-  /// whole loop has been inspected.
+  uint32_t num_accesses, num_in_place, num_scalars, num_recurrences;
+
+  // How it is inspected.
+  const char *const *properties; ///< What `inspect` verifies, in words.
+  /// The direct inspector. Records where the accesses of iterations [begin,
+  /// end) fall, and returns a spwave_verdict. Writes no program memory and
+  /// never faults.
+  uint32_t (*inspect)(const spwave_call *call, spwave_inspection *findings,
+                      uint64_t begin, uint64_t end);
+  /// The traced inspector. Reports each wanted access of one iteration. May be
+  /// called only after the whole loop has been inspected.
   void (*trace)(const spwave_call *call, spwave_tracer *tracer,
                 uint64_t iteration);
-  /// Advances the state in `env` to the last iteration, once the executor has
-  /// run the others.
-  void (*resume)(const spwave_call *call);
+
+  // How it is run.
   const spwave_tiling *tiling;
   const spwave_executor *executors; ///< One of them is SPWAVE_IN_PLACE.
-  uint64_t num_executors;
   const spwave_helper *helpers;
-  uint64_t num_helpers;
+  uint32_t num_executors, num_helpers;
+  uint64_t record_bytes;
+  /// The serial epilogue. Advances the state in `env` to the last iteration,
+  /// once the executor has run the others.
+  void (*resume)(const spwave_call *call);
 } spwave_loop_info;
 
 /// A loop's static, writable descriptor.
@@ -308,11 +360,6 @@ typedef struct spwave_loop {
   void *state;        ///< Initially null. The runtime's own.
   const spwave_loop_info *info;
 } spwave_loop;
-
-/// Iterations for one thread to run in the order given. There may be none.
-typedef struct spwave_task {
-  const uint32_t *begin, *end;
-} spwave_task;
 
 /// Returns nonzero if the executor has run, and `resume` after it. Otherwise
 /// memory is as it was.
@@ -324,36 +371,7 @@ SPWAVE_EXPORT void spwave_leave(spwave_call *call);
 SPWAVE_EXPORT int spwave_can_load(spwave_loop *loop, const void *address,
                                   uint64_t bytes);
 
-/// Marks the previous task done and waits until the next may start. Returns
-/// null when the executor is to return.
-SPWAVE_EXPORT const spwave_task *spwave_next_task(spwave_worker *worker);
-/// One for each SPWAVE_SCRATCH or SPWAVE_PRIVATE access, in order.
-SPWAVE_EXPORT const spwave_scratch *spwave_get_scratch(spwave_worker *worker);
-/// The window on an array of bins that a tile is to update.
-SPWAVE_EXPORT spwave_scratch *spwave_get_bins(spwave_worker *worker,
-                                              uint64_t tile, uint32_t array);
-/// Moves a window's contents to where it covers the bin at `address` too.
-/// Returns zero if it cannot.
-SPWAVE_EXPORT int spwave_widen(spwave_scratch *window, uintptr_t address);
-/// Takes the nonzero errno that an iteration left, and clears it. Any number
-/// that ascends in serial order may stand for the iteration.
-SPWAVE_EXPORT void spwave_note_errno(spwave_worker *worker, uint64_t iteration);
-/// Gives up the call. The thread then returns from the executor.
-SPWAVE_EXPORT void spwave_abandon(spwave_worker *worker);
-
-/// Notes that an access touched addresses in [low, high), if there are any.
-SPWAVE_EXPORT void spwave_record(spwave_survey *survey, uint32_t access,
-                                 uintptr_t low, uintptr_t high);
-/// Records an access's hull, makes that [low, high) and moves its window there.
-/// Returns zero if it cannot.
-SPWAVE_EXPORT int spwave_admit(spwave_survey *survey, uint32_t access,
-                               uintptr_t low, uintptr_t high);
-/// Adds [low, high) to an access's hull, after spwave_admit if it is not within
-/// the window. Returns zero if that fails.
-SPWAVE_EXPORT int spwave_extend(spwave_survey *survey, uint32_t access,
-                                uintptr_t low, uintptr_t high);
-/// Enlarges spwave_survey::links. Returns zero if it cannot.
-SPWAVE_EXPORT int spwave_grow_links(spwave_survey *survey);
+//===-- The rest of the program -------------------------------------------===//
 
 // These serve spwave_fix, spwave_unfix and spwave_release_schedules.
 SPWAVE_EXPORT void spwave_begin_promise(const void *start, uint64_t bytes,

@@ -23,10 +23,10 @@ static constexpr uint32_t TasksPerThread = 2000;
 ModelCosts spwave::bench::modelCosts() {
   // Two equal iterations that both follow a first. One thread takes one task,
   // and two threads take two tasks and a signal.
-  const int32_t Links[] = {-1, -2};
+  const int32_t Edges[] = {-1, -2};
   const spwave_tally Tallies[] = {{0, 1}, {1, 1'000'000}, {2, 1'000'000}};
   Graph Fork(3);
-  Fork.setBlock(0, Links, Tallies);
+  Fork.setBlock(0, Edges, Tallies);
   ChunkGraph Chunks(Fork, /*MaxWork=*/1);
   uint64_t Task =
       growTasks(Chunks, 1, {1, Chunks.totalWork(), false}).Makespan -

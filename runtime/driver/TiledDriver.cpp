@@ -31,9 +31,9 @@ static constexpr unsigned ScrambledCopies = 5;
 /// Keeps sums and products of tile bounds within 64 bits.
 static constexpr uint64_t MaxSide = uint64_t{1} << 40;
 
-static Extents measure(const Call &C, spwave_measures &Sizes) {
+static Extents boundNest(const Call &C, spwave_nest_shape &Sizes) {
   std::vector<spwave_range> Found(C.Info.num_accesses);
-  if (!C.tiling().measure(&C.Args, Found.data(), &Sizes))
+  if (!C.tiling().bound(&C.Args, Found.data(), &Sizes))
     throw GiveUp(SerialReason::Subscripts);
   Extents Result = {std::vector<RangeList>(Found.size())};
   for (size_t A = 0; A < Found.size(); ++A) {
@@ -50,9 +50,9 @@ static Extents measure(const Call &C, spwave_measures &Sizes) {
 }
 
 static Extents findExtents(const Call &C, unsigned Threads,
-                           spwave_measures &Sizes) {
-  if (C.tiling().measure)
-    return measure(C, Sizes);
+                           spwave_nest_shape &Sizes) {
+  if (C.tiling().bound)
+    return boundNest(C, Sizes);
   // A loop that writes nothing needs only its first values checked.
   if (C.has(SPWAVE_WRITES_NOTHING))
     return {inspectExtents(C, 1, 1).Touched};
@@ -89,7 +89,7 @@ static Assignment assignTiles(const Call &C, ScheduleSetting Setting,
   if (Shape.Rows == 0 || (Auto && Threads == 1 && !HasLanes))
     throw GiveUp(SerialReason::TooNarrow);
 
-  spwave_measures Sizes = {};
+  spwave_nest_shape Sizes = {};
   Extents Found = findExtents(C, Threads, Sizes);
   Shape.Steps = std::max<uint64_t>(Sizes.steps, 1);
   C.Args.log_bytes = Sizes.log_bytes;
@@ -117,11 +117,11 @@ static Assignment assignTiles(const Call &C, ScheduleSetting Setting,
   Assignment Job = {Ranges,
                     std::make_shared<Schedule>(Grid.schedule(Setting, Threads)),
                     Grid.tiles(), Grid.tilesPerBand()};
-  if (Info.num_bins) {
+  if (Info.num_histograms) {
     RangeList InUse = addressesInUse(C, *Ranges);
     Job.Copies = std::make_unique<Histograms>(
-        BinType{Info.bin_bytes, Info.bin_operation}, Info.num_bins, Copies,
-        bytesForHistograms(Setting.Kind, Shape.Work), InUse);
+        BinType{Info.bin_bytes, Info.bin_operation}, Info.num_histograms,
+        Copies, bytesForHistograms(Setting.Kind, Shape.Work), InUse);
     if (Info.cursor_step)
       Job.Filled =
           countCursors(C, Job.Tiles, Job.TilesPerBand, InUse, *Job.Copies);
@@ -157,7 +157,7 @@ private:
   void learn(const Call &C, const Ticket &Receipt, Nanoseconds Time,
              unsigned TeamSize, Guard &) override {
     if (Receipt.Attempted) {
-      if (!TeamSize && C.tiling().num_bins)
+      if (!TeamSize && C.tiling().num_histograms)
         Policy.useFewerThreads(Receipt.Threads);
       Policy.observeAttempt(C.size(), Time, /*Succeeded=*/TeamSize != 0);
     } else if (Receipt.isPlainSerial()) {

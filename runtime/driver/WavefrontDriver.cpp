@@ -216,7 +216,7 @@ Decision WavefrontDriver::schedule(const Call &C, const EntryPtr &Entry,
 }
 
 static InspectionForm formOf(const Call &C) {
-  return C.has(SPWAVE_UNLINKED)     ? InspectionForm::Extents
+  return C.has(SPWAVE_INDEPENDENT)  ? InspectionForm::Extents
          : C.has(SPWAVE_SUMMARISED) ? InspectionForm::Summarised
                                     : InspectionForm::Traced;
 }

@@ -70,7 +70,7 @@ Execution::Execution(const Call &C, Assignment TheJob, Workspace Memory,
       Environment(From.Environment), Everything{0, Plan.Size, 0, 0, 0},
       Counters(Plan.threads()), Workers(Plan.threads()) {
   assert(C.executor(Job.Executor) && "the loop has no such executor");
-  if (C.has(SPWAVE_MAY_ABANDON))
+  if (C.has(SPWAVE_MAY_ROLL_BACK))
     Undo.emplace(C, *Job.Ranges);
   // Each thread has its own errno, and the runtime clears and restores it.
   if (Job.Ranges->touches(C, &errno, sizeof errno))
@@ -160,9 +160,9 @@ bool Execution::run(unsigned MaxThreads) noexcept {
   if (!std::exchange(Resumed, true))
     GrantedThreads = Granted;
   // A handler may use elements that have been written ahead of an exit.
-  if (Stopping && runsAhead() && !Abandoned.exchange(true))
+  if (Stopping && runsAhead() && !RolledBack.exchange(true))
     Interrupted = true;
-  return Abandoned || !Stopping;
+  return RolledBack || !Stopping;
 }
 
 void Execution::work(unsigned Thread, unsigned TeamSize) {
@@ -276,8 +276,8 @@ const spwave_task *Execution::nextTask(spwave_worker &Worker) {
   return &Worker.Current;
 }
 
-spwave_scratch *Execution::bins(spwave_worker &Worker, uint64_t Tile,
-                                uint32_t Array) {
+spwave_scratch *Execution::histogram(spwave_worker &Worker, uint64_t Tile,
+                                     uint32_t Array) {
   // One thread alone can take turns with several copies.
   uint64_t Copy = C.tiling().cursor_step ? Tile / Job.TilesPerBand
                   : Plan.threads() == 1  ? Tile % Job.Copies->copies()
@@ -285,7 +285,7 @@ spwave_scratch *Execution::bins(spwave_worker &Worker, uint64_t Tile,
   return &Job.Copies->window(Copy, Array);
 }
 
-void Execution::abandon() { Abandoned = Stopping = true; }
+void Execution::rollBack() { RolledBack = Stopping = true; }
 
 static bool aliasEachOther(const RangeList &Addresses) {
   PageAliases Used;
@@ -298,10 +298,10 @@ SerialReason Execution::judge() const noexcept {
   if (Interrupted)
     return SerialReason::Interrupted;
   if (!Job.Copies)
-    return Abandoned ? SerialReason::Abandoned : SerialReason::None;
+    return RolledBack ? SerialReason::RolledBack : SerialReason::None;
   const Histograms &Copies = *Job.Copies;
   return reasonOfFailure([&] {
-    if (Abandoned)
+    if (RolledBack)
       throw GiveUp(Copies.metAlias() ? SerialReason::Aliased
                                      : SerialReason::HistogramRefused);
     // Threads would race to merge a bin that has two addresses.
@@ -342,9 +342,9 @@ const spwave_scratch *spwave_get_scratch(spwave_worker *Worker) {
   return Worker->Scratch.data();
 }
 
-spwave_scratch *spwave_get_bins(spwave_worker *Worker, uint64_t Tile,
-                                uint32_t Array) {
-  return Worker->Parent->bins(*Worker, Tile, Array);
+spwave_scratch *spwave_get_histogram(spwave_worker *Worker, uint64_t Tile,
+                                     uint32_t Array) {
+  return Worker->Parent->histogram(*Worker, Tile, Array);
 }
 
 void spwave_note_errno(spwave_worker *Worker, uint64_t Iteration) {
@@ -353,4 +353,4 @@ void spwave_note_errno(spwave_worker *Worker, uint64_t Iteration) {
     Worker->LastErrno = {Iteration + 1, Value};
 }
 
-void spwave_abandon(spwave_worker *Worker) { Worker->Parent->abandon(); }
+void spwave_roll_back(spwave_worker *Worker) { Worker->Parent->rollBack(); }

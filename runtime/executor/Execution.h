@@ -84,8 +84,9 @@ public:
   bool run(unsigned MaxThreads) noexcept;
 
   const spwave_task *nextTask(spwave_worker &Worker);
-  spwave_scratch *bins(spwave_worker &Worker, uint64_t Tile, uint32_t Array);
-  void abandon();
+  spwave_scratch *histogram(spwave_worker &Worker, uint64_t Tile,
+                            uint32_t Array);
+  void rollBack();
 
   /// Leaves memory and \p To as the serial loop would have them at its last
   /// iteration. If the run cannot be kept, leaves them as they were before it
@@ -123,8 +124,8 @@ private:
   unsigned GrantedThreads = 0;
   std::atomic<FloatState::FlagSet> Raised = 0;
   bool Resumed = false, Interrupted = false;
-  std::atomic<bool> Abandoned = false;
-  std::atomic<bool> Stopping = false; ///< Abandoned or interrupted.
+  std::atomic<bool> RolledBack = false;
+  std::atomic<bool> Stopping = false; ///< RolledBack or interrupted.
 };
 
 } // namespace spwave::rt

@@ -37,12 +37,12 @@ void Graph::setBlock(size_t Block, const int32_t *Edges,
                      const spwave_tally *Tallies) {
   std::span All(Tallies, blockEnd(Block) - blockBegin(Block));
   auto Data = std::make_unique_for_overwrite<int32_t[]>(NumFields * All.size() +
-                                                        All.back().links);
+                                                        All.back().edges);
   int32_t *Latest = nullptr, *End = Data.get();
   std::span<const int32_t> Own(Edges, size_t{0});
   for (spwave_tally Tally : All) {
     std::span Before = Own;
-    Own = {Before.data() + Before.size(), Edges + Tally.links};
+    Own = {Before.data() + Before.size(), Edges + Tally.edges};
     auto Cost = static_cast<int32_t>(Tally.work);
     if (Latest && Latest[Work] == Cost && std::ranges::equal(Own, Before)) {
       ++Latest[Length];

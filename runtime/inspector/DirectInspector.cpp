@@ -34,11 +34,11 @@ static std::vector<RangeSet> emptyRangeSets(const Call &C) {
 
 namespace {
 /// One thread's side of an inspection.
-class DirectInspector : public spwave_survey, public CallbackTarget {
+class DirectInspector : public spwave_inspection, public CallbackTarget {
 public:
   /// \p ProbeBytes is how much memory is probed at a time.
   DirectInspector(const Call &C, uintptr_t ProbeBytes)
-      : spwave_survey{}, C(C), ProbeBytes(ProbeBytes),
+      : spwave_inspection{}, C(C), ProbeBytes(ProbeBytes),
         Touched(emptyRangeSets(C)), Probed(Touched.size()),
         Windows(Touched.size()), Hulls(Touched.size()),
         Tallies(Graph::BlockSize) {
@@ -145,8 +145,8 @@ void DirectInspector::growEdges() {
   if (Edges.size() >= MaxBlockEdges)
     throw GiveUp(SerialReason::OverLimit);
   Edges.resize(std::max<size_t>(2 * Edges.size(), Graph::BlockSize));
-  links = Edges.data();
-  link_capacity = Edges.size();
+  edges = Edges.data();
+  edge_capacity = Edges.size();
 }
 
 uint64_t DirectInspector::inspectBlock(uint32_t Begin, uint32_t End,
@@ -155,10 +155,10 @@ uint64_t DirectInspector::inspectBlock(uint32_t Begin, uint32_t End,
   uint64_t Allowed = std::min<uint64_t>(MaxBlockSteps, Due.check());
   steps_left = Allowed;
   std::ranges::fill(Hulls, spwave_range{INT64_MAX, uintptr_t{1} << 63});
-  uint32_t Verdict = C.Info.survey(&C.Args, this, Begin, End);
+  uint32_t Verdict = C.Info.inspect(&C.Args, this, Begin, End);
   rethrowFailure();
   switch (Verdict) {
-  case SPWAVE_SURVEYED:
+  case SPWAVE_INSPECTED:
     for (uint32_t Access = 0; Access < Hulls.size(); ++Access)
       recordAny(Access, Hulls[Access]);
     return Allowed - steps_left + (End - Begin);
@@ -200,7 +200,7 @@ DirectInspection spwave::rt::inspectDirectly(const Call &C, Deadline Due) {
         for (size_t B = First; B < std::min(First + Batch, Blocks) && !Failed;
              ++B) {
           Mine.inspectBlock(Graph::blockBegin(B), Table.blockEnd(B), Due);
-          Table.setBlock(B, Mine.links, Mine.tallies);
+          Table.setBlock(B, Mine.edges, Mine.tallies);
         }
     } catch (...) {
       Failed = true;
@@ -255,9 +255,9 @@ InspectionSample spwave::rt::sampleInspection(const Call &C) {
   for (uint64_t Place = 1; Place <= Places; ++Place) {
     uint64_t Begin = Place * Spacing - (Spacing + Length) / 2;
     Total.Steps += Sampler.inspectBlock(Begin, Begin + Length);
-    const int32_t *First = Sampler.links;
+    const int32_t *First = Sampler.edges;
     for (spwave_tally Tally : std::span(Sampler.tallies, Length)) {
-      const int32_t *End = Sampler.links + Tally.links;
+      const int32_t *End = Sampler.edges + Tally.edges;
       auto IsNear = [&](int32_t Distance) {
         return std::cmp_less_equal(std::abs(Distance),
                                    nearDistance(Tally.work + 1));
@@ -272,31 +272,31 @@ InspectionSample spwave::rt::sampleInspection(const Call &C) {
   return Total;
 }
 
-void spwave_record(spwave_survey *Survey, uint32_t Access, uintptr_t Low,
+void spwave_record(spwave_inspection *Findings, uint32_t Access, uintptr_t Low,
                    uintptr_t High) {
-  auto &S = static_cast<DirectInspector &>(*Survey);
+  auto &S = static_cast<DirectInspector &>(*Findings);
   S.attempt([&] { S.recordAny(Access, {Low, High}); });
 }
 
-int spwave_admit(spwave_survey *Survey, uint32_t Access, uintptr_t Low,
+int spwave_admit(spwave_inspection *Findings, uint32_t Access, uintptr_t Low,
                  uintptr_t High) {
-  auto &S = static_cast<DirectInspector &>(*Survey);
+  auto &S = static_cast<DirectInspector &>(*Findings);
   return S.attempt([&] { S.admit(Access, {Low, High}); });
 }
 
-int spwave_extend(spwave_survey *Survey, uint32_t Access, uintptr_t Low,
+int spwave_extend(spwave_inspection *Findings, uint32_t Access, uintptr_t Low,
                   uintptr_t High) {
-  const spwave_range &Window = Survey->windows[Access];
+  const spwave_range &Window = Findings->windows[Access];
   bool Within = Window.low <= Low && Low < Window.high && High <= Window.high;
-  if (!Within && !spwave_admit(Survey, Access, Low, High))
+  if (!Within && !spwave_admit(Findings, Access, Low, High))
     return 0;
-  spwave_range &Hull = Survey->hulls[Access];
+  spwave_range &Hull = Findings->hulls[Access];
   Hull.low = std::min<intptr_t>(Hull.low, Low);
   Hull.high = std::max<intptr_t>(Hull.high, High);
   return 1;
 }
 
-int spwave_grow_links(spwave_survey *Survey) {
-  auto &S = static_cast<DirectInspector &>(*Survey);
+int spwave_grow_edges(spwave_inspection *Findings) {
+  auto &S = static_cast<DirectInspector &>(*Findings);
   return S.attempt([&] { S.growEdges(); });
 }

@@ -5,7 +5,7 @@
 //===----------------------------------------------------------------------===//
 ///
 /// \file
-/// Runs spwave_loop_info::survey over all iterations, in parallel. It finds
+/// Runs spwave_loop_info::inspect over all iterations, in parallel. It finds
 /// where each access falls and, unless the loop is traced, the edges too.
 ///
 //===----------------------------------------------------------------------===//

@@ -35,7 +35,7 @@ chooseTraceModes(const Call &C, const Layout &Overlaps, bool Refuted) {
     if (Overlapping.contains(Access.array))
       return TraceAddresses;
     if (!Written.contains(Access.array) ||
-        (!Refuted && (Access.flags & SPWAVE_LINKED)))
+        (!Refuted && (Access.flags & SPWAVE_DIRECT)))
       return TraceNothing;
     return !Refuted && (Access.flags & SPWAVE_SEGMENTED) ? TraceSegments
                                                          : TraceAddresses;

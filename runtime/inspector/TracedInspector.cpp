@@ -152,12 +152,12 @@ void Tracer::traceBlock(Graph &Table, size_t Block) {
       CellsSinceCheck = 0;
       Due.check();
     }
-    Tallies[I].links = Edges.size() - FirstOwnEdge;
+    Tallies[I].edges = Edges.size() - FirstOwnEdge;
   }
   if (Reverse)
     std::ranges::reverse(Edges);
   for (uint32_t I = 1; I < Count; ++I)
-    Tallies[I].links += Tallies[I - 1].links;
+    Tallies[I].edges += Tallies[I - 1].edges;
   Table.setBlock(Block, Edges.data(), Tallies.data());
 }
 

@@ -52,7 +52,7 @@ const char *spwave::rt::describe(SerialReason Reason) {
     return "a work array is not clean on entry, or is not left so";
   case SerialReason::TouchesErrno:
     return "the addresses that the loop may use include errno's";
-  case SerialReason::Abandoned:
+  case SerialReason::RolledBack:
     return "an iteration left the loop early or left a work array dirty, so "
            "the parallel run was undone";
   case SerialReason::Overlap:

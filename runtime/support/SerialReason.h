@@ -36,7 +36,7 @@ enum class SerialReason : uint8_t {
   Overflow,
   ScratchInUse,
   TouchesErrno,
-  Abandoned,
+  RolledBack,
   Overlap,
   Subscripts,
   TooNarrow,

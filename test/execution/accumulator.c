@@ -1,4 +1,4 @@
-// Gustavson's product keeps a row in a dense accumulator. The survey verifies,
+// Gustavson's product keeps a row in a dense accumulator. The inspector verifies,
 // once for each pattern, that a row resets all that it has filled.
 //
 // RUN: %build-both

@@ -1,4 +1,4 @@
-// A survey with many index arrays has the runtime keep their hulls. An edit at
+// A inspector with many index arrays has the runtime keep their hulls. An edit at
 // the far end of the last of them still has to be seen.
 //
 // RUN: %build-both

@@ -3,7 +3,7 @@
 //
 // RUN: %build-both
 // RUN: %measure p2p 16 iterations steps undo-log | FileCheck %s -DLAST=undo-log
-// RUN: %measure p2p 640 block-links graph trace | FileCheck %s -DLAST=trace
+// RUN: %measure p2p 640 block-edges graph trace | FileCheck %s -DLAST=trace
 // CHECK-COUNT-2: : the loop is too large or too scattered to inspect
 // CHECK-NEXT:    [[LAST]]: the loop is too large or too scattered to inspect
 //
@@ -75,7 +75,7 @@ __attribute__((optnone)) int main(int argc, char **argv) {
     rows(N, lengths(3), from, b, x);
   if (CASE("steps"))
     rows(N, lengths(1L << 31), vast(sizeof(int) << 31), b, x);
-  if (CASE("block-links"))
+  if (CASE("block-edges"))
     rows(1024, lengths(70000), keys(70000, 1024), b, x);
   if (CASE("graph"))
     rows(N, lengths(20000), keys(20000, N), b, x);

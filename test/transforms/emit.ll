@@ -14,11 +14,11 @@
 ; DUMP: *** SpWave after emit: loop in follow ***
 ; DUMP: define void @follow(
 ; DUMP: define internal void @follow.spwave.executor(
-; DUMP: define internal i32 @follow.spwave.survey(
+; DUMP: define internal i32 @follow.spwave.inspect(
 ; DUMP: define internal void @follow.spwave.trace(
 ; DUMP: define internal void @follow.spwave.resume(
 
-; CHECK: @spwave.info = {{.*}} { i32 5, {{.*}} ptr @follow.spwave.survey, ptr @follow.spwave.trace, ptr @follow.spwave.resume, ptr null, ptr @spwave.executors, i64 1
+; CHECK: @spwave.info = {{.*}} { i32 6, {{.*}} ptr @follow.spwave.inspect, ptr @follow.spwave.trace, ptr null, ptr @spwave.executors, {{.*}} ptr @follow.spwave.resume }
 ; CHECK: @spwave.loop = internal global {{.*}} { i64 1, ptr null, ptr @spwave.info }
 
 ; A short loop pays one comparison.

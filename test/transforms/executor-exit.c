@@ -7,7 +7,7 @@
 // CHECK:         br i1 [[ZERO]], label %rollback
 // CHECK:         fdiv double
 // CHECK:       rollback:
-// CHECK-NEXT:    call void @spwave_abandon(
+// CHECK-NEXT:    call void @spwave_roll_back(
 int divide(int n, const int *from, double *x) {
   for (int i = 0; i < n; i++) {
     if (x[from[i]] == 0)

@@ -7,7 +7,7 @@
 // CHECK:         [[SCRATCH:%.+]] = {{.*}}call ptr @spwave_get_scratch(
 // CHECK:         [[COPY:%.+]] = load ptr, ptr [[SCRATCH]]
 // CHECK:         getelementptr {{.*}}ptr [[COPY]]
-// CHECK:         call void @spwave_abandon(
+// CHECK:         call void @spwave_roll_back(
 void gather(int n, const int *rowptr, const int *col, double *work, double *x) {
   for (int i = 0; i < n; i++) {
     for (int j = rowptr[i]; j < rowptr[i + 1]; j++)

@@ -3,11 +3,11 @@
 // RUN: %clang -O1 -S -emit-llvm %s -o %t.ll
 // RUN: %opt -passes=spwave -S %t.ll | FileCheck %s --implicit-check-not=define
 
-// CHECK: @spwave.info = {{.*}} ptr @add.spwave.survey, ptr @add.spwave.trace, ptr @add.spwave.resume,
-// CHECK: @spwave.info.{{.*}} ptr @add.spwave.survey, ptr @add.spwave.trace, ptr @subtract.spwave.resume,
-// CHECK: @spwave.info.{{.*}} ptr @shifted.spwave.survey, ptr @shifted.spwave.trace,
-// CHECK: @spwave.info.{{.*}} ptr @wide.spwave.survey, ptr @wide.spwave.trace,
-// CHECK: @spwave.info.{{.*}} ptr @for_avx.spwave.survey, ptr @for_avx.spwave.trace,
+// CHECK: @spwave.info = {{.*}} ptr @add.spwave.inspect, ptr @add.spwave.trace, {{.*}} ptr @add.spwave.resume }
+// CHECK: @spwave.info.{{.*}} ptr @add.spwave.inspect, ptr @add.spwave.trace, {{.*}} ptr @subtract.spwave.resume }
+// CHECK: @spwave.info.{{.*}} ptr @shifted.spwave.inspect, ptr @shifted.spwave.trace,
+// CHECK: @spwave.info.{{.*}} ptr @wide.spwave.inspect, ptr @wide.spwave.trace,
+// CHECK: @spwave.info.{{.*}} ptr @for_avx.spwave.inspect, ptr @for_avx.spwave.trace,
 // CHECK-COUNT-23: define
 
 void add(int n, const int *from, double *x) {

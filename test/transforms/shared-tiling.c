@@ -1,11 +1,11 @@
-// Tiled loops share the measures and counts that come out the same.
+// Tiled loops share the bounds and counts that come out the same.
 //
 // RUN: %clang -O1 -S -emit-llvm %s -o %t.ll
 // RUN: %opt -passes=spwave -S %t.ll | FileCheck %s
 
-// CHECK: @spwave.tiling = {{.*}} ptr @add.spwave.measure, ptr null }
-// CHECK: @spwave.tiling.{{.*}} ptr @add.spwave.measure, ptr null }
-// CHECK: @spwave.tiling.{{.*}} ptr @strided.spwave.measure, ptr null }
+// CHECK: @spwave.tiling = {{.*}} ptr @add.spwave.bound, ptr null }
+// CHECK: @spwave.tiling.{{.*}} ptr @add.spwave.bound, ptr null }
+// CHECK: @spwave.tiling.{{.*}} ptr @strided.spwave.bound, ptr null }
 
 void add(int n, const double *x, double *y) {
   for (int i = 0; i < n; i++)

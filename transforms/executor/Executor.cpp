@@ -44,11 +44,11 @@ static void emitIteration(IRBuilderBase &B, const Plan &P,
 static void emitRange(IRBuilderBase &B, const Plan &P,
                       const TileContext &Context, SmallVector<Value *> Extra) {
   for (auto [Index, Base] : enumerate(P.basesOf(ArrayPlan::Histogram))) {
-    HistogramWindow Window =
-        HistogramWindow::open(B,
-                              SPWAVE_CALL(B, spwave_get_bins, Context.Worker,
-                                          Context.Number, B.getInt32(Index)),
-                              Context.Inputs.base(Base));
+    HistogramWindow Window = HistogramWindow::open(
+        B,
+        SPWAVE_CALL(B, spwave_get_histogram, Context.Worker, Context.Number,
+                    B.getInt32(Index)),
+        Context.Inputs.base(Base));
     Extra.append({Window.Shared, Window.Local});
   }
   SmallVector<AllocaInst *> Parts;
@@ -139,7 +139,7 @@ Executor spwave::emitExecutor(Function &Parent, const Plan &P,
   B.GetInsertPoint()->eraseFromParent();
 
   B.SetInsertPoint(BasicBlock::Create(F.getContext(), "rollback", &F));
-  SPWAVE_CALL(B, spwave_abandon, Worker);
+  SPWAVE_CALL(B, spwave_roll_back, Worker);
   B.CreateBr(Done);
   lowerExits(F, B.GetInsertBlock());
   simplify(F);

@@ -108,9 +108,9 @@ Value *SpanEmitter::logBytes(const AffinePlan &P) {
 
 Function *spwave::emitAffineChecks(Function &Parent, const AffinePlan &P) {
   Instruction *Return = beginInspector(
-      Parent, "measure",
-      Signature<decltype(spwave_tiling::measure)>::get(Parent.getContext()),
-      {"call", "extents", "measures"});
+      Parent, "bound",
+      Signature<decltype(spwave_tiling::bound)>::get(Parent.getContext()),
+      {"call", "extents", "shape"});
   IRBuilder<> B(Return);
   Function &F = *Return->getFunction();
   const Nest &N = P.TheNest;
@@ -137,10 +137,10 @@ Function *spwave::emitAffineChecks(Function &Parent, const AffinePlan &P) {
                B.CreateAdd(Base, B.CreateAdd(Own.High, B.getInt64(1))));
   }
   if (N.Cut)
-    SPWAVE_FIELD(spwave_measures, steps)
+    SPWAVE_FIELD(spwave_nest_shape, steps)
         .store(B, F.getArg(2), Spans.trips(N, *N.Cut->Main));
   if (P.Carried.Logged)
-    SPWAVE_FIELD(spwave_measures, log_bytes)
+    SPWAVE_FIELD(spwave_nest_shape, log_bytes)
         .store(B, F.getArg(2), Spans.logBytes(P));
   Return->setOperand(0, B.CreateZExt(Values.holds(), B.getInt32Ty()));
   runPasses(F, "early-cse");

@@ -96,7 +96,7 @@ private:
   const ScratchArray *Audited;
   Function &F;
   bool IsLarge = false;
-  Value *Survey, *Windows, *Tallies, *Iteration = nullptr;
+  Value *Findings, *Windows, *Tallies, *Iteration = nullptr;
   Frame Call;
   Variable Edges, Work, Dirty, Steps;
   std::vector<Hull> Hulls;
@@ -108,18 +108,18 @@ private:
 InspectorEmitter::InspectorEmitter(IRBuilderBase &B, const Plan &P,
                                    const InspectorSlice &S)
     : S(S), Tiled(isa<TiledPlan>(P)), Audited(P.audited()),
-      F(*B.GetInsertBlock()->getParent()), Survey(F.getArg(1)),
-      Windows(SPWAVE_FIELD(spwave_survey, windows).load(B, Survey)),
-      Tallies(SPWAVE_FIELD(spwave_survey, tallies).load(B, Survey)),
+      F(*B.GetInsertBlock()->getParent()), Findings(F.getArg(1)),
+      Windows(SPWAVE_FIELD(spwave_inspection, windows).load(B, Findings)),
+      Tallies(SPWAVE_FIELD(spwave_inspection, tallies).load(B, Findings)),
       Call(P, B, F.getArg(0)), Edges(B, B.getInt64(0), "edges"),
       Work(B, B.getInt64(0), "work"), Dirty(B, B.getInt64(0), "dirty"),
-      Steps(B, SPWAVE_FIELD(spwave_survey, steps_left).load(B, Survey),
+      Steps(B, SPWAVE_FIELD(spwave_inspection, steps_left).load(B, Findings),
             "steps"),
       ExitsEarly(verdict(SPWAVE_EXITS_EARLY, "exits.early")),
       Stopped(verdict(SPWAVE_STOPPED, "stopped")),
       Overflows(verdict(SPWAVE_OVERFLOWS, "overflows")) {
   // In registers a hull needs a PHI in every loop, which is slow to compile.
-  Value *Table = SPWAVE_FIELD(spwave_survey, hulls).load(B, Survey);
+  Value *Table = SPWAVE_FIELD(spwave_inspection, hulls).load(B, Findings);
   for (unsigned Id = 0; Id < S.Accesses.size(); ++Id) {
     if (isInRegisters(Id)) {
       Hulls.push_back({{B, B.getInt64(INT64_MAX), "low"},
@@ -149,7 +149,7 @@ void InspectorEmitter::admit(IRBuilderBase &B, unsigned Id, Value *Low,
       B.CreateICmpUGE(B.CreateSub(Low, First), B.CreateSub(End, First));
   emitRarely(B, B.CreateOr(StartsOutside, B.CreateICmpUGT(High, End)), [&] {
     emitEscape(B,
-               B.CreateIsNull(SPWAVE_CALL(B, spwave_admit, Survey,
+               B.CreateIsNull(SPWAVE_CALL(B, spwave_admit, Findings,
                                           B.getInt32(Id), Low, High)),
                Stopped);
   });
@@ -159,7 +159,7 @@ void InspectorEmitter::note(IRBuilderBase &B, unsigned Id, Value *Low,
                             Value *High) {
   if (IsLarge && isWindowed(Id)) {
     Value *Noted =
-        SPWAVE_CALL(B, spwave_extend, Survey, B.getInt32(Id), Low, High);
+        SPWAVE_CALL(B, spwave_extend, Findings, B.getInt32(Id), Low, High);
     return emitEscape(B, B.CreateIsNull(Noted), Stopped);
   }
   if (isWindowed(Id))
@@ -216,9 +216,11 @@ void InspectorEmitter::lowerEdge(IRBuilderBase &B, Marker &Edge) {
   emitRarely(
       B,
       B.CreateICmpEQ(
-          Count, SPWAVE_FIELD(spwave_survey, link_capacity).load(B, Survey)),
+          Count,
+          SPWAVE_FIELD(spwave_inspection, edge_capacity).load(B, Findings)),
       [&] {
-        emitEscape(B, B.CreateIsNull(SPWAVE_CALL(B, spwave_grow_links, Survey)),
+        emitEscape(B,
+                   B.CreateIsNull(SPWAVE_CALL(B, spwave_grow_edges, Findings)),
                    Stopped);
       });
   Value *Other = Edge.value(0);
@@ -226,8 +228,8 @@ void InspectorEmitter::lowerEdge(IRBuilderBase &B, Marker &Edge) {
       B.CreateTrunc(B.CreateSub(Other, Iteration), B.getInt32Ty(), "distance");
   B.CreateStore(
       Distance,
-      elementOf<int32_t>(B, SPWAVE_FIELD(spwave_survey, links).load(B, Survey),
-                         Count));
+      elementOf<int32_t>(
+          B, SPWAVE_FIELD(spwave_inspection, edges).load(B, Findings), Count));
   Value *Exists = B.CreateICmpULT(Other, Call.trips());
   Edges.add(B, B.CreateZExt(B.CreateAnd(Exists, B.CreateIsNotNull(Distance)),
                             B.getInt64Ty()));
@@ -238,8 +240,8 @@ void InspectorEmitter::lowerCheck(IRBuilderBase &B, Marker &Check) {
   if (Check.id() == Marker::Essential)
     return emitEscape(B, Fails, Overflows);
   emitRarely(B, Fails, [&] {
-    SPWAVE_FIELD(spwave_survey, refuted)
-        .store(B, Survey, B.getInt64(Check.id() + 1));
+    SPWAVE_FIELD(spwave_inspection, refuted)
+        .store(B, Findings, B.getInt64(Check.id() + 1));
   });
 }
 
@@ -297,7 +299,7 @@ void InspectorEmitter::lowerAll(BasicBlock *Tally) {
 /// A shadow of the scratch array has a one for each element that is filled.
 void InspectorEmitter::lowerAudits(IRBuilderBase &Entry) {
   HistogramWindow Shadow = HistogramWindow::open(
-      Entry, SPWAVE_FIELD(spwave_survey, shadow).load(Entry, Survey),
+      Entry, SPWAVE_FIELD(spwave_inspection, shadow).load(Entry, Findings),
       Call.base(Audited->Resets.front()->Base));
   lowerMarkers(F, Marker::Audit, [&](IRBuilderBase &B, Marker &M) {
     Value *Mark = emitBin(B, M.value(0), Shadow, /*MayMiss=*/true);
@@ -314,7 +316,7 @@ void InspectorEmitter::emitTally(IRBuilderBase &B, Value *Index,
   Value *Entry = elementOf<spwave_tally>(B, Tallies, Index);
   Value *Total =
       B.CreateBinaryIntrinsic(Intrinsic::umin, Work.get(B), B.getInt64(Most));
-  SPWAVE_FIELD(spwave_tally, links)
+  SPWAVE_FIELD(spwave_tally, edges)
       .store(B, Entry, B.CreateTrunc(Edges.get(B), B.getInt32Ty()));
   SPWAVE_FIELD(spwave_tally, work)
       .store(B, Entry, B.CreateTrunc(Total, B.getInt32Ty()));
@@ -335,9 +337,9 @@ void InspectorEmitter::run(IRBuilderBase &B) {
     emitTally(B, B.getInt64(0), UINT32_MAX);
   for (size_t Id = 0; Id < Hulls.size(); ++Id)
     if (isInRegisters(Id))
-      SPWAVE_CALL(B, spwave_record, Survey, B.getInt32(Id),
+      SPWAVE_CALL(B, spwave_record, Findings, B.getInt32(Id),
                   Hulls[Id].Low.get(B), Hulls[Id].High.get(B));
-  SPWAVE_FIELD(spwave_survey, steps_left).store(B, Survey, Steps.get(B));
+  SPWAVE_FIELD(spwave_inspection, steps_left).store(B, Findings, Steps.get(B));
   lowerAll(Tally);
   if (Audited) {
     B.SetInsertPoint(F.getEntryBlock().getTerminator());
@@ -354,11 +356,11 @@ void InspectorEmitter::run(IRBuilderBase &B) {
 
 Function *spwave::emitDirectInspector(Function &Parent, const Plan &P,
                                       const InspectorSlice &S) {
-  static_assert(SPWAVE_SURVEYED == 0, "a new function returns zero");
+  static_assert(SPWAVE_INSPECTED == 0, "a new function returns zero");
   IRBuilder<> B(beginInspector(
-      Parent, "survey",
-      Signature<decltype(spwave_loop_info::survey)>::get(Parent.getContext()),
-      {"call", "survey", "begin", "end"}));
+      Parent, "inspect",
+      Signature<decltype(spwave_loop_info::inspect)>::get(Parent.getContext()),
+      {"call", "findings", "begin", "end"}));
   Function *F = B.GetInsertBlock()->getParent();
   InspectorEmitter(B, P, S).run(B);
   return F;

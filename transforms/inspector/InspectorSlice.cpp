@@ -163,7 +163,7 @@ void Slicer::numberRegions() {
       Entry.role = SPWAVE_PROMOTED;
     Entry.array = S.arrayOf(Array->Base);
     Entry.granule = granuleOf(*Of);
-    Entry.flags = (Array->How == ArrayPlan::Direct ? SPWAVE_LINKED : 0) |
+    Entry.flags = (Array->How == ArrayPlan::Direct ? SPWAVE_DIRECT : 0) |
                   (Array->How == ArrayPlan::Segmented ? SPWAVE_SEGMENTED : 0) |
                   (P.Inspector->Apart.contains(Of->At) ? SPWAVE_APART : 0);
     if (const std::optional<ScratchArray> &Scratch = Array->Scratch) {

@@ -11,7 +11,7 @@
 
 namespace spwave {
 
-/// Emits spwave_loop_info::survey. It finds the range of each access, verifies
+/// Emits spwave_loop_info::inspect. It finds the range of each access, verifies
 /// the properties that proofs used, and reports the edges of the simplified
 /// relations. For a loop whose relations are all solved, this is the whole
 /// inspector: the *direct* form of Venkat et al., section II-C.
@@ -24,7 +24,7 @@ llvm::Function *emitDirectInspector(llvm::Function &Parent, const Plan &P,
 llvm::Function *emitTracedInspector(llvm::Function &Parent, const Plan &P,
                                     const InspectorSlice &S);
 
-/// Emits spwave_tiling::measure, which an affine nest has in place of either.
+/// Emits spwave_tiling::bound, which an affine nest has in place of either.
 /// It reads no array and has no loop.
 llvm::Function *emitAffineChecks(llvm::Function &Parent, const AffinePlan &P);
 

@@ -90,11 +90,11 @@ private:
   Fields.set(SPWAVE_FIELD(decltype(Fields)::Built, Member), Value)
 
 static uint32_t flagsOf(const Plan &P) {
-  return (P.MayRollBack ? SPWAVE_MAY_ABANDON : 0) |
+  return (P.MayRollBack ? SPWAVE_MAY_ROLL_BACK : 0) |
          (P.Analysis.setsErrno() ? SPWAVE_SETS_ERRNO : 0) |
          (P.inspection() != ArrayPlan::Traced ? SPWAVE_SUMMARISED : 0) |
          (P.Analysis.mayNotEnd() ? SPWAVE_MAY_NOT_END : 0) |
-         (P.hasNoDependences() ? SPWAVE_UNLINKED : 0) |
+         (P.hasNoDependences() ? SPWAVE_INDEPENDENT : 0) |
          (isa<TiledPlan>(P) ? SPWAVE_TILED : 0) |
          (P.Analysis.writesNothing() ? SPWAVE_WRITES_NOTHING : 0);
 }
@@ -120,13 +120,13 @@ static Constant *emitTiling(Function &Parent, const TiledPlan &P,
   SET(column_lanes, Cut.ColumnLanes);
   SET(row_bytes, RowBytes);
   SET(partial_bytes, M.getDataLayout().getTypeAllocSize(partialsType(P)));
-  SET(num_bins, P.basesOf(ArrayPlan::Histogram).size());
+  SET(num_histograms, P.basesOf(ArrayPlan::Histogram).size());
   SET(bin_bytes, Bins.Bytes);
   SET(bin_operation, Bins.Operation);
   SET(cursor_step, Bins.CursorStep);
   SET(num_fills, Fills.size());
   SET(fills, Fills.empty() ? nullptr : emitTable(M, ArrayRef(Fills), "fills"));
-  SET(measure,
+  SET(bound,
       Closed ? Inspectors.intern(emitAffineChecks(Parent, *Closed)) : nullptr);
   SET(count,
       P.hasCursors() ? Inspectors.intern(emitCount(Parent, P)) : nullptr);
@@ -196,8 +196,9 @@ GlobalVariable *spwave::emitDescriptor(Function &Parent, const LoopName &Name,
   SET(accesses, emitTable(M, ArrayRef(S.Accesses), "accesses"));
   SET(in_place, emitTable(M, ArrayRef(InPlace), "in.place"));
   SET(properties, emitConstant(M, Properties, "properties"));
-  SET(survey, P.Inspector ? Inspectors.intern(emitDirectInspector(Parent, P, S))
-                          : nullptr);
+  SET(inspect, P.Inspector
+                   ? Inspectors.intern(emitDirectInspector(Parent, P, S))
+                   : nullptr);
   SET(trace,
       Traces ? Inspectors.intern(emitTracedInspector(Parent, P, S)) : nullptr);
   SET(resume, P.runsToEnd() ? nullptr : emitSerialEpilogue(Parent, P));

@@ -120,7 +120,7 @@ KERNEL void pipeline(int n, int m, double *u) {
       u[i * m + j] = (u[(i - 1) * m + j] + u[i * m + j - 1]) / 2.5;
 }
 
-// Both grids have several blocks to survey. The wide one has enough indices for
+// Both grids have several blocks to inspect. The wide one has enough indices for
 // page tracking.
 enum { Wide = 84, Narrow = 36, Length = Wide * Wide, Bins = 5000 };
 

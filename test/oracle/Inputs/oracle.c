@@ -12,7 +12,7 @@
 static const char usage[] =
     "usage: OMP_NUM_THREADS=1 SPWAVE_SCHEDULE=... oracle KERNEL PATTERNS "
     "[MODE]\n"
-    "MODE is inspectors, no-links, no-trace, no-bounds or no-ascending\n";
+    "MODE is inspectors, no-edges, no-trace, no-bounds or no-ascending\n";
 
 static enum sabotage sabotage;
 static int compares_inspectors;
@@ -53,7 +53,7 @@ static int schedule_respects(struct order needed) {
 }
 
 static int inspectors_agree(void) {
-  struct order direct = transitive_closure(seen.links);
+  struct order direct = transitive_closure(seen.edges);
   struct order traced = transitive_closure(find_conflicts(&seen.traced));
   for (int i = 0; i < pattern.n; i++)
     if (direct.later[i] != traced.later[i])
@@ -79,7 +79,7 @@ static int check(int kernel, const struct values *start, int in_place) {
 
   if (seen.trips != pattern.n)
     return fail("the runtime saw %d iterations", seen.trips);
-  if (compares_inspectors && seen.surveyed && !inspectors_agree())
+  if (compares_inspectors && seen.inspected && !inspectors_agree())
     return 0;
   if (seen.scheduled && !schedule_respects(find_conflicts(&truth)))
     return 0;
@@ -100,7 +100,7 @@ static int find_kernel(const char *name) {
 
 static int set_mode(const char *mode) {
   static const char *const names[] = {[NOTHING] = "inspectors",
-                                      [LINKS] = "no-links",
+                                      [EDGES] = "no-edges",
                                       [TRACE] = "no-trace",
                                       [BOUNDS] = "no-bounds",
                                       [ASCENDING] = "no-ascending"};

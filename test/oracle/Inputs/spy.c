@@ -7,7 +7,7 @@
 
 int __real_spwave_enter(spwave_loop *loop, spwave_call *call);
 const spwave_task *__real_spwave_next_task(spwave_worker *worker);
-void __real_spwave_abandon(spwave_worker *worker);
+void __real_spwave_roll_back(spwave_worker *worker);
 
 static struct observation *seen;
 static enum sabotage hidden;
@@ -46,19 +46,19 @@ static void trace_all(const spwave_call *call) {
     original->trace(call, &tracer.base, tracer.iteration);
 }
 
-static uint32_t survey(const spwave_call *call, spwave_survey *found,
+static uint32_t inspect(const spwave_call *call, spwave_inspection *found,
                        uint64_t begin, uint64_t end) {
   assert(begin == 0 && end == call->trips && "a small loop is one block");
-  uint32_t verdict = original->survey(call, found, begin, end);
-  if (verdict != SPWAVE_SURVEYED)
+  uint32_t verdict = original->inspect(call, found, begin, end);
+  if (verdict != SPWAVE_INSPECTED)
     return verdict;
-  seen->surveyed = 1;
-  uint32_t link = 0;
+  seen->inspected = 1;
+  uint32_t edge = 0;
   for (int i = 0; i < seen->trips; i++) {
-    for (; link < found->tallies[i].links; link++)
-      add_pair(&seen->links, i, i + found->links[link]);
-    if (hidden == LINKS)
-      found->tallies[i].links = 0;
+    for (; edge < found->tallies[i].edges; edge++)
+      add_pair(&seen->edges, i, i + found->edges[edge]);
+    if (hidden == EDGES)
+      found->tallies[i].edges = 0;
   }
   if (hidden == BOUNDS)
     found->refuted = 0;
@@ -83,7 +83,7 @@ static void replace_descriptor(spwave_loop *loop) {
   }
   substitute = *original;
   substitute.accesses = accesses;
-  substitute.survey = survey;
+  substitute.inspect = inspect;
   substitute.trace = trace;
   loop->info = &substitute;
 }
@@ -111,7 +111,7 @@ const spwave_task *__wrap_spwave_next_task(spwave_worker *worker) {
   return task;
 }
 
-void __wrap_spwave_abandon(spwave_worker *worker) {
+void __wrap_spwave_roll_back(spwave_worker *worker) {
   seen->scheduled = 0;
-  __real_spwave_abandon(worker);
+  __real_spwave_roll_back(worker);
 }

@@ -10,7 +10,7 @@
 // What to hide from the runtime, to show that the oracle notices.
 enum sabotage {
   NOTHING,
-  LINKS,     // The survey's links.
+  EDGES,     // The inspector's edges.
   TRACE,     // What the trace reports.
   BOUNDS,    // That an access strays from its row.
   ASCENDING, // That the row pointers have to ascend.
@@ -19,10 +19,10 @@ enum sabotage {
 struct observation {
   int trips;
   int scheduled; // The executor ran, and was not undone.
-  int surveyed;  // No cached schedule was used.
+  int inspected; // No cached schedule was used.
   // When the executor ran each iteration, counting from one, or else zero.
   int task[MAX_ROWS], position[MAX_ROWS];
-  struct order links;    // From the survey, which is the direct inspector.
+  struct order edges;    // From the direct inspector.
   struct touches traced; // From the trace.
 };
 

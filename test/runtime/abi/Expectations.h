@@ -33,14 +33,14 @@ inline bool isForced() {
 }
 
 struct Counts {
-  unsigned Inspections = 0, Completed = 0, Abandoned = 0;
+  unsigned Inspections = 0, Completed = 0, RolledBack = 0;
 
   bool operator==(const Counts &) const = default;
 };
 
 inline std::ostream &operator<<(std::ostream &Out, Counts C) {
   return Out << C.Inspections << " inspections, " << C.Completed
-             << " completed and " << C.Abandoned << " abandoned calls";
+             << " completed and " << C.RolledBack << " rolled-back calls";
 }
 
 /// Checks what \p Loop has done so far, given what a forced schedule does.

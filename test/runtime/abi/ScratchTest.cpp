@@ -104,7 +104,7 @@ protected:
   /// Loops start at the second element, which is aligned as no copy is by
   /// chance.
   std::vector<double> Work = std::vector<double>(S.rows() + 1, Clean);
-  SpreadRows Loop{S, &Work[1], SPWAVE_MAY_ABANDON};
+  SpreadRows Loop{S, &Work[1], SPWAVE_MAY_ROLL_BACK};
 };
 } // namespace
 
@@ -115,7 +115,7 @@ TEST_F(Scratch, EachThreadHasACopyThatIsAlignedLikeTheOriginal) {
   EXPECT_TRUE(hasCounts(Loop, {.Inspections = 1, .Completed = 2}));
 }
 
-TEST_F(Scratch, ALoopThatNeverAbandonsHasCopiesToo) {
+TEST_F(Scratch, ALoopThatNeverRollsBackHasCopiesToo) {
   SpreadRows Tidy(S, &Work[1], 0);
   ASSERT_TRUE(agrees(Tidy));
   EXPECT_TRUE(hasCounts(Tidy, {.Inspections = 1, .Completed = 1}));
@@ -137,7 +137,7 @@ TEST_F(Scratch, AnIterationThatLeavesItDirtyUndoesTheCall) {
   S.B[4000] = 1;
   std::ranges::fill(Work, Clean);
   ASSERT_TRUE(agrees(Loop));
-  EXPECT_TRUE(hasCounts(Loop, {1, /*Completed=*/1, /*Abandoned=*/1}));
+  EXPECT_TRUE(hasCounts(Loop, {1, /*Completed=*/1, /*RolledBack=*/1}));
 }
 
 TEST_F(Scratch, AnArrayThatIsAlsoDataIsNotCopied) {

@@ -61,7 +61,7 @@ private:
     int Length = In.load(0, &S.Start[I + 1]) - In.load(0, &S.Start[I]);
     In.touch(1, &S.X[I]);
     In.touch(2, S.Values.data() + Call.recurrences[I], Length);
-    if (In.isSurvey())
+    if (In.isDirect())
       Call.recurrences[I + 1] = Call.recurrences[I] + Length;
   }
 
@@ -69,7 +69,7 @@ private:
 };
 } // namespace
 
-/// Sizes on both sides of the blocks in which links are stored.
+/// Sizes on both sides of the blocks in which edges are stored.
 static std::vector<System> systems() {
   std::vector<System> All = {System::grid(70)};
   for (int Rows : {1, 2, 3, 50, 1023, 1024, 1025, 5000})

@@ -110,11 +110,11 @@ TEST_F(ThreadState, FlagsAccumulateAndTheLastErrnoWins) {
 }
 
 TEST_F(ThreadState, IterationsPastAnExitLeaveNoTrace) {
-  Map Loop(logarithm, SPWAVE_SETS_ERRNO | SPWAVE_MAY_ABANDON);
+  Map Loop(logarithm, SPWAVE_SETS_ERRNO | SPWAVE_MAY_ROLL_BACK);
   std::fill(Loop.X.begin() + 1000, Loop.X.end(), -1);
   Loop.X[1000] = 13;
   EXPECT_EQ(stateAfter(Loop, EINTR, 0), std::pair(EINTR, 0));
-  EXPECT_TRUE(hasCounts(Loop, {.Inspections = 1, .Abandoned = 1}));
+  EXPECT_TRUE(hasCounts(Loop, {.Inspections = 1, .RolledBack = 1}));
 }
 
 TEST_F(ThreadState, AFailedProbeLeavesErrnoAlone) {

@@ -16,13 +16,13 @@ class Undo : public testing::Test {
 protected:
   // X is saved in more than one piece.
   System S = System::random(40'000, 1);
-  Scatter Loop{SPWAVE_MAY_ABANDON};
+  Scatter Loop{SPWAVE_MAY_ROLL_BACK};
 };
 
 /// Gives up at the first iteration that the executor runs.
-class AbandonedUpdate : public SegmentUpdate<int> {
+class RolledBackUpdate : public SegmentUpdate<int> {
 public:
-  AbandonedUpdate() { Info.flags = SPWAVE_MAY_ABANDON; }
+  RolledBackUpdate() { Info.flags = SPWAVE_MAY_ROLL_BACK; }
 
 private:
   bool execute(spwave_worker *Worker, uint64_t I) override {
@@ -44,7 +44,7 @@ TEST_F(Undo, UndoesWhatRanPastAnExit) {
     S.B[Exit] = 1;
   }
   ASSERT_TRUE(matchesOriginal(Loop, S.X));
-  EXPECT_TRUE(hasCounts(Loop, {1, /*Completed=*/1, /*Abandoned=*/4}));
+  EXPECT_TRUE(hasCounts(Loop, {1, /*Completed=*/1, /*RolledBack=*/4}));
 }
 
 TEST_F(Undo, LeavesAnExitInTheLastIterationToTheOriginalLoop) {
@@ -74,11 +74,11 @@ TEST_F(Undo, DoesNotWriteWhatAnExitProtects) {
 TEST_F(Undo, SkipsEmptyRanges) {
   // The second row ends before it starts, and the third is empty.
   std::vector<int> Start = {0, 9, 4, 4, 6}, Source = {3, 0, 0, 0};
-  AbandonedUpdate Update;
+  RolledBackUpdate Update;
   Update.Trips = Source.size();
   Update.Start = Start.data();
   Update.Source = Source.data();
   Update.X = S.X.data();
   ASSERT_TRUE(matchesOriginal(Update, S.X));
-  EXPECT_TRUE(hasCounts(Update, {.Inspections = 1, .Abandoned = 1}));
+  EXPECT_TRUE(hasCounts(Update, {.Inspections = 1, .RolledBack = 1}));
 }

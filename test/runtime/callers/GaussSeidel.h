@@ -17,7 +17,7 @@ public:
   enum Form : uint8_t { Direct, Traced };
 
   explicit GaussSeidel(Form Kind)
-      : HandLoop("gaussSeidel", describe(Kind == Direct ? SPWAVE_LINKED : 0)),
+      : HandLoop("gaussSeidel", describe(Kind == Direct ? SPWAVE_DIRECT : 0)),
         Kind(Kind) {
     static constexpr spwave_array_pair InPlace = {ArrayX, ArrayB};
     Info.in_place = &InPlace;
@@ -49,13 +49,13 @@ private:
     WriteX
   };
 
-  static std::vector<spwave_access> describe(uint32_t Linked) {
+  static std::vector<spwave_access> describe(uint32_t Direct) {
     return {access<int>(SPWAVE_INDEX, ArrayStart),
             access<int>(SPWAVE_INDEX, ArrayColumn, /*Stage=*/1),
             access<double>(SPWAVE_READ, ArrayValues),
             access<double>(SPWAVE_READ, ArrayB),
-            access<double>(SPWAVE_READ, ArrayX, 0, Linked),
-            access<double>(SPWAVE_WRITE, ArrayX, 0, Linked)};
+            access<double>(SPWAVE_READ, ArrayX, 0, Direct),
+            access<double>(SPWAVE_WRITE, ArrayX, 0, Direct)};
   }
 
   std::vector<const void *> bases() const override {
@@ -78,7 +78,7 @@ private:
       In.touch(ArrayValues, Values + K);
       In.touch(ArrayX, X + J);
       if (uint64_t Other = J; Kind == Direct && Other < Trips && Other != I)
-        In.link(Other);
+        In.edge(Other);
     }
     In.touch(WriteX, X + I);
   }

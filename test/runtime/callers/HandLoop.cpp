@@ -15,25 +15,26 @@ struct Stop {
 };
 
 /// Keeps the hull of each access, and hands it over when the access leaves its
-/// window or the survey ends.
-class SurveyInspector : public Inspector {
+/// window or the inspection ends.
+class Recorder : public Inspector {
 public:
-  SurveyInspector(const std::vector<spwave_access> &Accesses,
-                  spwave_survey &Survey)
-      : Accesses(Accesses), Survey(Survey), Hulls(Accesses.size(), NoHull) {}
-
-  bool isSurvey() const override { return true; }
-
-  void link(uint64_t Other) override {
-    if (Tally.links == Survey.link_capacity && !spwave_grow_links(&Survey))
-      stop(SPWAVE_STOPPED);
-    Survey.links[Tally.links++] = static_cast<int32_t>(Other - Iteration);
+  Recorder(const std::vector<spwave_access> &Accesses,
+           spwave_inspection &Findings)
+      : Accesses(Accesses), Findings(Findings), Hulls(Accesses.size(), NoHull) {
   }
 
-  void refute(uint32_t Property) override { Survey.refuted = Property + 1; }
+  bool isDirect() const override { return true; }
+
+  void edge(uint64_t Other) override {
+    if (Tally.edges == Findings.edge_capacity && !spwave_grow_edges(&Findings))
+      stop(SPWAVE_STOPPED);
+    Findings.edges[Tally.edges++] = static_cast<int32_t>(Other - Iteration);
+  }
+
+  void refute(uint32_t Property) override { Findings.refuted = Property + 1; }
 
   void flush(uint32_t Access) {
-    spwave_record(&Survey, Access, Hulls[Access].low, Hulls[Access].high);
+    spwave_record(&Findings, Access, Hulls[Access].low, Hulls[Access].high);
     Hulls[Access] = NoHull;
   }
 
@@ -46,15 +47,15 @@ private:
   void note(uint32_t Access, spwave_range Bytes, int64_t) override {
     if (Bytes.low >= Bytes.high)
       return;
-    if (Survey.steps_left-- == 0)
+    if (Findings.steps_left-- == 0)
       stop(SPWAVE_STOPPED);
     ++Tally.work;
     const spwave_access &Info = Accesses[Access];
-    spwave_range Window = Survey.windows[Access];
+    spwave_range Window = Findings.windows[Access];
     if ((Info.role == SPWAVE_INDEX || Info.array == SPWAVE_NO_ARRAY) &&
         (Bytes.low < Window.low || Bytes.high > Window.high)) {
       flush(Access);
-      if (!spwave_admit(&Survey, Access, Bytes.low, Bytes.high))
+      if (!spwave_admit(&Findings, Access, Bytes.low, Bytes.high))
         stop(SPWAVE_STOPPED);
     }
     spwave_range &Hull = Hulls[Access];
@@ -62,7 +63,7 @@ private:
   }
 
   const std::vector<spwave_access> &Accesses;
-  spwave_survey &Survey;
+  spwave_inspection &Findings;
   std::vector<spwave_range> Hulls;
 };
 
@@ -95,7 +96,7 @@ HandLoop::HandLoop(const char *Name, std::vector<spwave_access> TheAccesses,
   Info.file = "";
   Info.num_accesses = Accesses.size();
   Info.accesses = Accesses.data();
-  Info.survey = survey;
+  Info.inspect = inspect;
   Info.trace = trace;
   Info.resume = commit;
   static constexpr spwave_executor InPlace = {SPWAVE_IN_PLACE, executor};
@@ -103,23 +104,23 @@ HandLoop::HandLoop(const char *Name, std::vector<spwave_access> TheAccesses,
   Info.num_executors = 1;
 }
 
-uint32_t HandLoop::survey(const spwave_call *Call, spwave_survey *Survey,
-                          uint64_t Begin, uint64_t End) {
+uint32_t HandLoop::inspect(const spwave_call *Call, spwave_inspection *Findings,
+                           uint64_t Begin, uint64_t End) {
   HandLoop &Loop = loopOf(Call);
   Loop.Inspections += Begin == 0;
-  SurveyInspector In(Loop.Accesses, *Survey);
+  Recorder In(Loop.Accesses, *Findings);
   try {
     for (In.Iteration = Begin; In.Iteration < End; ++In.Iteration) {
       In.Tally.work = 0;
       Loop.slice(In, In.Iteration);
-      Survey->tallies[In.Iteration - Begin] = In.Tally;
+      Findings->tallies[In.Iteration - Begin] = In.Tally;
     }
   } catch (const Stop &Early) {
     return Early.Verdict;
   }
   for (uint32_t Access = 0; Access < Loop.Accesses.size(); ++Access)
     In.flush(Access);
-  return SPWAVE_SURVEYED;
+  return SPWAVE_INSPECTED;
 }
 
 void HandLoop::trace(const spwave_call *Call, spwave_tracer *Tracer,
@@ -140,7 +141,7 @@ void HandLoop::executor(const spwave_call *Call, spwave_worker *Worker) {
   while (const spwave_task *Task = spwave_next_task(Worker))
     for (const uint32_t *I = Task->begin; I != Task->end; ++I)
       if (!loopOf(Call).execute(Worker, *I))
-        return spwave_abandon(Worker);
+        return spwave_roll_back(Worker);
 }
 
 void HandLoop::original(uint64_t First) {

@@ -19,7 +19,7 @@
 
 namespace spwave::test {
 
-/// Receives the accesses of a slice, for either a survey or a trace.
+/// Receives the accesses of a slice, for either inspector.
 class Inspector {
 public:
   virtual ~Inspector() = default;
@@ -32,17 +32,17 @@ public:
     note(Access, {Low, Low + Count * sizeof(T)}, Segment);
   }
 
-  /// Reads index data, or ends the survey if that might fault.
+  /// Reads index data, or ends the inspection if that might fault.
   template <typename T> T load(uint32_t Access, const T *Address) {
     touch(Access, Address);
     return *Address;
   }
 
-  virtual bool isSurvey() const { return false; }
+  virtual bool isDirect() const { return false; }
   /// Notes that the current iteration conflicts with \p Other.
-  virtual void link(uint64_t /*Other*/) {}
+  virtual void edge(uint64_t /*Other*/) {}
   virtual void refute(uint32_t /*Property*/) {}
-  /// Ends the survey.
+  /// Ends the inspection.
   [[noreturn]] static void stop(spwave_verdict Verdict);
 
 private:
@@ -80,14 +80,14 @@ public:
 
   std::atomic<unsigned> Inspections = 0;
   unsigned Started = 0;   ///< Calls that the executor began.
-  unsigned Completed = 0; ///< Those of them that it did not abandon.
+  unsigned Completed = 0; ///< Those of them that it did not roll back.
 
 protected:
   virtual std::vector<const void *> bases() const = 0;
   virtual void slice(Inspector &In, uint64_t I) const = 0;
   /// Runs one iteration. Returns false if it leaves the loop.
   virtual bool body(uint64_t I) = 0;
-  /// Runs one iteration in the executor. Returns false to abandon the call.
+  /// Runs one iteration in the executor. Returns false to roll back the call.
   virtual bool execute(spwave_worker * /*Worker*/, uint64_t I) {
     return body(I);
   }
@@ -96,8 +96,8 @@ protected:
   spwave_call Call = {};
 
 private:
-  static uint32_t survey(const spwave_call *Call, spwave_survey *Survey,
-                         uint64_t Begin, uint64_t End);
+  static uint32_t inspect(const spwave_call *Call, spwave_inspection *Findings,
+                          uint64_t Begin, uint64_t End);
   static void trace(const spwave_call *Call, spwave_tracer *Tracer, uint64_t I);
   static void commit(const spwave_call *Call);
   static void executor(const spwave_call *Call, spwave_worker *Worker);

@@ -14,7 +14,7 @@
 namespace spwave::test {
 
 /// Subtracts a multiple of each column from X, as a triangular solve by columns
-/// does. With SPWAVE_MAY_ABANDON, it stops at the first B that is negative.
+/// does. With SPWAVE_MAY_ROLL_BACK, it stops at the first B that is negative.
 class Scatter : public HandLoop {
 public:
   explicit Scatter(uint32_t Flags = 0)
@@ -45,7 +45,7 @@ private:
   enum : uint8_t { ArrayStart, ArrayRow, ArrayValues, ArrayB, ArrayX, WriteX };
 
   static uint32_t mayRead(uint32_t Flags) {
-    return Flags & SPWAVE_MAY_ABANDON ? SPWAVE_SPECULATIVE : 0;
+    return Flags & SPWAVE_MAY_ROLL_BACK ? SPWAVE_SPECULATIVE : 0;
   }
 
   std::vector<const void *> bases() const override {
@@ -53,7 +53,7 @@ private:
   }
 
   bool body(uint64_t J) override {
-    if ((Info.flags & SPWAVE_MAY_ABANDON) && B[J] < 0)
+    if ((Info.flags & SPWAVE_MAY_ROLL_BACK) && B[J] < 0)
       return false;
     double Factor = std::fmod(X[J], 3);
     for (int K = Start[J]; K < Start[J + 1]; ++K)

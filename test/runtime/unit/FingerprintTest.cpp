@@ -119,7 +119,7 @@ TEST(Fingerprint, ReadsNoColumnsOnceTheRowStartsDiffer) {
 
 TEST(Fingerprint, ProbesIndicesThatTheLoopMightNotReach) {
   System S = System::grid(40);
-  Scatter Loop(SPWAVE_MAY_ABANDON);
+  Scatter Loop(SPWAVE_MAY_ROLL_BACK);
   Pattern Key = patternOf(Loop.on(S));
   GuardedArray<int> Short(std::span(S.Index).first(100));
   Loop.Row = Short.data();

@@ -75,12 +75,12 @@ private:
   std::map<int, std::set<int>> Users, Writers;
 };
 
-/// A sweep whose survey finds that a property is false, after a wrong edge.
+/// A sweep whose inspector finds that a property is false, after a wrong edge.
 class RefutedSweep : public HandLoop {
 public:
   RefutedSweep()
       : HandLoop("refuted",
-                 {access<double>(SPWAVE_WRITE, 0, 0, SPWAVE_LINKED)}) {
+                 {access<double>(SPWAVE_WRITE, 0, 0, SPWAVE_DIRECT)}) {
     static constexpr const char *Properties[] = {"first", "second"};
     Info.properties = Properties;
     Trips = 4;
@@ -92,7 +92,7 @@ private:
   void slice(Inspector &In, uint64_t I) const override {
     In.touch(0, X + I % 2);
     if (I == 0)
-      In.link(1);
+      In.edge(1);
     if (I == 3)
       In.refute(1);
   }

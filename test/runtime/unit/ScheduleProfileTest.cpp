@@ -11,15 +11,15 @@ using namespace spwave::rt;
 
 /// Each iteration follows the one \p Width before it.
 static Graph chains(uint32_t Size, int32_t Width) {
-  std::vector<int32_t> Links;
+  std::vector<int32_t> Edges;
   std::vector<spwave_tally> Tallies;
   for (int32_t I = 0; I < static_cast<int32_t>(Size); ++I) {
     if (I >= Width)
-      Links.push_back(-Width);
-    Tallies.push_back({static_cast<uint32_t>(Links.size()), 1});
+      Edges.push_back(-Width);
+    Tallies.push_back({static_cast<uint32_t>(Edges.size()), 1});
   }
   Graph Result(Size);
-  Result.setBlock(0, Links.data(), Tallies.data());
+  Result.setBlock(0, Edges.data(), Tallies.data());
   return Result;
 }
 

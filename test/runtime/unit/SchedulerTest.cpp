@@ -59,15 +59,15 @@ static Graph makeGraph(const Edges &Before, uint64_t Seed) {
   auto MakeTable = [&](size_t Offset) {
     Graph Table(Size);
     for (size_t B = 0; B < Table.numBlocks(); ++B) {
-      std::vector<int32_t> Links;
+      std::vector<int32_t> Edges;
       std::vector<spwave_tally> Tallies;
       for (uint32_t I = Graph::blockBegin(B); I < Table.blockEnd(B); ++I) {
         const std::vector<int32_t> &Own = Kept[Offset + I];
-        Links.insert(Links.end(), Own.begin(), Own.end());
-        Tallies.push_back({static_cast<uint32_t>(Links.size()),
+        Edges.insert(Edges.end(), Own.begin(), Own.end());
+        Tallies.push_back({static_cast<uint32_t>(Edges.size()),
                            static_cast<uint32_t>(Random() % MaxWork)});
       }
-      Table.setBlock(B, Links.data(), Tallies.data());
+      Table.setBlock(B, Edges.data(), Tallies.data());
     }
     return Table;
   };

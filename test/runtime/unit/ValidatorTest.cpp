@@ -45,7 +45,7 @@ protected:
 
   System S = System::grid(150);
   Pages Start{S.Start}, Index{S.Index};
-  Scatter Loop{SPWAVE_MAY_ABANDON};
+  Scatter Loop{SPWAVE_MAY_ROLL_BACK};
   Fingerprint OtherFirstRows = fingerprintWithOtherFirstRows();
   Validator Guard;
 };

@@ -1,4 +1,4 @@
-// The survey reads index data only once the runtime has admitted it. It touches
+// The inspector reads index data only once the runtime has admitted it. It touches
 // no computed value, and has none of the flags that would let a wild index
 // become undefined behaviour.
 //
@@ -7,11 +7,11 @@
 // DEFINE: %{safe} = --implicit-check-not='{{(load|store) double}}' \
 // DEFINE:   --implicit-check-not='{{inbounds .*ptr %(rowptr|col|val|x),}}'
 
-// RUN: %{function}=gather.spwave.survey | FileCheck %s %{safe} --check-prefix=DIRECT
+// RUN: %{function}=gather.spwave.inspect | FileCheck %s %{safe} --check-prefix=DIRECT
 // DIRECT-NOT: load i32
 // DIRECT:     call i32 @spwave_admit(
 // DIRECT:     load i32
-// DIRECT:     call i32 @spwave_grow_links(
+// DIRECT:     call i32 @spwave_grow_edges(
 void gather(int n, const int *rowptr, const int *col, const double *val,
             double *x) {
   for (int i = 0; i < n; i++)
@@ -20,8 +20,8 @@ void gather(int n, const int *rowptr, const int *col, const double *val,
 }
 
 // A scatter has no links to report.
-// RUN: %{function}=scatter.spwave.survey | FileCheck %s %{safe} \
-// RUN:   --check-prefix=TRACED --implicit-check-not=spwave_grow_links
+// RUN: %{function}=scatter.spwave.inspect | FileCheck %s %{safe} \
+// RUN:   --check-prefix=TRACED --implicit-check-not=spwave_grow_edges
 // TRACED: call i32 @spwave_admit(
 void scatter(int n, const int *rowptr, const int *col, const double *val,
              double *x) {
@@ -31,7 +31,7 @@ void scatter(int n, const int *rowptr, const int *col, const double *val,
 }
 
 // With many index arrays, the runtime checks the windows.
-// RUN: %{function}=chase.spwave.survey | FileCheck %s %{safe} \
+// RUN: %{function}=chase.spwave.inspect | FileCheck %s %{safe} \
 // RUN:   --check-prefix=LARGE --implicit-check-not=spwave_admit
 // LARGE-NOT: load i32
 // LARGE:     call i32 @spwave_extend(

@@ -2,10 +2,10 @@
 // its arrays, and a short call gets no further than one comparison.
 //
 // RUN: %transform -o %t
-// RUN: FileCheck %s --implicit-check-not='{{spwave\.(survey|trace)}}' < %t
+// RUN: FileCheck %s --implicit-check-not='{{spwave\.(inspect|trace)}}' < %t
 // RUN: FileCheck %s --check-prefix=NEST < %t
 
-// CHECK: @spwave.tiling = {{.*}} ptr @update.spwave.measure
+// CHECK: @spwave.tiling = {{.*}} ptr @update.spwave.bound
 
 // CHECK-LABEL: define {{.*}} void @update(
 // CHECK-NOT:     call {{.*}} @spwave_
@@ -16,7 +16,7 @@
 // CHECK-NEXT:    phi i1
 // CHECK-NEXT:    br label %for.body
 
-// CHECK-LABEL: define internal i32 @update.spwave.measure(
+// CHECK-LABEL: define internal i32 @update.spwave.bound(
 // CHECK-NOT:     {{br |load double}}
 // CHECK:         ptrtoint ptr %x
 // CHECK-NOT:     {{br |load double}}
@@ -36,9 +36,9 @@ void update(int n, double a, const double *x, double *y) {
 // NEST:         [[LONG:%.+]] = icmp uge i64 %size,
 // NEST-NEXT:    br i1 [[LONG]], label %spwave.prepare, label %spwave.serial
 
-// NEST-LABEL: define internal i32 @columns.spwave.measure(
+// NEST-LABEL: define internal i32 @columns.spwave.bound(
 // NEST-NOT:     {{br |load double}}
-// NEST:         store i64 %{{.+}}, ptr %measures
+// NEST:         store i64 %{{.+}}, ptr %shape
 // NEST-NOT:     {{br |load double}}
 // NEST:         ret i32
 void columns(int n, int m, double *u) {
