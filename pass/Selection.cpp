@@ -62,9 +62,12 @@ static bool isPartOfAllocator(const Function &F) {
       Reached.insert(Own);
   for (size_t Done = 0; Done < Reached.size(); ++Done)
     for (const Instruction &I : instructions(Reached[Done]))
-      if (const auto *Call = dyn_cast<CallBase>(&I);
-          Call && Call->getCalledFunction())
-        Reached.insert(Call->getCalledFunction());
+      if (const auto *Call = dyn_cast<CallBase>(&I)) {
+        if (Call->getCalledFunction())
+          Reached.insert(Call->getCalledFunction());
+        else if (F.hasAddressTaken())
+          return true;
+      }
   return Reached.contains(&F);
 }
 

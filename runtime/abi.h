@@ -304,7 +304,7 @@ enum spwave_loop_flag {
   SPWAVE_INDEPENDENT = 8,     ///< Has dependences only if its arrays overlap.
   SPWAVE_TILED = 16,          ///< spwave_loop_info::tiling is there.
   SPWAVE_WRITES_NOTHING = 32, ///< And has no exits: only its start is checked.
-  SPWAVE_MAY_NOT_END = 64, ///< An iteration repeats until a number converges.
+  SPWAVE_MAY_NOT_END = 64,    ///< Nothing is known to bound an inner loop.
 };
 
 /// A function that the executor has inlined, and of which the linker keeps any

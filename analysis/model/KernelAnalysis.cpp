@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "analysis/model/KernelAnalysis.h"
+#include "analysis/kernel/Evolution.h"
 #include "analysis/legality/Effects.h"
 #include "llvm/IR/InstIterator.h"
 
@@ -26,20 +27,23 @@ bool KernelAnalysis::setsErrno() const {
                       Effect::SetsErrno);
 }
 
-static bool comparesOnlyFloats(const Value *Condition) {
-  const auto *I = dyn_cast<Instruction>(Condition);
-  if (I && (I->isBitwiseLogicOp() || isa<SelectInst, FreezeInst>(I)))
-    return all_of(I->operand_values(), comparesOnlyFloats);
-  return isa<FCmpInst, Constant>(Condition);
-}
-
-bool KernelAnalysis::mayNotEnd() const {
-  return any_of(Flow.Loops.getLoopsInPreorder(), [](const Loop *L) {
+bool KernelAnalysis::mayNotEnd() {
+  if (Flow.Loops.empty())
+    return false;
+  Evolution Counts(*K.Body, Flow.Dominators, Flow.Loops);
+  return any_of(Flow.Loops.getLoopsInPreorder(), [&](const Loop *L) {
     SmallVector<BasicBlock *> Exiting;
     L->getExitingBlocks(Exiting);
-    return all_of(Exiting, [](const BasicBlock *Block) {
-      return comparesOnlyFloats(Block->getTerminator()->getOperand(0));
-    });
+    auto IsAvailable = [&](const BasicBlock *Block) {
+      return !Dataflow.isUnavailable(Block->getTerminator()->getOperand(0));
+    };
+    auto Moves = [&](const Access &A) {
+      return L->contains(A.At) && !L->isLoopInvariant(A.Pointer);
+    };
+    // An inspector has to follow a loop that indices lead through memory.
+    return !(any_of(Exiting, IsAvailable) && any_of(Accesses, Moves)) &&
+           isa<SCEVCouldNotCompute>(
+               Counts.SE.getSymbolicMaxBackedgeTakenCount(L));
   });
 }
 

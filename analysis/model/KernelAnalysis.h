@@ -20,8 +20,8 @@ struct KernelAnalysis {
   /// Whether only the executor can tell if the loop is left at some exit.
   bool hasSpeculatedExit() const;
   bool setsErrno() const;
-  /// Whether only comparisons of floating-point numbers end some inner loop.
-  bool mayNotEnd() const;
+  /// Whether some inner loop has no count, and no inspector sees it end.
+  bool mayNotEnd();
   bool writesNothing() const;
   /// The available values that decide the branches, and the addresses and sizes
   /// of \p Chosen.

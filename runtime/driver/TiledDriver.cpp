@@ -102,10 +102,6 @@ static Assignment assignTiles(const Call &C, ScheduleSetting Setting,
   Shape.Work =
       std::max(Shape.Work, std::reduce(Found.Work.begin(), Found.Work.end()));
 
-  // No row is cut short for a signal.
-  if (Shape.Work / Shape.Rows / Shape.Steps > MaxTileWork && hasTimerHandler())
-    throw GiveUp(SerialReason::Timer);
-
   unsigned Copies = Setting.Kind == Mode::Scramble ? ScrambledCopies : Threads;
   if (Found.Work.empty())
     Found.Work.assign(Copies, 1);
@@ -117,6 +113,7 @@ static Assignment assignTiles(const Call &C, ScheduleSetting Setting,
   Assignment Job = {Ranges,
                     std::make_shared<Schedule>(Grid.schedule(Setting, Threads)),
                     Grid.tiles(), Grid.tilesPerBand()};
+  Job.HasLongIterations = Shape.Work / Shape.Rows / Shape.Steps > MaxTileWork;
   if (Info.num_histograms) {
     RangeList InUse = addressesInUse(C, *Ranges);
     Job.Copies = std::make_unique<Histograms>(

@@ -75,9 +75,8 @@ Execution::Execution(const Call &C, Assignment TheJob, Workspace Memory,
   // Each thread has its own errno, and the runtime clears and restores it.
   if (Job.Ranges->touches(C, &errno, sizeof errno))
     throw GiveUp(SerialReason::TouchesErrno);
-  // No iteration is cut short, so the time limit might never be enforced.
-  if (C.has(SPWAVE_MAY_NOT_END) && hasTimerHandler())
-    throw GiveUp(SerialReason::Timer);
+  if (hasLongIterations() && hasHandlers())
+    throw GiveUp(SerialReason::LongIterations);
   requireTeam();
   checkSharing();
   allocate();
@@ -166,8 +165,8 @@ bool Execution::run(unsigned MaxThreads) noexcept {
 }
 
 void Execution::work(unsigned Thread, unsigned TeamSize) {
-  if (Thread == 0)
-    stayKillable();
+  if (Thread == 0 && hasLongIterations())
+    releaseSignals();
   if (TeamSize >= Plan.threads() ||
       (Plan.Progress == Schedule::Stealing && !Resumed)) {
     if (Thread < Plan.threads()) {

@@ -69,6 +69,8 @@ struct Assignment {
   /// The addresses of the cursors that move, and of what they fill.
   RangeList Filled = {};
   spwave_executor_kind Executor = SPWAVE_IN_PLACE;
+  /// The executor cannot pause often enough for signals.
+  bool HasLongIterations = false;
 };
 
 class Execution {
@@ -102,6 +104,9 @@ private:
 
   bool hasHistogram() const { return Job.Copies && !C.tiling().cursor_step; }
   bool runsAhead() const { return Undo && Undo->bytes(); }
+  bool hasLongIterations() const {
+    return Job.HasLongIterations || C.has(SPWAVE_MAY_NOT_END);
+  }
   void checkSharing();
   SerialReason judge() const noexcept;
   void allocate();

@@ -7,6 +7,7 @@
 #include "runtime/memory/WriteProtection.h"
 #include "runtime/memory/Allocations.h"
 #include "runtime/memory/Mappings.h"
+#include "runtime/os/Host.h"
 #include "runtime/support/SerialReason.h"
 #include <algorithm>
 #include <array>
@@ -85,20 +86,6 @@ RangeList WriteProtection::findClean(const RangeList &Pages) const {
     scanPages(PageMap.number(), R, CanProtect | Present, /*Without=*/Written,
               [&](Range Found) { Clean.push_back(Found); });
   return Clean;
-}
-
-static bool mayHavePinnedPages() {
-  std::FILE *Status = std::fopen("/proc/self/status", "r");
-  if (!Status)
-    return true;
-  constexpr std::string_view Key = "VmPin:";
-  bool Pinned = true;
-  for (std::array<char, 128> Line;
-       std::fgets(Line.data(), Line.size(), Status);)
-    if (std::string_view(Line.data()).starts_with(Key))
-      Pinned = !std::string_view(Line.data()).ends_with(" 0 kB\n");
-  std::fclose(Status);
-  return Pinned;
 }
 
 /// Whether a mapping of \p Name suggests hardware with access to the process's

@@ -8,12 +8,20 @@
 #include "runtime/os/Signals.h"
 #include <algorithm>
 #include <cstddef>
+#include <cstdlib>
 #include <unwind.h>
 
 using namespace spwave::rt;
 
 /// How far below its caller's frame a function may keep its return address.
 static constexpr ptrdiff_t MaxSlotDepth = 1024;
+
+static bool isAllocator(uintptr_t Function) {
+  auto IsAny = [&](auto *...Entries) {
+    return ((Function == reinterpret_cast<uintptr_t>(Entries)) || ...);
+  };
+  return IsAny(malloc, calloc, realloc, free, aligned_alloc, posix_memalign);
+}
 
 struct CallChains::Walk {
   static _Unwind_Reason_Code step(_Unwind_Context *Context, void *Self);
@@ -41,8 +49,9 @@ _Unwind_Reason_Code CallChains::Walk::step(_Unwind_Context *Context,
   auto &Own = *static_cast<Walk *>(Self);
   int WasInterrupted = 0;
   uintptr_t Address = _Unwind_GetIPInfo(Context, &WasInterrupted);
-  if (WasInterrupted || !Address) {
-    Own.Result.Last = Address ? End::SignalFrame : End::Outermost;
+  if (WasInterrupted || !Address ||
+      isAllocator(_Unwind_GetRegionStart(Context))) {
+    Own.Result.Last = Address ? End::Unsafe : End::Outermost;
     return _URC_END_OF_STACK;
   }
   if (!Own.Reached)
@@ -67,7 +76,7 @@ CallChains::Chain::isCurrent(const void *From) const {
   return true;
 }
 
-bool CallChains::isInHandler(const void *Frame, const sigset_t &Blocked) {
+bool CallChains::forbidAllocation(const void *Frame, const sigset_t &Blocked) {
   auto *Found = std::ranges::find_if(
       Known, [&](const Chain &C) { return C.isCurrent(Frame); });
   if (Found == Known.end()) {
@@ -79,9 +88,9 @@ bool CallChains::isInHandler(const void *Frame, const sigset_t &Blocked) {
     _Unwind_Backtrace(Walk::step, &Frames);
   }
   if (Found->Last != End::Unknown)
-    return Found->Last == End::SignalFrame;
+    return Found->Last == End::Unsafe;
   // Without unwind tables there is only this, which is true of most handlers.
-  if (!hasAnyHandler(Blocked))
+  if (!handledAmong(toWord(Blocked)))
     return false;
   if (Found->Length < Found->Slots.size())
     return true;

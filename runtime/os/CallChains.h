@@ -8,7 +8,7 @@
 /// A handler may have interrupted malloc or libomp, so its loops must run
 /// serially. Only the kernel's frame on the stack shows that one is running:
 /// the signal need not be blocked, and the handler need not be installed any
-/// longer.
+/// longer. The loops of the program's own malloc must run serially too.
 ///
 /// Unwinding takes microseconds, so the return addresses that it finds are
 /// remembered with their places. If all are still there, the callers are the
@@ -30,10 +30,10 @@ class CallChains {
 public:
   /// \p Frame is that of a caller on the program's stack, whose own callers are
   /// examined. \p Blocked is the mask that the program has.
-  bool isInHandler(const void *Frame, const sigset_t &Blocked);
+  bool forbidAllocation(const void *Frame, const sigset_t &Blocked);
 
 private:
-  enum class End : uint8_t { Outermost, SignalFrame, Unknown };
+  enum class End : uint8_t { Outermost, Unsafe, Unknown };
   struct ReturnSlot {
     const uintptr_t *Address;
     uintptr_t Value;

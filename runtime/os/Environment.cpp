@@ -76,10 +76,16 @@ bool spwave::rt::isBindingRequested() {
 
 static bool isSafe(std::string_view Name, std::string_view Value,
                    bool OnlyForLoops) {
-  static constexpr std::array<std::string_view, 8> Extensions = {
-      "KMP_AFFINITY",  "KMP_BLOCKTIME", "KMP_DYNAMIC_MODE",
-      "KMP_HW_SUBSET", "KMP_LIBRARY",   "KMP_INHERIT_FP_CONTROL",
-      "KMP_STACKSIZE", "KMP_WARNINGS"};
+  static constexpr std::array<std::string_view, 9> Extensions = {
+      "KMP_DETERMINISTIC_REDUCTION",
+      "KMP_AFFINITY",
+      "KMP_BLOCKTIME",
+      "KMP_DYNAMIC_MODE",
+      "KMP_HW_SUBSET",
+      "KMP_LIBRARY",
+      "KMP_INHERIT_FP_CONTROL",
+      "KMP_STACKSIZE",
+      "KMP_WARNINGS"};
   if (Name == "OMP_NUM_THREADS")
     return parseThreads(Value).has_value();
   if (!OnlyForLoops)

@@ -87,9 +87,12 @@ bool isInterrupted();
 /// such work gets longer, so that a timer cannot keep it from ever finishing.
 void checkInterrupt();
 
-/// Lets SIGINT, SIGTERM and SIGALRM end the process for the rest of the visit,
-/// if they have no handler. Code that might never return needs that.
-void stayKillable();
+/// Whether the visit is holding back any signal that has a handler.
+bool hasHandlers();
+
+/// Stops holding signals back, as code that might never return must. None of
+/// them may have a handler.
+void releaseSignals();
 
 //===-- The process -------------------------------------------------------===//
 
@@ -97,14 +100,15 @@ void stayKillable();
 /// visit ends. Throws std::bad_alloc.
 bool isOnlyThread();
 
-/// Whether the program has a handler for SIGALRM, as for a time limit.
-bool hasTimerHandler();
-
-/// The same for SIGSEGV or SIGBUS. It must not run on a worker.
+/// Whether the program has a handler for SIGSEGV or SIGBUS. It must not run on
+/// a worker.
 bool hasFaultHandler();
 
 /// Whether a seccomp filter may kill the process for an unusual system call.
 bool isFiltered();
+
+/// Whether a device may write to the process's pages unseen.
+bool mayHavePinnedPages();
 
 /// Ends the threads, and refuses all later visits. The program is about to
 /// sandbox itself.
@@ -140,7 +144,7 @@ void limitTeamsToCores();
 unsigned expectedTeamSize();
 
 /// Starts the threads. Throws GiveUp if several are wanted and there are none,
-/// or if a long visit would divert the program's timer to another thread.
+/// or if a long visit would divert to another thread a handler that jumps.
 void requireTeam();
 
 /// Runs \p Body once on each of at most \p MaxThreads, of which the caller is

@@ -1,68 +1,16 @@
-//===- Libomp.cpp - Loads, starts and stops libomp ------------------------===//
+//===- Libomp.cpp - LLVM's OpenMP runtime, as a library -------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 
 #include "runtime/os/Libomp.h"
-#include "runtime/os/Environment.h"
-#include "runtime/os/Host.h"
-#include "runtime/os/Registration.h"
-#include "runtime/os/ResourceProbe.h"
-#include "runtime/os/Sandbox.h"
-#include "runtime/os/Stack.h"
-#include "runtime/os/Threads.h"
-#include "runtime/os/Workers.h"
-#include <algorithm>
-#include <atomic>
-#include <cstdio>
-#include <cstdlib>
-#include <cstring>
+#include <cxxabi.h>
 #include <dlfcn.h>
 #include <link.h>
-#include <mutex>
-#include <pthread.h>
 #include <span>
-#include <thread>
-#include <unistd.h>
-#include <utility>
 
 using namespace spwave::rt;
-
-/// What libomp may map and allocate as it starts.
-static constexpr size_t StartUpBytes = size_t{8} << 20;
-
-namespace {
-/// All but the atomics are guarded by the lock.
-struct Engine {
-  std::mutex Lock;
-  Libomp Functions = {};
-  /// libomp then fails an assertion if it is started a second time.
-  bool HasNoAffinity = false;
-  std::optional<int> ExitStatus;
-  bool IsShared = false; ///< The program had loaded it.
-  std::atomic<bool> IsLoaded = false, IsRunning = false, IsStopped = false;
-  /// libomp is shutting down, on a thread that is ending.
-  std::atomic<bool> IsEnding = false;
-  /// The main thread, and the other live ones that libomp knows.
-  unsigned Users = 0;
-  std::atomic<unsigned> Uses = 0; ///< Objects of LibompUse.
-  std::atomic<pid_t> Process = 0;
-  /// Its destructor says when a user ends.
-  std::optional<pthread_key_t> UserKey;
-  // These last from one fork handler to another.
-  std::optional<VettedEnvironment> ChildsVariables;
-  std::optional<KeptAffinity> ChildsAffinity;
-};
-
-struct UserState {
-  TeamOfThread Team;
-  bool IsCounted = false, IsEnding = false, HasShutDown = false;
-};
-} // namespace
-
-[[clang::no_destroy]] static constinit Engine TheEngine;
-static constinit thread_local UserState ThisUser;
 
 // NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming)
 extern "C" {
@@ -82,42 +30,7 @@ LibompsMemory::~LibompsMemory() {
     __lsan_enable();
 }
 
-/// Returns whether \p IsDone has come to hold within a second.
-template <typename Callable> static bool awaitBriefly(Callable IsDone) {
-  constexpr int MaxNaps = 5000;
-  for (int Nap = 0; Nap < MaxNaps; ++Nap) {
-    if (IsDone())
-      return true;
-    std::this_thread::sleep_for(std::chrono::microseconds(200));
-  }
-  return false;
-}
-
-TeamOfThread &spwave::rt::teamOfThread() { return ThisUser.Team; }
-
-bool spwave::rt::isLibompPresent() {
-  return __kmpc_fork_call || TheEngine.IsLoaded;
-}
-
-bool spwave::rt::isLibompInUse() { return TheEngine.Uses != 0; }
-
-bool spwave::rt::areTeamsStopped() { return TheEngine.IsStopped; }
-
-bool spwave::rt::isUnannouncedChild() { return getpid() != TheEngine.Process; }
-
-size_t spwave::rt::neededStackBytes() {
-  size_t Bytes = StackBytes;
-  dl_iterate_phdr(
-      [](dl_phdr_info *Object, size_t, void *Sum) {
-        for (const auto &Part :
-             std::span(Object->dlpi_phdr, Object->dlpi_phnum))
-          if (Part.p_type == PT_TLS)
-            *static_cast<size_t *>(Sum) += Part.p_memsz + Part.p_align;
-        return 0;
-      },
-      &Bytes);
-  return Bytes;
-}
+bool spwave::rt::isLibompLinked() { return __kmpc_fork_call; }
 
 /// A copy that the whole process can see comes first, whatever its name: any
 /// other would bind some of its own calls to that one.
@@ -131,285 +44,49 @@ static void *openLibomp(bool &WasLoaded) {
   return Handle ? Handle : dlopen(Name, RTLD_NOW);
 }
 
-static bool load(Engine &E) {
-  void *Handle = openLibomp(E.IsShared);
-  bool Complete = Handle;
+bool Libomp::load() {
+  if (IsComplete)
+    return true;
+  void *Handle = openLibomp(IsShared);
+  IsComplete = Handle;
   auto Find = [&]<typename T>(T *&Function, const char *Name) {
-    Function = reinterpret_cast<T *>(Complete ? dlsym(Handle, Name) : nullptr);
-    Complete = Function;
+    Function =
+        reinterpret_cast<T *>(IsComplete ? dlsym(Handle, Name) : nullptr);
+    IsComplete = Function;
   };
-  Libomp &Own = E.Functions;
-  Find(Own.Fork, "__kmpc_fork_call");
-  Find(Own.TeamSize, "__kmpc_bound_num_threads");
-  Find(Own.GlobalThread, "__kmpc_global_thread_num");
-  Find(Own.PushTeamSize, "__kmpc_push_num_threads");
-  Find(Own.Pause, "omp_pause_resource_all");
-  Find(Own.GetStackBytes, "kmp_get_stacksize_s");
-  Find(Own.SetStackBytes, "kmp_set_stacksize_s");
-  Find(Own.ActiveLevel, "omp_get_active_level");
-  Find(Own.MaxActiveLevels, "omp_get_max_active_levels");
-  Find(Own.MaxThreads, "omp_get_max_threads");
-  Find(Own.NumProcs, "omp_get_num_procs");
-  Find(Own.ProcBind, "omp_get_proc_bind");
-  Find(Own.ThreadLimit, "omp_get_thread_limit");
-  Find(Own.GetDynamic, "omp_get_dynamic");
-  Find(Own.SetDynamic, "omp_set_dynamic");
-  if (Complete && E.IsShared)
-    noteLibompIsShared();
-  return Complete;
+  Find(Fork, "__kmpc_fork_call");
+  Find(TeamSize, "__kmpc_bound_num_threads");
+  Find(KnownThreads, "__kmpc_global_num_threads");
+  Find(GlobalThread, "__kmpc_global_thread_num");
+  Find(PushTeamSize, "__kmpc_push_num_threads");
+  Find(Pause, "omp_pause_resource_all");
+  Find(GetStackBytes, "kmp_get_stacksize_s");
+  Find(SetStackBytes, "kmp_set_stacksize_s");
+  Find(ActiveLevel, "omp_get_active_level");
+  Find(MaxActiveLevels, "omp_get_max_active_levels");
+  Find(MaxThreads, "omp_get_max_threads");
+  Find(NumProcs, "omp_get_num_procs");
+  Find(ProcBind, "omp_get_proc_bind");
+  Find(ThreadLimit, "omp_get_thread_limit");
+  Find(GetDynamic, "omp_get_dynamic");
+  Find(SetDynamic, "omp_set_dynamic");
+  return IsComplete;
 }
 
-static std::vector<std::string> settingsForStart(const Engine &E) {
-  std::vector<std::string> Settings = {"KMP_DUPLICATE_LIB_OK=true"};
-  if (E.HasNoAffinity)
-    Settings.emplace_back("KMP_AFFINITY=disabled");
-  if (!E.IsShared && !std::getenv("KMP_WARNINGS"))
-    Settings.emplace_back("KMP_WARNINGS=false");
-  return Settings;
-}
-
-static bool canSetAffinity() {
-  // libomp aborts if it may read a thread's affinity and may not set it.
-  const char *Setting = std::getenv("KMP_AFFINITY");
-  return CpuMask().install() && !(Setting && strcasestr(Setting, "disabled"));
-}
-
-/// libomp aborts without one.
-static bool canCreateKey() {
-  pthread_key_t Key = {};
-  return pthread_key_create(&Key, nullptr) == 0 && pthread_key_delete(Key) == 0;
-}
-
-static void countUser(Engine &E) {
-  if (!ThisUser.IsCounted && E.UserKey &&
-      pthread_setspecific(*E.UserKey, &ThisUser) == 0) {
-    ThisUser.IsCounted = true;
-    ++E.Users;
-  }
-}
-
-// In a forked child, libomp's handler resets the affinity and reads the
-// environment again. These two run before it and after it.
-static void beginChild() {
-  Engine &E = TheEngine;
-  endFork();
-  if (isSandboxNoted())
+void Libomp::retire() const {
+  dl_find_object Found = {};
+  if (_dl_find_object(reinterpret_cast<void *>(Fork), &Found) != 0)
     return;
-  E.Process = getpid();
-  E.Uses = 0;
-  // Another thread may have been half way through starting libomp.
-  if (E.Lock.try_lock())
-    E.Lock.unlock();
-  else
-    E.IsStopped = true;
-  E.IsRunning = E.IsEnding = false;
-  E.Users = 0;
-  ThisUser = {};
-  countUser(E);
-  forgetWorkers();
-  // qemu-user aborts if the child of a threaded process starts a thread.
-  if (E.IsLoaded && isEmulated())
-    E.IsStopped = true;
-  if (!E.IsLoaded || programUsesLibomp())
-    return;
-  E.ChildsAffinity.emplace();
-  try {
-    E.ChildsVariables.emplace(settingsForStart(E), !E.IsShared);
-  } catch (const std::bad_alloc &) { // NOLINT(bugprone-empty-catch)
-    // libomp is about to find that out for itself.
-  }
-}
-
-static void endChild() {
-  TheEngine.ChildsVariables.reset();
-  TheEngine.ChildsAffinity.reset();
-  endFork();
-}
-
-static bool start(Engine &E) {
-  if (E.HasNoAffinity || !canMap(StartUpBytes) || !canCreateKey() ||
-      hasNewFilter())
-    return false;
-  Registration StandIn;
-  if (!StandIn || (!E.IsLoaded && !load(E)))
-    return false;
-  E.HasNoAffinity = !canSetAffinity();
-  std::vector<std::string> Settings = settingsForStart(E);
-  if (std::optional<std::string> Watch = settingForWatching())
-    Settings.push_back(*Watch);
-  VettedEnvironment Variables(std::move(Settings), !E.IsShared);
-  // libomp takes the processors of this thread for those of the process.
-  CpuMask All(getpid());
-  All.add(CpuMask());
-  All.install();
-  E.Functions.MaxThreads();
-  if (size_t Needed = neededStackBytes(); E.Functions.GetStackBytes() < Needed)
-    E.Functions.SetStackBytes(Needed);
-  if (!E.IsLoaded) {
-    pthread_atfork(beginFork, endFork, endChild);
-    on_exit(
-        [](int Status, void *) {
-          TheEngine.ExitStatus = Status;
-          stopTeams();
-        },
-        nullptr);
-  }
-  // libomp has looked for functions that are not there.
-  dlerror();
-  return E.IsLoaded = E.IsRunning = true;
-}
-
-namespace {
-/// Is destroyed before any key's value is.
-struct EndNotice {
-  ~EndNotice() { ThisUser.IsEnding = true; }
-};
-} // namespace
-
-/// Makes the calling thread known to libomp.
-static bool enrol(Engine &E) {
-  if (ThisUser.Team.Retry.skips())
-    return false;
-  // Its holder may be waiting for the loader, whose lock this thread may have.
-  std::unique_lock Guard(E.Lock, std::defer_lock);
-  KeptAffinity Own;
-  LibompsMemory Unchecked;
-  if (awaitBriefly([&] {
-        if (Guard.try_lock() && E.IsEnding)
-          Guard.unlock();
-        return Guard.owns_lock();
-      }))
-    countUser(E);
-  if (!Guard || !ThisUser.IsCounted || !(E.IsRunning || start(E))) {
-    ThisUser.Team.Retry.noteFailure();
-    return false;
-  }
-  // This binds the thread, once.
-  E.Functions.MaxThreads();
-  E.Functions.NumProcs();
-  // The destructor of libomp's key may then run before the runtime's.
-  if (E.IsShared && gettid() != getpid()) [[maybe_unused]]
-    static thread_local EndNotice Notice;
-  ThisUser.Team.Size = 1;
-  return true;
-}
-
-LibompUse::LibompUse() {
-  Engine &E = TheEngine;
-  if (E.IsStopped || ThisUser.IsEnding)
-    return;
-  ++E.Uses;
-  try {
-    if (!E.IsStopped && (ThisUser.Team.Size != 0 || enrol(E)))
-      Library = &E.Functions;
-  } catch (const std::bad_alloc &) {
-    ThisUser.Team.Retry.noteFailure();
-  }
-  if (!Library)
-    --E.Uses;
-}
-
-LibompUse::~LibompUse() {
-  if (Library)
-    --TheEngine.Uses;
-}
-
-static constexpr int HardPause = 2;
-
-/// Has libomp end its threads once the last thread that it knows has ended.
-static void shutDownAfterThisThread(Engine &E) {
-  KeptAffinity Own;
-  constexpr Libomp::Location Here;
-  E.Functions.GlobalThread(&Here);
-  // If a thread that it knows asks, it forgets that thread twice.
-  auto Ask = [](void *) -> void * {
-    TheEngine.Functions.Pause(HardPause);
-    return nullptr;
-  };
-  pthread_t Stranger = {};
-  pthread_attr_t Attributes;
-  pthread_attr_init(&Attributes);
-  pthread_attr_setstacksize(&Attributes, neededStackBytes());
-  if (pthread_create(&Stranger, &Attributes, Ask, nullptr) == 0) {
-    pthread_join(Stranger, nullptr);
-    E.IsRunning = false;
-    E.IsEnding = true;
-  }
-  pthread_attr_destroy(&Attributes);
-}
-
-/// A process ends with its last thread, and that must not be one of libomp's.
-/// The key is older than libomp's, so libomp still knows the thread. Its second
-/// turn comes after libomp's.
-static void endUser(void *) {
-  Engine &E = TheEngine;
-  if (std::exchange(ThisUser.IsEnding, true) && ThisUser.HasShutDown) {
-    E.IsEnding = false;
-    return;
-  }
-  if (E.IsStopped || isSandboxed())
-    return;
-  revisit([&](Caller &) {
-    ++E.Uses;
-    if (std::lock_guard Guard(E.Lock);
-        --E.Users == 0 && E.IsRunning && !E.IsStopped && !programUsesLibomp()) {
-      shutDownAfterThisThread(E);
-      ThisUser.HasShutDown = true;
-      pthread_setspecific(*E.UserKey, &ThisUser);
-    }
-    --E.Uses;
-  });
-}
-
-void spwave::rt::stopTeams() {
-  // The handler of a fault may call exit from within a region.
-  if (!TheEngine.IsStopped.exchange(true) && !isVisiting() && isLibompInUse())
-    revisit([](Caller &) { awaitBriefly([] { return !isLibompInUse(); }); });
-}
-
-void spwave::rt::exitPastLibomp() {
-  if (!isLibompInUse() || !TheEngine.ExitStatus || isSandboxNoted())
-    return;
-  std::fflush(nullptr);
-  _exit(*TheEngine.ExitStatus);
-}
-
-/// Ends libomp's threads at once, if it knows no other thread than the caller.
-static void shutDownNow(Engine &E) {
-  std::unique_lock Guard(E.Lock, std::try_to_lock);
-  if (!Guard || E.Users != ThisUser.IsCounted || programUsesLibomp())
-    return;
-  std::vector<pid_t> Workers = listWorkers();
-  KeptAffinity Own;
-  constexpr Libomp::Location Here;
-  E.Functions.GlobalThread(&Here);
-  E.Functions.Pause(HardPause);
-  E.IsRunning = false;
-  std::ranges::for_each(Workers, awaitEndOf);
-}
-
-void spwave::rt::withdraw() {
-  if (isSandboxed() || isUnannouncedChild())
-    return;
-  stopTeams();
-  if (TheEngine.IsRunning)
-    visit([](Caller &) {
-      try {
-        shutDownNow(TheEngine);
-      } catch (const std::bad_alloc &) { // NOLINT(bugprone-empty-catch)
-        // The threads stay, and sleep.
-      }
-    });
-  noteSandbox();
-}
-
-[[gnu::constructor(101)]] static void watchProcess() {
-  Engine &E = TheEngine;
-  E.Process = getpid();
-  if (pthread_key_t Key = {}; pthread_key_create(&Key, endUser) == 0)
-    E.UserKey = Key;
-  if (gettid() == getpid())
-    countUser(E);
-  if (pthread_atfork(beginFork, endFork, beginChild) != 0)
-    E.IsStopped = true;
+  const auto *Header = static_cast<const Elf64_Ehdr *>(Found.dlfo_map_start);
+  const auto *Parts = reinterpret_cast<const Elf64_Phdr *>(
+      static_cast<const char *>(Found.dlfo_map_start) + Header->e_phoff);
+  // Handlers are filed under a library's __dso_handle, which is hidden and
+  // holds its own address. Any other word that does so has none.
+  for (const Elf64_Phdr &Part : std::span(Parts, Header->e_phnum))
+    if (Part.p_type == PT_LOAD && (Part.p_flags & PF_W))
+      for (uintptr_t Start = Found.dlfo_link_map->l_addr + Part.p_vaddr;
+           void *&Word : std::span(reinterpret_cast<void **>(Start),
+                                   Part.p_filesz / sizeof(void *)))
+        if (Word == &Word)
+          abi::__cxa_finalize(Word);
 }

@@ -6,6 +6,7 @@
 
 #include "runtime/os/Signals.h"
 #include "runtime/os/Host.h"
+#include "runtime/os/Imports.h"
 #include <bit>
 #include <initializer_list>
 
@@ -29,48 +30,50 @@ void spwave::rt::setSignalMask(const sigset_t &Mask) {
   pthread_sigmask(SIG_SETMASK, &Mask, nullptr);
 }
 
-static bool hasHandler(int Signal) {
+/// Null if the signal has none.
+static const void *handlerOf(int Signal) {
   struct sigaction Action = {};
-  return sigaction(Signal, nullptr, &Action) == 0 &&
-         Action.sa_handler != SIG_DFL && Action.sa_handler != SIG_IGN;
+  sigaction(Signal, nullptr, &Action);
+  return Action.sa_handler == SIG_IGN
+             ? nullptr
+             : reinterpret_cast<const void *>(Action.sa_handler);
 }
-
-bool spwave::rt::hasTimerHandler() { return hasHandler(SIGALRM); }
 
 bool spwave::rt::hasFaultHandler() {
-  return hasHandler(SIGSEGV) || hasHandler(SIGBUS);
+  return handlerOf(SIGSEGV) || handlerOf(SIGBUS);
 }
 
+/// Those of \p Signals that have a handler which satisfies \p Matches.
 template <typename Callable>
-static void forEachSignal(const sigset_t &Signals, Callable Visit) {
-  for (uint64_t Bits = toWord(Signals); Bits; Bits &= Bits - 1)
-    Visit(std::countr_zero(Bits) + 1);
+static SignalSet withHandler(SignalSet Signals, Callable Matches) {
+  SignalSet Found = 0;
+  for (; Signals; Signals &= Signals - 1)
+    if (const void *Handler = handlerOf(std::countr_zero(Signals) + 1);
+        Handler && Matches(Handler))
+      Found |= Signals & -Signals;
+  return Found;
 }
 
-bool spwave::rt::hasAnyHandler(const sigset_t &Signals) {
-  bool Any = false;
-  forEachSignal(Signals, [&](int Signal) { Any = Any || hasHandler(Signal); });
-  return Any;
+SignalSet spwave::rt::handledAmong(SignalSet Signals) {
+  return withHandler(Signals, [](const void *) { return true; });
 }
 
-bool HeldSignals::releaseUnhandled(const sigset_t &Signals) const {
-  sigset_t Unhandled = {};
-  bool AnyHandled = false;
-  forEachSignal(Signals, [&](int Signal) {
-    if (sigismember(&Before, Signal))
-      return;
-    if (hasHandler(Signal))
-      AnyHandled = true;
-    else
-      sigaddset(&Unhandled, Signal);
+SignalSet spwave::rt::jumpingAmong(SignalSet Signals) {
+  return withHandler(Signals, [](const void *Handler) {
+    return mayCall(Handler,
+                   {"longjmp", "longjmp_chk", "setcontext", "swapcontext"});
   });
-  if (toWord(Unhandled))
-    pthread_sigmask(SIG_UNBLOCK, &Unhandled, nullptr);
-  return AnyHandled;
+}
+
+SignalSet HeldSignals::held() const {
+  return toWord(asynchronousSignals()) & ~toWord(Before);
 }
 
 bool HeldSignals::isHandlerWaiting() const {
   sigset_t Pending = {};
   sigpending(&Pending);
-  return releaseUnhandled(Pending);
+  SignalSet Waiting = toWord(Pending) & held(), Handled = handledAmong(Waiting);
+  if (sigset_t Others = toSignals(Waiting & ~Handled); Waiting != Handled)
+    pthread_sigmask(SIG_UNBLOCK, &Others, nullptr);
+  return Handled;
 }

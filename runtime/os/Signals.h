@@ -14,13 +14,15 @@
 namespace spwave::rt {
 
 /// Linux has 64 signals, and the first is the lowest bit.
-inline uint64_t toWord(const sigset_t &Signals) {
-  uint64_t Word = 0;
+using SignalSet = uint64_t;
+
+inline SignalSet toWord(const sigset_t &Signals) {
+  SignalSet Word = 0;
   std::memcpy(&Word, &Signals, sizeof Word);
   return Word;
 }
 
-inline sigset_t toSignals(uint64_t Word) {
+inline sigset_t toSignals(SignalSet Word) {
   sigset_t Signals = {};
   std::memcpy(&Signals, &Word, sizeof Word);
   return Signals;
@@ -34,10 +36,15 @@ sigset_t blockSignals();
 
 void setSignalMask(const sigset_t &Mask);
 
-/// Whether any of \p Signals has a handler.
-bool hasAnyHandler(const sigset_t &Signals);
+/// Those of \p Signals that have a handler.
+SignalSet handledAmong(SignalSet Signals);
 
-/// Blocks them for the length of a scope, at whose end they are delivered.
+/// Those whose handler may leave by a jump, and so must run on the right
+/// thread.
+SignalSet jumpingAmong(SignalSet Signals);
+
+/// Blocks the asynchronous signals for the length of a scope, at whose end they
+/// are delivered.
 class HeldSignals {
 public:
   HeldSignals() = default;
@@ -47,11 +54,11 @@ public:
 
   const sigset_t &before() const { return Before; }
 
-  /// Lets each of \p Signals have its effect, unless that is to run a handler.
-  /// Returns whether any is still being kept from one.
-  bool releaseUnhandled(const sigset_t &Signals) const;
+  /// Those that the program itself does not block.
+  SignalSet held() const;
 
-  /// Does that for the signals that are pending.
+  /// Lets each pending signal have its effect, unless that is to run a handler.
+  /// Returns whether any is being kept from one.
   bool isHandlerWaiting() const;
 
 private:

@@ -7,7 +7,7 @@
 #include "runtime/os/Cores.h"
 #include "runtime/os/Environment.h"
 #include "runtime/os/Host.h"
-#include "runtime/os/Libomp.h"
+#include "runtime/os/LibompUse.h"
 #include "runtime/os/ResourceProbe.h"
 #include "runtime/os/Sandbox.h"
 #include "runtime/os/Threads.h"
@@ -165,7 +165,7 @@ static SerialReason withTeam(Callable Action) noexcept {
       return SerialReason::None;
     LibompUse Library;
     if (!Library)
-      return SerialReason::NoThreads;
+      return LibompUse::obstacle();
     unsigned Wanted = wantedTeamSize(Library);
     if (Wanted == 1)
       return SerialReason::None;
@@ -180,12 +180,22 @@ static SerialReason withTeam(Callable Action) noexcept {
   }
 }
 
+/// Linux gives the process's signals to the main thread unless that blocks
+/// them. Time limits and interactive programs rely on this, when their handlers
+/// jump.
+static bool divertsJumps() {
+  if (!CurrentVisit.Shared || gettid() != getpid())
+    return false;
+  std::vector<pid_t> Workers = listWorkers();
+  if (countThreads() == 1 + Workers.size())
+    return false;
+  SignalSet Jumping = jumpingAmong(CurrentVisit.Shared->Signals.held());
+  return Jumping && mayOthersHandle(Jumping, Workers);
+}
+
 void spwave::rt::requireTeam() {
-  // Linux gives a signal to the main thread unless that blocks it. Time limits
-  // rely on this, when their handlers jump.
-  if (hasTimerHandler() && gettid() == getpid() &&
-      mayOthersHandle(SIGALRM, listWorkers()))
-    throw GiveUp(SerialReason::Timer);
+  if (divertsJumps())
+    throw GiveUp(SerialReason::DivertsSignal);
   if (SerialReason Reason = withTeam([](const LibompUse &, unsigned) {});
       Reason != SerialReason::None)
     throw GiveUp(Reason);
@@ -196,7 +206,7 @@ unsigned spwave::rt::expectedTeamSize() {
     return 1;
   LibompUse Library;
   if (!Library)
-    throw GiveUp(SerialReason::NoThreads);
+    throw GiveUp(LibompUse::obstacle());
   return wantedTeamSize(Library);
 }
 

@@ -5,7 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "runtime/os/Threads.h"
-#include "runtime/os/Signals.h"
+#include "runtime/os/Status.h"
 #include <algorithm>
 #include <csignal>
 #include <cstdint>
@@ -17,7 +17,6 @@
 #include <string>
 #include <sys/stat.h>
 #include <sys/syscall.h>
-#include <thread>
 #include <unistd.h>
 #include <vector>
 
@@ -53,19 +52,12 @@ static int64_t processorTimeOf(std::span<const pid_t> Threads) {
   return Sum;
 }
 
-static std::ifstream openFileOf(pid_t Thread, const char *Name) {
-  return std::ifstream(TaskFolder + ("/" + std::to_string(Thread)) + "/" +
-                       Name);
-}
-
 /// The signals that have a handler, and that \p Thread does not block.
-static uint64_t handledBy(pid_t Thread) {
-  uint64_t Blocked = 0, Caught = UINT64_MAX;
-  std::ifstream Status = openFileOf(Thread, "status");
-  for (std::string Key; Status >> Key; Status.ignore(INT32_MAX, '\n'))
-    if (Key == "SigBlk:" || Key == "SigCgt:")
-      Status >> std::hex >> (Key == "SigBlk:" ? Blocked : Caught);
-  return Caught & ~Blocked & toWord(asynchronousSignals());
+static SignalSet handledBy(pid_t Thread) {
+  std::optional<SignalSet> Blocked, Caught;
+  readStatus(Thread, {{"SigBlk:", Blocked, 16}, {"SigCgt:", Caught, 16}});
+  return Caught.value_or(UINT64_MAX) & ~Blocked.value_or(0) &
+         toWord(asynchronousSignals());
 }
 
 static std::vector<pid_t> othersAmong(std::vector<pid_t> Threads,
@@ -76,14 +68,15 @@ static std::vector<pid_t> othersAmong(std::vector<pid_t> Threads,
   return Threads;
 }
 
-bool spwave::rt::mayOthersHandle(int Signal, std::span<const pid_t> Ignored) {
+bool spwave::rt::mayOthersHandle(SignalSet Signals,
+                                 std::span<const pid_t> Ignored) {
   return std::ranges::any_of(
       othersAmong(listThreads(), Ignored),
-      [&](pid_t Thread) { return handledBy(Thread) >> (Signal - 1) & 1; });
+      [&](pid_t Thread) { return handledBy(Thread) & Signals; });
 }
 
 static bool waitsForAnother(pid_t Thread, std::span<const pid_t> All) {
-  std::ifstream Call = openFileOf(Thread, "syscall");
+  std::ifstream Call(TaskFolder + ("/" + std::to_string(Thread)) + "/syscall");
   uint64_t Number = 0, Address = 0, Operation = 0, Value = 0, Timeout = 0;
   if (!(Call >> Number >> std::hex >> Address >> Operation >> Value >> Timeout))
     return false;
@@ -110,7 +103,6 @@ bool spwave::rt::areOthersAsleep(std::span<const pid_t> Ignored) {
 }
 
 void spwave::rt::awaitEndOf(pid_t Thread) {
-  constexpr int MaxNaps = 2000;
-  for (int Nap = 0; Nap < MaxNaps && tgkill(getpid(), Thread, 0) == 0; ++Nap)
-    std::this_thread::sleep_for(std::chrono::microseconds(10));
+  constexpr Nanoseconds Patience = 100'000'000;
+  napUntil([&] { return tgkill(getpid(), Thread, 0) != 0; }, Patience);
 }

@@ -7,10 +7,24 @@
 #ifndef SPWAVE_RUNTIME_OS_THREADS_H
 #define SPWAVE_RUNTIME_OS_THREADS_H
 
+#include "runtime/os/Signals.h"
+#include "runtime/support/Clock.h"
 #include <span>
 #include <sys/types.h>
+#include <thread>
 
 namespace spwave::rt {
+
+/// Returns whether \p IsDone has come to hold in time.
+template <typename Callable>
+bool napUntil(Callable IsDone, Nanoseconds Patience = 1'000'000'000) {
+  for (Nanoseconds End = now() + Patience; !IsDone();) {
+    if (now() > End)
+      return false;
+    std::this_thread::sleep_for(std::chrono::microseconds(20));
+  }
+  return true;
+}
 
 /// Zero if the kernel will not say.
 unsigned countThreads();
@@ -20,8 +34,8 @@ unsigned countThreads();
 /// will run until the caller lets it.
 bool areOthersAsleep(std::span<const pid_t> Ignored);
 
-/// Whether such a thread can run the handler of \p Signal.
-bool mayOthersHandle(int Signal, std::span<const pid_t> Ignored);
+/// Whether such a thread can run the handler of one of \p Signals.
+bool mayOthersHandle(SignalSet Signals, std::span<const pid_t> Ignored);
 
 /// The kernel counts a thread a little longer than it takes to join it, and for
 /// as long as a debugger likes. This waits for the first.

@@ -6,7 +6,7 @@
 
 #include "runtime/os/Visit.h"
 #include "runtime/os/Host.h"
-#include "runtime/os/Libomp.h"
+#include "runtime/os/LibompUse.h"
 #include "runtime/os/Sandbox.h"
 #include "runtime/os/Stack.h"
 #include "runtime/support/SerialReason.h"
@@ -20,6 +20,17 @@ static constexpr Nanoseconds LookInterval = 1'000'000;
 
 /// How long work that cannot be resumed may keep a handler waiting.
 static constinit std::atomic<Nanoseconds> HoldLimit = 2 * LookInterval;
+
+// MemorySanitizer does not see the runtime's stores, and would report its calls
+// of the C library.
+// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming)
+extern "C" {
+[[gnu::weak, gnu::visibility("default")]] void
+__msan_scoped_disable_interceptor_checks();
+[[gnu::weak, gnu::visibility("default")]] void
+__msan_scoped_enable_interceptor_checks();
+}
+// NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
 
 static constinit std::atomic<const char *> LatestRefusal = nullptr;
 
@@ -50,6 +61,8 @@ static bool cancelsAsynchronously() {
 /// A handler may never return, so nothing is changed before the signals are
 /// held, and all is as it was before they are released.
 [[gnu::noinline]] static Admission enter(VisitBody Body, bool MayRefuse) {
+  if (__msan_scoped_disable_interceptor_checks)
+    __msan_scoped_disable_interceptor_checks();
   Caller From;
   Visit Own;
   int Cancellation = 0;
@@ -62,8 +75,10 @@ static bool cancelsAsynchronously() {
   const void *Frame = __builtin_frame_address(0);
   if (BorrowedStack Spare; Spare)
     Spare.run([&] {
-      if (MayRefuse && Spare.chains().isInHandler(Frame, Own.Signals.before()))
-        Verdict = refuse(Admission::NotNow, "a signal handler has loops");
+      if (MayRefuse &&
+          Spare.chains().forbidAllocation(Frame, Own.Signals.before()))
+        Verdict =
+            refuse(Admission::NotNow, "a signal handler or malloc has loops");
       else
         Body(From);
     });
@@ -76,6 +91,8 @@ static bool cancelsAsynchronously() {
   From.Environment.install();
   errno = From.Errno;
   pthread_setcancelstate(Cancellation, nullptr);
+  if (__msan_scoped_enable_interceptor_checks)
+    __msan_scoped_enable_interceptor_checks();
   return Verdict;
 }
 
@@ -95,20 +112,22 @@ Admission spwave::rt::visit(VisitBody Body) {
 
 void spwave::rt::revisit(VisitBody Body) { enter(Body, /*MayRefuse=*/false); }
 
+bool Visit::isTimeToLook() {
+  Nanoseconds Time = now();
+  // The first question only starts the clock, so that every visit gets on.
+  return Time >= NextLook && std::exchange(NextLook, Time + LookInterval) != 0;
+}
+
 bool spwave::rt::isInterrupted() {
   auto [Shared, IsCaller] = CurrentVisit;
   if (!Shared)
     return false;
   if (!IsCaller || Shared->Interrupted)
     return Shared->Interrupted.load(std::memory_order_relaxed);
-  Nanoseconds Time = now();
-  if (Shared->NextLook && Time < Shared->NextLook)
+  if (!Shared->isTimeToLook() ||
+      !(areTeamsStopped() || Shared->Signals.isHandlerWaiting()))
     return false;
-  // The first question only starts the clock, so that every visit gets on.
-  bool Looks = std::exchange(Shared->NextLook, Time + LookInterval) != 0;
-  if (!Looks || !(areTeamsStopped() || Shared->Signals.isHandlerWaiting()))
-    return false;
-  Shared->FirstSeen = Time;
+  Shared->FirstSeen = now();
   return Shared->Interrupted = true;
 }
 
@@ -119,7 +138,8 @@ void spwave::rt::checkInterrupt() {
   if (IsCaller && !Shared->GivenUp) {
     Nanoseconds Limit = HoldLimit;
     // Signals that have no handler must still get through.
-    Shared->Signals.isHandlerWaiting();
+    if (Shared->isTimeToLook())
+      Shared->Signals.isHandlerWaiting();
     if (areTeamsStopped() || now() - Shared->FirstSeen >= Limit) {
       HoldLimit = 4 * std::min(Limit, INT64_MAX / 4);
       Shared->GivenUp = true;
@@ -129,10 +149,12 @@ void spwave::rt::checkInterrupt() {
     throw GiveUp(SerialReason::Interrupted);
 }
 
-void spwave::rt::stayKillable() {
-  sigset_t Common = {};
-  for (int Signal : {SIGINT, SIGTERM, SIGALRM})
-    sigaddset(&Common, Signal);
+bool spwave::rt::hasHandlers() {
+  return CurrentVisit.Shared &&
+         handledAmong(CurrentVisit.Shared->Signals.held());
+}
+
+void spwave::rt::releaseSignals() {
   if (auto [Shared, IsCaller] = CurrentVisit; IsCaller)
-    Shared->Signals.releaseUnhandled(Common);
+    setSignalMask(Shared->Signals.before());
 }

@@ -22,6 +22,8 @@ struct Visit {
     return Processors ? *Processors : Processors.emplace();
   }
 
+  bool isTimeToLook();
+
   HeldSignals Signals;
   std::optional<CpuMask> Processors;
   Nanoseconds NextLook = 0;  ///< For signals.

@@ -75,9 +75,15 @@ const char *spwave::rt::describe(SerialReason Reason) {
   case SerialReason::NotAlone:
     return "the loop may have to be undone, and another thread or process may "
            "be using the elements that it would never have reached";
-  case SerialReason::Timer:
-    return "the program handles SIGALRM, which the loop would keep waiting or "
-           "divert to another thread";
+  case SerialReason::LongIterations:
+    return "the program handles a signal, which a long or endless iteration "
+           "would keep waiting";
+  case SerialReason::DivertsSignal:
+    return "a signal whose handler may jump would be diverted from the main "
+           "thread to another";
+  case SerialReason::OwnOpenMP:
+    return "the program has yet to start its own OpenMP, and may first change "
+           "its settings";
   case SerialReason::MayFault:
     return "the program handles faults, and the loop may cause one";
   case SerialReason::OtherHelper:

@@ -46,7 +46,9 @@ enum class SerialReason : uint8_t {
   MappingsRefused,
   NotAlone,
   OtherHelper,
-  Timer,
+  LongIterations,
+  DivertsSignal,
+  OwnOpenMP,
   MayFault,
 };
 

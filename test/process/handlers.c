@@ -12,7 +12,7 @@
 // RUN: %same plain | FileCheck %s
 
 // CHECK:     status 0
-// CHECK:     a signal handler has loops
+// CHECK:     a signal handler or malloc has loops
 // CHECK-NOT: inHandler
 // CHECK:     relax: 2 threads
 // CHECK-NOT: inHandler

@@ -18,10 +18,11 @@
 // RETURNS-DAG: slowly: 2 threads
 // RETURNS-DAG: chained: 2 threads
 // JUMPS:       relax: 2 threads
-// HANGS:       status -14
+// HANGS:       status -26
 
 #include "Inputs/loops.h"
 #include <setjmp.h>
+#include <sys/time.h>
 
 enum { Rows = 1 << 17, Returns = 0, Jumps, Exits, Forks };
 
@@ -93,7 +94,7 @@ __attribute__((optnone)) int main(int argc, char **argv) {
   for (int i = 0; i < Rows; i++)
     from[i] = i < 1000 ? i : i - 1000;
   if (CASE("hangs")) {
-    ualarm(200000, 0);
+    setitimer(ITIMER_VIRTUAL, &(struct itimerval){.it_value = {0, 200000}}, NULL);
     endless(Rows, from, numbers(Rows), 5);
   }
   Action = CASE("jumps") ? Jumps : CASE("exits") ? Exits : CASE("forks") ? Forks : 0;
@@ -102,7 +103,12 @@ __attribute__((optnone)) int main(int argc, char **argv) {
   for (volatile int sparse = 0; sparse < 2; sparse++) {
     Data = mmap(NULL, Rows * sizeof *Data, PROT_READ | PROT_WRITE,
                 MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    // The handler may jump, so no other thread must be able to run it.
+    sigset_t all, before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, &before);
     pthread_detach(start(signalOnceBegun, NULL));
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
     if (sigsetjmp(Escape, 1))
       continue;
     sparse ? chained(Rows, from, Data) : slowly(Rows, Data);

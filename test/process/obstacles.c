@@ -7,6 +7,7 @@
 // RUN: %same harmless | FileCheck %s --check-prefix=SCHEDULED
 // RUN: %same helper | FileCheck %s --check-prefix=TIMER
 // RUN: %same endless | FileCheck %s --check-prefix=ENDLESS
+// RUN: %same collatz | FileCheck %s --check-prefix=ENDLESS
 //
 // An exit does not wait for ever for another thread's iteration.
 // RUN: %same stuck | FileCheck %s --check-prefix=STUCK
@@ -14,32 +15,58 @@
 // RUN: %clang -O2 -DALLOCATOR %s -lm -o %t.serial
 // RUN: %clang -O2 -DALLOCATOR %spwave %s -lm -o %t.spwave
 // RUN: %same harmless | FileCheck %s --check-prefix=SCHEDULED
+//
+// So it does if malloc is in another file than its loop.
+// RUN: %clang -O2 -DALLOCATOR -DONLY_MALLOC -c %s -o %t.o
+// RUN: %clang -O2 -DALLOCATOR -DNO_MALLOC %spwave %s %t.o -lm -o %t.spwave
+// RUN: %same harmless | FileCheck %s --check-prefix=SCHEDULED
 
 // FAULT:     on the main thread 1
 // FAULT:     relax: serial: the program handles faults
 // SCHEDULED: relax: 2 threads
-// TIMER:     relax: serial: the program handles SIGALRM
+// TIMER:     relax: serial: a signal whose handler may jump
 // ENDLESS:   on the main thread 1
 // STUCK:     status 3
 
+#ifdef ONLY_MALLOC
+#include <pthread.h>
+#else
 #include "Inputs/loops.h"
+#endif
 #include <setjmp.h>
+#include <sys/time.h>
 
 #ifdef ALLOCATOR
 void *__libc_malloc(size_t bytes);
-static pthread_mutex_t Lock = PTHREAD_MUTEX_INITIALIZER;
+void fill(unsigned *block, size_t count);
+static void (*volatile Fill)(unsigned *, size_t) = fill;
 
-KERNEL static void *fill(size_t bytes) {
+#ifndef NO_MALLOC
+void *malloc(size_t bytes) {
+  static pthread_mutex_t Lock = PTHREAD_MUTEX_INITIALIZER;
   pthread_mutex_lock(&Lock);
   unsigned *block = __libc_malloc(bytes);
-  for (size_t i = 0; block && i < bytes / sizeof *block; i++)
-    block[i] = i * 2654435761u;
+  Fill(block, block ? bytes / sizeof *block : 0);
   pthread_mutex_unlock(&Lock);
   return block;
 }
-
-void *malloc(size_t bytes) { return fill(bytes); }
 #endif
+#endif
+
+#ifndef ONLY_MALLOC
+KERNEL void fill(unsigned *block, size_t count) {
+  for (size_t i = 0; i < count; i++)
+    block[i] = i * 2654435761u;
+}
+
+KERNEL void collatz(int n, const long *start, long *steps) {
+  for (int i = 0; i < n; i++) {
+    long count = 0;
+    for (long value = start[i]; value != 1; count++)
+      value = value % 2 ? 3 * value + 1 : value / 2;
+    steps[i] = count;
+  }
+}
 
 KERNEL void converge(int n, double *x, double limit) {
   for (int i = 0; i < n; i++) {
@@ -82,13 +109,16 @@ __attribute__((optnone)) int main(int argc, char **argv) {
   }
   signal(SIGSEGV, escape);
   signal(SIGBUS, escape);
-  signal(SIGALRM, escape);
+  signal(SIGVTALRM, escape);
   if (sigsetjmp(Escape, 1)) {
     printf("on the main thread %d\n", gettid() == getpid());
-  } else if (CASE("endless")) {
-    ualarm(100000, 0);
+  } else if (CASE("endless") || CASE("collatz")) {
+    setitimer(ITIMER_VIRTUAL, &(struct itimerval){.it_value = {0, 100000}}, NULL);
+    if (CASE("collatz"))
+      collatz(Length, NEW(long, Length), NEW(long, Length));
     neverConverge(x);
   } else {
     relax(Length, x);
   }
 }
+#endif

@@ -3,6 +3,7 @@
 // Where the pass sees that, the filter may allow next to nothing, on all threads.
 // RUN: %build-both
 // RUN: %same strictest | FileCheck %s
+// RUN: %same forks | FileCheck %s
 //
 // Otherwise the runtime asks the kernel, and starts no thread.
 // RUN: %same unseen | FileCheck %s --check-prefix=UNSEEN
@@ -12,7 +13,7 @@
 // RUN: %same inherited | FileCheck %s --check-prefix=INHERITED
 // RUN: %same both | FileCheck %s --check-prefix=UNSEEN
 
-// CHECK:      status 0
+// CHECK:      {{^}}status 0
 // CHECK-NEXT: the program has sandboxed itself
 // CHECK-NEXT: relax: 2 threads
 // UNSEEN:     status 0
@@ -58,6 +59,12 @@ __attribute__((optnone)) int main(int argc, char **argv) {
     workAndPrint(NULL);
     install(1, SYS_write, SYS_exit_group, SECCOMP_RET_ALLOW,
             SECCOMP_RET_KILL_PROCESS);
+  }
+  if (CASE("forks")) {
+    workAndPrint(NULL);
+    install(1, SYS_sched_getaffinity, SYS_getrusage, SECCOMP_RET_KILL_PROCESS,
+            SECCOMP_RET_ALLOW);
+    IN_CHILD(fork, workAndPrint(NULL));
   }
   if (CASE("unseen"))
     forbid(SYS_clone, SYS_clone3);
