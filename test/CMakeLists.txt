@@ -14,6 +14,11 @@ if(SPWAVE_MPI_INCLUDE_DIR)
   target_include_directories(mpicg SYSTEM PRIVATE ${SPWAVE_MPI_INCLUDE_DIR})
 endif()
 
+find_package(GTest REQUIRED)
+add_executable(KernelTests kernel/VerifierTest.cpp)
+target_include_directories(KernelTests SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
+target_link_libraries(KernelTests PRIVATE SpWaveAnalysis LLVM GTest::gtest_main)
+
 add_subdirectory(runtime)
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 
@@ -21,5 +26,6 @@ configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 add_custom_target(check
   COMMAND ${SPWAVE_LIT} -sv ${CMAKE_CURRENT_BINARY_DIR}
   DEPENDS SpWave spwave_rt spwave-report pcg RuntimeUnitTests RuntimeAbiTests
+    KernelTests
   COMMENT "Running the tests"
   USES_TERMINAL)

@@ -1,4 +1,3 @@
-find_package(GTest REQUIRED)
 find_library(SPWAVE_LIBOMP libomp.so.5 REQUIRED)
 
 # Assertions are slow to optimize and gain nothing from it.
