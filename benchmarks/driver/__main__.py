@@ -4,7 +4,7 @@ import tempfile
 from argparse import Namespace
 from pathlib import Path
 
-from . import comparison, scaling, simulation
+from . import comparison, scaling, simulation, whole
 from .command import ROOT, build_targets, run_command
 from .inputs import Grid, Input, name_files
 from .measure import CONTENDERS, KERNELS, SOLVERS, Session
@@ -71,6 +71,8 @@ def main() -> None:
         programs = Programs(folder, Path(scratch))
         if options.simulate:
             simulation.run(programs, inputs, options.output, progress)
+        elif options.whole:
+            whole.run(options, programs, inputs, progress)
         else:
             race(options, programs, inputs, progress)
     progress.raise_failures()

@@ -7,6 +7,7 @@ from typing import Callable, Iterable
 from .command import ROOT
 from .inputs import find_matrices, parse_grid
 from .measure import CONTENDERS, KERNELS
+from .whole import CALLS
 
 DESCRIPTION = """\
 Installs missing packages, builds SpWave in build/, and times it against serial
@@ -45,6 +46,11 @@ def parse() -> argparse.Namespace:
         action="store_true",
         help="simulated efficiency on 2 to 64 threads, and the model's calibration",
     )
+    mode.add_argument(
+        "--whole",
+        action="store_true",
+        help="SpWave's speed-up from the first call, with every overhead included",
+    )
     grids = parser.add_mutually_exclusive_group()
     grids.add_argument(
         "--grid",
@@ -71,6 +77,13 @@ def parse() -> argparse.Namespace:
         help="the most that PCG runs (default: %(default)s)",
     )
     add(
+        "--calls",
+        type=int,
+        metavar="N",
+        help="the length of a run under --whole "
+        f"(default: {CALLS['grids']} on grids, {CALLS['files']} on files)",
+    )
+    add(
         "--output",
         type=Path,
         default=ROOT / "build/benchmarks/results",
@@ -88,6 +101,10 @@ def parse() -> argparse.Namespace:
         parser.error("--effort must be above 0 and at most 1000")
     if not 0 < options.iterations <= 10**6:
         parser.error("--iterations must be from 1 to a million")
+    if options.calls is not None and not (options.whole and 0 < options.calls <= 10**6):
+        parser.error("--calls needs --whole, and must be from 1 to a million")
+    if options.whole and (options.contenders or "pcg" in (options.kernels or ())):
+        parser.error("--whole measures only gs and trsv, and only with SpWave")
     if options.no_grids and not options.matrices:
         parser.error("--no-grids needs a PATH")
     if options.scaling and "pcg" in (options.kernels or ()):

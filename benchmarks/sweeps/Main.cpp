@@ -26,6 +26,7 @@ static constexpr const char *Usage = R"(usage: one of
   prepare FILE.mtx PATTERN
   race PATTERN gs|trsv CONTENDER EFFORT
   solve PATTERN CONTENDER ITERATIONS
+  whole PATTERN gs|trsv CALLS
 PATTERN is a file that `prepare` wrote, or grid:POINTS:SIDE:UNKNOWNS.
 CONTENDER is serial, spwave, openmp, mkl or limit.)";
 
@@ -39,6 +40,12 @@ static Factory *findContender(const std::string &Name) {
     if (Name == Known)
       return Make;
   throw std::runtime_error(Usage);
+}
+
+static Kernel findKernel(const std::string &Name) {
+  if (Name != "gs" && Name != "trsv")
+    throw std::runtime_error(Usage);
+  return Name == "gs" ? Kernel::GaussSeidel : Kernel::Triangular;
 }
 
 /// Pays what a process pays only once, such as starting threads and loading
@@ -96,6 +103,13 @@ static void printSolve(Matrix Pattern, Factory *Make, int MaxIterations) {
               R.SerialSeconds, R.Seconds, R.Iterations, R.Correct);
 }
 
+static void printWhole(Matrix Pattern, Kernel Kind, int Calls) {
+  WholeResult R = timeWholeRuns(makeProblem(Kind, std::move(Pattern)), Calls);
+  std::printf(R"({"serial_seconds": %g, "seconds": %g, "correct": %d})"
+              "\n",
+              R.SerialSeconds, R.Seconds, R.Identical);
+}
+
 static void dispatch(const std::vector<std::string> &Args) {
   auto Is = [&](const char *Command, size_t Operands) {
     return Args.size() == Operands + 1 && Args[0] == Command;
@@ -108,14 +122,14 @@ static void dispatch(const std::vector<std::string> &Args) {
   } else if (Is("prepare", 2)) {
     savePattern(readPattern(Args[1]), Args[2]);
     std::puts("{}");
-  } else if (Is("race", 4) && (Args[2] == "gs" || Args[2] == "trsv") &&
-             std::stod(Args[4]) > 0) {
-    printRace(loadPattern(Args[1]),
-              Args[2] == "gs" ? Kernel::GaussSeidel : Kernel::Triangular,
-              findContender(Args[3]), std::stod(Args[4]));
+  } else if (Is("race", 4) && std::stod(Args[4]) > 0) {
+    printRace(loadPattern(Args[1]), findKernel(Args[2]), findContender(Args[3]),
+              std::stod(Args[4]));
   } else if (Is("solve", 3)) {
     printSolve(loadPattern(Args[1]), findContender(Args[2]),
                std::stoi(Args[3]));
+  } else if (Is("whole", 3) && std::stoi(Args[3]) > 0) {
+    printWhole(loadPattern(Args[1]), findKernel(Args[2]), std::stoi(Args[3]));
   } else {
     throw std::runtime_error(Usage);
   }

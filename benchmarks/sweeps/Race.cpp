@@ -8,6 +8,7 @@
 #include "benchmarks/sweeps/Timing.h"
 
 #include <cmath>
+#include <cstring>
 
 using namespace spwave::bench;
 
@@ -83,4 +84,23 @@ RaceResult spwave::bench::race(const Problem &P, Factory Make, Factory Oracle,
   }
   return {SetUp, median(SerialTimes), median(Ratios), Rival->extraBytes(),
           agrees(*Rival, *Oracle(P), P.rows())};
+}
+
+WholeResult spwave::bench::timeWholeRuns(const Problem &P, int Steps) {
+  Vectors V(P.rows());
+  const Vector Start = V.X;
+  auto Time = [&](Contender &C) {
+    V.X = Start;
+    return secondsOf([&] {
+      for (int Step = 0; Step < Steps; ++Step)
+        V.step(C);
+    });
+  };
+  // The serial loops go first, so that no idle thread spins beside them.
+  double SerialSeconds = Time(*makeSerial(P));
+  const Vector Expected = V.X;
+  double Seconds = Time(*makeSpWave(P));
+  return {SerialSeconds, Seconds,
+          std::memcmp(V.X.data(), Expected.data(),
+                      Expected.size() * sizeof(double)) == 0};
 }

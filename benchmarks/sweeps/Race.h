@@ -30,6 +30,15 @@ struct RaceResult {
 RaceResult race(const Problem &P, Factory Make, Factory Oracle, double Effort,
                 bool Adapts);
 
+struct WholeResult {
+  double SerialSeconds, Seconds;
+  bool Identical;
+};
+
+/// Takes no turns: times \p Steps serial steps, and then as many with SpWave
+/// from the same start. SpWave must not have run in this process before.
+WholeResult timeWholeRuns(const Problem &P, int Steps);
+
 } // namespace spwave::bench
 
 #endif // SPWAVE_BENCHMARKS_SWEEPS_RACE_H
