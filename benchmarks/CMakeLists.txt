@@ -59,7 +59,6 @@ if(SPWAVE_MKL_INCLUDE_DIR AND NOT mkl MATCHES "NOTFOUND")
 endif()
 
 add_executable(bench-model EXCLUDE_FROM_ALL
-  model/Calibration.cpp
   model/Main.cpp
   model/SweepGraph.cpp)
 target_compile_options(bench-model PRIVATE -fopenmp)

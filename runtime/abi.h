@@ -118,6 +118,7 @@ typedef struct spwave_scratch {
 /// of row i is in column t + skew * i.
 typedef struct spwave_tile {
   uint64_t begin, end, first_column, end_column;
+  void *records; ///< Those of its iterations.
 } spwave_tile;
 
 /// One execution of a loop. It lives on the caller's stack.
@@ -135,14 +136,16 @@ typedef struct spwave_call {
   /// A row of num_recurrences values for each iteration and one more. The first
   /// is zero, and the inspection of an iteration fills in the next.
   uint64_t *recurrences;
-  void *records; ///< record_bytes and log_bytes for each iteration.
+  /// An iteration's *record* has what its serial part needs, in record_bytes or
+  /// log_bytes. If the loop is tiled, each tile says where its records are.
+  void *records;
   uint64_t log_bytes;
   const spwave_tile *tiles;
   uint64_t num_tiles;
   void *rows;     ///< row_bytes for each iteration.
   void *partials; ///< partial_bytes for each tile.
 
-  uint64_t reserved[16]; ///< The runtime's own.
+  uint64_t reserved[20]; ///< The runtime's own.
 } spwave_call;
 
 //===-- Inspectors --------------------------------------------------------===//
@@ -349,16 +352,26 @@ typedef struct spwave_loop_info {
   const spwave_helper *helpers;
   uint32_t num_executors, num_helpers;
   uint64_t record_bytes;
-  /// The serial epilogue. Advances the state in `env` to the last iteration,
-  /// once the executor has run the others.
+  /// Runs the serial part of iterations [begin, end), which follow those of the
+  /// call before. Null if there is no such part.
+  void (*fold)(const spwave_call *call, void *records, uint64_t begin,
+               uint64_t end);
+  /// Advances the state in `env` to the last iteration, once the executor and
+  /// `fold` have run the others.
   void (*resume)(const spwave_call *call);
 } spwave_loop_info;
 
-/// A loop's static, writable descriptor.
+/// A loop's static, writable descriptor. The runtime may change it at any time.
 typedef struct spwave_loop {
-  uint64_t min_trips; ///< Initially one. Read with a relaxed atomic load.
-  void *state;        ///< Initially null. The runtime's own.
+  // Every version starts with these two.
+  uint64_t min_trips; ///< Initially one.
   const spwave_loop_info *info;
+
+  /// Initially zero. A call with fewer trips only decrements `*countdown`,
+  /// unless that runs out. So a report can sample such calls.
+  uint64_t short_trips;
+  int64_t *countdown;
+  void *state; ///< Initially null. The runtime's own.
 } spwave_loop;
 
 /// Returns nonzero if the executor has run, and `resume` after it. Otherwise

@@ -3,9 +3,13 @@
     /usr/lib/llvm-22/bin/lit -v build/test/examples/pcg-solve.test
 """
 
+import ctypes
+import fcntl
 import os
+import platform
 import shlex
 import shutil
+import struct
 
 import lit.formats
 
@@ -36,6 +40,26 @@ with open("/proc/cpuinfo", encoding="utf-8") as processors:
     config.available_features.update({"fma"}.intersection(processors.read().split()))
 if shutil.which(f"qemu-{os.uname().machine}"):
     config.available_features.add("qemu")
+
+
+def can_track_pages():
+    """Whether there is userfaultfd, with asynchronous write protection."""
+    number = {"x86_64": 323, "aarch64": 282}.get(platform.machine(), -1)
+    user_mode_only, uffdio_api = 1, 0xC018AA3F
+    handle = ctypes.CDLL(None).syscall(number, user_mode_only)
+    if handle < 0:
+        return False
+    try:
+        fcntl.ioctl(handle, uffdio_api, struct.pack("3Q", 0xAA, 1 << 15, 0))
+        return True
+    except OSError:
+        return False
+    finally:
+        os.close(handle)
+
+
+if can_track_pages():
+    config.available_features.add("page-tracking")
 
 
 def tool(name):

@@ -26,6 +26,8 @@
 namespace spwave {
 
 struct CarriedScalars {
+  bool hasSerialPart() const { return !Serial.empty() || !SerialPart.empty(); }
+
   /// Positions among the kernel's carried arguments.
   llvm::SmallVector<unsigned> Serial, Recurrences;
   /// Reductions for which each tile has a partial result of its own.

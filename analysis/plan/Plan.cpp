@@ -32,7 +32,7 @@ Plan::Plan(Kind What, KernelAnalysis &Analysis)
 
 /// A value is recorded, read back, and then waited for by the next iteration.
 static uint64_t costOfSerialPart(const CarriedScalars &Carried) {
-  if (Carried.Serial.empty() && Carried.SerialPart.empty())
+  if (!Carried.hasSerialPart())
     return 0;
   constexpr uint64_t Latency = 2;
   SmallPtrSet<Value *, 8> Values;

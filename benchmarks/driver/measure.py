@@ -17,8 +17,6 @@ KERNELS = {
     "trsv": "Triangular solves",
     "pcg": "Whole PCG solver",
 }
-# How many calls `auto` runs serially before a dear inspection.
-SERIAL_CALLS = 12
 
 
 @dataclass(frozen=True)
@@ -120,8 +118,7 @@ class Session:
         break_even = math.inf
         scheduled = not loops or any(loop["scheduled_calls"] for loop in loops)
         if step < serial and scheduled:
-            wait = SERIAL_CALLS if name == "auto" else 0
-            break_even = wait + math.ceil(set_up / (serial - step))
+            break_even = math.ceil(set_up / (serial - step))
         real = name != "limit"
         return Result(
             source.name,

@@ -1,4 +1,4 @@
-"""Runs --simulate: the scheduler's model on many threads, and its calibration."""
+"""Runs --simulate: the scheduler's model on many threads."""
 
 from pathlib import Path
 from typing import Sequence
@@ -18,21 +18,16 @@ def run(
     programs: Programs, inputs: Sequence[Input], output: Path, progress: Progress
 ) -> None:
     simulated: dict[str, Figures] = {}
-    costs: dict[str, Figures] = {}
     for source in inputs:
         progress.begin(source.name)
         try:
             pattern = source.prepare(programs)
-            for command, results in ("simulate", simulated), ("calibrate", costs):
-                progress.show(command)
-                results[source.name] = programs.run("bench-model", command, pattern)
+            simulated[source.name] = programs.run("bench-model", pattern)
         except Failure as failure:
             progress.fail(str(failure))
     progress.clear()
     if simulated:
         _present_efficiencies(simulated, output)
-    if costs:
-        _present_costs(costs, output)
 
 
 def _present_efficiencies(simulated: dict[str, Figures], output: Path) -> None:
@@ -57,26 +52,3 @@ def _present_efficiencies(simulated: dict[str, Figures], output: Path) -> None:
         ],
     )
     plots.lines(output / "simulated.png", {TITLE: curves}, "threads", base=2)
-
-
-def _present_costs(costs: dict[str, Figures], output: Path) -> None:
-    def column(own: Figures) -> dict[str, str]:
-        cells = {"unit of work, ns": f"{1e9 * own['unit']:.3f}"}
-        for cost, constant in ("task", "TaskOverhead"), ("signal", "SignalLatency"):
-            cells[f"{cost}, ns"] = f"{1e9 * own[cost]:.0f}"
-            cells[f"{cost}, units"] = f"{own[cost] / own['unit']:.0f}"
-            cells[f"model's {constant}, units"] = str(own[f"model_{cost}"])
-        cells["efficiency"] = f"{own['efficiency']:.0%}"
-        cells["model's efficiency"] = f"{own['simulated_efficiency']:.0%}"
-        return cells
-
-    columns = [column(own) for own in costs.values()]
-    print_table(
-        "Measured on two threads, beside the model",
-        ["", *costs],
-        [[label, *(own[label] for own in columns)] for label in columns[0]],
-    )
-    write_csv(
-        output / "calibration.csv",
-        [{"input": name, **own} for name, own in costs.items()],
-    )

@@ -4,18 +4,16 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "benchmarks/model/Calibration.h"
 #include "benchmarks/model/SweepGraph.h"
 #include "runtime/scheduler/Scheduler.h"
 
-#include <cinttypes>
 #include <cstdio>
 #include <stdexcept>
 
 using namespace spwave::bench;
 using namespace spwave::rt;
 
-static constexpr const char *Usage = "usage: simulate|calibrate PATTERN";
+static constexpr const char *Usage = "usage: bench-model PATTERN";
 static constexpr unsigned MaxThreads = 64;
 
 /// The efficiency of the p2p schedule, by number of threads.
@@ -23,7 +21,7 @@ static void printEfficiencies(const Matrix &Pattern) {
   Graph G = sweepGraph(Pattern);
   for (unsigned Threads = 2; Threads <= MaxThreads; Threads *= 2) {
     ChunkGraph Chunks = cutChunks(G, Threads);
-    uint64_t Makespan = partition(Chunks, Threads, {}).Makespan;
+    uint64_t Makespan = partition(Chunks, {Threads}).Makespan;
     std::printf(R"(%s"%u": %g)", Threads == 2 ? "{" : ", ", Threads,
                 static_cast<double>(Chunks.totalWork()) /
                     static_cast<double>(Makespan * Threads));
@@ -31,26 +29,11 @@ static void printEfficiencies(const Matrix &Pattern) {
   std::puts("}");
 }
 
-static void printCosts(Matrix Pattern) {
-  ModelCosts Model = modelCosts();
-  MeasuredCosts Real = measureCosts(std::move(Pattern));
-  std::printf(R"({"model_task": %)" PRIu64 R"(, "model_signal": %)" PRIu64
-              R"(, "unit": %g, "task": %g, "signal": %g, "efficiency": %g, )"
-              R"("simulated_efficiency": %g})"
-              "\n",
-              Model.Task, Model.Signal, Real.Unit, Real.Task, Real.Signal,
-              Real.Efficiency, Real.SimulatedEfficiency);
-}
-
 int main(int Count, char **Args) {
   try {
-    std::string_view Command = Count == 3 ? Args[1] : "";
-    if (Command == "simulate")
-      printEfficiencies(loadPattern(Args[2]));
-    else if (Command == "calibrate")
-      printCosts(loadPattern(Args[2]));
-    else
+    if (Count != 2)
       throw std::runtime_error(Usage);
+    printEfficiencies(loadPattern(Args[1]));
   } catch (const std::exception &Error) {
     std::fprintf(stderr, "%s\n", Error.what());
     return 1;

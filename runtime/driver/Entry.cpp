@@ -19,8 +19,9 @@ struct CallState {
   spwave_loop *Descriptor = nullptr;
   Execution *Running = nullptr;
   Ticket Receipt = {};
-  Nanoseconds Entered = 0, Decided = 0; ///< Zero without a report.
-  unsigned TeamSize = 0; ///< Zero unless the executor has succeeded.
+  Nanoseconds Entered = 0; ///< Zero without a report.
+  Nanoseconds Decided = 0; ///< When the executor or the original loop began.
+  unsigned TeamSize = 0;   ///< Zero unless the executor has succeeded.
 };
 static_assert(sizeof(CallState) <= sizeof(spwave_call::reserved));
 } // namespace
@@ -107,7 +108,8 @@ static void begin(spwave_loop *Loop, spwave_call *Args, const Caller &From) {
     return;
   if (!State.Running)
     countCall(*State.Loop, Failure == SerialReason::None ? D.Reason : Failure);
-  State.Decided = stamp();
+  else
+    State.Decided = stamp();
 }
 
 /// Runs the executor until it is done or interrupted.
@@ -120,9 +122,6 @@ static void proceed(spwave_call *Args, Caller &From) {
   bool Kept = Reason == SerialReason::None;
   State.TeamSize = Kept ? Done.teamSize() : 0;
   countCall(*State.Loop, Reason);
-  // All that came before the original loop was then in vain.
-  if (!Kept)
-    State.Decided = stamp();
   std::unique_ptr<Execution> Last;
   Process &P = process();
   std::lock_guard Guard(P.Lock);
@@ -130,8 +129,17 @@ static void proceed(spwave_call *Args, Caller &From) {
   Last = std::move(P.Executions.extract(Args).mapped());
 }
 
+static bool isSkipped(spwave_loop &Loop, spwave_call &Args) {
+  if (Loop.info->abi_version != SPWAVE_ABI_VERSION)
+    return false;
+  auto *Driver = static_cast<LoopDriver *>(std::atomic_ref(Loop.state).load());
+  return Driver && Driver->skips({*Loop.info, Args});
+}
+
 int spwave_enter(spwave_loop *Loop, spwave_call *Args) {
   CallState &State = *new (Args->reserved) CallState;
+  if (isSkipped(*Loop, *Args))
+    return 0;
   if (visit([&](Caller &From) {
         begin(Loop, Args, From);
         proceed(Args, From);
@@ -140,29 +148,45 @@ int spwave_enter(spwave_loop *Loop, spwave_call *Args) {
   // Handlers run between two visits.
   while (State.Running)
     revisit([&](Caller &From) { proceed(Args, From); });
+  // All that came before the original loop was overhead.
+  if (State.Loop && !State.TeamSize)
+    State.Decided = now();
   return State.TeamSize != 0;
 }
 
-static void learnFrom(spwave_call *Args) {
-  const CallState &State = stateOf(Args);
-  Call C = {*State.Descriptor->info, *Args};
+static void learnFrom(spwave_call *Args, Nanoseconds End) {
+  CallState &State = stateOf(Args);
+  spwave_loop &Descriptor = *State.Descriptor;
+  LoopDriver &Loop = *State.Loop;
+  Call C = {*Descriptor.info, *Args};
+  if (!State.Receipt.Threads)
+    State.Receipt.Start = State.Decided;
+  Loop.finish(C, State.Receipt, End, State.TeamSize);
+
+  // To be counted or checked, no call may bypass the runtime unseen.
   const Settings &Options = process().Options;
-  Nanoseconds Time = stamp() - State.Decided;
-  State.Loop->withStats([&](LoopStats &S) {
-    S.addCall(C.size(), State.Decided - State.Entered, Time,
-              /*Scheduled=*/State.TeamSize != 0);
-  });
-  uint64_t MinTrips = State.Loop->finish(C, State.Receipt, State.TeamSize);
-  // To be counted or checked, no call may bypass the runtime.
   if (!Options.reports() && !Options.CheckPromises)
-    std::atomic_ref(State.Descriptor->min_trips)
-        .store(MinTrips, std::memory_order_relaxed);
+    std::atomic_ref(Descriptor.min_trips)
+        .store(Loop.isAlwaysSerial() ? UINT64_MAX : Loop.minSize(),
+               std::memory_order_relaxed);
+  Loop.withStats([&](LoopStats &S) {
+    S.addCall(C.size(), State.Decided - State.Entered, End - State.Decided,
+              /*Scheduled=*/State.TeamSize != 0);
+    if (C.size() >= Loop.minSize() || Options.CheckPromises)
+      return;
+    S.addShortCall(End - State.Decided, now());
+    if (!Descriptor.countdown)
+      Descriptor.countdown = &S.Short.Countdown;
+    std::atomic_ref(Descriptor.short_trips) = Loop.minSize();
+  });
 }
 
 void spwave_leave(spwave_call *Args) {
+  if (!stateOf(Args).Loop)
+    return;
+  Nanoseconds End = now();
   // With no memory, only a measurement is lost.
-  if (stateOf(Args).Loop)
-    revisit([&](Caller &) { reasonOfFailure([&] { learnFrom(Args); }); });
+  revisit([&](Caller &) { reasonOfFailure([&] { learnFrom(Args, End); }); });
 }
 
 int spwave_can_load(spwave_loop *Loop, const void *Address, uint64_t Bytes) {

@@ -10,6 +10,13 @@
 
 using namespace spwave::rt;
 
+/// A call shorter than this cannot repay a visit, a fork and a fingerprint.
+static constexpr Nanoseconds ShortCall = 20 * Microsecond;
+/// No call that really is this large can be so short.
+static constexpr uint64_t MaxShortSize = uint64_t{1} << 20;
+/// A serial loop comes to the runtime once in so long.
+static constexpr Nanoseconds PauseLength = Millisecond;
+
 static bool bearsStamp(const spwave_helper &Helper) {
   // Sanitizers and patchable entries put bytes of their own in between.
   constexpr uintptr_t Reach = 64;
@@ -32,6 +39,12 @@ LoopDriver::LoopDriver(Context &Shared, const spwave_loop_info &Info)
     Stats = {Info.function, Info.file, Info.line, Info.copy};
 }
 
+bool LoopDriver::skips(const Call &C) {
+  uint64_t Kind = kindOf(C);
+  Pause &P = pauseOf(Kind);
+  return P.Kind == Kind && P.Taken < P.Granted && ++P.Taken;
+}
+
 Decision LoopDriver::decide(const Call &C) {
   if (Shared.Options.Schedule.Kind == Mode::Serial)
     return {.Reason = SerialReason::Requested};
@@ -41,25 +54,37 @@ Decision LoopDriver::decide(const Call &C) {
     std::lock_guard Held(Shared.Lock);
     Shared.Promised.check();
   }
-  Guard Held(Lock);
-  if (isAuto() && C.size() < MinTrips)
+  if (isAuto() && C.size() < MinSize)
     return {.Reason = SerialReason::TooShort};
+  Guard Held(Lock);
   Decision D = choose(C, Held);
+  D.Job.TrackPages = Shared.Options.TrackPages;
   assert(!D.Job.Plan == (D.Reason != SerialReason::None));
+  if (Pause &P = pauseOf(kindOf(C)); P.Kind == kindOf(C)) {
+    P.Granted = 0;
+    D.Receipt.Calls += P.Taken.exchange(0);
+  }
   return D;
 }
 
-uint64_t LoopDriver::finish(const Call &C, const Ticket &Receipt,
-                            unsigned TeamSize) {
-  if (Shared.Options.Schedule.Kind == Mode::Serial || !HasOwnHelpers)
-    return UINT64_MAX;
-  Nanoseconds Time = now() - Receipt.Start;
-  Guard Held(Lock);
+void LoopDriver::finish(const Call &C, const Ticket &Receipt, Nanoseconds End,
+                        unsigned TeamSize) {
+  Nanoseconds Time = End - Receipt.Start;
   // The size of a nest can be far too high, as for a narrow triangle.
-  if (Receipt.isPlainSerial() && Time < ShortCall && C.size() <= MaxShortSize)
-    MinTrips =
-        std::max(MinTrips, (Time < ShortCall / 2 ? 2 : 1) * C.size() + 1);
-  uint64_t Result = MinTrips;
-  learn(C, Receipt, Time, TeamSize, Held);
-  return Result;
+  if (Receipt.Start && !Receipt.Threads && !Receipt.EntryId &&
+      Time < ShortCall && C.size() <= MaxShortSize &&
+      (isAuto() || isAlwaysSerial()))
+    MinSize =
+        std::max(minSize(), (Time < ShortCall / 2 ? 2 : 1) * C.size() + 1);
+  if (isAlwaysSerial() || (isAuto() && !Receipt.Threads && C.size() < MinSize))
+    return;
+  Shared.Experiments.noteLoops(Time * Receipt.Calls, End);
+  if (Receipt.Rests && !Stats && !Shared.Options.CheckPromises) {
+    Pause &P = pauseOf(kindOf(C));
+    P.Kind = kindOf(C);
+    P.Taken = 0;
+    P.Granted = PauseLength / std::max(Time, Microsecond);
+  }
+  Guard Held(Lock);
+  learn(C, Receipt, {Receipt.Start, End, Receipt.Calls}, TeamSize, Held);
 }

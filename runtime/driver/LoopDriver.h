@@ -16,43 +16,23 @@
 #ifndef SPWAVE_RUNTIME_DRIVER_LOOPDRIVER_H
 #define SPWAVE_RUNTIME_DRIVER_LOOPDRIVER_H
 
-#include "runtime/driver/ScheduleCache.h"
+#include "runtime/driver/Context.h"
 #include "runtime/executor/Execution.h"
-#include "runtime/settings/Settings.h"
 #include "runtime/stats/LoopStats.h"
 
 namespace spwave::rt {
 
-/// What all loops share.
-struct Context {
-  explicit Context(Settings Chosen)
-      : Options(std::move(Chosen)), Promised(Options.CheckPromises) {}
-
-  const Settings Options;
-  /// Loops take these in turn. A fork holds them all, and ThreadSanitizer lets
-  /// a thread hold only so many.
-  struct alignas(64) LoopLock : std::mutex {};
-  std::array<LoopLock, 32> LoopLocks;
-
-  std::mutex Lock; ///< Guards all that follows.
-  size_t NextLoopLock = 0;
-  ScheduleCache Cache;
-  WorkspacePool Workspaces;
-  Promises Promised;
-};
-
 /// What LoopDriver::finish needs to know of a call. It owns nothing, since a
 /// serial loop may be left without notice.
 struct Ticket {
-  /// Whether the call is timed, and there was no schedule to consider.
-  bool isPlainSerial() const { return Start && !EntryId && !Attempted; }
-
-  Nanoseconds Start = 0;          ///< Zero if the call is not timed.
-  uint64_t Shape = 0;             ///< A hash of the trip count and the scalars.
-  uint64_t EntryId = 0;           ///< Zero if no cached pattern matched.
-  const Schedule *Used = nullptr; ///< Only to be compared.
-  unsigned Threads = 0;           ///< The most that the executor is to get.
-  bool Attempted = false; ///< A tiled loop was meant to run in parallel.
+  Nanoseconds Start = 0; ///< Zero if the call is not timed.
+  uint64_t Shape = 0;    ///< A hash of the trip count and the scalars.
+  uint64_t EntryId = 0;  ///< Zero if no cached pattern matched.
+  Tuner::Choice Chosen = {};
+  unsigned Threads = 0; ///< The most that the executor is to get.
+  unsigned Calls = 1;   ///< See Timing.
+  /// The call is serial, and so will the next few of its kind be.
+  bool Rests = false;
 };
 
 struct Decision {
@@ -68,11 +48,21 @@ public:
   LoopDriver(Context &Shared, const spwave_loop_info &Info);
   virtual ~LoopDriver() = default;
 
+  /// Whether \p C is to run serially and untimed. A visit would slow a short
+  /// loop by several percent. This is safe outside one.
+  bool skips(const Call &C);
   /// Throws std::bad_alloc.
   Decision decide(const Call &C);
-  /// Learns from a call that has ended. \p TeamSize is zero unless the executor
-  /// has run it. Returns the new value for spwave_loop::min_trips.
-  uint64_t finish(const Call &C, const Ticket &Receipt, unsigned TeamSize);
+  /// Learns from a call that has ended at \p End. \p TeamSize is zero unless
+  /// the executor has run it.
+  void finish(const Call &C, const Ticket &Receipt, Nanoseconds End,
+              unsigned TeamSize);
+
+  /// Calls of a smaller size are too short to gain.
+  uint64_t minSize() const { return MinSize; }
+  bool isAlwaysSerial() const {
+    return Shared.Options.Schedule.Kind == Mode::Serial || !HasOwnHelpers;
+  }
 
   /// Passes the statistics to \p Use under the loop's lock, if there are any.
   template <typename Callable> void withStats(Callable Use) {
@@ -87,8 +77,10 @@ protected:
 
   /// These two get the loop's lock, and need not hold it when they end.
   virtual Decision choose(const Call &C, Guard &Held) = 0;
-  virtual void learn(const Call &C, const Ticket &Receipt, Nanoseconds Time,
+  virtual void learn(const Call &C, const Ticket &Receipt, Timing T,
                      unsigned TeamSize, Guard &Held) = 0;
+  /// Calls of one kind are taken to be alike. It must be safe outside a visit.
+  virtual uint64_t kindOf(const Call &C) const = 0;
 
   bool isAuto() const { return Shared.Options.Schedule.Kind == Mode::Auto; }
 
@@ -98,8 +90,21 @@ protected:
 
 private:
   const bool HasOwnHelpers; ///< See spwave_helper.
-  uint64_t MinTrips = 1;
+  std::atomic<uint64_t> MinSize = 1;
+
+  /// The calls of one kind that may be skipped.
+  struct Pause {
+    std::atomic<uint64_t> Kind = 0;
+    std::atomic<unsigned> Granted = 0, Taken = 0;
+  };
+  Pause &pauseOf(uint64_t Kind) { return Pauses[Kind % Pauses.size()]; }
+  std::array<Pause, 7> Pauses;
 };
+
+/// Copying takes about a nanosecond for eight bytes.
+inline size_t bytesCopiedIn(Nanoseconds Time) {
+  return (size_t{1} << 20) + 8 * Time;
+}
 
 /// These need Context::Lock.
 std::unique_ptr<LoopDriver> makeWavefrontDriver(Context &Shared,

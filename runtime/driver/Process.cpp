@@ -29,10 +29,12 @@ bool spwave::rt::canThrow() {
 
 static constinit std::atomic<bool> Reports = false;
 
-Process::Process() : Context(Settings::fromEnvironment()) {
+static const Nanoseconds Loaded = now();
+
+Process::Process() : Context(Settings::fromEnvironment(), Loaded) {
   Reports = Options.reports();
   if (Options.Schedule.Kind == Mode::Auto)
-    limitTeamsToCores();
+    limitTeams(TeamLimit::Caller);
 }
 
 Process &spwave::rt::process() {
@@ -65,11 +67,15 @@ static void reportLoops(const char *Omitted) {
   Process &P = process();
   if (!P.Options.reports())
     return;
+  ExtraMemory.setLimit(PTRDIFF_MAX);
   std::vector<LoopStats> Loops;
   std::lock_guard Guard(P.Lock);
   Loops.reserve(P.Loops.size());
   for (const std::unique_ptr<LoopDriver> &Loop : P.Loops)
-    Loop->withStats([&](const LoopStats &S) { Loops.push_back(S); });
+    Loop->withStats([&](LoopStats &S) {
+      S.countSkipped(now());
+      Loops.push_back(S);
+    });
   writeReport(P.Options.ReportPath, Loops);
   if (Omitted)
     std::fprintf(stderr,

@@ -9,6 +9,14 @@
 
 using namespace spwave::rt;
 
+size_t CacheEntry::bytes() const {
+  size_t Total = Key.bytes() + (Search ? Search->bytes() : 0);
+  for (const Variant *V : {&Forced, &Choices.variant(Tuner::Best),
+                           &Choices.variant(Tuner::Candidate)})
+    Total += V->Plan ? V->Plan->bytes() : 0;
+  return Total;
+}
+
 static auto locate(const CacheEntry &Entry) {
   return std::ranges::find(Entry.Owner.Entries, &Entry,
                            &std::shared_ptr<CacheEntry>::get);
@@ -31,16 +39,15 @@ static const CacheEntry &oldestOf(const auto &Loops) {
 
 void ScheduleCache::insert(std::shared_ptr<CacheEntry> Entry) {
   // A candidate may come to stand beside the schedule.
-  size_t Needed = Entry->Charge =
-      Entry->Key.bytes() + 2 * Entry->Schedules.bytes();
-  if (Needed > MaxCacheBytes)
-    throw GiveUp(SerialReason::OverLimit);
+  size_t Needed = Entry->Charge = 2 * Entry->bytes() - Entry->Key.bytes();
+  if (Needed > Capacity)
+    throw GiveUp(SerialReason::OutOfMemory);
   LoopCache &Own = Entry->Owner;
   Loops.insert(&Own);
   // Only this class changes the size.
   if (Own.Entries.size() == MaxPatternsPerLoop)
     erase(oldestOf(std::array{&Own}));
-  while (Bytes + Needed > MaxCacheBytes)
+  while (Bytes + Needed > Capacity)
     erase(oldestOf(Loops));
   std::lock_guard Held(Own.Lock);
   Entry->LastUse = ++Time;
@@ -62,6 +69,12 @@ void ScheduleCache::erase(const CacheEntry &Entry) {
     Bytes -= Entry.Charge;
     Own.Entries.erase(Place);
   }
+}
+
+void ScheduleCache::setCapacity(size_t NewCapacity) {
+  Capacity = NewCapacity;
+  while (Bytes > Capacity)
+    erase(oldestOf(Loops));
 }
 
 void ScheduleCache::clear() {

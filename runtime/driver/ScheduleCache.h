@@ -8,8 +8,8 @@
 #define SPWAVE_RUNTIME_DRIVER_SCHEDULECACHE_H
 
 #include "runtime/inspector/Pattern.h"
+#include "runtime/scheduler/Scheduler.h"
 #include "runtime/stats/ScheduleProfile.h"
-#include "runtime/tuning/ScheduleAutotuner.h"
 #include "runtime/tuning/Tuner.h"
 #include "runtime/validation/Validator.h"
 #include <set>
@@ -21,22 +21,25 @@ struct LoopCache;
 /// A pattern and its schedules. Calls that are under way share ownership, so an
 /// entry may be evicted at any time.
 struct CacheEntry {
+  /// Those of the pattern, the schedules and the search.
+  size_t bytes() const;
+
   LoopCache &Owner;
   const uint64_t Id;
   const Pattern Key;
-
-  const unsigned TeamSize; ///< What the schedules were made for.
+  /// The one schedule of a forced mode, and the team that it was made for.
+  const Variant Forced;
 
   // The rest changes, under the owner's lock.
-  ScheduleAutotuner Schedules;
   Tuner Choices;
+  /// Null while a call has borrowed it.
+  std::unique_ptr<ScheduleSearch> Search;
   /// A hash of the scalars and of where the index arrays last were. It guides
   /// the search and proves nothing.
   uint64_t Hint;
-  uint64_t Uses = 0;
   unsigned CallsWithOtherTeam = 0;
   uint64_t LastUse = 0;
-  size_t Charge = 0; ///< What it counts towards MaxCacheBytes.
+  size_t Charge = 0; ///< What it counts towards the capacity.
 
   std::shared_ptr<const Wavefronts> Fronts = nullptr; ///< For the report.
   Validator Guard = {}; ///< Has a lock of its own.
@@ -48,7 +51,7 @@ struct LoopCache {
   std::vector<std::shared_ptr<CacheEntry>> Entries = {};
 };
 
-/// Keeps the entries of all loops within the limits of Limits.h. Members take
+/// Keeps the entries of all loops within a capacity. Members take
 /// the loops' locks, and are not thread-safe, except for touch().
 class ScheduleCache {
 public:
@@ -58,10 +61,12 @@ public:
   void touch(CacheEntry &Entry);
   void erase(const CacheEntry &Entry);
   void clear();
+  /// Evicts what no longer fits.
+  void setCapacity(size_t NewCapacity);
 
 private:
   std::set<LoopCache *> Loops;
-  size_t Bytes = 0;
+  size_t Bytes = 0, Capacity = SIZE_MAX;
   std::atomic<uint64_t> Time = 0;
 };
 

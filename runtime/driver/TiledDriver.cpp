@@ -18,8 +18,10 @@
 #include "runtime/privatization/Cursors.h"
 #include "runtime/scheduler/TileGrid.h"
 #include "runtime/support/Limits.h"
-#include "runtime/tuning/TilingPolicy.h"
+#include "runtime/tuning/TeamTuner.h"
+#include <bit>
 #include <cerrno>
+#include <map>
 #include <numeric>
 
 using namespace spwave::rt;
@@ -78,23 +80,36 @@ static size_t bytesForHistograms(Mode Kind, uint64_t Work) {
                             : MaxHistogramBytes;
 }
 
+/// Whether the executor may gain on one thread.
+static bool hasLanes(const Call &C) {
+  return C.tiling().row_lanes * C.tiling().column_lanes > 1;
+}
+
+/// A guess, for want of a measurement.
+static Nanoseconds timeOf(uint64_t Cycles) {
+  return static_cast<Nanoseconds>(Cycles / 3);
+}
+
+static uint64_t cyclesOf(const Call &C) {
+  return std::clamp<uint64_t>(C.Args.size, 1, MaxSide) * C.tiling().cost;
+}
+
 /// Throws GiveUp if \p C must run serially, and has then changed nothing.
 static Assignment assignTiles(const Call &C, ScheduleSetting Setting,
                               unsigned Threads) {
   const spwave_tiling &Info = C.tiling();
   bool Auto = Setting.Kind == Mode::Auto;
-  bool HasLanes = Info.row_lanes * Info.column_lanes > 1;
-  LoopShape Shape = {C.Args.trips - (C.Info.resume != nullptr), 1,
-                     std::clamp<uint64_t>(C.Args.size, 1, MaxSide) * Info.cost};
-  if (Shape.Rows == 0 || (Auto && Threads == 1 && !HasLanes))
+  LoopShape Shape = {C.Args.trips - (C.Info.resume != nullptr), 1, cyclesOf(C)};
+  if (Shape.Rows == 0)
     throw GiveUp(SerialReason::TooNarrow);
 
   spwave_nest_shape Sizes = {};
   Extents Found = findExtents(C, Threads, Sizes);
   Shape.Steps = std::max<uint64_t>(Sizes.steps, 1);
   C.Args.log_bytes = Sizes.log_bytes;
+  Shape.RecordBytes = C.Info.record_bytes + Sizes.log_bytes;
   if (Shape.Rows > MaxSide || Shape.Steps > MaxSide ||
-      Sizes.log_bytes > MaxWorkspaceBytes / C.Args.trips)
+      Sizes.log_bytes > MaxOffset / C.Args.trips)
     throw GiveUp(SerialReason::OverLimit);
   auto Ranges = std::make_shared<Footprint>(C, Found.Touched);
   if (Ranges->layout(C) != Layout())
@@ -108,12 +123,14 @@ static Assignment assignTiles(const Call &C, ScheduleSetting Setting,
   TileGrid Grid = Info.cursor_step
                       ? TileGrid(Shape, Found.Work, Copies)
                       : TileGrid(Info, Shape, Setting.Kind, Threads);
-  if (Auto && Grid.bands() == 1 && !HasLanes)
+  if (Auto && Grid.bands() == 1 && !hasLanes(C))
     throw GiveUp(SerialReason::TooNarrow);
   Assignment Job = {Ranges,
                     std::make_shared<Schedule>(Grid.schedule(Setting, Threads)),
                     Grid.tiles(), Grid.tilesPerBand()};
   Job.HasLongIterations = Shape.Work / Shape.Rows / Shape.Steps > MaxTileWork;
+  if (Auto)
+    Job.MaxCopiedBytes = bytesCopiedIn(timeOf(Shape.Work));
   if (Info.num_histograms) {
     RangeList InUse = addressesInUse(C, *Ranges);
     Job.Copies = std::make_unique<Histograms>(
@@ -132,39 +149,75 @@ public:
   using LoopDriver::LoopDriver;
 
 private:
-  Decision choose(const Call &C, Guard &Held) override {
-    Decision D;
-    if (isAuto()) {
-      D.Reason = Policy.choose(C.size(), C.tiling().cost);
-      D.Receipt = {.Start = now(), .Attempted = D.Reason == SerialReason::None};
-      if (!D.Receipt.Attempted)
-        return D;
-    }
-    unsigned MaxThreads = Policy.maxThreads();
-    Held.unlock();
-    D.Reason = reasonOfFailure([&] {
-      D.Receipt.Threads = std::min(expectedTeamSize(), MaxThreads);
-      D.Job = assignTiles(C, Shared.Options.Schedule, D.Receipt.Threads);
-      D.Receipt.Threads = D.Job.Plan->threads();
-      withStats([&](LoopStats &S) { S.notePlan(D.Job.Plan); });
-    });
-    return D;
+  Decision choose(const Call &C, Guard &Held) override;
+  Decision chooseByMeasuring(const Call &C);
+  void learn(const Call &C, const Ticket &Receipt, Timing T, unsigned TeamSize,
+             Guard &Held) override;
+  /// Sizes that have as many binary digits share their measurements.
+  uint64_t kindOf(const Call &C) const override {
+    return std::bit_width(C.size());
   }
 
-  void learn(const Call &C, const Ticket &Receipt, Nanoseconds Time,
-             unsigned TeamSize, Guard &) override {
-    if (Receipt.Attempted) {
-      if (!TeamSize && C.tiling().num_histograms)
-        Policy.useFewerThreads(Receipt.Threads);
-      Policy.observeAttempt(C.size(), Time, /*Succeeded=*/TeamSize != 0);
-    } else if (Receipt.isPlainSerial()) {
-      Policy.observeSerial(C.size(), Time);
-    }
-  }
-
-  TilingPolicy Policy;
+  std::map<uint64_t, TeamTuner> Tuners;
 };
 } // namespace
+
+/// The size of \p C over the least of its kind.
+static double scaleOf(const Call &C) {
+  uint64_t Size = std::max<uint64_t>(C.size(), 1);
+  return static_cast<double>(Size) / static_cast<double>(std::bit_floor(Size));
+}
+
+Decision TiledDriver::chooseByMeasuring(const Call &C) {
+  TeamTuner &Own = Tuners[kindOf(C)];
+  Nanoseconds Start = now();
+  if (Own.rests())
+    return {{}, SerialReason::SerialFaster, {.Start = Start, .Rests = true}};
+  TeamTuner::Loop Shape = {timeOf(cyclesOf(C)), hasLanes(C),
+                           /*IsInspected=*/!C.tiling().bound};
+  Machine M = Shared.machineFor(Own.isFresh() ? Shape.Guess : 0);
+  Tuner::Choice Chosen = Own.choose(Shape, M, Shared.Experiments.room(now()));
+  Decision D = {.Receipt = {.Start = now(), .Chosen = Chosen}};
+  D.Receipt.Threads = std::min(Own.variant(Chosen.What).Threads, M.Threads);
+  if (Chosen.What == Tuner::Serial) {
+    D.Reason = Shared.Experiments.allowsThreads() ? Own.reason(Shape, M)
+                                                  : SerialReason::Trifle;
+    D.Receipt.Rests = !Own.isFresh() && D.Reason != SerialReason::Remeasuring;
+  }
+  return D;
+}
+
+Decision TiledDriver::choose(const Call &C, Guard &Held) {
+  Decision D;
+  SerialReason Failure = reasonOfFailure([&] {
+    if (isAuto())
+      D = chooseByMeasuring(C);
+    Held.unlock();
+    if (D.Reason != SerialReason::None)
+      return;
+    Shared.reviewMemory();
+    if (!isAuto())
+      D.Receipt.Threads = Shared.machineFor().Threads;
+    D.Job = assignTiles(C, Shared.Options.Schedule, D.Receipt.Threads);
+    D.Receipt.Threads = D.Job.Plan->threads();
+    withStats([&](LoopStats &S) { S.notePlan(D.Job.Plan); });
+  });
+  if (Failure == SerialReason::None)
+    return D;
+  D.Receipt.Rests = isAuto() && !D.Receipt.Threads;
+  return {.Reason = Failure, .Receipt = D.Receipt};
+}
+
+void TiledDriver::learn(const Call &C, const Ticket &Receipt, Timing T,
+                        unsigned TeamSize, Guard &) {
+  if (!isAuto())
+    return;
+  TeamTuner &Own = Tuners[kindOf(C)];
+  T.Scale = scaleOf(C);
+  if (Receipt.Threads && !TeamSize)
+    Own.distrust();
+  Shared.Experiments.charge(Own.observe(Receipt.Chosen, T));
+}
 
 std::unique_ptr<LoopDriver>
 spwave::rt::makeTiledDriver(Context &Shared, const spwave_loop_info &Info) {

@@ -12,6 +12,7 @@
 
 #include "runtime/driver/LoopDriver.h"
 #include "runtime/os/Host.h"
+#include "runtime/tuning/InspectionPolicy.h"
 #include <unordered_map>
 #include <xxhash.h>
 
@@ -21,8 +22,12 @@ using namespace spwave::rt;
 static constexpr size_t MaxFingerprintsPerCall = 4;
 /// A loop with ever new scalars forgets them all once it has seen this many.
 static constexpr size_t MaxShapes = 4096;
-/// Schedules are made anew once libomp has granted another team this often.
+/// A forced schedule is made anew once libomp has granted another team this
+/// often.
 static constexpr unsigned MaxCallsWithOtherTeam = 16;
+
+/// A loop that is inspected at once is compared with the serial one after this.
+static constexpr unsigned PresumedCalls = 12;
 
 static uint64_t shapeOf(const Call &C) {
   return XXH3_64bits_withSeed(C.Args.scalars, C.scalars().size_bytes(),
@@ -39,7 +44,6 @@ static uint64_t hintOf(const Call &C) {
 
 namespace {
 using EntryPtr = std::shared_ptr<CacheEntry>;
-using PlanPtr = ScheduleAutotuner::Plan;
 
 /// Releases a lock for the length of a scope.
 class Unlocked {
@@ -59,23 +63,28 @@ public:
 
 private:
   Decision choose(const Call &C, Guard &Held) override;
-  void learn(const Call &C, const Ticket &Receipt, Nanoseconds Time,
-             unsigned TeamSize, Guard &Held) override;
+  void learn(const Call &C, const Ticket &Receipt, Timing T, unsigned TeamSize,
+             Guard &Held) override;
+  uint64_t kindOf(const Call &C) const override { return hintOf(C); }
 
   Decision chooseForced(const Call &C, Guard &Held);
   Decision chooseByMeasuring(const Call &C, Guard &Held);
   EntryPtr lookUp(const Call &C, size_t MaxFingerprints, Guard &Held);
-  EntryPtr inspectAndCache(const Call &C, RecentTime Serial, Deadline Due,
+  EntryPtr inspectAndCache(const Call &C, InspectionPolicy Known, Deadline Due,
                            Guard &Held);
-  void estimate(const Call &C, uint64_t Shape, Guard &Held);
-  void startTrialIfDue(const Call &C, CacheEntry &Entry, Guard &Held);
-  Decision schedule(const Call &C, const EntryPtr &Entry, Nanoseconds Start,
-                    uint64_t Shape);
+  EntryPtr inspectIfDue(const Call &C, uint64_t Shape, Guard &Held);
+  void estimateIfDue(const Call &C, uint64_t Shape, Guard &Held);
+  void proposeIfDue(const Call &C, CacheEntry &Entry, const Machine &M,
+                    Guard &Held);
+  Decision schedule(const Call &C, const EntryPtr &Entry, const Variant &How,
+                    Ticket Receipt);
   InspectionPolicy &policy(uint64_t Shape);
 
   LoopCache Own = {Lock};
   uint64_t NextEntryId = 1;
   std::unordered_map<uint64_t, InspectionPolicy> Policies; ///< By shape.
+  /// Paces the estimates of shapes that have not run yet, which seldom pay.
+  Backoff EarlyEstimates;
 };
 } // namespace
 
@@ -116,43 +125,42 @@ EntryPtr WavefrontDriver::lookUp(const Call &C, size_t MaxFingerprints,
   return *Found;
 }
 
-static PlanPtr toPlan(std::optional<Schedule> S) {
+static Variant toVariant(std::optional<Schedule> S) {
   if (!S)
-    return nullptr;
+    return {};
   S->dropLastIteration();
-  return std::make_shared<Schedule>(std::move(*S));
+  return {S->threads(), std::make_shared<Schedule>(std::move(*S))};
 }
 
-/// \p Start is when the inspection began.
-static ScheduleAutotuner makeAutotuner(const Inspection &Found,
-                                       ScheduleSetting Setting,
-                                       Nanoseconds Start) {
-  if (Setting.Kind != Mode::Auto)
-    return {toPlan(buildSchedule(Found.Dependences, Setting, Found.TeamSize)),
-            nullptr, 0};
-  auto Search =
-      std::make_unique<ScheduleSearch>(Found.Dependences, Found.TeamSize);
-  Nanoseconds Cut = now();
-  PlanPtr First = toPlan(Search->propose());
-  if (!First)
-    return {nullptr, nullptr, 0};
-  Search->shrink();
-  Nanoseconds Cost = now() - (Search->needsGraph() ? Start : Cut);
-  return {std::move(First), std::move(Search), Cost};
-}
-
-EntryPtr WavefrontDriver::inspectAndCache(const Call &C, RecentTime Serial,
+EntryPtr WavefrontDriver::inspectAndCache(const Call &C, InspectionPolicy Known,
                                           Deadline Due, Guard &Held) {
   uint64_t Id = NextEntryId++;
   Unlocked Meanwhile(Held);
+  Shared.reviewMemory();
   Nanoseconds Start = now();
   Inspection Result = inspect(C, Due);
-  ScheduleAutotuner Schedules =
-      makeAutotuner(Result, Shared.Options.Schedule, Start);
-  Tuner Choices(Schedules.choose() != nullptr, Serial);
-  auto Entry = std::make_shared<CacheEntry>(
-      Own, Id, std::move(Result.Key), Result.TeamSize, std::move(Schedules),
-      Choices, hintOf(C));
+  Variant Forced;
+  Tuner Choices(Known.serialTime());
+  std::unique_ptr<ScheduleSearch> Search;
+  if (isAuto()) {
+    Search = std::make_unique<ScheduleSearch>(
+        Result.Dependences, Shared.machineFor(), Known.expectedTime());
+    Nanoseconds Cut = now();
+    Variant First = toVariant(Search->propose());
+    Search->shrink();
+    Nanoseconds Cost = now() - (Search->needsGraph() ? Start : Cut);
+    if (First.Threads && !Known.serialTime().count())
+      Choices.presume(std::exchange(First, {}), PresumedCalls);
+    Choices.propose(First, Cost);
+  } else {
+    Forced = {Result.TeamSize,
+              toVariant(buildSchedule(Result.Dependences,
+                                      Shared.Options.Schedule, Result.TeamSize))
+                  .Plan};
+  }
+  auto Entry =
+      std::make_shared<CacheEntry>(Own, Id, std::move(Result.Key), Forced,
+                                   Choices, std::move(Search), hintOf(C));
   Nanoseconds End = now();
   if (Stats)
     Entry->Fronts =
@@ -170,49 +178,58 @@ EntryPtr WavefrontDriver::inspectAndCache(const Call &C, RecentTime Serial,
   return Entry;
 }
 
-void WavefrontDriver::startTrialIfDue(const Call &C, CacheEntry &Entry,
-                                      Guard &Held) {
-  std::unique_ptr<ScheduleSearch> Search = Entry.Schedules.borrowSearch();
-  if (!Search)
-    return;
+void WavefrontDriver::proposeIfDue(const Call &C, CacheEntry &Entry,
+                                   const Machine &M, Guard &Held) {
   Nanoseconds Start = now();
+  Tuner &Choices = Entry.Choices;
+  if (!Entry.Search || !Choices.wantsCandidate(Shared.Experiments.room(now())))
+    return;
+  if (Choices.takeNewBest())
+    Entry.Search->accept();
+  // While a schedule wins, only more cores are a reason to start afresh.
+  if (!Entry.Search->suits(M) &&
+      (Choices.prefersSerial() || M.Threads > Entry.Search->cores()))
+    Entry.Search->restart(M, Choices.serialTime());
+  if (Entry.Search->isExhausted())
+    return Choices.propose({}, 0);
+
+  // If anything throws, there will be no more candidates.
+  std::unique_ptr<ScheduleSearch> Search = std::move(Entry.Search);
   bool Inspects = Search->needsGraph();
-  PlanPtr Candidate;
+  Variant Candidate;
   {
     Unlocked Meanwhile(Held);
     if (Inspects)
       Search->restore(inspect(C).Dependences);
-    Candidate = toPlan(Search->propose());
+    Candidate = toVariant(Search->propose());
     Search->shrink();
   }
+  Entry.Search = std::move(Search);
   Nanoseconds Cost = now() - Start;
+  Shared.Experiments.charge(Cost);
   if (Stats) {
     Stats->Inspections += Inspects;
     Stats->InspectTime += Cost;
   }
-  if (Candidate)
-    Entry.Schedules.startTrial(std::move(Candidate), std::move(Search), Cost);
+  Choices.propose(std::move(Candidate), Cost);
 }
 
 Decision WavefrontDriver::schedule(const Call &C, const EntryPtr &Entry,
-                                   Nanoseconds Start, uint64_t Shape) {
-  PlanPtr Plan = Entry->Schedules.choose();
+                                   const Variant &How, Ticket Receipt) {
   if (Stats) {
-    Stats->notePlan(Plan);
+    Stats->notePlan(How.Plan);
     Stats->Fronts = Entry->Fronts;
-    Stats->ScheduleBytes = Entry->Key.bytes() + Entry->Schedules.bytes();
+    Stats->ScheduleBytes = Entry->bytes();
   }
-  // Threads that a schedule has no use for are left asleep. Otherwise it gets
-  // all there are, which shows when there have come to be more.
-  bool Spares = Start && Plan->threads() < Entry->TeamSize;
   // Only an inspection writes the table.
   C.Args.recurrences = const_cast<uint64_t *>(Entry->Key.Recurrences.data());
+  Nanoseconds Serial = Entry->Choices.serialTime();
   return {{.Ranges = {Entry, &Entry->Key.Ranges},
-           .Plan = Plan,
-           .Executor = SPWAVE_IN_PLACE},
+           .Plan = How.Plan,
+           .Executor = SPWAVE_IN_PLACE,
+           .MaxCopiedBytes = Serial ? bytesCopiedIn(Serial) : SIZE_MAX},
           SerialReason::None,
-          {Start, Shape, Entry->Id, Plan.get(),
-           Spares ? Plan->threads() : UINT32_MAX}};
+          Receipt};
 }
 
 static InspectionForm formOf(const Call &C) {
@@ -221,9 +238,18 @@ static InspectionForm formOf(const Call &C) {
                                     : InspectionForm::Traced;
 }
 
-void WavefrontDriver::estimate(const Call &C, uint64_t Shape, Guard &Held) {
+void WavefrontDriver::estimateIfDue(const Call &C, uint64_t Shape,
+                                    Guard &Held) {
+  // An estimate takes some tens of microseconds.
+  InspectionPolicy &Policy = policy(Shape);
+  if (!Policy.needsEstimate() ||
+      (Policy.timeSpent() ? Policy.timeSpent() < 2 * Millisecond
+                          : EarlyEstimates.skips()))
+    return;
+  if (!Policy.timeSpent())
+    EarlyEstimates.noteFailure();
   // Whatever goes wrong, this is not tried again.
-  policy(Shape).noteSample({}, formOf(C));
+  Policy.noteSample({}, formOf(C));
   InspectionSample Sample = [&] {
     Unlocked Meanwhile(Held);
     return sampleInspection(C);
@@ -231,48 +257,99 @@ void WavefrontDriver::estimate(const Call &C, uint64_t Shape, Guard &Held) {
   policy(Shape).noteSample(Sample, formOf(C));
 }
 
+EntryPtr WavefrontDriver::inspectIfDue(const Call &C, uint64_t Shape,
+                                       Guard &Held) {
+  InspectionPolicy &Policy = policy(Shape);
+  Nanoseconds Start = now(), Room = Shared.Experiments.room(now());
+  // To learn the real number of threads would start libomp.
+  Machine Hoped = describeCosts();
+  Hoped.Threads = 2;
+  if (!Policy.isDue(Hoped, Room) ||
+      !Shared.Experiments.allowsThreads(Policy.expectedTime()))
+    return nullptr;
+  EntryPtr Entry;
+  bool Begun = true;
+  Nanoseconds Projected = 0;
+  SerialReason Failure = reasonOfFailure([&] {
+    Machine M = Shared.machineFor();
+    Deadline Due = Policy.deadline(M.Threads, Start);
+    // The pattern may be an old one that has not been looked for lately.
+    Begun = Policy.isDue(M, Room) &&
+            !(Entry = lookUp(C, MaxFingerprintsPerCall, Held));
+    try {
+      if (Begun)
+        Entry = inspectAndCache(C, policy(Shape), Due, Held);
+    } catch (const TooDear &Early) {
+      Projected = now() - Start + Early.Rest;
+    }
+  });
+  if (!Begun)
+    return Entry;
+  Nanoseconds Spent = now() - Start - (Stats ? Stats->ProfilingTime : 0);
+  Shared.Experiments.charge(Spent);
+  if (Projected)
+    policy(Shape).noteProjection(Projected);
+  else
+    policy(Shape).noteInspection(Spent, Failure);
+  return Entry;
+}
+
 Decision WavefrontDriver::chooseForced(const Call &C, Guard &Held) {
   EntryPtr Entry = lookUp(C, SIZE_MAX, Held);
   if (!Entry)
     Entry = inspectAndCache(C, {}, {}, Held);
-  return schedule(C, Entry, /*Start=*/0, /*Shape=*/0);
+  // It gets all the threads there are, which shows when there are more.
+  return schedule(C, Entry, Entry->Forced,
+                  {.EntryId = Entry->Id, .Threads = UINT32_MAX});
 }
 
 Decision WavefrontDriver::chooseByMeasuring(const Call &C, Guard &Held) {
   uint64_t Shape = shapeOf(C);
-  auto RunSerially = [&](SerialReason Reason, uint64_t EntryId) {
-    return Decision{{}, Reason, {now(), Shape, EntryId}};
+  auto RunSerially = [&](SerialReason Reason, const CacheEntry *Entry) {
+    return Decision{{},
+                    Reason,
+                    {.Start = now(),
+                     .Shape = Shape,
+                     .EntryId = Entry ? Entry->Id : 0,
+                     .Rests = Reason != SerialReason::Remeasuring}};
   };
 
   // The serial loop is right for any pattern, so a guess will do to choose it.
   uint64_t Hint = hintOf(C);
-  for (const EntryPtr &Entry : Own.Entries)
-    if (Entry->Hint == Hint && Entry->Choices.isBackingOff())
-      return RunSerially(SerialReason::SerialFaster, Entry->Id);
+  if (auto Guess = std::ranges::find(Own.Entries, Hint, &CacheEntry::Hint);
+      Guess != Own.Entries.end()) {
+    Tuner &Choices = (*Guess)->Choices;
+    if (Choices.rests())
+      return RunSerially(SerialReason::SerialFaster, Guess->get());
+    Machine M = Shared.machineFor();
+    Nanoseconds Room = Shared.Experiments.room(now());
+    if (Choices.choose(M, Room).What == Tuner::Serial &&
+        !Choices.wantsCandidate(Room))
+      return RunSerially(Choices.reason(M), Guess->get());
+  }
 
-  if (policy(Shape).needsEstimate())
-    estimate(C, Shape, Held);
+  estimateIfDue(C, Shape, Held);
   Nanoseconds Start = now();
   EntryPtr Entry = policy(Shape).shouldLookUp()
                        ? lookUp(C, MaxFingerprintsPerCall, Held)
                        : nullptr;
-  InspectionPolicy &Policy = policy(Shape);
-  if (Entry) {
-    Policy.noteHit(++Entry->Uses);
-  } else if (Policy.shouldInspect()) {
-    Deadline Due = {now() + Policy.allowance()};
-    Policy.noteInspection();
-    Entry = inspectAndCache(C, Policy.serialTime(), Due, Held);
-    Start = now();
-  } else {
-    return RunSerially(policy(Shape).reasonToWait(), 0);
-  }
-
-  if (Entry->Choices.prefersSerial())
-    return RunSerially(Entry->Choices.choose(), Entry->Id);
   Nanoseconds Validation = now() - Start;
-  startTrialIfDue(C, *Entry, Held);
-  return schedule(C, Entry, now() - Validation, Shape);
+  if (!Entry && !(Entry = inspectIfDue(C, Shape, Held)))
+    return RunSerially(Shared.Experiments.allowsThreads()
+                           ? policy(Shape).reasonToWait()
+                           : SerialReason::Trifle,
+                       nullptr);
+  policy(Shape).noteHit();
+
+  Machine M = Shared.machineFor();
+  proposeIfDue(C, *Entry, M, Held);
+  Tuner::Choice Chosen =
+      Entry->Choices.choose(M, Shared.Experiments.room(now()));
+  if (Chosen.What == Tuner::Serial)
+    return RunSerially(Entry->Choices.reason(M), Entry.get());
+  const Variant &How = Entry->Choices.variant(Chosen.What);
+  return schedule(C, Entry, How,
+                  {now() - Validation, Shape, Entry->Id, Chosen, How.Threads});
 }
 
 Decision WavefrontDriver::choose(const Call &C, Guard &Held) {
@@ -280,29 +357,30 @@ Decision WavefrontDriver::choose(const Call &C, Guard &Held) {
   SerialReason Failure = reasonOfFailure([&] {
     D = isAuto() ? chooseByMeasuring(C, Held) : chooseForced(C, Held);
   });
-  if (Failure == SerialReason::None)
-    return D;
-  if (!isAuto())
-    return {.Reason = Failure};
-  // Timed as a miss, so that the next call does not try again at once.
-  uint64_t Shape = shapeOf(C);
-  policy(Shape).noteFailure(Failure);
-  return {.Reason = Failure, .Receipt = {now(), Shape}};
+  if (Failure != SerialReason::None)
+    return {.Reason = Failure, .Receipt = {.Shape = shapeOf(C)}};
+  if (D.Job.Plan) {
+    Held.unlock();
+    Shared.reviewMemory();
+  }
+  return D;
 }
 
-void WavefrontDriver::learn(const Call &, const Ticket &Receipt,
-                            Nanoseconds Time, unsigned TeamSize, Guard &Held) {
-  if (Receipt.isPlainSerial())
-    policy(Receipt.Shape).noteMiss(Time);
+void WavefrontDriver::learn(const Call &, const Ticket &Receipt, Timing T,
+                            unsigned TeamSize, Guard &Held) {
+  if (isAuto() && !Receipt.EntryId)
+    return policy(Receipt.Shape).noteMiss(T.End - T.Start, T.Calls);
   auto Place = std::ranges::find(Own.Entries, Receipt.EntryId, &CacheEntry::Id);
   if (Place == Own.Entries.end())
     return;
   EntryPtr Entry = *Place; // NOLINT: it must outlast the lock.
-  if (Receipt.Start && !Receipt.Used)
-    Entry->Choices.observeSerial(Time);
-  else if (Receipt.Start && Entry->Schedules.observe(Receipt.Used, Time))
-    Entry->Choices.observeScheduled(Time);
-  if (TeamSize == Entry->TeamSize || TeamSize == Receipt.Threads) {
+  if (isAuto()) {
+    if (Receipt.Threads && !TeamSize)
+      Entry->Choices.distrust();
+    Nanoseconds Loss = Entry->Choices.observe(Receipt.Chosen, T);
+    Shared.Experiments.charge(Loss);
+    policy(Receipt.Shape).noteGain(-Loss);
+  } else if (TeamSize == Entry->Forced.Threads) {
     Entry->CallsWithOtherTeam = 0;
   } else if (TeamSize && ++Entry->CallsWithOtherTeam == MaxCallsWithOtherTeam) {
     Held.unlock();

@@ -5,16 +5,17 @@
 //===----------------------------------------------------------------------===//
 ///
 /// \file
-/// Hands out tasks to the executor's threads and makes them wait for each
-/// other. It gives every thread the caller's floating-point environment and its
-/// own scratch arrays, and collects the flags and errno that the threads leave.
+/// Checks that a call may run in parallel, and runs it. Every thread gets the
+/// caller's floating-point environment and its own scratch arrays, and the
+/// flags and errno that the threads leave are collected.
 ///
 //===----------------------------------------------------------------------===//
 
 #ifndef SPWAVE_RUNTIME_EXECUTOR_EXECUTION_H
 #define SPWAVE_RUNTIME_EXECUTOR_EXECUTION_H
 
-#include "runtime/executor/Pace.h"
+#include "runtime/executor/Dispatcher.h"
+#include "runtime/executor/ScratchCopies.h"
 #include "runtime/executor/UndoLog.h"
 #include "runtime/os/Host.h"
 #include "runtime/privatization/Histograms.h"
@@ -27,31 +28,12 @@ namespace spwave::rt {
 
 class Execution;
 
-/// Two cache lines, since processors fetch them in pairs.
-constexpr size_t FalseSharingBytes = 128;
-
 } // namespace spwave::rt
 
-/// One thread's place in a schedule.
+/// What the executor has of its own for one thread of a schedule.
 struct alignas(spwave::rt::FalseSharingBytes) spwave_worker {
-  using Schedule = spwave::rt::Schedule;
-
   spwave::rt::Execution *Parent = nullptr;
-  const Schedule::Task *Running = nullptr, *Next = nullptr, *End = nullptr;
-  /// What is left of the running task, which is handed out in pieces.
-  Schedule::Task Rest = {};
-  spwave_task Current = {};
-  spwave::rt::Pace Pieces;
-  bool Started = false, Finished = false;
-  /// It shares its thread with other workers, and so returns instead of
-  /// waiting.
-  bool TakesTurns = false;
-  uint32_t Done = 0; ///< Counts tasks, for a counter that is this thread's own.
   unsigned Thread = 0;
-  unsigned Emptied = 0; ///< Counts the threads that have no task left to steal.
-  /// The latest value read from another thread's counter.
-  Schedule::Wait Seen = {};
-  std::vector<spwave_scratch> Scratch;
   /// The highest iteration that set errno, plus one, and what it set.
   std::pair<uint64_t, int> LastErrno = {};
 };
@@ -71,6 +53,9 @@ struct Assignment {
   spwave_executor_kind Executor = SPWAVE_IN_PLACE;
   /// The executor cannot pause often enough for signals.
   bool HasLongIterations = false;
+  /// Saving or copying more than this would take longer than the loop.
+  size_t MaxCopiedBytes = SIZE_MAX;
+  bool TrackPages = false; ///< See Settings.
 };
 
 class Execution {
@@ -80,14 +65,16 @@ public:
   Execution(const Call &C, Assignment Job, Workspace Memory,
             const Caller &From);
 
-  /// Runs the executor on at most \p MaxThreads. If they are fewer than the
-  /// schedule needs, the first does everything. Returns false if the visit is
+  /// Runs the executor on at most \p MaxThreads. Returns false if the visit is
   /// interrupted, and must then be called again in another.
   bool run(unsigned MaxThreads) noexcept;
 
   const spwave_task *nextTask(spwave_worker &Worker);
   spwave_scratch *histogram(spwave_worker &Worker, uint64_t Tile,
                             uint32_t Array);
+  const spwave_scratch *scratch(const spwave_worker &Worker) const {
+    return Scratch.of(Worker.Thread);
+  }
   void rollBack();
 
   /// Leaves memory and \p To as the serial loop would have them at its last
@@ -98,10 +85,6 @@ public:
   Workspace takeWorkspace() { return std::move(Memory); }
 
 private:
-  struct alignas(FalseSharingBytes) Counter {
-    std::atomic<uint32_t> Value = 0;
-  };
-
   bool hasHistogram() const { return Job.Copies && !C.tiling().cursor_step; }
   bool runsAhead() const { return Undo && Undo->bytes(); }
   bool hasLongIterations() const {
@@ -110,27 +93,22 @@ private:
   void checkSharing();
   SerialReason judge() const noexcept;
   void allocate();
-  void work(unsigned Thread, unsigned TeamSize);
+  std::pair<uint64_t, uint64_t> rowsOf(uint32_t Band) const;
   void serve(spwave_worker &Worker);
-  bool await(spwave_worker &Worker, Schedule::Wait Wait);
-  bool mustStop();
-  const Schedule::Task *advance(spwave_worker &Worker);
-  const Schedule::Task *steal(spwave_worker &Worker);
 
   Call C;
   Assignment Job;
   const Schedule &Plan;
   Workspace Memory;
   FloatState Environment;
-  Schedule::Task Everything;
-  std::vector<Counter> Counters;
+  Dispatcher Tasks;
   std::vector<spwave_worker> Workers;
+  ScratchCopies Scratch;
   std::optional<UndoLog> Undo;
   unsigned GrantedThreads = 0;
   std::atomic<FloatState::FlagSet> Raised = 0;
   bool Resumed = false, Interrupted = false;
   std::atomic<bool> RolledBack = false;
-  std::atomic<bool> Stopping = false; ///< RolledBack or interrupted.
 };
 
 } // namespace spwave::rt

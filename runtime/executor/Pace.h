@@ -37,7 +37,7 @@ public:
   }
 
 private:
-  static constexpr Nanoseconds Short = 50'000, Long = 1'000'000;
+  static constexpr Nanoseconds Short = 50 * Microsecond, Long = Millisecond;
 
   uint32_t Least, Most, Size, Unwatched = 0;
   Nanoseconds Latest = 0;

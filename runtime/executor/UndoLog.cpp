@@ -24,17 +24,18 @@ UndoLog::UndoLog(const Call &C, const Footprint &Ranges)
     Writes.push_back(Access.role == SPWAVE_WRITE);
 
   // A gap of less than a page is as accessible as what surrounds it.
-  RangeSet Written(MinPageBytes - 1);
+  RangeSet Written(MinPageBytes - 1), Copied;
   for (const Footprint::Array &A : Ranges.arrays()) {
-    if (A.Exclusive)
-      continue;
     auto Base = static_cast<int64_t>(C.base(A.Id));
-    for (Range R : A.Written)
-      Written.insert(Range{Base + R.Low, Base + R.High});
+    if (A.Scratch || !A.Exclusive)
+      for (Range R : A.Written)
+        (A.Scratch ? Copied : Written)
+            .insert(Range{Base + R.Low, Base + R.High});
   }
   addPieces(Written.list(), /*Written=*/true);
   WrittenPieces = Pieces.size();
-  addPieces(subtract(Ranges.addresses(C, MinPageBytes - 1), Written.list()),
+  RangeList All = Ranges.addresses(C, MinPageBytes - 1);
+  addPieces(subtract(subtract(All, Written.list()), Copied.list()),
             /*Written=*/false);
 }
 

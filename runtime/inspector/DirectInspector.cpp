@@ -174,6 +174,14 @@ uint64_t DirectInspector::inspectBlock(uint32_t Begin, uint32_t End,
   }
 }
 
+/// How many times as long as its direct pass a whole inspection takes. Rows
+/// with no common base leave a range each, to be sorted and hashed.
+static double weightOf(const Call &C) {
+  bool HasRows =
+      std::ranges::count(C.accesses(), SPWAVE_NO_ARRAY, &spwave_access::array);
+  return !C.has(SPWAVE_SUMMARISED) ? 4 : HasRows ? 2 : 1.25;
+}
+
 DirectInspection spwave::rt::inspectDirectly(const Call &C, Deadline Due) {
   if (C.Args.trips > MaxTrips)
     throw GiveUp(SerialReason::OverLimit);
@@ -187,6 +195,7 @@ DirectInspection spwave::rt::inspectDirectly(const Call &C, Deadline Due) {
   size_t Blocks = Table.numBlocks();
   std::atomic<size_t> NextBlock = 0;
   std::atomic<bool> Started = false, Failed = false;
+  double Weight = weightOf(C);
   requireTeam();
   Result.TeamSize = onEachThread([&](unsigned, unsigned TeamSize) {
     // With recurrences, each iteration needs the one before.
@@ -195,12 +204,14 @@ DirectInspection spwave::rt::inspectDirectly(const Call &C, Deadline Due) {
     DirectInspector Mine(C, 32 * MinPageBytes);
     // Each new place costs many calls to admit, so a thread takes one share.
     size_t Batch = (Blocks + TeamSize - 1) / TeamSize;
+    Forecast End(Due, C.Info.num_recurrences ? Blocks : Batch, Weight);
     try {
       for (size_t First = 0; (First = NextBlock.fetch_add(Batch)) < Blocks;)
         for (size_t B = First; B < std::min(First + Batch, Blocks) && !Failed;
              ++B) {
           Mine.inspectBlock(Graph::blockBegin(B), Table.blockEnd(B), Due);
           Table.setBlock(B, Mine.edges, Mine.tallies);
+          End.notePart();
         }
     } catch (...) {
       Failed = true;
@@ -225,7 +236,7 @@ Extents spwave::rt::inspectExtents(const Call &C, uint64_t End,
   std::vector<RangeSet> Touched = emptyRangeSets(C);
   Extents Result = {{}, std::vector<uint64_t>(Shares)};
   std::mutex ResultLock;
-  size_t Parts = std::min(expectedTeamSize(), Shares);
+  size_t Parts = std::min(describeMachine().Threads, Shares);
   parallelFor(Parts, [&](size_t Part) {
     DirectInspector Mine(C, 32 * MinPageBytes);
     for (size_t S = Shares * Part / Parts; S < Shares * (Part + 1) / Parts;
@@ -251,10 +262,11 @@ InspectionSample spwave::rt::sampleInspection(const Call &C) {
   if (C.Info.num_recurrences || Spacing < Length || C.Args.trips > MaxTrips)
     return {};
   DirectInspector Sampler(C, MinPageBytes);
-  InspectionSample Total;
+  Deadline Due = {now() + 5 * Millisecond};
+  InspectionSample Total = {.Iterations = C.Args.trips};
   for (uint64_t Place = 1; Place <= Places; ++Place) {
     uint64_t Begin = Place * Spacing - (Spacing + Length) / 2;
-    Total.Steps += Sampler.inspectBlock(Begin, Begin + Length);
+    Total.Steps += Sampler.inspectBlock(Begin, Begin + Length, Due);
     const int32_t *First = Sampler.edges;
     for (spwave_tally Tally : std::span(Sampler.tallies, Length)) {
       const int32_t *End = Sampler.edges + Tally.edges;

@@ -47,6 +47,7 @@ Extents inspectExtents(const Call &C, uint64_t End, unsigned Shares);
 /// and of the iterations that are scheduled alone, having only far edges.
 struct InspectionSample {
   uint64_t Work = 0, Steps = 0, Loners = 0;
+  uint64_t Iterations = 0;
 };
 
 /// Inspects a few iterations. Returns zeros if it cannot tell. Throws GiveUp.

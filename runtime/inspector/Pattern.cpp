@@ -45,12 +45,31 @@ chooseTraceModes(const Call &C, const Layout &Overlaps, bool Refuted) {
   return Modes;
 }
 
+/// Whether the ranges that an undo log would save or probe are far larger than
+/// the loop can fill.
+static bool areMostlyHoles(const Call &C, const DirectInspection &Found) {
+  constexpr uint64_t BytesPerAccess = 16, Negligible = uint64_t{1} << 20;
+  uint64_t Work = 0;
+  Found.Edges.forEachStretch([&](const Stretch &S) {
+    Work += (uint64_t{S.Work} + 1) * (S.End - S.Begin);
+  });
+  for (size_t A = 0; A < Found.Touched.size(); ++A)
+    if (uint32_t Role = C.accesses()[A].role;
+        Role == SPWAVE_READ || Role == SPWAVE_WRITE)
+      if (uint64_t(bytesIn(Found.Touched[A])) >
+          Negligible + BytesPerAccess * Work)
+        return true;
+  return false;
+}
+
 Inspection spwave::rt::inspect(const Call &C, Deadline Due) {
   DirectInspection Found = inspectDirectly(C, Due);
   if (!Found.Refuted)
     Found.Refuted = verifyAscending(C, Found.Touched);
   if (Found.Refuted)
     Found.Edges.clearEdges();
+  if (C.has(SPWAVE_MAY_ROLL_BACK) && areMostlyHoles(C, Found))
+    traceExtents(C, Found.Touched, Due);
   Footprint Ranges(C, Found.Touched);
   std::optional<Layout> Overlaps = Ranges.layout(C);
   if (!Overlaps)

@@ -162,8 +162,13 @@ void Tracer::traceBlock(Graph &Table, size_t Block) {
 }
 
 void Tracer::fill(Graph &Table) {
-  for (size_t Step = 0; Step < Table.numBlocks(); ++Step)
-    traceBlock(Table, Reverse ? Table.numBlocks() - 1 - Step : Step);
+  // The passes' graphs have yet to be merged and cut.
+  size_t Blocks = Table.numBlocks();
+  Forecast End(Due, Blocks, /*Weight=*/1.15);
+  for (size_t Step = 0; Step < Blocks; ++Step) {
+    traceBlock(Table, Reverse ? Blocks - 1 - Step : Step);
+    End.notePart();
+  }
 }
 
 void spwave::rt::traceDependences(const Call &C,
@@ -180,4 +185,42 @@ void spwave::rt::traceDependences(const Call &C,
   if (Reads)
     Tables[0].add(Tables[1]);
   G.add(Tables[0]);
+}
+
+namespace {
+struct ExtentTracer : spwave_tracer, CallbackTarget {
+  static void receive(spwave_tracer *Self, uint32_t Access, uintptr_t Low,
+                      uintptr_t High, int64_t /*Segment*/) {
+    auto &T = static_cast<ExtentTracer &>(*Self);
+    uintptr_t Base = T.C.base(T.C.accesses()[Access].array);
+    if (Low < High)
+      T.attempt([&] {
+        T.Touched[Access].insert(Range{static_cast<int64_t>(Low - Base),
+                                       static_cast<int64_t>(High - Base)});
+      });
+  }
+
+  const Call &C;
+  std::vector<RangeSet> Touched;
+};
+} // namespace
+
+void spwave::rt::traceExtents(const Call &C, std::vector<RangeList> &Touched,
+                              Deadline Due) {
+  std::vector<uint8_t> Wanted;
+  for (const spwave_access &Access : C.accesses())
+    Wanted.push_back(Access.role == SPWAVE_READ || Access.role == SPWAVE_WRITE);
+  ExtentTracer T = {{Wanted.data(), ExtentTracer::receive},
+                    {},
+                    C,
+                    std::vector(Wanted.size(), RangeSet(MinPageBytes - 1))};
+  for (uint64_t Iteration = 0; Iteration < C.Args.trips; ++Iteration) {
+    if (Iteration % Graph::BlockSize == 0)
+      Due.check();
+    C.Info.trace(&C.Args, &T, Iteration);
+    T.rethrowFailure();
+  }
+  for (size_t A = 0; A < Wanted.size(); ++A)
+    if (Wanted[A])
+      Touched[A] = T.Touched[A].list();
 }

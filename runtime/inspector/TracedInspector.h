@@ -19,6 +19,7 @@
 #include "runtime/graph/Graph.h"
 #include "runtime/inspector/Deadline.h"
 #include "runtime/support/Call.h"
+#include "runtime/support/RangeSet.h"
 
 namespace spwave::rt {
 
@@ -29,6 +30,10 @@ enum TraceMode : uint8_t { TraceNothing, TraceAddresses, TraceSegments };
 /// or once \p Due has passed.
 void traceDependences(const Call &C, const std::vector<uint8_t> &Wanted,
                       Graph &G, Deadline Due);
+
+/// Replaces the \p Touched ranges of reads and writes, which are hulls, by the
+/// pages that are really touched. Throws GiveUp once \p Due has passed.
+void traceExtents(const Call &C, std::vector<RangeList> &Touched, Deadline Due);
 
 } // namespace spwave::rt
 

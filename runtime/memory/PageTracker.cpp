@@ -35,6 +35,8 @@ struct Tracker {
 
   /// Whether Kernel can be used. If not, it never can. Needs the lock.
   bool checkKernel();
+  /// The same, but opens it if that has not been tried.
+  bool openKernel();
 
   const bool *const IsOwner = makeOwnerFlag();
   std::mutex Lock;
@@ -52,6 +54,12 @@ bool Tracker::checkKernel() {
     Kernel.reset();
   }
   return Kernel.has_value();
+}
+
+bool Tracker::openKernel() {
+  if (!Kernel && !TrackingStopped)
+    Kernel.emplace();
+  return checkKernel();
 }
 
 static Tracker &tracker() {
@@ -83,6 +91,33 @@ void spwave::rt::stopTrackingPages() noexcept {
   errno = Errno;
 }
 
+RangeList PageWatch::enrol(const RangeList &Pages,
+                           const RangeList &StaticData) {
+  // Enrolling and protecting both destroy evidence, so the watches take it
+  // first.
+  for (PageWatch *Other : tracker().Watches)
+    Other->Lost = Other->findSuspects();
+  return tracker().Kernel->enrol(Pages, StaticData);
+}
+
+RangeList PageWatch::findUntouched(Range Addresses) {
+  int64_t Page = getpagesize();
+  Range Pages = {(Addresses.Low + Page - 1) & -Page, Addresses.High & -Page};
+  if (TrackingStopped || !tracker().isOwner() || Pages.size() <= 0)
+    return {};
+  Tracker &T = tracker();
+  RangeList StaticData = findStaticData();
+  std::lock_guard Guard(T.Lock);
+  if (!T.openKernel())
+    return {};
+  // Memory that can be enrolled is anonymous, and no other userfaultfd fills
+  // it.
+  RangeList Untouched = T.Kernel->findUntouched(Pages);
+  return Untouched.empty() && !enrol({Pages}, StaticData).empty()
+             ? T.Kernel->findUntouched(Pages)
+             : Untouched;
+}
+
 std::shared_ptr<PageWatch> PageWatch::start(const RangeList &Addresses) {
   if (TrackingStopped || !tracker().isOwner())
     return nullptr;
@@ -96,16 +131,10 @@ std::shared_ptr<PageWatch> PageWatch::start(const RangeList &Addresses) {
   RangeList StaticData = findStaticData();
 
   std::lock_guard Guard(T.Lock);
-  if (!T.Kernel && !TrackingStopped)
-    T.Kernel.emplace();
-  if (!T.checkKernel())
+  if (!T.openKernel())
     return nullptr;
-  // Enrolling and protecting both destroy evidence, so the others take it
-  // first.
   RangeList Clean = T.Kernel->findClean(New->Pages);
-  for (PageWatch *Other : T.Watches)
-    Other->Lost = Other->findSuspects();
-  RangeList Enrolled = T.Kernel->enrol(Exact.list(), StaticData);
+  RangeList Enrolled = enrol(Exact.list(), StaticData);
   if (Enrolled.empty())
     return nullptr;
   New->Lost = subtract(New->Pages, Enrolled);

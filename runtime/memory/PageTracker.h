@@ -36,6 +36,9 @@ public:
   /// Starts to watch \p Addresses. Returns null if the kernel will not help.
   static std::shared_ptr<PageWatch> start(const RangeList &Addresses);
 
+  /// Pages of \p Addresses that have never been touched, and so read as zeros.
+  static RangeList findUntouched(Range Addresses);
+
   /// The watched pages that may have changed since the watch was started.
   RangeList suspects() const;
 
@@ -46,6 +49,7 @@ public:
 private:
   explicit PageWatch(RangeList Pages) : Pages(std::move(Pages)) {}
 
+  static RangeList enrol(const RangeList &Pages, const RangeList &StaticData);
   RangeList findSuspects() const;
 
   const RangeList Pages; ///< With the short gaps between them.

@@ -31,6 +31,7 @@ enum PageCategory : uint8_t {
   CanProtect = 1 << 0,
   Written = 1 << 1,
   Present = 1 << 3,
+  Swapped = 1 << 4,
 };
 
 struct PageRegion {
@@ -86,6 +87,13 @@ RangeList WriteProtection::findClean(const RangeList &Pages) const {
     scanPages(PageMap.number(), R, CanProtect | Present, /*Without=*/Written,
               [&](Range Found) { Clean.push_back(Found); });
   return Clean;
+}
+
+RangeList WriteProtection::findUntouched(Range Pages) const {
+  RangeList Untouched;
+  scanPages(PageMap.number(), Pages, CanProtect, /*Without=*/Present | Swapped,
+            [&](Range Found) { Untouched.push_back(Found); });
+  return Untouched;
 }
 
 /// Whether a mapping of \p Name suggests hardware with access to the process's

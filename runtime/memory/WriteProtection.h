@@ -27,6 +27,9 @@ public:
   /// The clean parts of \p Pages. Any failure leaves some out.
   RangeList findClean(const RangeList &Pages) const;
 
+  /// The enrolled parts of \p Pages that have no contents. The same holds.
+  RangeList findUntouched(Range Pages) const;
+
   /// Returns those of \p Pages that can be protected: none, if writes could go
   /// unnoticed in this process. See Allocations.h, also for \p StaticData.
   RangeList enrol(const RangeList &Pages, const RangeList &StaticData);

@@ -19,8 +19,21 @@ public:
     sched_getaffinity(Thread, sizeof Set, &Set);
   }
 
-  /// Gives it to the calling thread, if the kernel allows.
-  bool install() const { return sched_setaffinity(0, sizeof Set, &Set) == 0; }
+  static CpuMask only(int Processor) {
+    CpuMask One(cpu_set_t{});
+    CPU_SET(Processor, &One.Set);
+    return One;
+  }
+  CpuMask without(int Processor) const {
+    CpuMask Rest = *this;
+    CPU_CLR(Processor, &Rest.Set);
+    return Rest;
+  }
+
+  /// Gives it to a thread, if the kernel allows.
+  bool install(pid_t Thread = 0) const {
+    return sched_setaffinity(Thread, sizeof Set, &Set) == 0;
+  }
 
   unsigned count() const { return CPU_COUNT(&Set); }
   void add(const CpuMask &Other) { CPU_OR(&Set, &Set, &Other.Set); }
@@ -29,6 +42,8 @@ public:
   }
 
 private:
+  explicit CpuMask(cpu_set_t Set) : Set(Set) {}
+
   cpu_set_t Set = {};
 };
 

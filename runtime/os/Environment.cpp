@@ -66,11 +66,20 @@ unsigned spwave::rt::requestedThreads() {
   return Threads;
 }
 
+static bool isAnySet(std::initializer_list<const char *> Names) {
+  return std::ranges::any_of(
+      Names, [](const char *Name) { return std::getenv(Name) != nullptr; });
+}
+
 bool spwave::rt::isBindingRequested() {
-  static const bool Any = std::ranges::any_of(
-      std::array{"OMP_PROC_BIND", "OMP_PLACES", "KMP_AFFINITY",
-                 "GOMP_CPU_AFFINITY"},
-      [](const char *Name) { return std::getenv(Name) != nullptr; });
+  static const bool Any = isAnySet(
+      {"OMP_PROC_BIND", "OMP_PLACES", "KMP_AFFINITY", "GOMP_CPU_AFFINITY"});
+  return Any;
+}
+
+bool spwave::rt::isWaitingSpecified() {
+  static const bool Any =
+      isAnySet({"OMP_WAIT_POLICY", "KMP_BLOCKTIME", "KMP_LIBRARY"});
   return Any;
 }
 

@@ -25,6 +25,9 @@ unsigned requestedThreads();
 /// Whether any variable may have libomp bind threads.
 bool isBindingRequested();
 
+/// Whether any says how long idle threads are to spin.
+bool isWaitingSpecified();
+
 /// Points `environ` at a vetted copy for the length of a scope. Another thread
 /// that looks meanwhile finds all of its own variables.
 class VettedEnvironment {

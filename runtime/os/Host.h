@@ -24,10 +24,11 @@
 #define SPWAVE_RUNTIME_OS_HOST_H
 
 #include "runtime/support/FloatState.h"
+#include "runtime/support/FunctionRef.h"
+#include "runtime/support/Machine.h"
 #include <cerrno>
 #include <cstddef>
 #include <cstdint>
-#include <functional>
 
 namespace spwave::rt {
 
@@ -39,21 +40,8 @@ struct Caller {
   FloatState Environment = FloatState::current();
 };
 
-/// Refers to a callable that throws nothing.
-class VisitBody {
-public:
-  template <typename Callable>
-  VisitBody(const Callable &Body)
-      : Object(&Body), Invoke([](const void *Erased, Caller &From) noexcept {
-          (*static_cast<const Callable *>(Erased))(From);
-        }) {}
-
-  void operator()(Caller &From) const { Invoke(Object, From); }
-
-private:
-  const void *Object;
-  void (*Invoke)(const void *, Caller &) noexcept;
-};
+/// It must throw nothing.
+using VisitBody = FunctionRef<void(Caller &)>;
 
 enum class Admission : uint8_t {
   Admitted,
@@ -122,10 +110,17 @@ void stopTeams();
 /// destructor can free what the region uses.
 void exitPastLibomp();
 
+/// The bytes that the process could still take, within its limits, those of its
+/// control groups and the machine's memory. Throws std::bad_alloc.
+size_t availableMemory();
+
 /// Whether malloc would succeed.
 bool canAllocate(size_t Bytes) noexcept;
 
 //===-- Teams -------------------------------------------------------------===//
+
+/// Two cache lines, since processors fetch them in pairs.
+constexpr size_t FalseSharingBytes = 128;
 
 /// Makes the next release cover the calling thread's non-temporal stores too,
 /// which on x86 it otherwise does not.
@@ -135,30 +130,56 @@ inline void orderStreamingStores() {
 #endif
 }
 
-/// From now on, a team has no more threads than its caller has processors,
-/// whatever OpenMP's settings say.
-void limitTeamsToCores();
+enum class TeamLimit : uint8_t {
+  None,   ///< But for OpenMP's settings.
+  Caller, ///< No thread is started.
+  /// The caller's processors, less those of other ranks and those that other
+  /// processes keep taking.
+  FreeCores,
+};
+void limitTeams(TeamLimit Limit);
 
-/// How many threads a team would have, unless libomp withholds some. Throws
-/// GiveUp.
-unsigned expectedTeamSize();
+/// As the calling thread's teams have found it. libomp may grant fewer threads.
+/// Throws GiveUp.
+Machine describeMachine();
+/// The same with one thread, which does not start libomp.
+Machine describeCosts();
 
 /// Starts the threads. Throws GiveUp if several are wanted and there are none,
 /// or if a long visit would divert to another thread a handler that jumps.
 void requireTeam();
+
+/// Whose code follows a parallel region. The runtime soon needs the threads
+/// again, and the program may not.
+enum class Sequel : uint8_t { Runtime, Program };
+
+using ThreadBody = FunctionRef<void(unsigned Thread, unsigned TeamSize)>;
 
 /// Runs \p Body once on each of at most \p MaxThreads, of which the caller is
 /// number zero, and returns how many those were. They see all that the caller
 /// has stored. Each has its floating-point modes, and the flags that it raises
 /// are dropped. Throws only what \p Body does: with no team, the caller runs it
 /// alone.
-unsigned onEachThread(
-    const std::function<void(unsigned Thread, unsigned TeamSize)> &Body,
-    unsigned MaxThreads = UINT32_MAX);
+unsigned onEachThread(ThreadBody Body, unsigned MaxThreads = UINT32_MAX,
+                      Sequel Next = Sequel::Runtime);
 
 /// Runs \p Body for each index below \p Count, in any order and in parallel.
 /// Throws only what \p Body does.
-void parallelFor(size_t Count, const std::function<void(size_t)> &Body);
+void parallelFor(size_t Count, FunctionRef<void(size_t)> Body,
+                 Sequel Next = Sequel::Runtime);
+
+/// One wait for another thread of the team. It spins, and lends its core to any
+/// of them that has lost its own.
+class Waiter {
+public:
+  /// Call this between two looks. Returns true now and then, once the wait has
+  /// lasted longer than a signal does. Keeps errno.
+  bool pause();
+
+private:
+  uint64_t Spins = 0;
+  Nanoseconds Since = 0, Looked = 0;
+};
 
 } // namespace spwave::rt
 

@@ -62,6 +62,8 @@ bool Libomp::load() {
   Find(Pause, "omp_pause_resource_all");
   Find(GetStackBytes, "kmp_get_stacksize_s");
   Find(SetStackBytes, "kmp_set_stacksize_s");
+  Find(GetBlockTime, "kmp_get_blocktime");
+  Find(SetBlockTime, "kmp_set_blocktime");
   Find(ActiveLevel, "omp_get_active_level");
   Find(MaxActiveLevels, "omp_get_max_active_levels");
   Find(MaxThreads, "omp_get_max_threads");

@@ -17,12 +17,11 @@ namespace spwave::rt {
 struct Libomp {
   /// libomp's ident_t.
   struct Location {
-    int32_t Reserved1 = 0;
-    int32_t Flags = 2; // KMP_IDENT_KMPC
-    int32_t Reserved2 = 0;
-    int32_t Reserved3 = 0;
-    const char *Text = ";unknown;spwave;0;0;;";
+    int32_t Reserved1, Flags, Reserved2, Reserved3;
+    const char *Text;
   };
+  static constexpr Location Here = {0, /*KMP_IDENT_KMPC*/ 2, 0, 0,
+                                    ";unknown;spwave;0;0;;"};
   using Microtask = void (*)(int32_t *GlobalThread, int32_t *Thread, void *);
 
   /// Returns false if there is no libomp, or it lacks a function.
@@ -42,6 +41,8 @@ struct Libomp {
   int (*Pause)(int Level);
   size_t (*GetStackBytes)();
   void (*SetStackBytes)(size_t);
+  int (*GetBlockTime)();
+  void (*SetBlockTime)(int Milliseconds);
   int (*ActiveLevel)();
   int (*MaxActiveLevels)();
   int (*MaxThreads)();

@@ -161,8 +161,7 @@ static void endChild() {
 /// libomp takes its settings from the moment of its start, and from then on has
 /// a fork handler. So a program that may care must be the one to start it.
 static bool isProgramsToStart(const Libomp &Library) {
-  constexpr Libomp::Location Here;
-  return Library.IsShared && Library.KnownThreads(&Here) == 0 &&
+  return isLibompLinked() && Library.KnownThreads(&Libomp::Here) == 0 &&
          (executableMayCall({"prctl", "seccomp_load", "unshare", "setns"}) ||
           (executableMayCall({"__kmpc_fork_call"}) &&
            executableMayCall({"setenv", "putenv", "sched_setaffinity",
@@ -239,6 +238,7 @@ static bool enrol(Engine &E) {
   // The destructor of libomp's key may then run before the runtime's.
   if (E.Functions.IsShared && gettid() != getpid()) [[maybe_unused]]
     static thread_local EndNotice Notice;
+  ThisUser.Team.Leader = gettid();
   ThisUser.Team.Size = 1;
   return true;
 }
@@ -273,8 +273,7 @@ static constexpr int HardPause = 2;
 /// Has libomp end its threads once the last thread that it knows has ended.
 static void shutDownAfterThisThread(Engine &E) {
   KeptAffinity Own;
-  constexpr Libomp::Location Here;
-  E.Functions.GlobalThread(&Here);
+  E.Functions.GlobalThread(&Libomp::Here);
   // If a thread that it knows asks, it forgets that thread twice.
   auto Ask = [](void *) -> void * {
     TheEngine.Functions.Pause(HardPause);
@@ -335,8 +334,7 @@ static void shutDownNow(Engine &E) {
     return;
   std::vector<pid_t> Workers = listWorkers();
   KeptAffinity Own;
-  constexpr Libomp::Location Here;
-  E.Functions.GlobalThread(&Here);
+  E.Functions.GlobalThread(&Libomp::Here);
   E.Functions.Pause(HardPause);
   E.IsRunning = false;
   std::ranges::for_each(Workers, awaitEndOf);

@@ -16,7 +16,7 @@
 #define SPWAVE_RUNTIME_OS_LIBOMPUSE_H
 
 #include "runtime/os/Libomp.h"
-#include "runtime/support/Backoff.h"
+#include "runtime/os/Region.h"
 #include "runtime/support/SerialReason.h"
 #include <cstddef>
 #include <cstdint>
@@ -37,6 +37,7 @@ public:
   /// Why it would not be.
   static SerialReason obstacle();
   const Libomp *operator->() const { return Library; }
+  const Libomp &operator*() const { return *Library; }
 
 private:
   const Libomp *Library = nullptr;
@@ -57,12 +58,7 @@ bool areTeamsStopped();
 /// runtime, and no fork handler has run. vfork and _Fork make those.
 bool isUnannouncedChild();
 
-/// What libomp has started for the calling thread.
-struct TeamOfThread {
-  unsigned Size = 0; ///< The most so far. Zero until libomp knows the thread.
-  unsigned Affordable = UINT32_MAX;
-  Backoff Retry;
-};
+/// That of the calling thread.
 TeamOfThread &teamOfThread();
 
 } // namespace spwave::rt

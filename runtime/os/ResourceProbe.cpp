@@ -5,7 +5,9 @@
 //===----------------------------------------------------------------------===//
 
 #include "runtime/os/ResourceProbe.h"
+#include "runtime/os/ControlGroups.h"
 #include "runtime/os/Host.h"
+#include "runtime/os/Status.h"
 #include "runtime/os/Threads.h"
 #include <csignal>
 #include <cstdlib>
@@ -13,6 +15,7 @@
 #include <mutex>
 #include <pthread.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 using namespace spwave::rt;
@@ -93,6 +96,21 @@ bool spwave::rt::canAllocate(size_t Bytes) noexcept {
   bool Granted = Memory != nullptr;
   std::free(Memory);
   return Granted;
+}
+
+size_t spwave::rt::availableMemory() {
+  uint64_t Least = spareMemory("/").value_or(PTRDIFF_MAX);
+  for (auto [Resource, Key] :
+       {std::pair(RLIMIT_AS, "VmSize:"), {RLIMIT_DATA, "VmData:"}}) {
+    rlimit Limit = {};
+    if (getrlimit(Resource, &Limit) != 0 || Limit.rlim_cur == RLIM_INFINITY)
+      continue;
+    std::optional<uint64_t> Kilobytes;
+    readStatus(0, {{Key, Kilobytes}});
+    uint64_t Used = std::min(Kilobytes.value_or(0) * 1024, Limit.rlim_cur);
+    Least = std::min(Least, Limit.rlim_cur - Used);
+  }
+  return Least;
 }
 
 bool spwave::rt::canMap(size_t Bytes) noexcept {

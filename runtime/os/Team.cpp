@@ -4,10 +4,11 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "runtime/os/Cores.h"
+#include "runtime/os/ControlGroups.h"
 #include "runtime/os/Environment.h"
 #include "runtime/os/Host.h"
 #include "runtime/os/LibompUse.h"
+#include "runtime/os/Ranks.h"
 #include "runtime/os/ResourceProbe.h"
 #include "runtime/os/Sandbox.h"
 #include "runtime/os/Threads.h"
@@ -16,41 +17,33 @@
 #include "runtime/support/SerialReason.h"
 #include <algorithm>
 #include <atomic>
-#include <exception>
+#include <sys/sysinfo.h>
 #include <unistd.h>
 #include <utility>
 
 using namespace spwave::rt;
 
-namespace {
-using ThreadBody = std::function<void(unsigned, unsigned)>;
+static constinit std::atomic<TeamLimit> Limited = TeamLimit::None;
 
-struct Region {
-  void runPart(unsigned Thread, unsigned TeamSize) noexcept;
+void spwave::rt::limitTeams(TeamLimit Limit) { Limited = Limit; }
 
-  const ThreadBody &Body;
-  const LibompUse *Library = nullptr;
-  Visit *Shared = CurrentVisit.Shared;
-  const CpuMask *Processors = nullptr;
-  FloatState Callers = FloatState::current();
-  unsigned Threads = 1;
-  std::atomic<bool> Failed = false;
-  std::exception_ptr FirstError = nullptr;
-};
-} // namespace
-
-static constexpr Libomp::Location Here;
-
-static constinit std::atomic<bool> Limited = false;
-
-void spwave::rt::limitTeamsToCores() { Limited = true; }
+/// What a quota and the other ranks on the node leave to this process.
+static unsigned findShareOfNode() {
+  // A number of threads that is set for a job's ranks is their share.
+  unsigned Ranks = requestedThreads() ? 1 : countLocalRanks();
+  unsigned Cores = cpuQuota("/").value_or(UINT32_MAX);
+  if (Ranks > 1)
+    Cores = std::min(Cores, processorsOfJob(get_nprocs()));
+  return std::max(Cores / Ranks, 1U);
+}
 
 /// \p Processors is zero if that is not known.
 static unsigned limitToCores(unsigned Threads, unsigned Processors) {
-  if (!Limited)
+  if (Limited == TeamLimit::None)
     return Threads;
-  static const unsigned Quota = cpuQuota("/").value_or(UINT32_MAX);
-  return std::min({Threads, Quota, Processors ? Processors : UINT32_MAX});
+  static const unsigned Share = findShareOfNode();
+  return std::min({Threads, Share, Processors ? Processors : UINT32_MAX,
+                   teamOfThread().Cores.limit(now())});
 }
 
 static unsigned countProcessors() {
@@ -63,6 +56,7 @@ static bool needsNoLibomp() {
   // The program's own OpenMP may have changed the number, or bound the thread.
   bool Present = isLibompPresent();
   return (requestedThreads() == 1 && !Present) ||
+         Limited == TeamLimit::Caller ||
          (limitToCores(UINT32_MAX, countProcessors()) == 1 &&
           !(Present && isBindingRequested()));
 }
@@ -81,42 +75,6 @@ static unsigned wantedTeamSize(const LibompUse &Library) {
                       MayBeBound ? Library->NumProcs() : countProcessors());
 }
 
-void Region::runPart(unsigned Thread, unsigned TeamSize) noexcept {
-  // An index may be computed, and must be rounded as the loop will round it.
-  BorrowedFloatState Meanwhile(Callers);
-  try {
-    Body(Thread, TeamSize);
-  } catch (...) {
-    if (!Failed.exchange(true))
-      FirstError = std::current_exception();
-  }
-}
-
-static void runRegion(int32_t * /*GlobalThread*/, int32_t *Thread,
-                      void *Erased) {
-  auto &R = *static_cast<Region *>(Erased);
-  unsigned TeamSize = (*R.Library)->TeamSize(&Here);
-  if (*Thread == 0)
-    return R.runPart(0, R.Threads = TeamSize);
-  static constexpr sigset_t NoSignals = {};
-  WorkerScope Masks(R.Shared ? R.Shared->Signals.before() : NoSignals,
-                    R.Processors);
-  CurrentVisit = {R.Shared, /*IsCaller=*/false};
-  R.runPart(*Thread, TeamSize);
-  CurrentVisit = {};
-}
-
-static void fork(const LibompUse &Library, unsigned Threads, Region &R) {
-  R.Library = &Library;
-  if (R.Shared && !Library->ProcBind())
-    R.Processors = &R.Shared->processors();
-  if (std::cmp_less(Threads, Library->MaxThreads()))
-    Library->PushTeamSize(&Here, Library->GlobalThread(&Here),
-                          static_cast<int32_t>(Threads));
-  orderStreamingStores();
-  Library->Fork(&Here, 1, runRegion, &R);
-}
-
 /// Has libomp start its threads now, while there is room. It keeps them.
 static void startThreads(const LibompUse &Library, unsigned Threads) {
   HeldSignals Inherited;
@@ -124,11 +82,13 @@ static void startThreads(const LibompUse &Library, unsigned Threads) {
   KeptAffinity Own;
   int Dynamic = Library->GetDynamic();
   Library->SetDynamic(0);
-  ThreadBody Nothing = [](unsigned, unsigned) {};
-  Region R{Nothing};
-  fork(Library, Threads, R);
+  auto Nothing = [](unsigned, unsigned) {};
+  // The regions after the first are only timed.
+  for (unsigned Round = 0; Round <= RecentTime::Capacity; ++Round) {
+    Region(Nothing, Sequel::Runtime).fork(*Library, teamOfThread(), Threads);
+    teamOfThread().Size = Threads;
+  }
   Library->SetDynamic(Dynamic);
-  teamOfThread().Size = Threads;
 }
 
 /// Settles for fewer threads than \p Wanted, but not for one.
@@ -201,36 +161,51 @@ void spwave::rt::requireTeam() {
     throw GiveUp(Reason);
 }
 
-unsigned spwave::rt::expectedTeamSize() {
+Machine spwave::rt::describeCosts() {
+  const TeamOfThread &Own = teamOfThread();
+  Machine Found;
+  Found.Contended = Own.Cores.limit(now()) != UINT32_MAX;
+  if (Own.Size > 1)
+    Found.StartUp = 0;
+  Found.Signal = Own.Signal.typical(Found.Signal);
+  Found.Fork = Own.Fork.typical(Found.Fork);
+  Found.Wake = Own.Wake.typical(Found.Wake);
+  return Found;
+}
+
+Machine spwave::rt::describeMachine() {
+  Machine Found = describeCosts();
   if (needsNoLibomp())
-    return 1;
+    return Found;
   LibompUse Library;
   if (!Library)
     throw GiveUp(LibompUse::obstacle());
-  return wantedTeamSize(Library);
+  Found.Threads = wantedTeamSize(Library);
+  return Found;
 }
 
-unsigned spwave::rt::onEachThread(const ThreadBody &Body, unsigned MaxThreads) {
-  Region R{Body};
+unsigned spwave::rt::onEachThread(ThreadBody Body, unsigned MaxThreads,
+                                  Sequel Next) {
+  Region R(Body, Next);
+  bool Forked = false;
   if (MaxThreads > 1)
     withTeam([&](const LibompUse &Library, unsigned Threads) {
-      fork(Library, std::min(Threads, MaxThreads), R);
+      R.fork(*Library, teamOfThread(), std::min(Threads, MaxThreads));
+      Forked = true;
     });
-  if (!R.Library)
-    R.runPart(0, 1);
-  if (R.FirstError)
-    std::rethrow_exception(R.FirstError);
-  return R.Threads;
+  if (!Forked)
+    R.runAlone();
+  return R.finish();
 }
 
-void spwave::rt::parallelFor(size_t Count,
-                             const std::function<void(size_t)> &Body) {
-  std::atomic<size_t> Next = 0;
+void spwave::rt::parallelFor(size_t Count, FunctionRef<void(size_t)> Body,
+                             Sequel Next) {
+  std::atomic<size_t> Taken = 0;
   auto Drain = [&](unsigned, unsigned) {
-    for (size_t I = Next++; I < Count; I = Next++)
+    for (size_t I = Taken++; I < Count; I = Taken++)
       Body(I);
   };
-  onEachThread(std::cref(Drain), Count > 1 ? UINT32_MAX : 1);
+  onEachThread(Drain, Count > 1 ? UINT32_MAX : 1, Next);
 }
 
 bool spwave::rt::isOnlyThread() {

@@ -52,6 +52,11 @@ static int64_t processorTimeOf(std::span<const pid_t> Threads) {
   return Sum;
 }
 
+bool spwave::rt::isRunning(pid_t Thread) {
+  int64_t Before = processorTimeOf({&Thread, 1});
+  return processorTimeOf({&Thread, 1}) != Before;
+}
+
 /// The signals that have a handler, and that \p Thread does not block.
 static SignalSet handledBy(pid_t Thread) {
   std::optional<SignalSet> Blocked, Caught;
@@ -103,6 +108,6 @@ bool spwave::rt::areOthersAsleep(std::span<const pid_t> Ignored) {
 }
 
 void spwave::rt::awaitEndOf(pid_t Thread) {
-  constexpr Nanoseconds Patience = 100'000'000;
+  constexpr Nanoseconds Patience = 100 * Millisecond;
   napUntil([&] { return tgkill(getpid(), Thread, 0) != 0; }, Patience);
 }

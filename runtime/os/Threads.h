@@ -29,6 +29,9 @@ bool napUntil(Callable IsDone, Nanoseconds Patience = 1'000'000'000) {
 /// Zero if the kernel will not say.
 unsigned countThreads();
 
+/// Whether \p Thread has a core at this moment.
+bool isRunning(pid_t Thread);
+
 /// Whether every thread but the caller and \p Ignored waits, with no time
 /// limit, for another to wake it, and can run no signal's handler. Then none
 /// will run until the caller lets it.

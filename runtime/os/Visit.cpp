@@ -16,7 +16,7 @@
 using namespace spwave::rt;
 
 /// How often a visit asks the kernel whether a signal is waiting.
-static constexpr Nanoseconds LookInterval = 1'000'000;
+static constexpr Nanoseconds LookInterval = Millisecond;
 
 /// How long work that cannot be resumed may keep a handler waiting.
 static constinit std::atomic<Nanoseconds> HoldLimit = 2 * LookInterval;
@@ -122,6 +122,8 @@ bool spwave::rt::isInterrupted() {
   auto [Shared, IsCaller] = CurrentVisit;
   if (!Shared)
     return false;
+  if (!IsCaller)
+    Region::returnLentCore();
   if (!IsCaller || Shared->Interrupted)
     return Shared->Interrupted.load(std::memory_order_relaxed);
   if (!Shared->isTimeToLook() ||

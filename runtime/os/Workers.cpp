@@ -19,18 +19,16 @@
 using namespace spwave::rt;
 
 namespace {
-struct WorkerState {
-  enum : uint8_t { Unknown, Reserved, Borrowed } Role = Unknown;
+struct WorkerState : Teammate {
   std::optional<CpuMask> Adopted;
   /// The affinity that libomp believes the thread to have, if it has another.
   std::optional<CpuMask> Believed;
-  pid_t Id = 0;
-  WorkerState *Next = nullptr;
+  bool IsKnown = false;
 };
 
 struct Roster {
   std::mutex Lock;
-  WorkerState *First = nullptr;
+  Teammate *First = nullptr;
 };
 } // namespace
 
@@ -45,11 +43,17 @@ bool spwave::rt::programUsesLibomp() {
   return HasSeenRegion || (WasPreloaded && !IsWatching);
 }
 
+Teammate &spwave::rt::thisTeammate() { return ThisThread; }
+
+void spwave::rt::forEachTeammate(FunctionRef<void(Teammate &)> Visit) {
+  std::lock_guard Guard(Workers.Lock);
+  for (Teammate *Worker = Workers.First; Worker; Worker = Worker->Next)
+    Visit(*Worker);
+}
+
 std::vector<pid_t> spwave::rt::listWorkers() {
   std::vector<pid_t> Ids;
-  std::lock_guard Guard(Workers.Lock);
-  for (const WorkerState *Worker = Workers.First; Worker; Worker = Worker->Next)
-    Ids.push_back(Worker->Id);
+  forEachTeammate([&](Teammate &Worker) { Ids.push_back(Worker.Id); });
   return Ids;
 }
 
@@ -60,7 +64,7 @@ void spwave::rt::forgetWorkers() {
 
 static void discharge(void *Worker) {
   std::lock_guard Guard(Workers.Lock);
-  for (WorkerState **Link = &Workers.First; *Link; Link = &(*Link)->Next)
+  for (Teammate **Link = &Workers.First; *Link; Link = &(*Link)->Next)
     if (*Link == Worker) {
       *Link = (*Link)->Next;
       return;
@@ -71,27 +75,26 @@ static void enlist() {
   std::lock_guard Guard(Workers.Lock);
   static pthread_key_t Key;
   static const bool HasKey = pthread_key_create(&Key, discharge) == 0;
-  if (!HasKey || pthread_setspecific(Key, &ThisThread) != 0)
-    return;
   ThisThread.Id = gettid();
+  if (!HasKey || pthread_setspecific(Key, &thisTeammate()) != 0)
+    return;
   ThisThread.Next = std::exchange(Workers.First, &ThisThread);
 }
 
 WorkerScope::WorkerScope(const sigset_t &Signals, const CpuMask *Processors) {
   WorkerState &Own = ThisThread;
-  if (Own.Role != WorkerState::Reserved)
+  if (!Own.IsReserved)
     Restored = blockSignals();
-  if (Own.Role == WorkerState::Unknown) {
+  if (!std::exchange(Own.IsKnown, true)) {
     enlist();
     // A thread that was started during a visit has inherited its mask.
     bool IsNew = toWord(blockSignals()) == toWord(*Restored);
     bool Keeps = IsNew && (IsWatching || !WasPreloaded);
-    Own.Role = Keeps ? WorkerState::Reserved : WorkerState::Borrowed;
+    Own.IsReserved = Keeps;
     if (IsNew)
       Restored = Keeps ? std::nullopt : std::optional(Signals);
   }
-  if (Own.Role != WorkerState::Reserved || !Processors ||
-      Own.Adopted == *Processors)
+  if (!Own.IsReserved || !Processors || Own.Adopted == *Processors)
     return;
   if (!Own.Believed)
     Own.Believed.emplace();
@@ -152,9 +155,9 @@ static void noteTask(int Endpoint, ToolData *Region, ToolData *, unsigned,
   WorkerState &Own = ThisThread;
   if (std::optional<CpuMask> Mask = std::exchange(Own.Believed, std::nullopt))
     Mask->install();
-  if (Own.Role != WorkerState::Reserved)
+  if (!Own.IsReserved)
     return;
-  Own.Role = WorkerState::Borrowed;
+  Own.IsReserved = false;
   setSignalMask(toSignals(*Region));
 }
 

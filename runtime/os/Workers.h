@@ -20,12 +20,34 @@
 #define SPWAVE_RUNTIME_OS_WORKERS_H
 
 #include "runtime/os/Affinity.h"
+#include "runtime/support/Clock.h"
+#include "runtime/support/FunctionRef.h"
+#include <atomic>
 #include <csignal>
 #include <optional>
 #include <string>
 #include <vector>
 
 namespace spwave::rt {
+
+/// What a worker lets the others of its team know.
+struct Teammate {
+  pid_t Id = 0;
+  std::atomic<bool> IsReserved = false;
+  std::atomic<const void *> Team = nullptr;
+  std::atomic<unsigned> Number = 0;
+  /// The latest regions in which it has begun and ended its part.
+  std::atomic<uint64_t> Begun = 0, Ended = 0;
+  /// When it was moved to another's core, or zero.
+  std::atomic<Nanoseconds> LentAt = 0;
+  std::atomic<int> LentProcessor = 0;
+  Teammate *Next = nullptr;
+};
+
+Teammate &thisTeammate();
+
+/// Visits every worker of the process. None ends meanwhile.
+void forEachTeammate(FunctionRef<void(Teammate &)> Visit);
 
 /// Covers a worker's part in one of the runtime's regions.
 class WorkerScope {

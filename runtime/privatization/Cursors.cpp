@@ -143,5 +143,5 @@ void spwave::rt::placeCursors(const spwave_tiling &Info,
   auto PlacePart = [&](size_t Index) {
     Place(Copies, Copies.part(0, Index), Info.cursor_step);
   };
-  parallelFor(Copies.numParts(0), std::cref(PlacePart));
+  parallelFor(Copies.numParts(0), PlacePart);
 }

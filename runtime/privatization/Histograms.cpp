@@ -179,7 +179,7 @@ void Histograms::merge() noexcept {
           });
       });
     };
-    parallelFor(numParts(Array), std::cref(MergePart));
+    parallelFor(numParts(Array), MergePart, Sequel::Program);
   }
 }
 

@@ -14,6 +14,7 @@
 #define SPWAVE_RUNTIME_PRIVATIZATION_WORKSPACE_H
 
 #include "runtime/support/Limits.h"
+#include "runtime/support/MemoryBudget.h"
 #include "runtime/support/SerialReason.h"
 #include <memory>
 #include <utility>
@@ -46,11 +47,15 @@ class WorkspacePool {
 public:
   Workspace borrow() { return std::exchange(Spare, {}); }
   void giveBack(Workspace Used) {
-    if (Used.capacity() > Spare.capacity() && Used.capacity() <= MaxCacheBytes)
+    if (Used.capacity() > Spare.capacity() &&
+        Used.capacity() <= ExtraMemory.limit() / KeptShare)
       Spare = std::move(Used);
   }
 
 private:
+  /// More than this part of the budget might starve the program.
+  static constexpr size_t KeptShare = 64;
+
   Workspace Spare;
 };
 

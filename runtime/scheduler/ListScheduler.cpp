@@ -12,10 +12,6 @@
 
 using namespace spwave::rt;
 
-/// What it costs to start a task, in units of work.
-static constexpr uint64_t TaskOverhead = 200;
-/// How long it takes other threads to see that a task has ended.
-static constexpr uint64_t SignalLatency = 600;
 /// How often the scheduler asks whether it has been interrupted.
 static constexpr size_t TasksPerCheck = 64;
 
@@ -169,11 +165,11 @@ void Simulation::growTask(unsigned Thread) {
     return;
   }
 
-  State = {Now + TaskOverhead + Work,
+  State = {Now + Shape.taskOverhead() + Work,
            static_cast<uint32_t>(Result.Tasks.size())};
   for (Chain &S : std::span(Chains).subspan(First))
-    S.SeenAt = State.FreeAt + SignalLatency;
-  Unseen.emplace(State.FreeAt + SignalLatency, State.LastTask);
+    S.SeenAt = State.FreeAt + Shape.Latency;
+  Unseen.emplace(State.FreeAt + Shape.Latency, State.LastTask);
   Result.Tasks.push_back({Thread, First, static_cast<uint32_t>(Chains.size())});
   Result.Makespan = std::max(Result.Makespan, State.FreeAt);
 }

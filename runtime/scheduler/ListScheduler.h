@@ -44,17 +44,25 @@ struct TaskPartition {
   uint64_t Makespan = 0;        ///< The simulated duration, in units of work.
 };
 
+/// For the forced schedules, which are the same on every machine.
+constexpr uint64_t NominalLatency = 600;
+
 struct TaskShape {
   TaskShape scaled(double Factor) const {
     return {Chains, static_cast<uint64_t>(Factor * static_cast<double>(Quota)),
-            Homes};
+            Homes, Latency};
   }
+  /// A task starts by reading counters that other threads have written.
+  uint64_t taskOverhead() const { return Latency / 3; }
 
   unsigned Chains;
   uint64_t Quota; ///< For each chain.
   /// Each thread prefers the chunks in its own share of the iterations. Where
   /// the graph is wide, fewer cache lines then move between threads.
   bool Homes;
+  /// How long it takes other threads to see that a task has ended and to fetch
+  /// its results, in units of work.
+  uint64_t Latency = NominalLatency;
 };
 
 TaskPartition growTasks(const ChunkGraph &Chunks, unsigned Threads,

@@ -74,6 +74,9 @@ struct Schedule {
   std::vector<std::vector<Task>> TasksByThread;
   /// Counters are numbered below threads().
   std::vector<Wait> Waits;
+  /// If nonzero, each so many consecutive iterations are a *band*, and the
+  /// threads take the bands in turn.
+  uint32_t BandSize = 0;
   /// The number of level sets, if that is what the schedule consists of.
   uint32_t Levels = 0;
 };

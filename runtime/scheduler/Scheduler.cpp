@@ -6,11 +6,12 @@
 
 #include "runtime/scheduler/Scheduler.h"
 #include <cmath>
+#include <utility>
 
 using namespace spwave::rt;
 
-/// Bounds on the work of a chain: from a few signals' latency to where their
-/// cost no longer shows.
+/// Chunks need not be shorter than the first. Tasks longer than the second gain
+/// nothing, unless signals are slow.
 static constexpr uint64_t MinQuota = 512, MaxQuota = 65536;
 /// Tasks are not made smaller once threads are busy this much of the time.
 static constexpr double GoodEfficiency = 0.92;
@@ -18,9 +19,10 @@ static constexpr double GoodEfficiency = 0.92;
 /// this many chains for the average task.
 static constexpr double MinSpeedUp = 1.2, MinChains = 1.5;
 
-static uint64_t quotaFor(double Wavefront, unsigned Chains) {
-  return std::clamp(static_cast<uint64_t>(Wavefront / Chains), MinQuota,
-                    MaxQuota);
+static uint64_t quotaFor(double Wavefront, unsigned Chains,
+                         uint64_t Least = MinQuota) {
+  return std::max(std::min(static_cast<uint64_t>(Wavefront / Chains), MaxQuota),
+                  Least);
 }
 
 /// The work that a typical iteration's longest edge spans, from a sample. On a
@@ -66,14 +68,15 @@ static double speedUp(const ChunkGraph &Chunks, const TaskPartition &Tasks) {
          static_cast<double>(Tasks.Makespan);
 }
 
-TaskPartition spwave::rt::partition(const ChunkGraph &Chunks, unsigned Threads,
-                                    Recipe How) {
-  TaskShape Shape = {How.Chains,
-                     quotaFor(Chunks.wavefrontWork(), Threads * How.Chains),
-                     How.Homes};
+TaskPartition spwave::rt::partition(const ChunkGraph &Chunks, Recipe How) {
+  unsigned Threads = How.Threads;
+  TaskShape Shape = {
+      How.Chains,
+      quotaFor(Chunks.wavefrontWork(), Threads * How.Chains, How.Latency),
+      How.Homes, How.Latency};
   TaskPartition Best = growTasks(Chunks, Threads, Shape);
   // Halving is worth a try only while tasks take longer than signals do.
-  while (Shape.Quota >= 4 * MinQuota &&
+  while (Shape.Quota >= 4 * How.Latency &&
          speedUp(Chunks, Best) < GoodEfficiency * Threads) {
     TaskPartition Finer = growTasks(Chunks, Threads, Shape.scaled(0.5));
     if (Finer.Makespan >= Best.Makespan)
@@ -93,21 +96,52 @@ Schedule spwave::rt::buildSchedule(const Graph &G, ScheduleSetting Setting,
   if (Setting.Kind == Mode::Scramble)
     return scheduleScrambled(G, Setting.Seed);
   ChunkGraph Chunks = cutChunks(G, Threads);
-  Recipe How = {.Chains = Threads == 1 ? 2U : 1U};
-  return schedulePointToPoint(Chunks, partition(Chunks, Threads, How));
+  return schedulePointToPoint(
+      Chunks, partition(Chunks, {Threads, /*Chains=*/Threads == 1 ? 2U : 1U}));
 }
 
-ScheduleSearch::ScheduleSearch(const Graph &G, unsigned Threads)
-    : Chunks(cutChunks(G, Threads)), Threads(Threads) {}
+ScheduleSearch::ScheduleSearch(const Graph &G, const Machine &M,
+                               Nanoseconds Serial) {
+  TotalWork = Chunks.emplace(cutChunks(G, M.threadsFor(Serial))).totalWork();
+  restart(M, Serial);
+}
+
+bool ScheduleSearch::suits(const Machine &M) const {
+  return M.Threads == Target.Threads &&
+         (M.Threads == 1 ||
+          (M.Signal < 3 * Target.Signal && Target.Signal < 3 * M.Signal));
+}
+
+void ScheduleSearch::restart(const Machine &M, Nanoseconds Serial) {
+  // The counter travels, and then the first few lines of the data.
+  constexpr double Transfers = 3;
+  double WorkPerNanosecond =
+      static_cast<double>(TotalWork) / static_cast<double>(Serial + 1);
+  Target = M;
+  Best = {
+      .Threads = M.threadsFor(Serial),
+      .Latency = static_cast<uint64_t>(
+          1 + Transfers * static_cast<double>(M.Signal) * WorkPerNanosecond)};
+  Step = BestMakespan = 0;
+  Exhausted = false;
+}
 
 std::optional<Schedule> ScheduleSearch::attempt(Recipe How) {
   if (!Chunks)
     return std::nullopt;
-  TaskPartition Tasks = partition(*Chunks, Threads, How);
+  if (How.Threads == 1)
+    How = {1, std::max(How.Chains, 2U), false, How.Grain};
+  TaskPartition Tasks = partition(*Chunks, How);
+  // Threads that would mostly wait are left out.
+  if (auto Useful = static_cast<unsigned>(2 * speedUp(*Chunks, Tasks));
+      Useful >= 2 && Useful < How.Threads) {
+    How.Threads = Useful;
+    Tasks = partition(*Chunks, How);
+  }
   double Chains = static_cast<double>(Tasks.Chains.size() - 1) /
                   static_cast<double>(Tasks.Tasks.size());
-  bool Promising = Threads == 1 ? Chains >= MinChains
-                                : speedUp(*Chunks, Tasks) >= MinSpeedUp;
+  bool Promising = How.Threads == 1 ? Chains >= MinChains
+                                    : speedUp(*Chunks, Tasks) >= MinSpeedUp;
   // Equal durations mean that the change has made no difference.
   if (!Promising || Tasks.Makespan == BestMakespan)
     return std::nullopt;
@@ -115,6 +149,8 @@ std::optional<Schedule> ScheduleSearch::attempt(Recipe How) {
   LatestMakespan = Tasks.Makespan;
   return schedulePointToPoint(*Chunks, Tasks);
 }
+
+static constexpr unsigned HalvingStep = 5;
 
 /// The recipe to try at \p Step, counted from zero. Nothing after the last.
 /// \p Sequential says that most iterations wait for the one before.
@@ -132,6 +168,8 @@ static std::optional<Recipe> vary(Recipe How, unsigned Step, bool Sequential) {
                                : 1 / Factor;
   else if (Step == 4)
     How.Chains += How.Chains > 1;
+  else if (Step == HalvingStep)
+    How.Threads = (How.Threads + 1) / 2;
   else
     return std::nullopt;
   return How;
@@ -139,12 +177,11 @@ static std::optional<Recipe> vary(Recipe How, unsigned Step, bool Sequential) {
 
 std::optional<Schedule> ScheduleSearch::propose() {
   if (Step++ == 0) {
-    std::optional<Schedule> First = Threads > 1 ? attempt({}) : std::nullopt;
-    if (!First) {
-      Threads = 1;
-      First = attempt({.Chains = 2});
-    }
+    std::optional<Schedule> First = attempt(Best);
+    if (!First && std::exchange(Best.Threads, 1) > 1)
+      First = attempt(Best);
     accept();
+    Exhausted = !First;
     return First;
   }
   constexpr uint32_t LongChunk = 16;
@@ -154,7 +191,16 @@ std::optional<Schedule> ScheduleSearch::propose() {
     if (std::optional<Schedule> Next =
             *How == Best ? std::nullopt : attempt(*How))
       return Next;
+  Exhausted = true;
   return std::nullopt;
+}
+
+void ScheduleSearch::accept() {
+  // If half the threads are better, a quarter may be too.
+  if (Step > 1 && Latest.Threads < Best.Threads && Latest.Threads > 1)
+    Step = std::min(Step, HalvingStep + 1);
+  Best = Latest;
+  BestMakespan = LatestMakespan;
 }
 
 void ScheduleSearch::shrink() {

@@ -11,6 +11,7 @@
 #include "runtime/scheduler/ListScheduler.h"
 #include "runtime/scheduler/Schedule.h"
 #include "runtime/settings/Settings.h"
+#include "runtime/support/Machine.h"
 #include <optional>
 
 namespace spwave::rt {
@@ -39,37 +40,44 @@ ChunkGraph cutChunks(const Graph &G, unsigned Threads);
 
 /// What sets one point-to-point schedule of a graph apart from another.
 struct Recipe {
+  unsigned Threads;
   unsigned Chains = 1;
   bool Homes = false; ///< See TaskShape.
   double Grain = 1;   ///< Scales the size of tasks.
+  uint64_t Latency = NominalLatency;
 
   bool operator==(const Recipe &) const = default;
 };
 
 /// Finds a size of tasks at which the threads seldom wait.
-TaskPartition partition(const ChunkGraph &Chunks, unsigned Threads, Recipe How);
+TaskPartition partition(const ChunkGraph &Chunks, Recipe How);
 
 /// Proposes the schedules that `auto` times. No recipe is best on all matrices
 /// and processors, so each proposal changes one thing about the best so far.
 class ScheduleSearch {
 public:
-  ScheduleSearch(const Graph &G, unsigned Threads);
+  /// \p Serial is the time of the loop.
+  ScheduleSearch(const Graph &G, const Machine &M, Nanoseconds Serial);
+
+  /// Whether the proposals are meant for about such a machine.
+  bool suits(const Machine &M) const;
+  /// Makes them start afresh.
+  void restart(const Machine &M, Nanoseconds Serial);
+  unsigned cores() const { return Target.Threads; }
+  bool isExhausted() const { return Exhausted; }
 
   /// The next schedule that may be faster than the serial loop, if any. The
   /// first counts as the best until a later one is accepted.
   std::optional<Schedule> propose();
 
   /// Notes that the latest proposal is the best so far.
-  void accept() {
-    Best = Latest;
-    BestMakespan = LatestMakespan;
-  }
+  void accept();
 
   /// Frees the graph if it is large beside a schedule. It must then be restored
   /// before each proposal.
   void shrink();
   bool needsGraph() const { return !Chunks; }
-  void restore(const Graph &G) { Chunks = cutChunks(G, Threads); }
+  void restore(const Graph &G) { Chunks = cutChunks(G, Target.Threads); }
 
   size_t bytes() const { return Chunks ? Chunks->bytes() : 0; }
 
@@ -77,9 +85,11 @@ private:
   std::optional<Schedule> attempt(Recipe How);
 
   std::optional<ChunkGraph> Chunks;
-  unsigned Threads;
+  uint64_t TotalWork;
+  Machine Target;
   unsigned Step = 0;
-  Recipe Best, Latest;
+  bool Exhausted = false;
+  Recipe Best = {}, Latest = {};
   uint64_t BestMakespan = 0, LatestMakespan = 0;
 };
 

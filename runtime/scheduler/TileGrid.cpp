@@ -13,11 +13,13 @@
 using namespace spwave::rt;
 
 /// Bounds the tables of one call, however long the loop.
-static constexpr uint64_t MaxBands = 4096, MaxTilesPerBand = 256;
+static constexpr uint64_t MaxTiles = uint64_t{1} << 18, MaxTilesPerBand = 256;
 /// The cycles of a tile that hide the cost of handing it out.
 static constexpr uint64_t MinTileWork = 16'000;
 /// The cycles of a tile's row whose data stays in the cache for the next row.
 static constexpr uint64_t CachedWork = 150'000;
+/// The records of a band that stay in the cache until they are folded.
+static constexpr uint64_t CachedRecordBytes = uint64_t{128} << 10;
 
 static uint64_t divideUp(uint64_t A, uint64_t B) { return (A + B - 1) / B; }
 static uint64_t roundUp(uint64_t A, uint64_t B) { return divideUp(A, B) * B; }
@@ -52,7 +54,10 @@ static TileSize sizeForSpeed(const spwave_tiling &Info, LoopShape Shape,
   }
   Height = std::max(Height, divideUp(LeastWork, StepWork * Width));
   Height = std::min({Height, divideUp(Shape.Rows, Threads),
-                     divideUp(MaxTileWork, StepWork * Width)});
+                     divideUp(MaxTileWork, StepWork * Width),
+                     Shape.RecordBytes
+                         ? divideUp(CachedRecordBytes, Shape.RecordBytes)
+                         : Height});
   // Whole vectors and cache lines, where that costs little balance.
   constexpr uint64_t Aligned = 64;
   return {roundUp(Height, Height > 16 * Aligned ? Aligned : Info.row_lanes),
@@ -61,13 +66,14 @@ static TileSize sizeForSpeed(const spwave_tiling &Info, LoopShape Shape,
 
 TileGrid::TileGrid(const spwave_tiling &Info, LoopShape Shape, Mode Kind,
                    unsigned Threads)
-    : Pipelined(Info.pipelined) {
+    : Pipelined(Info.pipelined), HasRecords(Shape.RecordBytes) {
   auto [Height, Width] =
       Kind == Mode::LevelSet || Kind == Mode::Scramble
           ? sizeForTesting(Info)
           : sizeForSpeed(Info, Shape, Threads,
                          Kind == Mode::Auto ? MinTileWork : 0);
-  Height = std::max(Height, divideUp(Shape.Rows, MaxBands));
+  uint64_t Across = std::min(divideUp(Shape.Steps, Width), MaxTilesPerBand);
+  Height = std::max(Height, divideUp(Shape.Rows, MaxTiles / Across));
   uint64_t Span = Shape.Steps + Info.skew * (Height - 1);
   Width = std::max(Width, divideUp(Span, MaxTilesPerBand));
   TilesPerBand = divideUp(Span, Width);
@@ -75,13 +81,14 @@ TileGrid::TileGrid(const spwave_tiling &Info, LoopShape Shape, Mode Kind,
   for (uint64_t Row = 0; Row < Shape.Rows; Row += Height)
     for (uint64_t Index = 0; Index < TilesPerBand; ++Index) {
       uint64_t Column = Info.skew * Row + Index * Width;
-      Tiles.push_back(
-          {Row, std::min(Row + Height, Shape.Rows), Column, Column + Width});
+      Tiles.push_back({Row, std::min(Row + Height, Shape.Rows), Column,
+                       Column + Width, nullptr});
     }
 }
 
 TileGrid::TileGrid(LoopShape Shape, std::span<const uint64_t> Work,
-                   unsigned Threads) {
+                   unsigned Threads)
+    : HasRecords(Shape.RecordBytes) {
   uint64_t Rows = Shape.Rows;
   std::vector<spwave_tile> Bands;
   uint64_t Total = std::reduce(Work.begin(), Work.end()), Sum = 0, Begin = 0;
@@ -91,7 +98,7 @@ TileGrid::TileGrid(LoopShape Shape, std::span<const uint64_t> Work,
     bool Full = Bands.size() + 1 < Threads &&
                 Sum * Threads >= Total * (Bands.size() + 1);
     if (End != Begin && (Full || End == Rows))
-      Bands.push_back({std::exchange(Begin, End), End, 0, 1});
+      Bands.push_back({std::exchange(Begin, End), End, 0, 1, nullptr});
   }
   uint64_t Parts = std::min(divideUp(Shape.Work, Bands.size() * MaxTileWork),
                             MaxTilesPerBand);
@@ -102,7 +109,8 @@ TileGrid::TileGrid(LoopShape Shape, std::span<const uint64_t> Work,
     for (uint64_t Part = 0, Height = Band.end - Band.begin; Part < Parts;
          ++Part)
       Tiles.push_back({Band.begin + Height * Part / Parts,
-                       Band.begin + Height * (Part + 1) / Parts, 0, 1});
+                       Band.begin + Height * (Part + 1) / Parts, 0, 1,
+                       nullptr});
 }
 
 uint32_t TileGrid::awaited(uint32_t Tile) const {
@@ -135,7 +143,8 @@ Schedule TileGrid::schedule(ScheduleSetting Setting, unsigned Threads) const {
   Threads = std::min(Threads, bands());
   Schedule Result(Tiles.size(), Threads);
   std::iota(Result.Order.get(), Result.Order.get() + Result.Size, 0);
-  if (!Pipelined) {
+  Result.BandSize = HasRecords ? TilesPerBand : 0;
+  if (!Pipelined && !HasRecords) {
     Result.Progress = Schedule::Stealing;
     for (uint32_t Band = 0; Band < bands(); ++Band)
       Result.TasksByThread[uint64_t{Band} * Threads / bands()].push_back(
@@ -144,7 +153,7 @@ Schedule TileGrid::schedule(ScheduleSetting Setting, unsigned Threads) const {
   }
   for (uint32_t Tile = 0; Tile < Tiles.size(); ++Tile) {
     uint32_t Band = Tile / TilesPerBand, FirstWait = Result.Waits.size();
-    if (Band != 0)
+    if (Pipelined && Band != 0)
       Result.Waits.push_back(
           {(Band - 1) % Threads, (Band - 1) / Threads * TilesPerBand +
                                      awaited(Tile) % TilesPerBand + 1});

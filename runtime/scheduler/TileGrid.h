@@ -14,7 +14,9 @@
 ///     band 2:        [ 6 ][ 7 ][ 8 ]
 ///
 /// In a pipeline the threads take the bands in turn. That balances triangles
-/// too, and each thread waits only for the one before it.
+/// too, and each thread waits only for the one before it. They also do
+/// if rows leave records, so that each band can be folded as soon as it is
+/// done.
 ///
 //===----------------------------------------------------------------------===//
 
@@ -36,6 +38,7 @@ struct LoopShape {
   uint64_t Rows;
   uint64_t Steps; ///< The most in any row, if rows can be suspended. Else one.
   uint64_t Work;  ///< Estimated cycles in all.
+  uint64_t RecordBytes = 0; ///< For each row.
 };
 
 class TileGrid {
@@ -61,7 +64,7 @@ private:
   std::vector<spwave_tile> Tiles; ///< Band after band.
   uint32_t TilesPerBand = 1;
   uint32_t Lag = 0; ///< How many tiles a band stays behind the one above.
-  bool Pipelined = false;
+  bool Pipelined = false, HasRecords = false;
 };
 
 } // namespace spwave::rt

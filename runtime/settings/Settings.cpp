@@ -8,6 +8,7 @@
 #include "runtime/os/Host.h"
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 #include <cstdio>
 #include <cstdlib>
 #include <filesystem>
@@ -38,6 +39,26 @@ spwave::rt::parseSchedule(std::string_view Text) {
   if (Error != std::errc() || Stop != End)
     return std::nullopt;
   return Setting;
+}
+
+std::optional<size_t> spwave::rt::parseBytes(std::string_view Text) {
+  std::string Word;
+  for (char C : Text)
+    if (C != ' ' && C != '\r')
+      Word += static_cast<char>(C >= 'a' && C <= 'z' ? C - 'a' + 'A' : C);
+  double Number = 0;
+  auto [Stop, Error] = std::from_chars(Word.data(), Word.data() + Word.size(),
+                                       Number, std::chars_format::fixed);
+  std::string_view Unit = Stop;
+  constexpr std::string_view Prefixes = "KMGT";
+  if (size_t Power = Prefixes.find(*Stop); Power != std::string_view::npos) {
+    Number = std::ldexp(Number, 10 * static_cast<int>(Power + 1));
+    Unit.remove_prefix(Unit.substr(1) == "IB" ? 2 : 1);
+  }
+  if (Error != std::errc() || !(Unit.empty() || Unit == "B") ||
+      !(Number >= 0 && Number < 0x1p62))
+    return std::nullopt;
+  return static_cast<size_t>(Number);
 }
 
 std::string spwave::rt::expandPath(std::string_view Path) {
@@ -77,6 +98,14 @@ Settings Settings::fromEnvironment() {
       std::fprintf(stderr,
                    "spwave: warning: SPWAVE_SCHEDULE='%s' is not auto, serial, "
                    "levelset, p2p or scramble[:SEED]; using auto\n",
+                   Text);
+  }
+  if (const char *Text = std::getenv("SPWAVE_MAX_MEMORY"); Text && *Text) {
+    Result.MaxMemory = parseBytes(Text);
+    if (!Result.MaxMemory)
+      std::fprintf(stderr,
+                   "spwave: warning: SPWAVE_MAX_MEMORY='%s' is not a size such "
+                   "as 512M or 2G; using the default\n",
                    Text);
   }
   readSwitch("SPWAVE_TRACK_PAGES", Result.TrackPages);

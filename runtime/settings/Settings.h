@@ -24,12 +24,17 @@ struct ScheduleSetting {
 
 std::optional<ScheduleSetting> parseSchedule(std::string_view Text);
 
+/// Reads a number of bytes, such as 4096, 512M or 1.5GB. Units are powers of
+/// 1024.
+std::optional<size_t> parseBytes(std::string_view Text);
+
 /// Replaces %p by the process's number, %h by the host's name, and %% by %.
 std::string expandPath(std::string_view Path);
 
 struct Settings {
   ScheduleSetting Schedule;
   bool TrackPages = true, CheckPromises = false;
+  std::optional<size_t> MaxMemory;
   std::string ReportPath; ///< Absolute, or empty for no report.
 
   bool reports() const { return !ReportPath.empty(); }

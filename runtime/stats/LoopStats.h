@@ -9,6 +9,7 @@
 
 #include "runtime/stats/LoopTimes.h"
 #include "runtime/stats/ScheduleProfile.h"
+#include "runtime/stats/ShortCalls.h"
 #include "runtime/support/SerialReason.h"
 #include <string>
 #include <utility>
@@ -28,7 +29,8 @@ struct LoopStats {
     }
     // The serial loop beats an attempt that fails, and that explains nothing.
     if (Obstructed && (Cause == SerialReason::SerialFaster ||
-                       Cause == SerialReason::Remeasuring))
+                       Cause == SerialReason::Remeasuring ||
+                       Cause == SerialReason::WarmingUp))
       return;
     Obstructed = isObstacle(Cause);
     Reason = Cause;
@@ -40,6 +42,18 @@ struct LoopStats {
     Times.addOverhead(Deciding -
                       std::min(Deciding, std::exchange(ProfilingTime, 0)));
     Times.addCall(Size, Time, Scheduled);
+  }
+
+  /// Notes that the latest call was too short to gain, and took \p Time.
+  void addShortCall(Nanoseconds Time, Nanoseconds Now) {
+    countSkipped(Now);
+    Short.grant(Time, Now);
+  }
+
+  void countSkipped(Nanoseconds Now) {
+    auto [Skipped, Time] = Short.take(Now);
+    Calls += Skipped;
+    Times.addSerial(Time);
   }
 
   void notePlan(const std::shared_ptr<const Schedule> &Chosen) {
@@ -58,6 +72,7 @@ struct LoopStats {
   std::string Refuted = {};
   SerialReason Reason = SerialReason::None;
   LoopTimes Times = {};
+  ShortCalls Short = {};
   std::shared_ptr<const Wavefronts> Fronts = nullptr;
   std::shared_ptr<const Schedule> Plan = nullptr;
   /// Time in the call under way that only the report has cost.

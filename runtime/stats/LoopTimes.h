@@ -22,6 +22,12 @@ public:
   /// Notes time that the original loop would not have taken.
   void addOverhead(Nanoseconds Time) { Total += Time; }
 
+  /// Notes the time of serial calls that no scheduled one is compared with.
+  void addSerial(Nanoseconds Time) {
+    Total += Time;
+    Serial += Time;
+  }
+
   /// Notes a call of \p Size iterations.
   void addCall(uint64_t Size, Nanoseconds Time, bool Scheduled) {
     Total += Time;

@@ -13,6 +13,7 @@
 namespace spwave::rt {
 
 using Nanoseconds = int64_t;
+constexpr Nanoseconds Microsecond = 1000, Millisecond = 1000 * Microsecond;
 
 inline Nanoseconds now() {
   return std::chrono::nanoseconds(

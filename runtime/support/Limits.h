@@ -41,10 +41,8 @@ constexpr size_t MaxWorkspaceBytes = size_t{1} << 32;
 
 /// All private copies of histograms or cursors, for one call.
 constexpr size_t MaxHistogramBytes = size_t{1} << 28;
-/// Cached patterns. The least recently used make room for a new one, and
-/// one that is larger than the cache is refused.
+/// Cached patterns. The least recently used make room for a new one.
 constexpr size_t MaxPatternsPerLoop = 64;
-constexpr size_t MaxCacheBytes = size_t{1} << 30;
 
 } // namespace spwave::rt
 

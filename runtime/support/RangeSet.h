@@ -25,6 +25,13 @@ struct Range {
 /// Disjoint ranges in ascending order.
 using RangeList = std::vector<Range>;
 
+inline int64_t bytesIn(const RangeList &Ranges) {
+  int64_t Bytes = 0;
+  for (Range R : Ranges)
+    Bytes += R.size();
+  return Bytes;
+}
+
 /// Whether \p A shares a byte with \p B once \p B is moved up by \p Shift.
 bool intersects(const RangeList &A, const RangeList &B, int64_t Shift);
 

@@ -22,6 +22,11 @@ const char *spwave::rt::describe(SerialReason Reason) {
     return "the serial loop is faster";
   case SerialReason::Remeasuring:
     return "the serial loop was being timed for comparison";
+  case SerialReason::Trifle:
+    return "such loops have taken too little of the program's time to start "
+           "threads for";
+  case SerialReason::Contended:
+    return "other processes or threads are using the cores";
   case SerialReason::Interrupted:
     return "a signal arrived, and the parallel call could not wait for its "
            "handler";
@@ -36,6 +41,9 @@ const char *spwave::rt::describe(SerialReason Reason) {
     return "the loop leaves by an early exit";
   case SerialReason::OverLimit:
     return "the loop is too large or too scattered to inspect";
+  case SerialReason::TooWide:
+    return "the loop uses so little of a large array that to save or copy it "
+           "would take longer than the loop";
   case SerialReason::SlowInspection:
     return "an inspection takes far longer than the loop, and was given up";
   case SerialReason::WildIndices:

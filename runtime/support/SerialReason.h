@@ -21,6 +21,8 @@ enum class SerialReason : uint8_t {
   NewPattern,
   SerialFaster,
   Remeasuring,
+  Trifle,
+  Contended,
   Interrupted,
   // Obstacles.
   IndexOverwritten,
@@ -28,6 +30,7 @@ enum class SerialReason : uint8_t {
   ProbeRefused,
   EarlyExit,
   OverLimit,
+  TooWide,
   SlowInspection,
   WildIndices,
   OutOfMemory,

@@ -5,133 +5,193 @@
 //===----------------------------------------------------------------------===//
 
 #include "runtime/tuning/Tuner.h"
-#include <algorithm>
-#include <bit>
-#include <cmath>
+#include <cassert>
 
 using namespace spwave::rt;
 
-void RecentTime::add(Nanoseconds Time) {
-  if (Count == 0)
-    Times.fill(Time);
-  Times[Count++ % Times.size()] = Time;
+/// After a change of variant, data moves between caches and workers wake or
+/// fall asleep. Calls do not count until that has had so long, unless they are
+/// far longer.
+static constexpr Nanoseconds WarmUp = Millisecond, LongCall = 20 * WarmUp;
+
+/// A team that is a little short shares the work of those that are missing.
+static bool fits(const Variant &V, const Machine &M) {
+  return V.Threads && V.Threads <= M.Threads + M.Threads / 3;
 }
 
-Nanoseconds RecentTime::get() const {
-  auto [Low, High] = std::minmax(Times[0], Times[1]);
-  return std::clamp(Times[2], Low, High);
+bool Tuner::rests() const {
+  return Current == Serial && !OnTrial && UntilCandidate > 0 &&
+         (UntilRematch > 0 || !Arms[Best].How.Threads);
 }
 
-bool InspectionPolicy::shouldLookUp() const {
-  return MissesInARow < 4 || std::has_single_bit(MissesInARow) ||
-         shouldInspect();
+Tuner::Choice Tuner::choose(const Machine &M, Nanoseconds Room) {
+  IsBestUsable = fits(Arms[Best].How, M);
+  if (OnTrial == Candidate && !fits(Arms[Candidate].How, M))
+    Arms[*std::exchange(OnTrial, std::nullopt)] = {};
+  if (OnTrial && OnTrial != Candidate && !IsBestUsable)
+    OnTrial.reset();
+  if (!OnTrial && IsBestUsable && UntilRematch <= 0 && !Presumed &&
+      (Current == Best || RematchCost <= Room))
+    startTrial(Current == Best ? Serial : Best);
+  return {OnTrial.value_or(incumbent()), Epoch};
 }
 
-bool InspectionPolicy::shouldInspect() const {
-  return !Wait.isWaiting() && Spent >= ThreadStartUp;
+SerialReason Tuner::reason(const Machine &M) const {
+  return OnTrial       ? SerialReason::Remeasuring
+         : M.Contended ? SerialReason::Contended
+                       : SerialReason::SerialFaster;
 }
 
-Nanoseconds InspectionPolicy::allowance() const {
-  constexpr Nanoseconds ForStalls = 50'000'000;
-  // An inspection with no wait was expected to take a fraction of one call.
-  Nanoseconds Calls = Wait.length() == 0 ? 1 : 64;
-  return ForStalls + std::max(Calls * Serial.get(), Spent / 4);
+void Tuner::startTrial(Role R) {
+  OnTrial = R;
+  Arms[R].Time = Arms[R].Rest = {};
+  TrialLoss = 0;
+  Streak = 0;
 }
 
-/// The serial calls to wait for, so that an inspection which turns out to be of
-/// no use costs a small share of the time so far.
-static double thresholdFor(InspectionSample Sample, InspectionForm Form) {
-  constexpr double ForProduct = 3, ForSweep = 12, ForTrace = 32;
-  double Most = Form == InspectionForm::Traced       ? ForTrace
-                : Form == InspectionForm::Summarised ? ForSweep
-                                                     : ForProduct;
-  if (Sample.Work == 0)
-    return Most;
-  // As many of the loop's accesses take as long as one step of an inspection,
-  // and as scheduling an iteration on its own.
-  constexpr double WorkPerStep = 28, WorkPerLoner = 450;
-  auto InCalls = [&](double Each, uint64_t Count) {
-    return Each * static_cast<double>(Count) / static_cast<double>(Sample.Work);
-  };
-  // A trace goes over the inspection's steps twice more.
-  double Direct = InCalls(WorkPerStep, Sample.Steps) *
-                  (Form == InspectionForm::Traced ? 3 : 1);
-  double Scheduling = InCalls(WorkPerLoner, Sample.Loners);
-  if (Sample.Work < MinWorkAtOnce)
-    return std::max(Most, 6 * Scheduling);
-  // Two threads gain half of a call, so the very first repays this much.
-  if (Direct + Scheduling < 0.4)
-    return 0;
-  // A loop with no dependences is all but sure to gain.
-  if (Form == InspectionForm::Extents)
-    return std::min(Direct / 2, Most);
-  return std::max(std::min(2.5 * Direct * Direct, Most), 6 * Scheduling);
+bool Tuner::wantsCandidate(Nanoseconds Room) const {
+  return isSettled() && !Presumed && UntilCandidate <= 0 &&
+         CandidateCost <= Room;
 }
 
-void InspectionPolicy::noteSample(InspectionSample Sample,
-                                  InspectionForm Form) {
-  Threshold = static_cast<uint64_t>(std::ceil(thresholdFor(Sample, Form)));
-  Wait.setLength(*Threshold);
-  // A nanosecond for each access errs on the long side, so the schedule is kept
-  // until the serial loop has been timed.
-  if (*Threshold == 0)
-    Serial.guess(Spent = static_cast<Nanoseconds>(Sample.Work));
-}
-
-void InspectionPolicy::noteMiss(Nanoseconds Time) {
-  Wait.skips();
-  ++MissesInARow;
-  Spent += Time;
-  Serial.add(Time);
-}
-
-void InspectionPolicy::noteHit(uint64_t Uses) {
-  MissesInARow = 0;
-  if (Uses == UsesToRepay)
-    Wait.setLength(Threshold.value_or(UINT64_MAX));
-}
-
-void InspectionPolicy::noteInspection() {
-  Reason = SerialReason::NewPattern;
-  MissesInARow = 0;
-  Wait.noteFailure();
-}
-
-Tuner::Tuner(bool HasSchedule, RecentTime Serial)
-    : HasSchedule(HasSchedule), Serial(Serial),
-      Balance(OpeningBalance * Serial.get()),
-      Pause(HasSchedule ? LossBackoff : NoScheduleBackoff) {}
-
-bool Tuner::prefersSerial() const {
-  return isBackingOff() || !HasSchedule || CallsInRound >= RoundLength;
-}
-
-void Tuner::backOff(Nanoseconds Loss) {
-  Pause.noteFailure(BackoffPerLoss * Loss /
-                    std::max<Nanoseconds>(Serial.get(), 1));
-  Balance = Serial.get() / 2;
-}
-
-void Tuner::observeSerial(Nanoseconds Time) {
-  Serial.add(Time);
-  if (isBackingOff() || ++CallsInRound >= RoundLength + SerialCallsPerRound)
-    CallsInRound = 0;
-  if (!Pause.skips() && !HasSchedule)
-    backOff(0);
-}
-
-void Tuner::observeScheduled(Nanoseconds Time) {
-  if (++CallsInRound == RoundLength)
-    Excuses = 1;
-  if (Time > 2 * Serial.get() && Excuses != 0) {
-    --Excuses;
+void Tuner::propose(Variant New, Nanoseconds Cost) {
+  CandidateCost = Cost;
+  CandidatePace.noteFailure();
+  UntilCandidate = static_cast<Nanoseconds>(CandidatePace.length()) *
+                   std::max(Cost, Arms[incumbent()].Time.typical(1));
+  if (!New.Threads || OnTrial)
     return;
+  ++Epoch;
+  Arms[Candidate].How = std::move(New);
+  startTrial(Candidate);
+}
+
+void Tuner::presume(Variant First, unsigned Calls) {
+  assert(First.Threads && Calls);
+  ++Epoch;
+  Arms[Current = Best] = {std::move(First), {}, {}};
+  Presumed = Calls;
+}
+
+/// How much longer the program takes for each call of \p A than of \p B. The
+/// code between the calls counts too, since it may miss in the cache, but only
+/// as far as the difference stands out from its noise.
+Nanoseconds Tuner::excess(Role A, Role B) const {
+  const Arm &First = Arms[A], &Second = Arms[B];
+  Nanoseconds Inside = First.Time.typical() - Second.Time.typical();
+  if (First.Rest.count() < 1 || Second.Rest.count() < 3)
+    return Inside;
+  Nanoseconds Outside = First.Rest.typical() - Second.Rest.typical();
+  Nanoseconds Noise = std::max(
+      {First.Rest.spread(), Second.Rest.spread(), Second.Rest.typical() / 16});
+  if (std::abs(Outside) <= Noise)
+    return Inside;
+  return Inside + std::clamp(Outside, -serialTime(), serialTime());
+}
+
+/// Makes \p Winner current. The other's next trial is expected to cost \p Loss.
+void Tuner::settle(Role Winner, Nanoseconds Loss) {
+  if (std::exchange(Current, Winner) != Winner && Winner == Best) {
+    RematchPace.setLength(0);
+    Balance = std::max(2 * serialTime(), WarmUp);
   }
-  Balance += Serial.get() - Time;
-  if (Balance < 0) {
-    backOff(-Balance);
-  } else if (Balance > MaxBalance * Serial.get()) {
-    Balance = MaxBalance * Serial.get();
-    Pause.setLength(0);
+  RematchPace.noteFailure();
+  RematchCost = std::max(Loss, Arms[Winner].Time.typical() / 2);
+  UntilRematch = static_cast<Nanoseconds>(RematchPace.length()) * RematchCost;
+}
+
+void Tuner::judge() {
+  Role Tried = OnTrial.value_or(Serial), Rival = incumbent();
+  const RecentTime &Own = Arms[Tried].Time;
+  Nanoseconds Theirs = Arms[Rival].Time.typical();
+  Nanoseconds Excess = excess(Tried, Rival);
+  // A clear loss needs no more calls, and a win costs nothing to confirm. But a
+  // schedule's first calls also set up its validation, and the serial loop may
+  // yet make up for a small loss in the code after it.
+  bool IsEnough =
+      Tried == Serial
+          ? Arms[Serial].Rest.count() ||
+                Excess > std::min(Arms[Rival].Rest.typical(), 2 * WarmUp)
+          : Own.count() >= 2 || Theirs >= LongCall;
+  bool IsHopeless =
+      Own.count() && IsEnough && Excess > Theirs / (Own.count() < 3 ? 3 : 10);
+  if (!IsHopeless && Own.count() < RecentTime::Capacity)
+    return;
+  OnTrial.reset();
+  // Threads must gain enough to be worth their processor time.
+  Nanoseconds Margin = Theirs / (Tried == Serial   ? -25
+                                 : Rival == Serial ? 25
+                                                   : 50);
+  bool Wins = Excess + Margin < 0;
+  if (Tried == Candidate) {
+    HasNewBest =
+        Wins || !Arms[Best].How.Threads ||
+        (Rival == Serial && IsBestUsable && excess(Candidate, Best) < 0);
+    if (HasNewBest)
+      Arms[Tried = Latest = Best] = Arms[Candidate];
+    Arms[Candidate] = {};
+    ++Epoch;
+    if (Wins)
+      CandidatePace.setLength(0);
+    else
+      UntilCandidate +=
+          static_cast<Nanoseconds>(CandidatePace.length()) * TrialLoss;
+    if (!HasNewBest || Rival == Best)
+      return;
   }
+  Nanoseconds Gain = std::abs(Excess);
+  settle(Wins ? Tried : Rival,
+         std::max(TrialLoss,
+                  Gain + std::max(Gain, WarmUp * Gain / (Theirs + Gain + 1))));
+}
+
+/// The best variant may lose no more than it has gained since its trial.
+void Tuner::watch(Nanoseconds Gain) {
+  Balance = std::min(Balance + Gain, std::max(16 * serialTime(), LongCall));
+  if (Balance < 0)
+    settle(Serial, -Balance / 4);
+  else if (Arms[Best].Time.typical() > serialTime() && !OnTrial)
+    startTrial(Serial);
+}
+
+Nanoseconds Tuner::observe(Choice Used, Timing T) {
+  Nanoseconds Real = T.End - T.Start;
+  auto Time = static_cast<Nanoseconds>(static_cast<double>(Real) / T.Scale);
+  auto Calls = static_cast<Nanoseconds>(T.Calls);
+  Role R = Used.What;
+  Nanoseconds Gain = R == Serial ? 0 : Arms[Serial].Time.typical(Time) - Time;
+  auto Loss = static_cast<Nanoseconds>(static_cast<double>(-Gain) * T.Scale);
+  if (Used.Epoch != Epoch && R != Serial)
+    return Loss;
+
+  if (WasWarm && Calls == 1)
+    Arms[Latest].Rest.add(T.Start - LatestEnd);
+  else if (Calls > 1 && Latest == Serial)
+    Arms[Serial].Rest.add((T.End - LatestEnd) / Calls - Real);
+  LatestEnd = T.End;
+  if (std::exchange(Latest, R) != R)
+    Streak = 0;
+  // Nor does a cold cache explain a serial call that is far slower.
+  WasWarm =
+      Streak >= WarmUp || Time >= LongCall ||
+      (R == Serial && Time >= 2 * (Arms[Best].Time.typical(Time) + WarmUp));
+  Streak += Time * Calls;
+  if (WasWarm || (!OnTrial && !Arms[R].Time.count()))
+    Arms[R].Time.add(Time);
+
+  if (R == OnTrial) {
+    TrialLoss = std::max<Nanoseconds>(
+        TrialLoss + Time - Arms[incumbent()].Time.typical(), 0);
+    judge();
+    return Loss;
+  }
+  UntilRematch -= Time * Calls;
+  UntilCandidate -= Time * Calls;
+  if (R == Best && Presumed) {
+    --Presumed;
+    Balance = std::max(2 * Time, WarmUp);
+  } else if (R == Best && Current == Best && Arms[Serial].Time.count()) {
+    watch(Gain);
+  }
+  return Loss;
 }

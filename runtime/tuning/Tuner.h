@@ -1,112 +1,121 @@
-//===- Tuner.h - Choosing by measurement ----------------------------------===//
+//===- Tuner.h - Choosing by measurement ------------------------*- C++ -*-===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 ///
 /// \file
-/// The two decisions of SPWAVE_SCHEDULE=auto: when a loop is worth inspecting,
-/// and how to run it afterwards. Both are functions of the times they are told,
-/// and read no clock themselves.
+/// The one policy of SPWAVE_SCHEDULE=auto, for loops of every kind. The serial
+/// loop or the best parallel variant is *current*, and runs most calls. From
+/// time to time the other, or a new candidate, has a *trial* of a few calls in
+/// a row, and the faster of the two stays. A trial is repeated only after the
+/// loop has run many times as long as it has cost.
 ///
 //===----------------------------------------------------------------------===//
 
 #ifndef SPWAVE_RUNTIME_TUNING_TUNER_H
 #define SPWAVE_RUNTIME_TUNING_TUNER_H
 
-#include "runtime/inspector/DirectInspector.h"
+#include "runtime/scheduler/Schedule.h"
+#include "runtime/support/Backoff.h"
+#include "runtime/support/Machine.h"
+#include "runtime/support/RecentTime.h"
 #include "runtime/support/SerialReason.h"
-#include "runtime/tuning/Thresholds.h"
-#include <array>
 #include <optional>
+#include <utility>
 
 namespace spwave::rt {
 
-/// The median of the last few times.
-class RecentTime {
-public:
-  void add(Nanoseconds Time);
-  /// Stands until the first real time is added.
-  void guess(Nanoseconds Time) { Times.fill(Time); }
-  Nanoseconds get() const;
-
-private:
-  std::array<Nanoseconds, 3> Times = {};
-  uint64_t Count = 0;
+/// One way to run a loop with its executor.
+struct Variant {
+  unsigned Threads = 0;
+  std::shared_ptr<const Schedule> Plan = nullptr; ///< Null for tiles.
 };
 
-/// What an inspection has to find: only where the arrays lie, or the edges as
-/// well, or every address.
-enum class InspectionForm : uint8_t { Extents, Summarised, Traced };
-
-/// Follows the calls of one loop that have the same trip count and scalars.
-///
-/// Nobody knows how many more calls will come. So the loop is inspected only
-/// after it has cost a few inspections' worth of serial time, and the wait
-/// grows with each inspection that is not repaid.
-class InspectionPolicy {
-public:
-  /// Whether to look for a cached schedule, which costs a fingerprint.
-  bool shouldLookUp() const;
-  bool shouldInspect() const;
-  /// How long the inspection that is due may take to find the dependences.
-  Nanoseconds allowance() const;
-  /// Whether nothing is known yet of how dear an inspection would be.
-  bool needsEstimate() const { return !Threshold; }
-  /// Sets the wait from \p Sample, which is all zeros if there is none.
-  void noteSample(InspectionSample Sample, InspectionForm Form);
-  /// Why the loop runs serially until the next inspection.
-  SerialReason reasonToWait() const { return Reason; }
-  const RecentTime &serialTime() const { return Serial; }
-
-  /// Notes a call that had no schedule and ran serially.
-  void noteMiss(Nanoseconds Time);
-  /// Notes the \p Uses-th call to find one particular schedule.
-  void noteHit(uint64_t Uses);
-  void noteInspection();
-  void noteFailure(SerialReason Cause) { Reason = Cause; }
-
-private:
-  /// How many serial calls come before the first inspection.
-  std::optional<uint64_t> Threshold;
-  Backoff Wait{InspectionBackoff, UINT64_MAX};
-  uint64_t MissesInARow = 0;
-  Nanoseconds Spent = 0;
-  RecentTime Serial;
-  SerialReason Reason = SerialReason::WarmingUp;
+struct Timing {
+  Nanoseconds Start, End;
+  /// This call, and the serial ones before it that were not timed.
+  uint64_t Calls = 1;
+  /// The work of the call, over that of the calls that it is compared with.
+  double Scale = 1;
 };
 
-/// Decides between one pattern's schedules and the serial loop.
-///
-/// What scheduled calls gain or lose against the serial loop goes into a
-/// balance. When that runs out the loop backs off: it runs serially for long
-/// enough that the loss is small in comparison.
+/// Reads no clock. Not thread-safe.
 class Tuner {
 public:
-  Tuner(bool HasSchedule, RecentTime Serial);
+  enum Role : uint8_t { Serial, Best, Candidate };
+  /// It is void once the variants have changed.
+  struct Choice {
+    Role What = Serial;
+    uint32_t Epoch = 0;
+  };
 
-  bool isBackingOff() const { return Pause.isWaiting(); }
-  bool prefersSerial() const;
-  /// Why the next call is to be serial, if it is.
-  SerialReason choose() const {
-    return !prefersSerial()                 ? SerialReason::None
-           : isBackingOff() || !HasSchedule ? SerialReason::SerialFaster
-                                            : SerialReason::Remeasuring;
-  }
+  explicit Tuner(RecentTime SerialTime = {}) { Arms[Serial].Time = SerialTime; }
 
-  void observeSerial(Nanoseconds Time);
-  void observeScheduled(Nanoseconds Time);
+  /// Whether the next call is serial on any machine, and no candidate is due.
+  bool rests() const;
+  /// \p Room is what the budget has for a trial.
+  Choice choose(const Machine &M, Nanoseconds Room);
+  const Variant &variant(Role R) const { return Arms[R].How; }
+  /// Why the latest choice is serial, if it is.
+  SerialReason reason(const Machine &M) const;
+  Nanoseconds serialTime() const { return Arms[Serial].Time.typical(); }
+  bool prefersSerial() const { return Current == Serial; }
+
+  /// Returns what the call has lost against the serial loop.
+  Nanoseconds observe(Choice Used, Timing T);
+
+  /// Whether no trial is under way, and there is a time to compare one with.
+  bool isSettled() const { return !OnTrial && (WasWarm || !LatestEnd); }
+  /// Whether the loop has run long enough since the latest candidate.
+  bool wantsCandidate(Nanoseconds Room) const;
+  /// Starts the trial of a variant that has taken \p Cost to build. With no
+  /// threads, it only notes that none was found.
+  void propose(Variant New, Nanoseconds Cost);
+  /// Lets the first candidate run so many calls before the serial loop has been
+  /// timed.
+  void presume(Variant First, unsigned Calls);
+  /// Ends that early, since the executor could not be used.
+  void distrust() { Presumed = 0; }
+  /// Returns whether a candidate has become the best since the last question.
+  bool takeNewBest() { return std::exchange(HasNewBest, false); }
 
 private:
-  void backOff(Nanoseconds Loss);
+  struct Arm {
+    Variant How;
+    RecentTime Time;
+    RecentTime Rest; ///< From the end of a call to the start of the next.
+  };
 
-  bool HasSchedule;
-  RecentTime Serial;
-  uint64_t CallsInRound = 0;
-  /// Slow calls that are put down to cold caches or to a passing stall.
-  unsigned Excuses = 2;
-  Nanoseconds Balance;
-  Backoff Pause;
+  Role incumbent() const { return IsBestUsable ? Current : Serial; }
+  Nanoseconds excess(Role A, Role B) const;
+  void startTrial(Role R);
+  void judge();
+  void watch(Nanoseconds Gain);
+  void settle(Role Winner, Nanoseconds Loss);
+
+  std::array<Arm, 3> Arms;
+  Role Current = Serial;
+  std::optional<Role> OnTrial;
+  bool IsBestUsable = false, HasNewBest = false;
+  uint32_t Epoch = 0;
+  unsigned Presumed = 0;
+
+  // The latest call, and for how long its variant has been running.
+  Role Latest = Serial;
+  bool WasWarm = false;
+  Nanoseconds LatestEnd = 0, Streak = 0;
+
+  Nanoseconds TrialLoss = 0;
+  /// What the best variant may lose before the serial loop takes over.
+  Nanoseconds Balance = 0;
+  /// The loop's time until the loser of those two is tried again, and what that
+  /// is expected to cost. The first is a growing multiple of the second.
+  Nanoseconds UntilRematch = 0, RematchCost = 0;
+  Backoff RematchPace{{.Shortest = 64, .Longest = 512, .Factor = 2}};
+  /// The same for the next candidate.
+  Nanoseconds UntilCandidate = 0, CandidateCost = 0;
+  Backoff CandidatePace{{.Shortest = 24, .Longest = 4096, .Factor = 2}};
 };
 
 } // namespace spwave::rt

@@ -5,7 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "runtime/validation/Validator.h"
-#include "runtime/memory/MemoryProbe.h"
+#include "runtime/memory/Mappings.h"
 #include <algorithm>
 
 using namespace spwave::rt;
@@ -19,6 +19,19 @@ static std::vector<uintptr_t> indexBases(const Call &C) {
     if (Access.role == SPWAVE_INDEX)
       Bases.push_back(C.base(Access.array));
   return Bases;
+}
+
+/// A clean page is present, so its mapping says as much as a probe, and sooner.
+static bool areMappedReadable(const RangeList &Addresses) {
+  Mappings Maps;
+  for (Range Rest : Addresses)
+    while (Rest.Low < Rest.High) {
+      std::optional<Mapping> Next = Maps.next(Rest.Low);
+      if (!Next || Next->Addresses.Low > Rest.Low || !Next->Readable)
+        return false;
+      Rest.Low = Next->Addresses.High;
+    }
+  return true;
 }
 
 bool Validator::matches(const Fingerprint &Expected, const Call &C,
@@ -50,9 +63,7 @@ bool Validator::matchesByPages(const Fingerprint &Expected, const Call &C,
       NewWatch.setLength(NewWatch.length() - (NewWatch.length() > 1));
       NewWatch.restart();
       return Fingerprint::matches(C, Doubtful) &&
-             std::ranges::all_of(Speculative, [](Range R) {
-               return isReadable(R.Low, R.High);
-             });
+             areMappedReadable(Speculative);
     }
   }
   if (NewWatch.skips())

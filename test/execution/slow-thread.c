@@ -16,6 +16,14 @@ KERNEL void pipeline(int n, double *u) {
       u[i * n + j] += (u[(i - 1) * n + j] - u[i * n + j - 1]) / 3;
 }
 
+// CHECK: sum: calls=1 scheduled=1 inspections=0
+KERNEL void sum(int n, double *x) {
+  double total = 0;
+  for (int i = 1; i < n; i++)
+    total += 1 / (x[i] + 1 / (x[i] + 1 / x[i]));
+  x[0] = total;
+}
+
 // CHECK: sweep: calls=1 scheduled=1 inspections=1
 KERNEL void sweep(int n, const int *rowptr, const int *col, const double *val,
                   double *x) {
@@ -37,5 +45,6 @@ int main(void) {
   assemble(&A, Width, 5, All);
   double *x = numbers(Rows);
   RUN(pipeline(Width, x), x, Rows);
+  RUN(sum(Rows, x), x, Rows);
   RUN(sweep(Rows, A.ptr, A.col, A.val, x), x, Rows);
 }

@@ -10,23 +10,25 @@ add_library(RuntimeCallers OBJECT
 # Tests of the runtime's parts, which lit runs as a suite of their own.
 add_executable(RuntimeUnitTests
   unit/AllocationsTest.cpp
-  unit/CoresTest.cpp
+  unit/ControlGroupsTest.cpp
+  unit/DispatcherTest.cpp
   unit/FingerprintTest.cpp
   unit/GraphTest.cpp
   unit/HistogramsTest.cpp
+  unit/IdlingTest.cpp
   unit/IndexSetTest.cpp
+  unit/InspectionPolicyTest.cpp
   unit/InspectionTest.cpp
   unit/LoopTimesTest.cpp
   unit/PageTrackerTest.cpp
   unit/RangeSetTest.cpp
+  unit/RanksTest.cpp
   unit/ReportTest.cpp
-  unit/ScheduleAutotunerTest.cpp
   unit/ScheduleCacheTest.cpp
   unit/ScheduleProfileTest.cpp
   unit/SchedulerTest.cpp
   unit/SettingsTest.cpp
   unit/TileGridTest.cpp
-  unit/TilingPolicyTest.cpp
   unit/TrackingEndTest.cpp
   unit/TunerTest.cpp
   unit/ValidatorTest.cpp

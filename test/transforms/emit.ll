@@ -19,7 +19,7 @@
 ; DUMP: define internal void @follow.spwave.resume(
 
 ; CHECK: @spwave.info = {{.*}} { i32 6, {{.*}} ptr @follow.spwave.inspect, ptr @follow.spwave.trace, ptr null, ptr @spwave.executors, {{.*}} ptr @follow.spwave.resume }
-; CHECK: @spwave.loop = internal global {{.*}} { i64 1, ptr null, ptr @spwave.info }
+; CHECK: @spwave.loop = internal global {{.*}} { i64 1, ptr @spwave.info, i64 0, ptr null, ptr null }
 
 ; A short loop pays one comparison.
 ; CHECK-LABEL: define void @follow(
@@ -33,8 +33,8 @@
 
 ; The original loop starts from zero, or from where the runtime left it.
 ; CHECK:       spwave.serial:
-; CHECK-DAG:     [[ENTERED:%.+]] = phi i1 [ false, %entry ], [ true,
-; CHECK-DAG:     [[START:%.+]] = phi i64 [ 0, %entry ], [ %
+; CHECK-DAG:     [[ENTERED:%.+]] = phi i1 {{.*}}[ false, %entry ], [ true,
+; CHECK-DAG:     [[START:%.+]] = phi i64 {{.*}}[ 0, %entry ], [ %
 ; CHECK:       loop:
 ; CHECK-NEXT:    %i = phi i64 {{.*}}[ [[START]], %spwave.serial ]
 ; CHECK:         store double %value, ptr %x.write

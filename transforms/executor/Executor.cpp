@@ -62,13 +62,11 @@ static void emitRange(IRBuilderBase &B, const Plan &P,
     return B.CreateLoad(Part->getAllocatedType(), Part);
   };
 
-  Value *Begin = SPWAVE_FIELD(spwave_tile, begin).load(B, Context.Tile);
-  Value *End = SPWAVE_FIELD(spwave_tile, end).load(B, Context.Tile);
-  emitLoop(B, Begin, End, "iteration", [&](Value *Iteration) {
+  emitLoop(B, Context.Begin, Context.End, "iteration", [&](Value *Iteration) {
     SmallVector<Value *> Arguments = Context.Inputs.arguments(B, Iteration);
     for (auto [Index, Part] : zip_equal(P.Carried.Reduced, Parts))
       Arguments[P.K.carried(Index)->getArgNo()] = Current(Part);
-    emitIteration(B, P, Arguments, Extra, Context.Inputs.record(B, Iteration));
+    emitIteration(B, P, Arguments, Extra, Context.record(B, Iteration));
   });
   lowerMarkers(*B.GetInsertBlock()->getParent(), Marker::Next,
                [&](IRBuilderBase &At, Marker &Next) {
@@ -105,6 +103,7 @@ Executor spwave::emitExecutor(Function &Parent, const Plan &P,
 
   Value *Call = F.getArg(0), *Worker = F.getArg(1);
   Frame Inputs(P, B, Call);
+  Value *Records = SPWAVE_FIELD(spwave_call, records).load(B, Call);
   SmallVector<Value *> Extra = loadScratch(B, P, Worker);
   Value *Errno = P.Analysis.setsErrno()
                      ? emitCall<int *(*)()>(B, "__errno_location", {})
@@ -122,13 +121,20 @@ Executor spwave::emitExecutor(Function &Parent, const Plan &P,
         B.getInt64Ty(), isa<TiledPlan>(P) ? "tile" : "iteration");
     if (!isa<TiledPlan>(P)) {
       emitIteration(B, P, Inputs.arguments(B, Number), Extra,
-                    Inputs.record(B, Number));
+                    Inputs.record(B, Records, Number));
       return emitErrnoCheck(B, Errno, Worker, Number);
     }
     Value *Tiles = SPWAVE_FIELD(spwave_call, tiles).load(B, Call);
-    TileContext Context = {Inputs, Call,
-                           Worker, Errno,
-                           Number, elementOf<spwave_tile>(B, Tiles, Number)};
+    Value *Tile = elementOf<spwave_tile>(B, Tiles, Number);
+    TileContext Context = {Inputs,
+                           Call,
+                           Worker,
+                           Errno,
+                           Number,
+                           Tile,
+                           SPWAVE_FIELD(spwave_tile, begin).load(B, Tile),
+                           SPWAVE_FIELD(spwave_tile, end).load(B, Tile),
+                           SPWAVE_FIELD(spwave_tile, records).load(B, Tile)};
     if (P.steps())
       Result.RowBytes =
           emitTileBody(B, Parent, cast<AffinePlan>(P), Context, Location);

@@ -26,8 +26,9 @@ struct Executor {
 Executor emitExecutor(llvm::Function &Parent, const Plan &P,
                       const llvm::DebugLoc &Location);
 
-/// What one thread runs after the executor.
-llvm::Function *emitSerialEpilogue(llvm::Function &Parent, const Plan &P);
+/// These two are the serial epilogue. See spwave_loop_info.
+llvm::Function *emitFold(llvm::Function &Parent, const Plan &P);
+llvm::Function *emitResume(llvm::Function &Parent, const Plan &P);
 
 } // namespace spwave
 

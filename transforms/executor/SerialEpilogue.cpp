@@ -5,9 +5,9 @@
 //===----------------------------------------------------------------------===//
 ///
 /// \file
-/// Emits spwave_loop_info::resume. It replays the serial part of every
-/// iteration but the last, in serial order, and stores what the original loop
-/// needs to run that one.
+/// Emits spwave_loop_info::fold, which replays the serial part of iterations in
+/// serial order, and spwave_loop_info::resume, which stores what the original
+/// loop needs to run the last.
 ///
 //===----------------------------------------------------------------------===//
 
@@ -81,48 +81,76 @@ static void emitReduction(IRBuilderBase &B, const Plan &P, Value *Call,
   });
 }
 
-Function *spwave::emitSerialEpilogue(Function &Parent, const Plan &P) {
+static AllocaInst *emitSlot(IRBuilderBase &B, Value *Initial) {
+  AllocaInst *Slot = emitVariable(B, Initial->getType(), "serial");
+  B.CreateStore(Initial, Slot);
+  return Slot;
+}
+
+static SmallVector<Value *> arguments(IRBuilderBase &B, const Plan &P,
+                                      const Frame &Call, const Slots &Scalars,
+                                      Value *Iteration) {
+  SmallVector<Value *> All = Call.arguments(B, Iteration);
+  for (auto [Index, Slot] : Scalars)
+    All[P.K.carried(Index)->getArgNo()] =
+        B.CreateLoad(Slot->getAllocatedType(), Slot);
+  return All;
+}
+
+Function *spwave::emitFold(Function &Parent, const Plan &P) {
+  IRBuilder<> B(beginFunction(
+      Parent, "fold",
+      Signature<decltype(spwave_loop_info::fold)>::get(Parent.getContext()),
+      {"call", "records", "begin", "end"}));
+  Function &F = *B.GetInsertBlock()->getParent();
+  Frame Call(P, B, F.getArg(0));
+  Value *Begin = F.getArg(2);
+  Slots Scalars;
+  for (unsigned Index : P.Carried.Serial) {
+    Value *Start = Call.input(P.K.Starts[Index]);
+    Value *SoFar = B.CreateLoad(Start->getType(), Call.folded(B, Index));
+    Scalars[Index] =
+        emitSlot(B, B.CreateSelect(B.CreateIsNull(Begin), Start, SoFar));
+  }
+  emitLoop(B, Begin, F.getArg(3), "iteration", [&](Value *Iteration) {
+    Record Saved(P);
+    SmallVector<Value *> All = arguments(B, P, Call, Scalars, Iteration);
+    All.push_back(
+        Call.record(B, F.getArg(1), B.CreateNUWSub(Iteration, Begin)));
+    emitInline(B, *makeSerialPart(P, Saved).Body, All);
+  });
+  for (auto [Index, Slot] : Scalars)
+    B.CreateStore(B.CreateLoad(Slot->getAllocatedType(), Slot),
+                  Call.folded(B, Index));
+  lowerMarkers(F, Marker::Next, [&](IRBuilderBase &At, Marker &Next) {
+    for (auto [Index, Slot] : Scalars)
+      At.CreateStore(Next.value(Index), Slot);
+  });
+  simplify(F);
+  return &F;
+}
+
+Function *spwave::emitResume(Function &Parent, const Plan &P) {
   IRBuilder<> B(beginFunction(
       Parent, "resume",
       Signature<decltype(spwave_loop_info::resume)>::get(Parent.getContext()),
       {"call"}));
   Function &F = *B.GetInsertBlock()->getParent();
   Frame Call(P, B, F.getArg(0));
-
   Slots Scalars;
-  for (unsigned Index :
-       concat<const unsigned>(P.Carried.Serial, P.Carried.Reduced)) {
-    Value *Start = Call.input(P.K.Starts[Index]);
-    Scalars[Index] = emitVariable(B, Start->getType(), "serial");
-    B.CreateStore(Start, Scalars[Index]);
-  }
-  auto Arguments = [&](Value *Iteration) {
-    SmallVector<Value *> All = Call.arguments(B, Iteration);
-    for (auto [Index, Slot] : Scalars)
-      All[P.K.carried(Index)->getArgNo()] =
-          B.CreateLoad(Slot->getAllocatedType(), Slot);
-    return All;
-  };
-
+  for (unsigned Index : P.Carried.Serial)
+    Scalars[Index] = emitSlot(
+        B, B.CreateLoad(P.K.carried(Index)->getType(), Call.folded(B, Index)));
+  for (unsigned Index : P.Carried.Reduced)
+    Scalars[Index] = emitSlot(B, Call.input(P.K.Starts[Index]));
   if (!P.Carried.Reduced.empty())
     emitReduction(B, P, F.getArg(0), Scalars);
-  Value *Last = B.CreateSub(Call.trips(), B.getInt64(1), "last");
-  if (!P.Carried.Serial.empty() || !P.Carried.SerialPart.empty())
-    emitLoop(B, B.getInt64(0), Last, "iteration", [&](Value *Iteration) {
-      Record Saved(P);
-      SmallVector<Value *> All = Arguments(Iteration);
-      All.push_back(Call.record(B, Iteration));
-      emitInline(B, *makeSerialPart(P, Saved).Body, All);
-    });
-  lowerMarkers(F, Marker::Next, [&](IRBuilderBase &At, Marker &Next) {
-    for (unsigned Index : P.Carried.Serial)
-      At.CreateStore(Next.value(Index), Scalars[Index]);
-  });
 
   ValueToValueMapTy Map;
   Kernel Head = cloneKernel(P.K, Map);
   keepOnly(Head, Marker::State);
-  emitInline(B, *Head.Body, Arguments(Last));
+  Value *Last = B.CreateSub(Call.trips(), B.getInt64(1), "last");
+  emitInline(B, *Head.Body, arguments(B, P, Call, Scalars, Last));
   lowerMarkers(F, Marker::State, [&](IRBuilderBase &At, Marker &State) {
     Call.storeState(At, State);
   });

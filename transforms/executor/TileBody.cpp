@@ -67,12 +67,13 @@ void TileEmitter::copyState(IRBuilderBase &At, Value *To, Value *From) const {
         At.CreateStructGEP(Code.State, To, Index));
 }
 
-/// void row(call, row, limit), which has the only copy of a row's whole code.
+/// void row(call, row, limit, record), which has the only copy of a row's whole
+/// code.
 Function *TileEmitter::emitAdvance(Function &Parent, const DebugLoc &Location) {
-  using Type = void (*)(spwave_call *, uint64_t, uint64_t);
+  using Type = void (*)(spwave_call *, uint64_t, uint64_t, void *);
   IRBuilder<> At(beginFunction(Parent, "row",
                                Signature<Type>::get(Parent.getContext()),
-                               {"call", "row", "limit"}));
+                               {"call", "row", "limit", "record"}));
   Function &F = *At.GetInsertBlock()->getParent();
   adoptBody(At, Parent, Location);
   Value *Call = F.getArg(0), *Row = F.getArg(1);
@@ -80,7 +81,7 @@ Function *TileEmitter::emitAdvance(Function &Parent, const DebugLoc &Location) {
   Value *Own = emitVariable(At, Code.State, "own");
   Frame Inputs(P, At, Call);
   SmallVector<Value *> Arguments = Inputs.arguments(At, Row);
-  Arguments.append({Inputs.record(At, Row), Own, F.getArg(2)});
+  Arguments.append({F.getArg(3), Own, F.getArg(2)});
   copyState(At, Own, Shared);
   emitInline(At, *Code.Whole.Body, Arguments);
   copyState(At, Shared, Own);
@@ -94,7 +95,8 @@ void TileEmitter::advance(Value *Begin, Value *End, Value *Column) {
   emitLoop(B, Begin, End, "row", [&](Value *Row) {
     Value *First = firstColumn(Row);
     emitIf(B, B.CreateICmpULT(First, EndColumn), [&] {
-      B.CreateCall(Advance, {Context.Call, Row, B.CreateSub(Column, First)});
+      B.CreateCall(Advance, {Context.Call, Row, B.CreateSub(Column, First),
+                             Context.record(B, Row)});
       if (!Context.Errno)
         return;
       Value *Tiles = SPWAVE_FIELD(spwave_call, num_tiles).load(B, Context.Call);
@@ -155,7 +157,7 @@ void TileEmitter::emitLanes(Value *Top, Value *Column) {
       for (auto [Index, L] : enumerate(Lanes)) {
         SetStep(L, Round, Index % Cut.ColumnLanes);
         Arguments.emplace_back(Context.Inputs.arguments(B, L.Row))
-            .append({Context.Inputs.record(B, L.Row), L.Own, B.getInt64(0)});
+            .append({Context.record(B, L.Row), L.Own, B.getInt64(0)});
       }
       emitSteps(Arguments);
     });
@@ -167,8 +169,7 @@ void TileEmitter::emitLanes(Value *Top, Value *Column) {
 }
 
 uint32_t TileEmitter::run() {
-  Value *Begin = SPWAVE_FIELD(spwave_tile, begin).load(B, Context.Tile);
-  Value *End = SPWAVE_FIELD(spwave_tile, end).load(B, Context.Tile);
+  Value *Begin = Context.Begin, *End = Context.End;
   Value *Left = SPWAVE_FIELD(spwave_tile, first_column).load(B, Context.Tile);
   emitLoop(B, Begin, End, "fresh", [&](Value *Row) {
     emitIf(B, B.CreateICmpUGE(firstColumn(Row), Left), [&] {

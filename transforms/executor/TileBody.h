@@ -24,10 +24,15 @@ namespace spwave {
 
 /// The values of an executor that the code of a tile needs.
 struct TileContext {
+  llvm::Value *record(llvm::IRBuilderBase &B, llvm::Value *Iteration) const {
+    return Inputs.record(B, Records, B.CreateNUWSub(Iteration, Begin));
+  }
+
   const Frame &Inputs;
   llvm::Value *Call, *Worker, *Errno;
   llvm::Value *Number; ///< Of the tile.
-  llvm::Value *Tile;   ///< Its spwave_tile.
+  llvm::Value *Tile;   ///< Its spwave_tile, of which the rest are members.
+  llvm::Value *Begin, *End, *Records;
 };
 
 /// Emits the code of one tile. Returns the size of a row's state.

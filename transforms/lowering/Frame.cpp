@@ -18,6 +18,8 @@ StructType *spwave::environmentType(const Kernel &K) {
       K.Body->getFunctionType()->params().take_front(K.NumInputs));
   for (Value *V : drop_end(K.marker(Marker::State).values(), 3 * K.NumPromoted))
     Members.push_back(V->getType());
+  append_range(Members,
+               K.Body->getFunctionType()->params().take_back(K.numCarried()));
   return StructType::get(K.Body->getContext(), Members);
 }
 
@@ -25,7 +27,6 @@ Frame::Frame(const Plan &P, IRBuilderBase &B, Value *Call)
     : P(P), Environment(SPWAVE_FIELD(spwave_call, env).load(B, Call)),
       Trips(SPWAVE_FIELD(spwave_call, trips).load(B, Call)),
       Recurrences(SPWAVE_FIELD(spwave_call, recurrences).load(B, Call)),
-      Records(SPWAVE_FIELD(spwave_call, records).load(B, Call)),
       RecordBytes(B.getInt64(
           P.K.Body->getDataLayout().getTypeAllocSize(Record(P).type()))) {
   if (P.Carried.Logged)
@@ -66,9 +67,15 @@ Value *Frame::base(Value *Base) const {
   return Input ? Inputs[Input->getArgNo()] : Base;
 }
 
-Value *Frame::record(IRBuilderBase &B, Value *Iteration) const {
-  return B.CreateInBoundsPtrAdd(Records, B.CreateNUWMul(Iteration, RecordBytes),
+Value *Frame::record(IRBuilderBase &B, Value *Records, Value *Index) const {
+  return B.CreateInBoundsPtrAdd(Records, B.CreateNUWMul(Index, RecordBytes),
                                 "record");
+}
+
+Value *Frame::folded(IRBuilderBase &B, unsigned Index) const {
+  StructType *Layout = environmentType(P.K);
+  return B.CreateStructGEP(Layout, Environment,
+                           Layout->getNumElements() - P.K.numCarried() + Index);
 }
 
 void Frame::tabulate(IRBuilderBase &B, Value *Iteration,
@@ -88,7 +95,8 @@ void Frame::tabulate(IRBuilderBase &B, Value *Iteration,
 void Frame::storeState(IRBuilderBase &B, const Marker &State) const {
   StructType *Layout = environmentType(P.K);
   unsigned Index = 0;
-  for (; P.K.NumInputs + Index < Layout->getNumElements(); ++Index)
+  for (; P.K.NumInputs + Index + P.K.numCarried() < Layout->getNumElements();
+       ++Index)
     B.CreateStore(State.value(Index), B.CreateStructGEP(Layout, Environment,
                                                         P.K.NumInputs + Index));
 

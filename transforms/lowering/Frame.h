@@ -6,7 +6,8 @@
 ///
 /// \file
 /// spwave_call::env points to a structure with the kernel's inputs, followed by
-/// the values with which the original loop is to resume.
+/// the values with which the original loop is to resume, and then by the
+/// carried scalars as far as they have been folded.
 ///
 //===----------------------------------------------------------------------===//
 
@@ -35,8 +36,11 @@ public:
   /// The kernel's arguments for an iteration. Serial scalars are poison.
   llvm::SmallVector<llvm::Value *> arguments(llvm::IRBuilderBase &B,
                                              llvm::Value *Iteration) const;
-  /// Where an iteration's operands for the serial part are kept.
-  llvm::Value *record(llvm::IRBuilderBase &B, llvm::Value *Iteration) const;
+  /// An element of an array of records.
+  llvm::Value *record(llvm::IRBuilderBase &B, llvm::Value *Records,
+                      llvm::Value *Index) const;
+  /// Where a carried scalar is kept from one fold to the next.
+  llvm::Value *folded(llvm::IRBuilderBase &B, unsigned Index) const;
   /// Enters the recurrences that \p Iteration hands on into their table.
   void tabulate(llvm::IRBuilderBase &B, llvm::Value *Iteration,
                 const Marker &Next) const;
@@ -48,7 +52,7 @@ private:
                     size_t Column) const;
 
   const Plan &P;
-  llvm::Value *Environment, *Trips, *Recurrences, *Records, *RecordBytes;
+  llvm::Value *Environment, *Trips, *Recurrences, *RecordBytes;
   llvm::SmallVector<llvm::Value *> Inputs;
 };
 

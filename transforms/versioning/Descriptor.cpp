@@ -160,6 +160,8 @@ static Constant *emitProperties(Module &M, const Plan &P) {
 static GlobalVariable *emitLoopState(Module &M, Constant *Info) {
   ConstantBuilder<spwave_loop> Fields(M);
   SET(min_trips, 1);
+  SET(short_trips, uint64_t{0});
+  SET(countdown, nullptr);
   SET(state, nullptr);
   SET(info, emitConstant(M, Info, "info"));
   Constant *Loop = Fields.finish();
@@ -201,7 +203,8 @@ GlobalVariable *spwave::emitDescriptor(Function &Parent, const LoopName &Name,
                    : nullptr);
   SET(trace,
       Traces ? Inspectors.intern(emitTracedInspector(Parent, P, S)) : nullptr);
-  SET(resume, P.runsToEnd() ? nullptr : emitSerialEpilogue(Parent, P));
+  SET(fold, P.Carried.hasSerialPart() ? emitFold(Parent, P) : nullptr);
+  SET(resume, P.runsToEnd() ? nullptr : emitResume(Parent, P));
   SET(tiling, Tiles ? emitTiling(Parent, *Tiles, S, Runs.RowBytes, Inspectors)
                     : nullptr);
   SET(executors, emitExecutors(M, Runs));

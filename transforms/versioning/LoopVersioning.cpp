@@ -33,6 +33,7 @@ private:
   void serialUnless(Value *Condition);
   Value *emitArray(ArrayRef<Value *> Elements, const Twine &Name);
   void fillCall(Value *Trips);
+  void sampleIfShort(Value *Size);
   void skipLoop(BasicBlock *OwnExit);
 
   const OutlinedLoop &Outlined;
@@ -167,6 +168,23 @@ void Versioner::fillCall(Value *Trips) {
       .store(B, Call, emitArray(Scalars, "spwave.scalars"));
 }
 
+///     if (size < loop.short_trips && --*loop.countdown > 0) goto serial;
+void Versioner::sampleIfShort(Value *Size) {
+  LoadInst *ShortTrips =
+      SPWAVE_FIELD(spwave_loop, short_trips).load(B, Targets.Descriptor);
+  ShortTrips->setAtomic(AtomicOrdering::Acquire);
+  emitIf(B, B.CreateICmpULT(Size, ShortTrips), [&] {
+    Value *Countdown =
+        SPWAVE_FIELD(spwave_loop, countdown).load(B, Targets.Descriptor);
+    // A locked instruction would take longer than the loop.
+    LoadInst *Before = B.CreateLoad(B.getInt64Ty(), Countdown);
+    Before->setAtomic(AtomicOrdering::Monotonic);
+    Value *Left = B.CreateSub(Before, B.getInt64(1));
+    B.CreateStore(Left, Countdown)->setAtomic(AtomicOrdering::Monotonic);
+    serialUnless(B.CreateICmpSLE(Left, B.getInt64(0)));
+  });
+}
+
 void Versioner::skipLoop(BasicBlock *OwnExit) {
   SPWAVE_CALL(B, spwave_leave, Call);
   BasicBlock *After = OwnExit->getSingleSuccessor();
@@ -185,6 +203,7 @@ void Versioner::run(ArrayRef<BasicBlock *> Exits) {
   Value *Size =
       Targets.Tiled ? valueOf(Inputs.value(OutlinedLoop::Size)) : Trips;
   serialUnless(B.CreateICmpUGE(Size, MinTrips));
+  sampleIfShort(Size);
   Value *Valid = valueOf(Inputs.value(OutlinedLoop::Valid));
   serialUnless(isa<Constant>(Valid) ? Valid : B.CreateFreeze(Valid));
 

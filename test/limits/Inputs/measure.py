@@ -4,7 +4,7 @@
 
 For each case, PREFIX.spwave must print what PREFIX.serial does, and its peak
 resident memory may be at most MEBIBYTES higher. For FileCheck it prints how the
-one loop of each case ran.
+first loop of each case ran.
 """
 
 import json
@@ -42,7 +42,7 @@ def measure(prefix, schedule, allowance, case):
     if extra > allowance:
         sys.exit(f"{case}: SpWave took {extra} MiB, and may take {allowance}")
     with open(report, encoding="utf-8") as file:
-        (loop,) = json.load(file)["loops"]
+        loop = json.load(file)["loops"][0]
     scheduled = loop["scheduled_calls"] == loop["calls"]
     print(f"{case}: {'scheduled' if scheduled else loop['serial_reason']}")
     print(f"{case}: {extra} MiB", file=sys.stderr)

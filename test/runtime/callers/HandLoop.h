@@ -72,7 +72,7 @@ public:
 
   spwave_loop_info Info = {};
   std::vector<spwave_access> Accesses;
-  spwave_loop OwnDescriptor = {1, nullptr, &Info};
+  spwave_loop OwnDescriptor = {1, &Info, 0, nullptr, nullptr};
   /// Objects that share a descriptor are callers of one loop.
   spwave_loop *Descriptor = &OwnDescriptor;
   uint64_t Trips = 0;

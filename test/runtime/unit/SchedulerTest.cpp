@@ -141,7 +141,7 @@ static AssertionResult isLegal(const Schedule &S, const Edges &Before) {
 static std::vector<Schedule> allProposals(const Graph &G, unsigned Threads,
                                           bool Accept) {
   std::vector<Schedule> All;
-  ScheduleSearch Search(G, Threads);
+  ScheduleSearch Search(G, {.Threads = Threads}, 10 * Millisecond);
   while (std::optional<Schedule> Next = Search.propose()) {
     All.push_back(std::move(*Next));
     if (Accept)
@@ -228,4 +228,59 @@ TEST(Scheduler, ScrambleFollowsItsSeedAndFavoursLateIterations) {
   EXPECT_NE(First, Order(2));
   EXPECT_GT(std::reduce(First.begin(), First.begin() + 500),
             std::reduce(First.begin() + 500, First.end()));
+}
+
+/// The five-point stencil, with twenty accesses at each point.
+static Graph makeGrid(uint32_t Side) {
+  Graph G(Side * Side);
+  for (size_t B = 0; B < G.numBlocks(); ++B) {
+    std::vector<int32_t> Distances;
+    std::vector<spwave_tally> Tallies;
+    for (uint32_t I = Graph::blockBegin(B); I < G.blockEnd(B); ++I) {
+      if (I % Side)
+        Distances.push_back(-1);
+      if (I >= Side)
+        Distances.push_back(-static_cast<int32_t>(Side));
+      Tallies.push_back({static_cast<uint32_t>(Distances.size()), 19});
+    }
+    G.setBlock(B, Distances.data(), Tallies.data());
+  }
+  return G;
+}
+
+/// The threads and the tasks of the first schedule for \p M.
+static std::pair<unsigned, size_t> shapeOn(const Machine &M, uint32_t Side) {
+  Nanoseconds Serial = Nanoseconds{5} * Side * Side;
+  Schedule First = ScheduleSearch(makeGrid(Side), M, Serial)
+                       .propose()
+                       .value_or(Schedule(0, 0));
+  size_t Tasks = 0;
+  for (const std::vector<Schedule::Task> &Own : First.TasksByThread)
+    Tasks += Own.size();
+  return {First.threads(), Tasks};
+}
+
+TEST(ScheduleSearch, MakesLargerTasksWhereSignalsAreSlow) {
+  for (unsigned Threads : {2, 8, 64}) {
+    auto [NearThreads, NearTasks] =
+        shapeOn({.Threads = Threads, .Signal = 40}, 600);
+    auto [FarThreads, FarTasks] =
+        shapeOn({.Threads = Threads, .Signal = 600}, 600);
+    EXPECT_LT(FarTasks, NearTasks) << Threads;
+    EXPECT_LE(FarThreads, NearThreads) << Threads;
+  }
+}
+
+TEST(ScheduleSearch, LeavesOutThreadsThatANarrowGraphCannotFeed) {
+  Machine Large = {.Threads = 64, .Signal = 40};
+  EXPECT_LE(shapeOn(Large, 100).first, 12U);
+  EXPECT_GE(shapeOn(Large, 2000).first, 24U);
+}
+
+TEST(ScheduleSearch, NoticesAnotherMachine) {
+  ScheduleSearch Search(makeGrid(50), {.Threads = 4, .Signal = 60},
+                        Millisecond);
+  EXPECT_TRUE(Search.suits({.Threads = 4, .Signal = 90}));
+  EXPECT_FALSE(Search.suits({.Threads = 4, .Signal = 260}));
+  EXPECT_FALSE(Search.suits({.Threads = 3, .Signal = 60}));
 }

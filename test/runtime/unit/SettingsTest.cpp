@@ -70,3 +70,20 @@ TEST(Settings, MakesTheReportPathAbsolute) {
   EXPECT_EQ(PathFor("/a/b.json"), "/a/b.json");
   EXPECT_EQ(PathFor("b.json"), std::filesystem::current_path() / "b.json");
 }
+
+TEST(Settings, ReadsSizesAsPeopleWriteThem) {
+  const std::pair<const char *, size_t> Sizes[] = {{"0", 0},
+                                                   {"4096", 4096},
+                                                   {"64k", 64 << 10},
+                                                   {"512M", 512 << 20},
+                                                   {" 512 MB\r", 512 << 20},
+                                                   {"1.5GiB", 1536 << 20}};
+  for (auto [Text, Bytes] : Sizes)
+    EXPECT_EQ(readWith("SPWAVE_MAX_MEMORY", Text).first.MaxMemory, Bytes)
+        << Text;
+  for (const char *Text : {"M", "-1", "1X", "2GG", "nan", "1,5G", "9999999T"}) {
+    auto [Read, Warning] = readWith("SPWAVE_MAX_MEMORY", Text);
+    EXPECT_EQ(Read.MaxMemory, std::nullopt) << Text;
+    EXPECT_NE(Warning.find("is not a size"), std::string::npos) << Text;
+  }
+}

@@ -1,182 +1,195 @@
-//===- TunerTest.cpp - Decisions, given made-up times ---------------------===//
+//===- TunerTest.cpp - The policy, on simulated machines ------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 
-#include "runtime/tuning/Tuner.h"
-#include "test/runtime/unit/Durations.h"
+#include "runtime/tuning/Budget.h"
+#include "runtime/tuning/TeamTuner.h"
 #include <gtest/gtest.h>
+#include <random>
 
 using namespace spwave::rt;
 
-TEST(RecentTime, IsTheMedianOfTheLastThree) {
-  RecentTime Time;
-  Time.guess(500);
-  EXPECT_EQ(Time.get(), 500);
-  const std::pair<Nanoseconds, Nanoseconds> Steps[] = {
-      {10, 10}, {900, 10}, {20, 20}, {800, 800}, {1, 20}, {2, 2}};
-  for (auto [Added, Median] : Steps) {
-    Time.add(Added);
-    EXPECT_EQ(Time.get(), Median) << "after " << Added;
+namespace {
+/// A program that calls one tiled loop over and over, by a simulated clock.
+struct Simulation {
+  /// The time of a call, and of what it adds to the code after it.
+  Nanoseconds timeOn(unsigned Threads) const {
+    if (Threads == 0)
+      return Serial;
+    return Serial * Percent / 100 / std::min(Threads, Bandwidth) +
+           (M.Fork / M.Threads + 4 * M.Signal) * Threads;
   }
-}
-
-static int missesUntilInspection(InspectionPolicy &Policy, Nanoseconds Time) {
-  int Misses = 0;
-  for (; !Policy.shouldInspect(); ++Misses)
-    Policy.noteMiss(Time);
-  EXPECT_TRUE(Policy.shouldLookUp());
-  Policy.noteInspection();
-  return Misses;
-}
-
-static InspectionPolicy
-makePolicy(InspectionSample Sample = {},
-           InspectionForm Form = InspectionForm::Summarised) {
-  InspectionPolicy Policy;
-  EXPECT_TRUE(Policy.needsEstimate());
-  Policy.noteSample(Sample, Form);
-  EXPECT_FALSE(Policy.needsEstimate());
-  return Policy;
-}
-
-TEST(InspectionPolicy, InspectsSoonerIfThatIsCheap) {
-  InspectionPolicy Cheap = makePolicy({.Work = 100'000'000, .Steps = 500'000});
-  InspectionPolicy Fair = makePolicy({.Work = 28'000'000, .Steps = 1'000'000});
-  EXPECT_EQ(missesUntilInspection(Cheap, Millisecond), 0);
-  EXPECT_GT(missesUntilInspection(Cheap, Millisecond), 0);
-  EXPECT_EQ(missesUntilInspection(Fair, 10 * Millisecond), 3);
-}
-
-TEST(InspectionPolicy, InspectsLaterIfThatIsDear) {
-  InspectionSample Sweep = {.Work = 27'000'000, .Steps = 8'000'000};
-  InspectionPolicy Regular = makePolicy(Sweep),
-                   Traced = makePolicy(Sweep, InspectionForm::Traced);
-  Sweep.Loners = 900'000;
-  InspectionPolicy Scattered = makePolicy(Sweep);
-  EXPECT_EQ(missesUntilInspection(Regular, Millisecond), 12);
-  EXPECT_EQ(missesUntilInspection(Traced, Millisecond), 32);
-  EXPECT_EQ(missesUntilInspection(Scattered, Millisecond), 90);
-}
-
-TEST(InspectionPolicy, WeighsWhatAnInspectionMustFind) {
-  InspectionSample Product = {.Work = 8'000'000, .Steps = 2'000'000};
-  InspectionSample Assembly = {.Work = 280'000'000, .Steps = 3'000'000};
-  InspectionPolicy Isolated = makePolicy(Product, InspectionForm::Extents);
-  InspectionPolicy Heavy = makePolicy(Assembly, InspectionForm::Traced);
-  EXPECT_EQ(missesUntilInspection(Isolated, Millisecond), 3);
-  EXPECT_EQ(missesUntilInspection(Heavy, 100 * Millisecond), 3);
-}
-
-TEST(InspectionPolicy, WaitsForEnoughCallsAndEnoughTime) {
-  InspectionPolicy Long = makePolicy(), Short = makePolicy();
-  EXPECT_EQ(Long.reasonToWait(), SerialReason::WarmingUp);
-  EXPECT_EQ(missesUntilInspection(Long, Millisecond), 12);
-  EXPECT_EQ(missesUntilInspection(Short, Millisecond / 100), 300);
-  EXPECT_EQ(Long.reasonToWait(), SerialReason::NewPattern);
-}
-
-TEST(InspectionPolicy, AllowsTimeInProportionToTheLoop) {
-  InspectionPolicy AtOnce = makePolicy({.Work = 100'000'000, .Steps = 500'000});
-  EXPECT_EQ(AtOnce.allowance(), 150 * Millisecond);
-  InspectionPolicy Policy = makePolicy();
-  Policy.noteMiss(Millisecond);
-  EXPECT_EQ(Policy.allowance(), 114 * Millisecond);
-  for (int Call = 1; Call < 1000; ++Call)
-    Policy.noteMiss(Millisecond);
-  EXPECT_EQ(Policy.allowance(), 300 * Millisecond);
-}
-
-TEST(InspectionPolicy, BacksOffUntilAnInspectionIsRepaid) {
-  InspectionPolicy Policy = makePolicy();
-  for (int Expected : {12, 48, 192}) {
-    EXPECT_EQ(missesUntilInspection(Policy, Millisecond), Expected);
-    Policy.noteHit(1);
+  Nanoseconds bestTime() const {
+    Nanoseconds Least = Serial;
+    for (unsigned Threads = 2; Threads <= M.Threads; ++Threads)
+      Least = std::min(Least, timeOn(Threads) + Aftermath);
+    return Least;
   }
-  for (uint64_t Uses = 2; Uses <= 32; ++Uses)
-    Policy.noteHit(Uses);
-  EXPECT_EQ(missesUntilInspection(Policy, Millisecond), 12);
-}
-
-TEST(InspectionPolicy, SeldomLooksUpPatternsThatKeepChanging) {
-  InspectionPolicy Policy = makePolicy();
-  int LookUps = 0;
-  for (int Call = 0; Call < 1000; ++Call) {
-    LookUps += Policy.shouldLookUp();
-    Policy.noteMiss(1);
+  Nanoseconds noisy(Nanoseconds Time) {
+    return Time + Time * static_cast<Nanoseconds>(Random() % (Noise + 1)) / 100;
   }
-  EXPECT_LT(LookUps, 16);
-  Policy.noteHit(1);
-  EXPECT_TRUE(Policy.shouldLookUp());
-}
 
-static Tuner makeTuner(bool HasSchedule) {
-  RecentTime Serial;
-  Serial.add(Millisecond);
-  return {HasSchedule, Serial};
-}
-
-/// Does as \p T says. Returns the time taken as a share of the serial loop's.
-static double follow(Tuner &T, int Calls, Nanoseconds Scheduled,
-                     Nanoseconds Serial = Millisecond) {
-  Nanoseconds Total = 0;
-  for (int Call = 0; Call < Calls; ++Call) {
-    if (T.prefersSerial()) {
-      T.observeSerial(Serial);
-      Total += Serial;
-    } else {
-      T.observeScheduled(Scheduled);
-      Total += Scheduled;
+  /// Returns the time of so many calls, over that of the best fixed choice.
+  double run(int Calls) {
+    Nanoseconds Start = Now;
+    Ideal = 0;
+    for (int Call = 0; Call < Calls; ++Call) {
+      Tuner::Choice Chosen =
+          Choices.rests()
+              ? Tuner::Choice()
+              : Choices.choose({Serial, false, true}, M, Experiments.room(Now));
+      Latest = std::min(Choices.variant(Chosen.What).Threads, M.Threads);
+      Nanoseconds Begin = Now;
+      Now += noisy(timeOn(Latest)) + std::exchange(Stall, 0);
+      Experiments.charge(Choices.observe(Chosen, {Begin, Now}));
+      Now += noisy(Between + (Latest ? Aftermath : 0));
+      Ideal +=
+          (bestTime() + Between) * static_cast<Nanoseconds>(200 + Noise) / 200;
     }
+    return static_cast<double>(Now - Start) / static_cast<double>(Ideal);
   }
-  return static_cast<double>(Total) / static_cast<double>(Calls * Serial);
-}
 
-TEST(Tuner, KeepsAFasterScheduleAndStillTimesTheSerialLoop) {
-  Tuner T = makeTuner(true);
-  double Share = follow(T, 5000, Millisecond / 2);
-  EXPECT_GT(Share, 0.5);
-  EXPECT_LT(Share, 0.51);
-}
+  Machine M;
+  Nanoseconds Serial = Millisecond;
+  Nanoseconds Percent = 100; ///< The executor's work, beside the serial loop's.
+  unsigned Bandwidth = 64;   ///< More threads than this gain nothing.
+  Nanoseconds Between = 0, Aftermath = 0, Stall = 0;
+  unsigned Noise = 0; ///< In percent.
 
-TEST(Tuner, LosesLittleToASlowerSchedule) {
-  for (Nanoseconds Percent : {105, 150, 400, 3000}) {
-    Tuner T = makeTuner(true);
-    EXPECT_LT(follow(T, 5000, Millisecond * Percent / 100), 1.05) << Percent;
+  TeamTuner Choices = {};
+  Budget Experiments{0};
+  Nanoseconds Now = 1, Ideal = 0;
+  unsigned Latest = 0;
+  std::mt19937 Random = {};
+};
+
+class OnEveryMachine
+    : public testing::TestWithParam<std::tuple<unsigned, Nanoseconds>> {
+protected:
+  static Machine machine() {
+    auto [Threads, Signal] = GetParam();
+    return {
+        .Threads = Threads, .Signal = Signal, .Fork = Signal * (8 + Threads)};
   }
+};
+} // namespace
+
+INSTANTIATE_TEST_SUITE_P(Tuner, OnEveryMachine,
+                         testing::Combine(testing::Values(2, 4, 16, 64),
+                                          testing::Values(40, 270)));
+
+TEST_P(OnEveryMachine, ComesNearTheBestNumberOfThreads) {
+  for (Nanoseconds Serial : {30 * Microsecond, Millisecond, 50 * Millisecond})
+    for (unsigned Bandwidth : {4, 64}) {
+      Simulation S = {.M = machine(),
+                      .Serial = Serial,
+                      .Bandwidth = Bandwidth,
+                      .Noise = 10};
+      S.run(20'000);
+      EXPECT_LT(S.run(20'000), 1.25) << Serial << " ns, " << Bandwidth;
+    }
 }
 
-TEST(Tuner, PastGainsAbsorbAHiccupButNotALastingSlowdown) {
-  Tuner T = makeTuner(true);
-  follow(T, 200, Millisecond / 2);
-  T.observeScheduled(10 * Millisecond);
-  EXPECT_FALSE(T.isBackingOff());
-  follow(T, 20, 2 * Millisecond);
-  EXPECT_TRUE(T.isBackingOff());
+TEST_P(OnEveryMachine, LosesLittleToASlowExecutor) {
+  for (Nanoseconds Serial :
+       {30 * Microsecond, 500 * Microsecond, 50 * Millisecond})
+    for (Nanoseconds Percent : {105, 150, 400}) {
+      Simulation S = {.M = machine(),
+                      .Serial = Serial,
+                      .Percent = Percent,
+                      .Bandwidth = 1,
+                      .Noise = 10};
+      EXPECT_LT(S.run(5000), 1.05) << Serial << " ns, " << Percent << '%';
+    }
 }
 
-TEST(Tuner, ComesBackOnceTheScheduleIsFasterAgain) {
-  Tuner T = makeTuner(true);
-  follow(T, 50000, 3 * Millisecond);
-  follow(T, 5000, Millisecond / 2);
-  EXPECT_LT(follow(T, 1000, Millisecond / 2), 0.52);
+TEST_P(OnEveryMachine, CountsWhatTheCallerLosesAfterwards) {
+  Simulation S = {.M = machine(),
+                  .Serial = 500 * Microsecond,
+                  .Bandwidth = 2,
+                  .Between = Millisecond,
+                  .Aftermath = 450 * Microsecond,
+                  .Noise = 5};
+  EXPECT_LT(S.run(5000), 1.03);
 }
 
-TEST(Tuner, NoticesThatTheSerialLoopHasBecomeFaster) {
-  Tuner T = makeTuner(true);
-  follow(T, 600, Millisecond / 2, Millisecond / 4);
-  EXPECT_LT(follow(T, 2000, Millisecond / 2, Millisecond / 4), 1.05);
-}
-
-TEST(Tuner, WithNoScheduleRunsSeriallyAndSeldomValidates) {
-  Tuner T = makeTuner(false);
-  int Awake = 0;
+TEST_P(OnEveryMachine, IsNotMisledByNoiseBetweenTheCalls) {
+  Simulation S = {.M = machine(),
+                  .Serial = 500 * Microsecond,
+                  .Between = 10 * Millisecond,
+                  .Noise = 30};
+  int Parallel = 0;
   for (int Call = 0; Call < 5000; ++Call) {
-    ASSERT_TRUE(T.prefersSerial());
-    Awake += !T.isBackingOff();
-    T.observeSerial(Millisecond);
+    S.run(1);
+    Parallel += S.Latest != 0;
   }
-  EXPECT_GT(Awake, 1);
-  EXPECT_LT(Awake, 10);
+  EXPECT_GT(Parallel, 4500);
+}
+
+TEST_P(OnEveryMachine, FollowsADriftBothWays) {
+  Simulation S = {.M = machine(), .Bandwidth = 2, .Noise = 5};
+  S.run(2000);
+  S.Percent = 300;
+  EXPECT_LT(S.run(2000), 1.05);
+  S.Percent = 100;
+  S.run(2000);
+  EXPECT_LT(S.run(1000), 1.15);
+}
+
+TEST_P(OnEveryMachine, MakesDoWithTheCoresThatAreLeft) {
+  Simulation S = {.M = machine(), .Serial = 5 * Millisecond};
+  S.run(500);
+  for (unsigned Threads : {S.M.Threads / 2, S.M.Threads}) {
+    S.M.Threads = Threads;
+    S.run(100);
+    EXPECT_LT(S.run(2000), 1.15) << Threads;
+  }
+}
+
+TEST(Tuner, PastGainsAbsorbAStall) {
+  Simulation S = {.M = {.Threads = 2}};
+  S.run(200);
+  S.Stall = 10 * Millisecond;
+  S.run(2);
+  EXPECT_FALSE(S.Choices.prefersSerial());
+  S.Stall = 100 * Millisecond;
+  S.run(1);
+  EXPECT_TRUE(S.Choices.prefersSerial());
+}
+
+TEST(Tuner, RunsALongCallAtOnceAndTimesAShortOneFirst) {
+  Simulation Long = {.M = {.Threads = 2}, .Serial = 10 * Millisecond};
+  Simulation Short = {.M = {.Threads = 2}, .Serial = 100 * Microsecond};
+  Long.run(1);
+  Short.run(1);
+  EXPECT_EQ(Long.Latest, 2U);
+  EXPECT_EQ(Short.Latest, 0U);
+}
+
+TEST(Budget, IsAShareOfTheRunLessWhatIsNotRepaid) {
+  Budget B(/*ProgramStart=*/1000);
+  Nanoseconds Now = 1000 + 100 * Budget::Share;
+  B.charge(-500);
+  EXPECT_EQ(B.room(Now), 100);
+  B.charge(150);
+  EXPECT_EQ(B.room(Now), -50);
+  B.charge(-70);
+  EXPECT_EQ(B.room(Now), 20);
+}
+
+/// Whether a second of loops of \p Time, one in each \p Period, starts threads.
+static bool startsThreads(Nanoseconds Time, Nanoseconds Period) {
+  Budget B(0);
+  for (Nanoseconds Now = Period; Now < 1000 * Millisecond; Now += Period)
+    B.noteLoops(Time, Now);
+  return B.allowsThreads();
+}
+
+TEST(Budget, StartsNoThreadsForATrifle) {
+  EXPECT_FALSE(startsThreads(Millisecond, 5 * Millisecond));
+  EXPECT_FALSE(startsThreads(5 * Millisecond, 600 * Millisecond));
+  EXPECT_TRUE(startsThreads(100 * Microsecond, 300 * Microsecond));
+  EXPECT_TRUE(Budget(0).allowsThreads(/*Expected=*/50 * Millisecond));
 }

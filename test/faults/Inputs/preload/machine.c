@@ -19,13 +19,16 @@
 #include <time.h>
 #include <unistd.h>
 
-static _Thread_local long Now = 1;
+/// A thread that has called no loop reads the latest time of any that has.
+static _Thread_local long OwnTime;
+static _Atomic long LatestTime = 1;
 static _Thread_local int Scheduled;
 static int InheritedMode, InheritedPrivileges;
 
 int clock_gettime(clockid_t Clock, struct timespec *Time) {
   if (!isIn(__builtin_return_address(0), RUNTIME))
     return syscall(SYS_clock_gettime, Clock, Time);
+  long Now = OwnTime ? OwnTime : LatestTime;
   *Time = (struct timespec){Now / 1000000000, Now % 1000000000};
   return 0;
 }
@@ -69,6 +72,7 @@ static void *original(const char *Name) {
 
 int spwave_enter(void *Loop, void *Call) {
   static _Thread_local int (*Enter)(void *, void *);
+  OwnTime = OwnTime ? OwnTime : LatestTime;
   if (!Enter)
     Enter = original("spwave_enter");
   return Scheduled = Enter(Loop, Call);
@@ -78,7 +82,7 @@ void spwave_leave(void *Call) {
   static _Thread_local void (*Leave)(void *);
   if (!Leave)
     Leave = original("spwave_leave");
-  Now += Scheduled ? 100000 : 1000000;
+  LatestTime = OwnTime += Scheduled ? 100000 : 1000000;
   Scheduled = 0;
   Leave(Call);
 }

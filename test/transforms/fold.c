@@ -1,4 +1,4 @@
-// The executor only records the operands of a carried sum. `resume` replays the
+// The executor only records the operands of a carried sum. `fold` replays the
 // very instruction in serial order, so a fused operation stays fused.
 //
 // RUN: %transform > %t.ll
@@ -10,12 +10,12 @@
 // EXECUTOR-DAG: store double [[R]], ptr
 // EXECUTOR-DAG: store double [[R]], ptr
 //
-// RUN: %{function}=norm.spwave.resume \
-// RUN:   | FileCheck %s --check-prefix=RESUME --implicit-check-not=fsub
-// RESUME: [[SUM:%.+]] = phi double
-// RESUME: [[R:%.+]] = load double
-// RESUME: call double @llvm.fmuladd.f64(double [[R]], double %{{.+}}, double [[SUM]])
-// RESUME: store double
+// RUN: %{function}=norm.spwave.fold \
+// RUN:   | FileCheck %s --check-prefix=FOLD --implicit-check-not=fsub
+// FOLD: [[SUM:%.+]] = phi double
+// FOLD: [[R:%.+]] = load double
+// FOLD: call double @llvm.fmuladd.f64(double [[R]], double %{{.+}}, double [[SUM]])
+// FOLD: store double
 
 double norm(int n, const int *from, double *x) {
   double squares = 0;

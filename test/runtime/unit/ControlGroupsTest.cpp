@@ -1,10 +1,10 @@
-//===- CoresTest.cpp - Quotas in made-up trees of control groups ----------===//
+//===- ControlGroupsTest.cpp - The limits of a container ------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 
-#include "runtime/os/Cores.h"
+#include "runtime/os/ControlGroups.h"
 #include <fstream>
 #include <gtest/gtest.h>
 #include <unistd.h>
@@ -29,6 +29,7 @@ protected:
   const fs::path Root =
       fs::path(testing::TempDir()) / ("cgroups-" + std::to_string(getpid()));
 };
+using SpareMemory = CpuQuota;
 } // namespace
 
 TEST_F(CpuQuota, IsAbsentWithoutALimit) {
@@ -76,4 +77,28 @@ TEST_F(CpuQuota, FindsAContainersGroupAtTheTop) {
   set("cpu/cpu.cfs_quota_us", "200000");
   set("cpu/cpu.cfs_period_us", "100000");
   EXPECT_EQ(quota(), 2U);
+}
+
+TEST_F(SpareMemory, IsTheLeastThatTheMachineOrAGroupHasLeft) {
+  using spwave::rt::spareMemory;
+  EXPECT_EQ(spareMemory(Root), std::nullopt);
+  write("proc/meminfo", "MemTotal:  9000 kB\nMemAvailable:  4000 kB");
+  join("0::/a/b");
+  set("a/b/memory.max", "max");
+  EXPECT_EQ(spareMemory(Root), 4096000U);
+  set("a/memory.max", "900000");
+  set("a/memory.current", "800000");
+  EXPECT_EQ(spareMemory(Root), 100000U);
+  set("a/memory.stat", "anon 5\ninactive_file 30000\nactive_file 20000");
+  EXPECT_EQ(spareMemory(Root), 150000U);
+  set("a/memory.high", "1000");
+  EXPECT_EQ(spareMemory(Root), 0U);
+}
+
+TEST_F(SpareMemory, ReadsVersionOne) {
+  join("4:memory:/job");
+  set("memory/job/memory.limit_in_bytes", "5000");
+  set("memory/job/memory.usage_in_bytes", "3000");
+  set("memory/job/memory.stat", "active_file 7\ntotal_active_file 500");
+  EXPECT_EQ(spwave::rt::spareMemory(Root), 2500U);
 }

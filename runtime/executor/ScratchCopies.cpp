@@ -1,0 +1,118 @@
+//===- ScratchCopies.cpp - Each thread's copies of the work arrays --------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "runtime/executor/ScratchCopies.h"
+#include "runtime/memory/MemoryProbe.h"
+#include "runtime/memory/PageTracker.h"
+#include "runtime/os/Host.h"
+#include "runtime/support/Limits.h"
+#include "runtime/support/MemoryBudget.h"
+#include "runtime/support/SerialReason.h"
+#include "runtime/support/Unchecked.h"
+#include <map>
+#include <sys/mman.h>
+#include <utility>
+
+using namespace spwave::rt;
+
+/// A smaller array is copied sooner than it is mapped.
+static constexpr int64_t LargeArray = int64_t{4} << 20;
+
+static void checkClean(const spwave_access &Info, Range Part) {
+  if (!isReadable(Part.Low, Part.High))
+    throw GiveUp(SerialReason::Unreadable);
+  if (Info.role == SPWAVE_PRIVATE)
+    return;
+  const auto *Bytes = reinterpret_cast<const char *>(Part.Low);
+  // The first element is clean, and each of the others equals the one before.
+  if (Part.size() % Info.granule ||
+      !equalUnchecked(Bytes, &Info.clean, Info.granule) ||
+      !equalUnchecked(Bytes, Bytes + Info.granule, Part.size() - Info.granule))
+    throw GiveUp(SerialReason::ScratchInUse);
+}
+
+ScratchCopies::ScratchCopies(const Call &C, const Footprint &Ranges,
+                             unsigned Threads, size_t MaxBytes, bool TrackPages)
+    : IsFilled(Threads) {
+  std::map<size_t, Array> ByAccess;
+  for (const Footprint::Array &A : Ranges.arrays()) {
+    if (!A.Scratch)
+      continue;
+    Array &Own = ByAccess[*A.Scratch];
+    if (A.Written.empty())
+      continue;
+    auto Base = static_cast<int64_t>(C.base(A.Id));
+    Own.Addresses = {Base + A.Written[0].Low, Base + A.Written[0].High};
+    const spwave_access &Info = C.accesses()[*A.Scratch];
+    RangeList InUse = {Own.Addresses};
+    if (TrackPages && Info.role == SPWAVE_SCRATCH && Info.clean == 0 &&
+        Own.Addresses.size() >= LargeArray)
+      if (RangeList Touched =
+              subtract(InUse, PageWatch::findUntouched(Own.Addresses));
+          bytesIn(Touched) < Own.Addresses.size() / 8) {
+        InUse = std::move(Touched);
+        Own.map(Threads, bytesIn(InUse));
+      }
+    if (std::cmp_greater(bytesIn(InUse), std::min(MaxBytes, MaxWorkspaceBytes)))
+      throw GiveUp(SerialReason::TooWide);
+    for (Range Part : InUse)
+      checkClean(Info, Part);
+  }
+  for (auto &[Access, Own] : ByAccess)
+    Arrays.push_back(std::move(Own));
+  Copies.resize(Threads * Arrays.size());
+}
+
+/// A copy is aligned like its original, since the executor may rely on that.
+size_t ScratchCopies::Array::stride() const {
+  return (Addresses.size() + 2 * FalseSharingBytes) & -FalseSharingBytes;
+}
+
+void ScratchCopies::Array::map(unsigned Threads, size_t BytesInUse) {
+  Unmap Undo = {Threads * stride(), Threads * BytesInUse};
+  if (!ExtraMemory.take(Undo.Charged))
+    throw std::bad_alloc();
+  void *Start = mmap(nullptr, Undo.Bytes, PROT_READ | PROT_WRITE,
+                     MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (Start == MAP_FAILED) {
+    ExtraMemory.giveBack(Undo.Charged);
+    throw std::bad_alloc();
+  }
+  madvise(Start, Undo.Bytes, MADV_NOHUGEPAGE);
+  Mapping = {static_cast<std::byte *>(Start), Undo};
+}
+
+void ScratchCopies::Unmap::operator()(std::byte *Start) const {
+  munmap(Start, Bytes);
+  ExtraMemory.giveBack(Charged);
+}
+
+size_t ScratchCopies::bytes() const {
+  size_t Total = 0;
+  for (const Array &A : Arrays)
+    Total += A.Mapping ? 0 : IsFilled.size() * A.stride();
+  return Total;
+}
+
+void ScratchCopies::place(std::byte *Memory) {
+  for (size_t Index = 0; Index < Copies.size(); ++Index) {
+    const Array &A = Arrays[Index % Arrays.size()];
+    std::byte *Start =
+        A.Mapping ? A.Mapping.get() + Index / Arrays.size() * A.stride()
+                  : std::exchange(Memory, Memory + A.stride());
+    auto Original = static_cast<uintptr_t>(A.Addresses.Low);
+    Copies[Index] = {Start + Original % FalseSharingBytes, Original,
+                     static_cast<uint64_t>(A.Addresses.size())};
+  }
+}
+
+void ScratchCopies::fill(unsigned Thread) {
+  if (std::exchange(IsFilled[Thread], true))
+    return;
+  for (size_t Index = 0; Index < Arrays.size(); ++Index)
+    if (const spwave_scratch &S = of(Thread)[Index]; !Arrays[Index].Mapping)
+      copyUnchecked(S.copy, reinterpret_cast<void *>(S.original), S.bytes);
+}

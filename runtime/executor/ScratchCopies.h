@@ -1,0 +1,54 @@
+//===- ScratchCopies.h - Each thread's copies of the work arrays *- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SPWAVE_RUNTIME_EXECUTOR_SCRATCHCOPIES_H
+#define SPWAVE_RUNTIME_EXECUTOR_SCRATCHCOPIES_H
+
+#include "runtime/validation/Footprint.h"
+#include <memory>
+
+namespace spwave::rt {
+
+/// A large array of zeros of which the program has touched little gets fresh
+/// mappings for its copies. Their pages then cost nothing until they are used.
+class ScratchCopies {
+public:
+  /// Checks that the arrays are clean. Throws GiveUp if they are not, or if
+  /// more than \p MaxBytes of one would have to be read. \p TrackPages is the
+  /// setting.
+  ScratchCopies(const Call &C, const Footprint &Ranges, unsigned Threads,
+                size_t MaxBytes, bool TrackPages);
+
+  /// What must be passed to place().
+  size_t bytes() const;
+  void place(std::byte *Memory);
+  /// Makes the copies of \p Thread equal the arrays, unless it has done so.
+  void fill(unsigned Thread);
+  const spwave_scratch *of(unsigned Thread) const {
+    return Copies.data() + Thread * Arrays.size();
+  }
+
+private:
+  struct Unmap {
+    void operator()(std::byte *Start) const;
+    size_t Bytes, Charged;
+  };
+  struct Array {
+    size_t stride() const;
+    void map(unsigned Threads, size_t BytesInUse);
+
+    Range Addresses = {};
+    std::unique_ptr<std::byte, Unmap> Mapping = nullptr; ///< For all threads.
+  };
+
+  std::vector<Array> Arrays; ///< In the order of their accesses.
+  std::vector<spwave_scratch> Copies;
+  std::vector<uint8_t> IsFilled; ///< For each thread.
+};
+
+} // namespace spwave::rt
+
+#endif // SPWAVE_RUNTIME_EXECUTOR_SCRATCHCOPIES_H
