@@ -83,7 +83,7 @@ void LoopDriver::finish(const Call &C, const Ticket &Receipt, Nanoseconds End,
     Pause &P = pauseOf(kindOf(C));
     P.Kind = kindOf(C);
     P.Taken = 0;
-    P.Granted = PauseLength / std::max(Time, Microsecond);
+    P.Granted = PauseLength / std::max(Time, ShortCall / 2);
   }
   Guard Held(Lock);
   learn(C, Receipt, {Receipt.Start, End, Receipt.Calls}, TeamSize, Held);

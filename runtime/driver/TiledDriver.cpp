@@ -170,9 +170,6 @@ static double scaleOf(const Call &C) {
 
 Decision TiledDriver::chooseByMeasuring(const Call &C) {
   TeamTuner &Own = Tuners[kindOf(C)];
-  Nanoseconds Start = now();
-  if (Own.rests())
-    return {{}, SerialReason::SerialFaster, {.Start = Start, .Rests = true}};
   TeamTuner::Loop Shape = {timeOf(cyclesOf(C)), hasLanes(C),
                            /*IsInspected=*/!C.tiling().bound};
   Machine M = Shared.machineFor(Own.isFresh() ? Shape.Guess : 0);

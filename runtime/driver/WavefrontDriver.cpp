@@ -70,8 +70,8 @@ private:
   Decision chooseForced(const Call &C, Guard &Held);
   Decision chooseByMeasuring(const Call &C, Guard &Held);
   EntryPtr lookUp(const Call &C, size_t MaxFingerprints, Guard &Held);
-  EntryPtr inspectAndCache(const Call &C, InspectionPolicy Known, Deadline Due,
-                           Guard &Held);
+  EntryPtr inspectAndCache(const Call &C, InspectionPolicy Known, Machine M,
+                           Deadline Due, Guard &Held);
   EntryPtr inspectIfDue(const Call &C, uint64_t Shape, Guard &Held);
   void estimateIfDue(const Call &C, uint64_t Shape, Guard &Held);
   void proposeIfDue(const Call &C, CacheEntry &Entry, const Machine &M,
@@ -133,7 +133,8 @@ static Variant toVariant(std::optional<Schedule> S) {
 }
 
 EntryPtr WavefrontDriver::inspectAndCache(const Call &C, InspectionPolicy Known,
-                                          Deadline Due, Guard &Held) {
+                                          Machine M, Deadline Due,
+                                          Guard &Held) {
   uint64_t Id = NextEntryId++;
   Unlocked Meanwhile(Held);
   Shared.reviewMemory();
@@ -143,8 +144,10 @@ EntryPtr WavefrontDriver::inspectAndCache(const Call &C, InspectionPolicy Known,
   Tuner Choices(Known.serialTime());
   std::unique_ptr<ScheduleSearch> Search;
   if (isAuto()) {
-    Search = std::make_unique<ScheduleSearch>(
-        Result.Dependences, Shared.machineFor(), Known.expectedTime());
+    // The inspection has measured the signals, but says little of contention.
+    M.Signal = describeCosts().Signal;
+    Search = std::make_unique<ScheduleSearch>(Result.Dependences, M,
+                                              Known.expectedTime());
     Nanoseconds Cut = now();
     Variant First = toVariant(Search->propose());
     Search->shrink();
@@ -182,8 +185,10 @@ void WavefrontDriver::proposeIfDue(const Call &C, CacheEntry &Entry,
                                    const Machine &M, Guard &Held) {
   Nanoseconds Start = now();
   Tuner &Choices = Entry.Choices;
-  if (!Entry.Search || !Choices.wantsCandidate(Shared.Experiments.room(now())))
+  if (!Choices.wantsCandidate(Shared.Experiments.room(Start)))
     return;
+  if (!Entry.Search)
+    return Choices.propose({}, 0);
   if (Choices.takeNewBest())
     Entry.Search->accept();
   // While a schedule wins, only more cores are a reason to start afresh.
@@ -278,7 +283,7 @@ EntryPtr WavefrontDriver::inspectIfDue(const Call &C, uint64_t Shape,
             !(Entry = lookUp(C, MaxFingerprintsPerCall, Held));
     try {
       if (Begun)
-        Entry = inspectAndCache(C, policy(Shape), Due, Held);
+        Entry = inspectAndCache(C, policy(Shape), M, Due, Held);
     } catch (const TooDear &Early) {
       Projected = now() - Start + Early.Rest;
     }
@@ -297,7 +302,7 @@ EntryPtr WavefrontDriver::inspectIfDue(const Call &C, uint64_t Shape,
 Decision WavefrontDriver::chooseForced(const Call &C, Guard &Held) {
   EntryPtr Entry = lookUp(C, SIZE_MAX, Held);
   if (!Entry)
-    Entry = inspectAndCache(C, {}, {}, Held);
+    Entry = inspectAndCache(C, {}, {}, {}, Held);
   // It gets all the threads there are, which shows when there are more.
   return schedule(C, Entry, Entry->Forced,
                   {.EntryId = Entry->Id, .Threads = UINT32_MAX});
@@ -319,8 +324,6 @@ Decision WavefrontDriver::chooseByMeasuring(const Call &C, Guard &Held) {
   if (auto Guess = std::ranges::find(Own.Entries, Hint, &CacheEntry::Hint);
       Guess != Own.Entries.end()) {
     Tuner &Choices = (*Guess)->Choices;
-    if (Choices.rests())
-      return RunSerially(SerialReason::SerialFaster, Guess->get());
     Machine M = Shared.machineFor();
     Nanoseconds Room = Shared.Experiments.room(now());
     if (Choices.choose(M, Room).What == Tuner::Serial &&

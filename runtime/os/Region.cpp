@@ -93,7 +93,8 @@ void Region::fork(const Libomp &TheLibrary, TeamOfThread &TheTeam,
   Serial = ++Team->Serial;
   if (Shared && !Library->ProcBind())
     Processors = &Shared->processors();
-  Crowded = Wanted > Team->Size || !Processors || Wanted > Processors->count();
+  unsigned Cores = Processors ? Processors->count() : Library->NumProcs();
+  Crowded = Wanted > std::min(Team->Size, Cores);
   CallersProcessor = sched_getcpu();
   WakePatience = Interruption + 2 * Team->Wake.typical(Machine().Wake);
   Start = now();
@@ -160,7 +161,7 @@ void Region::helpStragglers(Nanoseconds Waited) {
   int Errno = errno;
   pid_t Self = gettid();
   // Some kernels count processor time only by ticks.
-  bool CanTell = Processors && isRunning(Self);
+  bool CanTell = isRunning(Self);
   unsigned Known = 1;
   forEachTeammate([&](Teammate &Worker) {
     if (!CanTell || Worker.Team != Team || Worker.Number >= Wanted)
@@ -173,7 +174,7 @@ void Region::helpStragglers(Nanoseconds Waited) {
       return;
     ++LostCores;
     Crowded = true;
-    if (!Worker.IsReserved)
+    if (!Processors || !Worker.IsReserved)
       return;
     Worker.LentProcessor = sched_getcpu();
     Worker.LentAt = now();

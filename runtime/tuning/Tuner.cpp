@@ -19,11 +19,6 @@ static bool fits(const Variant &V, const Machine &M) {
   return V.Threads && V.Threads <= M.Threads + M.Threads / 3;
 }
 
-bool Tuner::rests() const {
-  return Current == Serial && !OnTrial && UntilCandidate > 0 &&
-         (UntilRematch > 0 || !Arms[Best].How.Threads);
-}
-
 Tuner::Choice Tuner::choose(const Machine &M, Nanoseconds Room) {
   IsBestUsable = fits(Arms[Best].How, M);
   if (OnTrial == Candidate && !fits(Arms[Candidate].How, M))

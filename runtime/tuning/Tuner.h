@@ -52,8 +52,6 @@ public:
 
   explicit Tuner(RecentTime SerialTime = {}) { Arms[Serial].Time = SerialTime; }
 
-  /// Whether the next call is serial on any machine, and no candidate is due.
-  bool rests() const;
   /// \p Room is what the budget has for a trial.
   Choice choose(const Machine &M, Nanoseconds Room);
   const Variant &variant(Role R) const { return Arms[R].How; }

@@ -37,9 +37,7 @@ struct Simulation {
     Ideal = 0;
     for (int Call = 0; Call < Calls; ++Call) {
       Tuner::Choice Chosen =
-          Choices.rests()
-              ? Tuner::Choice()
-              : Choices.choose({Serial, false, true}, M, Experiments.room(Now));
+          Choices.choose({Serial, false, true}, M, Experiments.room(Now));
       Latest = std::min(Choices.variant(Chosen.What).Threads, M.Threads);
       Nanoseconds Begin = Now;
       Now += noisy(timeOn(Latest)) + std::exchange(Stall, 0);
