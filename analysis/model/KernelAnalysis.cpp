@@ -7,6 +7,7 @@
 #include "analysis/model/KernelAnalysis.h"
 #include "analysis/kernel/Evolution.h"
 #include "analysis/legality/Effects.h"
+#include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/IR/InstIterator.h"
 
 using namespace llvm;
@@ -40,10 +41,20 @@ bool KernelAnalysis::mayNotEnd() {
     auto Moves = [&](const Access &A) {
       return L->contains(A.At) && !L->isLoopInvariant(A.Pointer);
     };
-    // An inspector has to follow a loop that indices lead through memory.
-    return !(any_of(Exiting, IsAvailable) && any_of(Accesses, Moves)) &&
-           isa<SCEVCouldNotCompute>(
-               Counts.SE.getSymbolicMaxBackedgeTakenCount(L));
+    // A walk through memory ends where that does, if it has a count or an
+    // inspector can follow it.
+    const SCEV *Most = Counts.SE.getSymbolicMaxBackedgeTakenCount(L);
+    if (any_of(Accesses, Moves))
+      return isa<SCEVCouldNotCompute>(Most) && none_of(Exiting, IsAvailable);
+    // Any other count must be small, or known before the loop.
+    constexpr unsigned Small = 4096;
+    const SCEV *Exact = Counts.SE.getBackedgeTakenCount(L);
+    return Counts.SE.getSmallConstantMaxTripCount(L) - 1 >= Small &&
+           (isa<SCEVCouldNotCompute>(Exact) ||
+            SCEVExprContains(Exact, [](const SCEV *Part) {
+              const auto *Leaf = dyn_cast<SCEVUnknown>(Part);
+              return Leaf && isa<Instruction>(Leaf->getValue());
+            }));
   });
 }
 

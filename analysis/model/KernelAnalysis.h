@@ -20,7 +20,7 @@ struct KernelAnalysis {
   /// Whether only the executor can tell if the loop is left at some exit.
   bool hasSpeculatedExit() const;
   bool setsErrno() const;
-  /// Whether some inner loop has no count, and no inspector sees it end.
+  /// Whether only the data can tell how long some inner loop computes.
   bool mayNotEnd();
   bool writesNothing() const;
   /// The available values that decide the branches, and the addresses and sizes

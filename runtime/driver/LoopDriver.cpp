@@ -45,6 +45,24 @@ bool LoopDriver::skips(const Call &C) {
   return P.Kind == Kind && P.Taken < P.Granted && ++P.Taken;
 }
 
+/// Returns the calls that were skipped.
+unsigned LoopDriver::endPause(Pause &P) {
+  P.Granted = 0;
+  unsigned Skipped = P.Taken.exchange(0);
+  if (Stats)
+    Stats->addSkipped(Skipped, Skipped * P.Time);
+  return Skipped;
+}
+
+std::optional<LoopStats> LoopDriver::takeStats() {
+  Guard Held(Lock);
+  for (Pause &P : Pauses)
+    endPause(P);
+  if (Stats)
+    Stats->countShortCalls(now());
+  return Stats;
+}
+
 Decision LoopDriver::decide(const Call &C) {
   if (Shared.Options.Schedule.Kind == Mode::Serial)
     return {.Reason = SerialReason::Requested};
@@ -57,13 +75,12 @@ Decision LoopDriver::decide(const Call &C) {
   if (isAuto() && C.size() < MinSize)
     return {.Reason = SerialReason::TooShort};
   Guard Held(Lock);
+  Pause &P = pauseOf(kindOf(C));
+  unsigned Skipped = P.Kind == kindOf(C) ? endPause(P) : 0;
   Decision D = choose(C, Held);
   D.Job.TrackPages = Shared.Options.TrackPages;
   assert(!D.Job.Plan == (D.Reason != SerialReason::None));
-  if (Pause &P = pauseOf(kindOf(C)); P.Kind == kindOf(C)) {
-    P.Granted = 0;
-    D.Receipt.Calls += P.Taken.exchange(0);
-  }
+  D.Receipt.Calls += Skipped;
   return D;
 }
 
@@ -79,12 +96,13 @@ void LoopDriver::finish(const Call &C, const Ticket &Receipt, Nanoseconds End,
   if (isAlwaysSerial() || (isAuto() && !Receipt.Threads && C.size() < MinSize))
     return;
   Shared.Experiments.noteLoops(Time * Receipt.Calls, End);
-  if (Receipt.Rests && !Stats && !Shared.Options.CheckPromises) {
+  Guard Held(Lock);
+  if (Receipt.Rests && !Shared.Options.CheckPromises) {
     Pause &P = pauseOf(kindOf(C));
+    endPause(P);
     P.Kind = kindOf(C);
-    P.Taken = 0;
+    P.Time = Time;
     P.Granted = PauseLength / std::max(Time, ShortCall / 2);
   }
-  Guard Held(Lock);
   learn(C, Receipt, {Receipt.Start, End, Receipt.Calls}, TeamSize, Held);
 }

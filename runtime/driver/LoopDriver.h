@@ -41,8 +41,9 @@ struct Decision {
   Ticket Receipt = {};
 };
 
-/// Its public members are thread-safe.
-class LoopDriver {
+/// Its public members are thread-safe. It has cache lines of its own, and is
+/// not charged to the memory budget, so that every loop is in the report.
+class alignas(FalseSharingBytes) LoopDriver {
 public:
   /// Needs Context::Lock.
   LoopDriver(Context &Shared, const spwave_loop_info &Info);
@@ -64,6 +65,8 @@ public:
     return Shared.Options.Schedule.Kind == Mode::Serial || !HasOwnHelpers;
   }
 
+  /// The statistics so far, if there are any.
+  std::optional<LoopStats> takeStats();
   /// Passes the statistics to \p Use under the loop's lock, if there are any.
   template <typename Callable> void withStats(Callable Use) {
     if (!Stats)
@@ -96,8 +99,10 @@ private:
   struct Pause {
     std::atomic<uint64_t> Kind = 0;
     std::atomic<unsigned> Granted = 0, Taken = 0;
+    Nanoseconds Time = 0; ///< Of one. The loop's lock guards it.
   };
   Pause &pauseOf(uint64_t Kind) { return Pauses[Kind % Pauses.size()]; }
+  unsigned endPause(Pause &P);
   std::array<Pause, 7> Pauses;
 };
 

@@ -72,10 +72,8 @@ static void reportLoops(const char *Omitted) {
   std::lock_guard Guard(P.Lock);
   Loops.reserve(P.Loops.size());
   for (const std::unique_ptr<LoopDriver> &Loop : P.Loops)
-    Loop->withStats([&](LoopStats &S) {
-      S.countSkipped(now());
-      Loops.push_back(S);
-    });
+    if (std::optional<LoopStats> Stats = Loop->takeStats())
+      Loops.push_back(std::move(*Stats));
   writeReport(P.Options.ReportPath, Loops);
   if (Omitted)
     std::fprintf(stderr,
@@ -106,5 +104,5 @@ void spwave::rt::report(const char *Omitted) {
   stopTeams();
   if (!HasReported && (Reports || isReportWanted()) && !isVisiting())
     revisit([](Caller &) { report(describeRefusal()); });
-  exitPastLibomp();
+  endLibomp();
 }

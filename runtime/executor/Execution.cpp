@@ -12,7 +12,7 @@
 using namespace spwave::rt;
 
 /// The iterations in one piece of a task. A tile is a piece of its own.
-static constexpr uint32_t ShortestPiece = 32, LongestPiece = 8192;
+static constexpr uint32_t ShortestPiece = 1, LongestPiece = 8192;
 
 Execution::Execution(const Call &C, Assignment TheJob, Workspace Memory,
                      const Caller &From)
@@ -117,8 +117,7 @@ void Execution::allocate() {
 }
 
 bool Execution::run(unsigned MaxThreads) noexcept {
-  if (hasLongIterations())
-    releaseSignals();
+  releaseSignals(/*All=*/hasLongIterations());
   unsigned Granted =
       Tasks.run([this](unsigned Thread) { serve(Workers[Thread]); }, MaxThreads,
                 hasHistogram() ? Sequel::Runtime : Sequel::Program);

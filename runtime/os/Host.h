@@ -78,9 +78,10 @@ void checkInterrupt();
 /// Whether the visit is holding back any signal that has a handler.
 bool hasHandlers();
 
-/// Stops holding signals back, as code that might never return must. None of
-/// them may have a handler.
-void releaseSignals();
+/// Stops holding back \p All signals, none of which may have a handler.
+/// Otherwise it releases only those that usually end a program, if they have
+/// none.
+void releaseSignals(bool All);
 
 //===-- The process -------------------------------------------------------===//
 
@@ -106,9 +107,9 @@ void withdraw();
 /// more. The process is exiting.
 void stopTeams();
 
-/// If one of those has still not ended, ends the process before libomp's
-/// destructor can free what the region uses.
-void exitPastLibomp();
+/// Ends the threads before libomp's destructor can. If a region has still not
+/// ended, this ends the process, since that would free what the region uses.
+void endLibomp();
 
 /// The bytes that the process could still take, within its limits, those of its
 /// control groups and the machine's memory. Throws std::bad_alloc.

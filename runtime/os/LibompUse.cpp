@@ -320,13 +320,6 @@ void spwave::rt::stopTeams() {
     revisit([](Caller &) { napUntil([] { return !isLibompInUse(); }); });
 }
 
-void spwave::rt::exitPastLibomp() {
-  if (!isLibompInUse() || !TheEngine.ExitStatus || isSandboxNoted())
-    return;
-  std::fflush(nullptr);
-  _exit(*TheEngine.ExitStatus);
-}
-
 /// Ends libomp's threads at once, if it knows no other thread than the caller.
 static void shutDownNow(Engine &E) {
   std::unique_lock Guard(E.Lock, std::try_to_lock);
@@ -338,6 +331,19 @@ static void shutDownNow(Engine &E) {
   E.Functions.Pause(HardPause);
   E.IsRunning = false;
   std::ranges::for_each(Workers, awaitEndOf);
+}
+
+void spwave::rt::endLibomp() {
+  Engine &E = TheEngine;
+  if (!E.IsRunning || isSandboxNoted())
+    return;
+  if (isLibompInUse() && E.ExitStatus) {
+    std::fflush(nullptr);
+    _exit(*E.ExitStatus);
+  }
+  // Its destructor would let a signal's handler fork while it holds its locks.
+  if (!isLibompInUse() && !E.Functions.IsShared)
+    visit([&](Caller &) { reasonOfFailure([&] { shutDownNow(E); }); });
 }
 
 void spwave::rt::withdraw() {

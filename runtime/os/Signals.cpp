@@ -69,11 +69,15 @@ SignalSet HeldSignals::held() const {
   return toWord(asynchronousSignals()) & ~toWord(Before);
 }
 
+bool HeldSignals::releaseUnhandled(SignalSet Signals) const {
+  SignalSet Held = Signals & held(), Handled = handledAmong(Held);
+  if (sigset_t Others = toSignals(Held & ~Handled); Held != Handled)
+    pthread_sigmask(SIG_UNBLOCK, &Others, nullptr);
+  return Handled;
+}
+
 bool HeldSignals::isHandlerWaiting() const {
   sigset_t Pending = {};
   sigpending(&Pending);
-  SignalSet Waiting = toWord(Pending) & held(), Handled = handledAmong(Waiting);
-  if (sigset_t Others = toSignals(Waiting & ~Handled); Waiting != Handled)
-    pthread_sigmask(SIG_UNBLOCK, &Others, nullptr);
-  return Handled;
+  return releaseUnhandled(toWord(Pending));
 }

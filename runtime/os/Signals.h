@@ -57,8 +57,10 @@ public:
   /// Those that the program itself does not block.
   SignalSet held() const;
 
-  /// Lets each pending signal have its effect, unless that is to run a handler.
+  /// Lets each of \p Signals have its effect, unless that is to run a handler.
   /// Returns whether any is being kept from one.
+  bool releaseUnhandled(SignalSet Signals) const;
+  /// Does that for the signals that are pending.
   bool isHandlerWaiting() const;
 
 private:

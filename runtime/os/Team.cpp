@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "runtime/os/ControlGroups.h"
+#include "runtime/os/Diversion.h"
 #include "runtime/os/Environment.h"
 #include "runtime/os/Host.h"
 #include "runtime/os/LibompUse.h"
@@ -140,21 +141,8 @@ static SerialReason withTeam(Callable Action) noexcept {
   }
 }
 
-/// Linux gives the process's signals to the main thread unless that blocks
-/// them. Time limits and interactive programs rely on this, when their handlers
-/// jump.
-static bool divertsJumps() {
-  if (!CurrentVisit.Shared || gettid() != getpid())
-    return false;
-  std::vector<pid_t> Workers = listWorkers();
-  if (countThreads() == 1 + Workers.size())
-    return false;
-  SignalSet Jumping = jumpingAmong(CurrentVisit.Shared->Signals.held());
-  return Jumping && mayOthersHandle(Jumping, Workers);
-}
-
 void spwave::rt::requireTeam() {
-  if (divertsJumps())
+  if (isDiverting())
     throw GiveUp(SerialReason::DivertsSignal);
   if (SerialReason Reason = withTeam([](const LibompUse &, unsigned) {});
       Reason != SerialReason::None)

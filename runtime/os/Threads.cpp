@@ -73,13 +73,6 @@ static std::vector<pid_t> othersAmong(std::vector<pid_t> Threads,
   return Threads;
 }
 
-bool spwave::rt::mayOthersHandle(SignalSet Signals,
-                                 std::span<const pid_t> Ignored) {
-  return std::ranges::any_of(
-      othersAmong(listThreads(), Ignored),
-      [&](pid_t Thread) { return handledBy(Thread) & Signals; });
-}
-
 static bool waitsForAnother(pid_t Thread, std::span<const pid_t> All) {
   std::ifstream Call(TaskFolder + ("/" + std::to_string(Thread)) + "/syscall");
   uint64_t Number = 0, Address = 0, Operation = 0, Value = 0, Timeout = 0;

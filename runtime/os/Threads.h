@@ -37,9 +37,6 @@ bool isRunning(pid_t Thread);
 /// will run until the caller lets it.
 bool areOthersAsleep(std::span<const pid_t> Ignored);
 
-/// Whether such a thread can run the handler of one of \p Signals.
-bool mayOthersHandle(SignalSet Signals, std::span<const pid_t> Ignored);
-
 /// The kernel counts a thread a little longer than it takes to join it, and for
 /// as long as a debugger likes. This waits for the first.
 void awaitEndOf(pid_t Thread);

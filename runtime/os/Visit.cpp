@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "runtime/os/Visit.h"
+#include "runtime/os/Diversion.h"
 #include "runtime/os/Host.h"
 #include "runtime/os/LibompUse.h"
 #include "runtime/os/Sandbox.h"
@@ -107,6 +108,9 @@ Admission spwave::rt::visit(VisitBody Body) {
   if (cancelsAsynchronously())
     return refuse(Admission::NotNow,
                   "a thread allows asynchronous cancellation");
+  if (wouldDivert())
+    return refuse(Admission::NotNow,
+                  "a signal handler may jump, and another thread could run it");
   return enter(Body, /*MayRefuse=*/true);
 }
 
@@ -156,7 +160,13 @@ bool spwave::rt::hasHandlers() {
          handledAmong(CurrentVisit.Shared->Signals.held());
 }
 
-void spwave::rt::releaseSignals() {
-  if (auto [Shared, IsCaller] = CurrentVisit; IsCaller)
+void spwave::rt::releaseSignals(bool All) {
+  auto [Shared, IsCaller] = CurrentVisit;
+  if (!IsCaller)
+    return;
+  constexpr SignalSet Ending = (1 << SIGINT | 1 << SIGTERM | 1 << SIGALRM) >> 1;
+  if (All)
     setSignalMask(Shared->Signals.before());
+  else
+    Shared->Signals.releaseUnhandled(Ending);
 }

@@ -29,6 +29,7 @@ struct WorkerState : Teammate {
 struct Roster {
   std::mutex Lock;
   Teammate *First = nullptr;
+  std::atomic<unsigned> Count = 0;
 };
 } // namespace
 
@@ -51,6 +52,8 @@ void spwave::rt::forEachTeammate(FunctionRef<void(Teammate &)> Visit) {
     Visit(*Worker);
 }
 
+unsigned spwave::rt::countWorkers() { return Workers.Count; }
+
 std::vector<pid_t> spwave::rt::listWorkers() {
   std::vector<pid_t> Ids;
   forEachTeammate([&](Teammate &Worker) { Ids.push_back(Worker.Id); });
@@ -67,6 +70,7 @@ static void discharge(void *Worker) {
   for (Teammate **Link = &Workers.First; *Link; Link = &(*Link)->Next)
     if (*Link == Worker) {
       *Link = (*Link)->Next;
+      --Workers.Count;
       return;
     }
 }
@@ -79,6 +83,7 @@ static void enlist() {
   if (!HasKey || pthread_setspecific(Key, &thisTeammate()) != 0)
     return;
   ThisThread.Next = std::exchange(Workers.First, &ThisThread);
+  ++Workers.Count;
 }
 
 WorkerScope::WorkerScope(const sigset_t &Signals, const CpuMask *Processors) {

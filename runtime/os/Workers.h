@@ -86,6 +86,7 @@ bool programUsesLibomp();
 
 /// The live threads that have worked for the runtime. Throws std::bad_alloc.
 std::vector<pid_t> listWorkers();
+unsigned countWorkers();
 
 /// Notes that the caller is a forked child, which has none.
 void forgetWorkers();

@@ -46,12 +46,17 @@ struct LoopStats {
 
   /// Notes that the latest call was too short to gain, and took \p Time.
   void addShortCall(Nanoseconds Time, Nanoseconds Now) {
-    countSkipped(Now);
+    countShortCalls(Now);
     Short.grant(Time, Now);
   }
 
-  void countSkipped(Nanoseconds Now) {
+  void countShortCalls(Nanoseconds Now) {
     auto [Skipped, Time] = Short.take(Now);
+    addSkipped(Skipped, Time);
+  }
+
+  /// Notes serial calls that were not timed, and an estimate of their \p Time.
+  void addSkipped(uint64_t Skipped, Nanoseconds Time) {
     Calls += Skipped;
     Times.addSerial(Time);
   }

@@ -4,7 +4,6 @@
 //
 // RUN: %build-both
 // RUN: %same returns | FileCheck %s --check-prefixes=CHECK,RETURNS
-// RUN: %same jumps | FileCheck %s --check-prefixes=CHECK,JUMPS
 // RUN: %same exits | FileCheck %s
 //
 // If the rest of the call gets fewer threads, one takes their turns.
@@ -12,6 +11,11 @@
 //
 // A signal with no handler ends the process, even if an iteration never would.
 // RUN: %same hangs | FileCheck %s --check-prefix=HANGS
+//
+// Beside a handler that may jump there must be no other thread, so a timer signals.
+// RUN: %clang -O2 -DJUMPS %s -lm -o %t.serial
+// RUN: %clang -O2 -DJUMPS %spwave %s -lm -o %t.spwave
+// RUN: %same jumps | FileCheck %s --check-prefixes=CHECK,JUMPS
 
 // CHECK:       unfinished 1, still 1, on the caller 1
 // CHECK:       status 0
@@ -72,8 +76,9 @@ SETUP void handle(int signal) {
          left == countUntouched(), pthread_equal(pthread_self(), Main));
   if (Action == Jumps || Action == Exits)
     munmap(Data, Rows * sizeof *Data);
-  if (Action == Jumps)
-    siglongjmp(Escape, 1);
+#ifdef JUMPS
+  siglongjmp(Escape, 1);
+#endif
   if (Action == Exits)
     exit(0);
   fflush(stdout);
@@ -100,15 +105,14 @@ __attribute__((optnone)) int main(int argc, char **argv) {
   Action = CASE("jumps") ? Jumps : CASE("exits") ? Exits : CASE("forks") ? Forks : 0;
   Main = pthread_self();
   signal(SIGUSR1, handle);
+  signal(SIGALRM, handle);
   for (volatile int sparse = 0; sparse < 2; sparse++) {
     Data = mmap(NULL, Rows * sizeof *Data, PROT_READ | PROT_WRITE,
                 MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    // The handler may jump, so no other thread must be able to run it.
-    sigset_t all, before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_BLOCK, &all, &before);
-    pthread_detach(start(signalOnceBegun, NULL));
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    if (Action == Jumps)
+      ualarm(20000, 0);
+    else
+      pthread_detach(start(signalOnceBegun, NULL));
     if (sigsetjmp(Escape, 1))
       continue;
     sparse ? chained(Rows, from, Data) : slowly(Rows, Data);

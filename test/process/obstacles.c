@@ -7,6 +7,7 @@
 // RUN: %same harmless | FileCheck %s --check-prefix=SCHEDULED
 // RUN: %same helper | FileCheck %s --check-prefix=TIMER
 // RUN: %same endless | FileCheck %s --check-prefix=ENDLESS
+// RUN: %same counted | FileCheck %s --check-prefix=ENDLESS
 // RUN: %same collatz | FileCheck %s --check-prefix=ENDLESS
 //
 // An exit does not wait for ever for another thread's iteration.
@@ -24,7 +25,7 @@
 // FAULT:     on the main thread 1
 // FAULT:     relax: serial: the program handles faults
 // SCHEDULED: relax: 2 threads
-// TIMER:     relax: serial: a signal whose handler may jump
+// TIMER:     a signal handler may jump, and another thread could run it
 // ENDLESS:   on the main thread 1
 // STUCK:     status 3
 
@@ -77,6 +78,15 @@ KERNEL void converge(int n, double *x, double limit) {
   }
 }
 
+KERNEL void repeat(int n, const double *b, const long *times, double *x) {
+  for (int i = 0; i < n; i++) {
+    double value = b[i];
+    for (long k = 0; k < times[i] + (1L << 50); k++)
+      value = cos(value);
+    x[i] = value;
+  }
+}
+
 static sigjmp_buf Escape;
 
 SETUP void escape(int signal) { siglongjmp(Escape, signal); }
@@ -112,8 +122,10 @@ __attribute__((optnone)) int main(int argc, char **argv) {
   signal(SIGVTALRM, escape);
   if (sigsetjmp(Escape, 1)) {
     printf("on the main thread %d\n", gettid() == getpid());
-  } else if (CASE("endless") || CASE("collatz")) {
+  } else if (CASE("endless") || CASE("collatz") || CASE("counted")) {
     setitimer(ITIMER_VIRTUAL, &(struct itimerval){.it_value = {0, 100000}}, NULL);
+    if (CASE("counted"))
+      repeat(Length, NEW(double, Length), NEW(long, Length), x);
     if (CASE("collatz"))
       collatz(Length, NEW(long, Length), NEW(long, Length));
     neverConverge(x);
