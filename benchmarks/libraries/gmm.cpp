@@ -24,7 +24,7 @@ template <class Matrix> static Matrix convert(const Csr &A) {
 template <class Matrix> static void solve(const Problem &P) {
   auto A = convert<Matrix>(P.matrix(Whole));
   std::vector<double> X(P.size());
-  P.bound(X, [&] {
+  P.measure(X, [&] {
     gmm::lower_tri_solve(A, X, /*is_unit=*/false);
     gmm::upper_tri_solve(A, X, /*is_unit=*/false);
   });
@@ -33,7 +33,7 @@ template <class Matrix> static void solve(const Problem &P) {
 template <class Preconditioner> static void precondition(const Problem &P) {
   Preconditioner M(convert<Rows>(P.matrix(Whole)));
   std::vector<double> X(P.size()), B(P.size());
-  P.bound(X, [&] {
+  P.measure(X, [&] {
     B = X;
     gmm::mult(M, B, X);
   });

@@ -22,7 +22,7 @@ template <Solver WithL, Solver WithU> static void solve(const Problem &P) {
   Csr ColumnsOfL = P.matrix(Upper), ColumnsOfU = P.matrix(Lower);
   cs_di L = transposed(ColumnsOfL), U = transposed(ColumnsOfU);
   std::vector<double> X(P.size());
-  P.bound(X, [&] {
+  P.measure(X, [&] {
     WithL(&L, X.data());
     WithU(&U, X.data());
   });
@@ -31,7 +31,7 @@ template <Solver WithL, Solver WithU> static void solve(const Problem &P) {
 static void solveLdl(const Problem &P) {
   Csr L = P.matrix(Above);
   std::vector<double> X(P.size());
-  P.bound(X, [&] {
+  P.measure(X, [&] {
     ldl_lsolve(L.Size, X.data(), L.Ptr.data(), L.Col.data(), L.Val.data());
     ldl_ltsolve(L.Size, X.data(), L.Ptr.data(), L.Col.data(), L.Val.data());
   });

@@ -29,7 +29,7 @@ template <class Order> static void solve(const Problem &P) {
       M.push_back(Order::index_M(I, A.Col[K]), Order::index_m(I, A.Col[K]),
                   A.Val[K]);
   ublas::vector<double, Values> X(A.Size);
-  P.bound(X.data(), [&] {
+  P.measure(X.data(), [&] {
     ublas::inplace_solve(M, X, ublas::lower_tag());
     ublas::inplace_solve(M, X, ublas::upper_tag());
   });

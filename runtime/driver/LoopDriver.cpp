@@ -42,7 +42,10 @@ LoopDriver::LoopDriver(Context &Shared, const spwave_loop_info &Info)
 bool LoopDriver::skips(const Call &C) {
   uint64_t Kind = kindOf(C);
   Pause &P = pauseOf(Kind);
-  return P.Kind == Kind && P.Taken < P.Granted && ++P.Taken;
+  if (P.Kind != Kind || P.Taken >= P.Granted)
+    return false;
+  ++P.Taken;
+  return true;
 }
 
 /// Returns the calls that were skipped.

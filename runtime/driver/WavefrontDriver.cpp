@@ -337,7 +337,9 @@ Decision WavefrontDriver::chooseByMeasuring(const Call &C, Guard &Held) {
                        ? lookUp(C, MaxFingerprintsPerCall, Held)
                        : nullptr;
   Nanoseconds Validation = now() - Start;
-  if (!Entry && !(Entry = inspectIfDue(C, Shape, Held)))
+  if (!Entry)
+    Entry = inspectIfDue(C, Shape, Held);
+  if (!Entry)
     return RunSerially(Shared.Experiments.allowsThreads()
                            ? policy(Shape).reasonToWait()
                            : SerialReason::Trifle,

@@ -9,23 +9,19 @@
 #include <cstring>
 #include <dlfcn.h>
 #include <link.h>
-#include <string_view>
+#include <span>
 #include <sys/auxv.h>
 
 using namespace spwave::rt;
 
-static std::string_view symbolNamesOf(const link_map &Object) {
-  uintptr_t Start = 0, Bytes = 0;
-  for (const auto *Entry = Object.l_ld; Entry && Entry->d_tag; ++Entry) {
-    if (Entry->d_tag == DT_STRTAB)
-      Start = Entry->d_un.d_ptr;
-    if (Entry->d_tag == DT_STRSZ)
-      Bytes = Entry->d_un.d_val;
-  }
-  // The loader relocates the entry only if it may write to it.
-  if (Start < Object.l_addr)
-    Start += Object.l_addr;
-  return {reinterpret_cast<const char *>(Start), Bytes};
+/// Null if \p Object has no such table.
+template <typename T> static const T *tableOf(const link_map &Object, int Tag) {
+  for (const auto *Entry = Object.l_ld; Entry && Entry->d_tag; ++Entry)
+    // The loader relocates the entry only if it may write to it.
+    if (uintptr_t Start = Entry->d_un.d_ptr; Entry->d_tag == Tag)
+      return reinterpret_cast<const T *>(
+          Start < Object.l_addr ? Start + Object.l_addr : Start);
+  return nullptr;
 }
 
 bool spwave::rt::mayCall(const void *Code,
@@ -33,9 +29,19 @@ bool spwave::rt::mayCall(const void *Code,
   dl_find_object Found = {};
   if (_dl_find_object(const_cast<void *>(Code), &Found) != 0)
     return true;
-  std::string_view All = symbolNamesOf(*Found.dlfo_link_map);
-  return std::ranges::any_of(Names, [&](const char *Name) {
-    return memmem(All.data(), All.size(), Name, std::strlen(Name) + 1);
+  const link_map &Object = *Found.dlfo_link_map;
+  // The second word of either table counts symbols that include the undefined.
+  const auto *Hashes = tableOf<uint32_t>(Object, DT_HASH);
+  if (!Hashes)
+    Hashes = tableOf<uint32_t>(Object, DT_GNU_HASH);
+  const auto *Strings = tableOf<char>(Object, DT_STRTAB);
+  std::span Symbols(tableOf<Elf64_Sym>(Object, DT_SYMTAB),
+                    Hashes ? Hashes[1] : 0);
+  return std::ranges::any_of(Symbols, [&](const Elf64_Sym &Symbol) {
+    return Symbol.st_shndx == SHN_UNDEF &&
+           std::ranges::any_of(Names, [&](const char *Name) {
+             return std::strcmp(Strings + Symbol.st_name, Name) == 0;
+           });
   });
 }
 

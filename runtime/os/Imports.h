@@ -11,8 +11,8 @@
 
 namespace spwave::rt {
 
-/// Whether the executable or library that holds \p Code has a dynamic symbol
-/// that ends in one of \p Names. Generated code may call anything.
+/// Whether the executable or library that holds \p Code imports one of \p
+/// Names. Generated code may call anything.
 bool mayCall(const void *Code, std::initializer_list<const char *> Names);
 
 /// The same for the executable.

@@ -89,6 +89,6 @@ void Libomp::retire() const {
       for (uintptr_t Start = Found.dlfo_link_map->l_addr + Part.p_vaddr;
            void *&Word : std::span(reinterpret_cast<void **>(Start),
                                    Part.p_filesz / sizeof(void *)))
-        if (Word == &Word)
+        if (Word == static_cast<void *>(&Word))
           abi::__cxa_finalize(Word);
 }

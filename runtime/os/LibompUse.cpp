@@ -164,9 +164,9 @@ static bool isProgramsToStart(const Libomp &Library) {
   return isLibompLinked() && Library.KnownThreads(&Libomp::Here) == 0 &&
          (executableMayCall({"prctl", "seccomp_load", "unshare", "setns"}) ||
           (executableMayCall({"__kmpc_fork_call"}) &&
-           executableMayCall({"setenv", "putenv", "sched_setaffinity",
-                              "pthread_setaffinity_np", "nice", "setpriority",
-                              "sched_setscheduler"})));
+           executableMayCall({"setenv", "unsetenv", "putenv",
+                              "sched_setaffinity", "pthread_setaffinity_np",
+                              "nice", "setpriority", "sched_setscheduler"})));
 }
 
 static bool start(Engine &E) {

@@ -60,8 +60,8 @@ SignalSet spwave::rt::handledAmong(SignalSet Signals) {
 
 SignalSet spwave::rt::jumpingAmong(SignalSet Signals) {
   return withHandler(Signals, [](const void *Handler) {
-    return mayCall(Handler,
-                   {"longjmp", "longjmp_chk", "setcontext", "swapcontext"});
+    return mayCall(Handler, {"longjmp", "_longjmp", "siglongjmp",
+                             "__longjmp_chk", "setcontext", "swapcontext"});
   });
 }
 

@@ -19,8 +19,9 @@ struct Machine {
   /// The number of threads that finishes \p Work soonest, if each costs a share
   /// of a fork and a few signals.
   unsigned threadsFor(Nanoseconds Work) const {
-    auto Each = static_cast<double>(Fork / Threads + 4 * Signal + 1);
-    double Best = std::sqrt(static_cast<double>(Work) / Each);
+    Nanoseconds Each = Fork / Threads + 4 * Signal + 1;
+    double Best =
+        std::sqrt(static_cast<double>(Work) / static_cast<double>(Each));
     return static_cast<unsigned>(std::clamp<double>(Best, 1, Threads));
   }
 

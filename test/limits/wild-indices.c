@@ -10,7 +10,7 @@
 // CHECK-NEXT: long-rows: too many of the loop's indices point outside readable
 // CHECK-NEXT: columns: inspection would read memory that is not readable
 // CHECK-NEXT: undone: {{.*}} readable
-// CHECK-NEXT: marker: the loop is too large or too scattered to inspect
+// CHECK-NEXT: marker: the loop uses so little of a large array
 // CHECK-NEXT: bins: scheduled
 
 #include "../Inputs/harness.h"
