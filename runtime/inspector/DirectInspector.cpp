@@ -263,7 +263,7 @@ InspectionSample spwave::rt::sampleInspection(const Call &C) {
     return {};
   DirectInspector Sampler(C, MinPageBytes);
   Deadline Due = {now() + 5 * Millisecond};
-  InspectionSample Total = {.Iterations = C.Args.trips};
+  InspectionSample Total = {.Iterations = C.Args.trips, .IsChain = true};
   for (uint64_t Place = 1; Place <= Places; ++Place) {
     uint64_t Begin = Place * Spacing - (Spacing + Length) / 2;
     Total.Steps += Sampler.inspectBlock(Begin, Begin + Length, Due);
@@ -276,6 +276,7 @@ InspectionSample spwave::rt::sampleInspection(const Call &C) {
       };
       Total.Work += Tally.work;
       Total.Loners += First != End && std::none_of(First, End, IsNear);
+      Total.IsChain &= First != End && std::all_of(First, End, IsNear);
       First = End;
     }
   }

@@ -48,6 +48,7 @@ Extents inspectExtents(const Call &C, uint64_t End, unsigned Shares);
 struct InspectionSample {
   uint64_t Work = 0, Steps = 0, Loners = 0;
   uint64_t Iterations = 0;
+  bool IsChain = false; ///< Every iteration has near edges, and no others.
 };
 
 /// Inspects a few iterations. Returns zeros if it cannot tell. Throws GiveUp.

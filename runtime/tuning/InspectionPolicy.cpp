@@ -27,7 +27,7 @@ Nanoseconds InspectionPolicy::certainSaving(unsigned Threads) const {
 }
 
 /// The most times as long as an inspection that a loop runs before its first.
-static constexpr double LongestWait = 12;
+static constexpr double LongestWait = 16;
 
 bool InspectionPolicy::isDue(const Machine &M, Nanoseconds Room) const {
   if (!CostInCalls || !expectedTime())
@@ -37,8 +37,9 @@ bool InspectionPolicy::isDue(const Machine &M, Nanoseconds Room) const {
   Nanoseconds Cost = cost() + (M.Threads > 1 ? M.StartUp : 0);
   double Calls =
       static_cast<double>(Cost) / static_cast<double>(expectedTime());
-  double Wait = M.Threads == 1 ? 2 * LongestWait
-                               : std::clamp(Calls * Calls, 2.0, LongestWait);
+  double Wait = std::clamp(Calls * Calls, 2.0, LongestWait);
+  if (M.Threads == 1 || SeemsChained)
+    Wait = 2 * LongestWait;
   Nanoseconds Risk = Cost - certainSaving(M.Threads);
   return Risk <= Room && static_cast<double>(Risk) * Wait *
                                  static_cast<double>(Patience.length()) <=
@@ -73,6 +74,7 @@ void InspectionPolicy::noteSample(InspectionSample Sample,
   constexpr uint64_t AccessesPerNanosecond = 2, PerLoner = 300;
   CostInCalls = estimateInCalls(Sample, Form);
   Guess = static_cast<Nanoseconds>(Sample.Work / AccessesPerNanosecond);
+  SeemsChained = Sample.IsChain;
   // A few are only the starts of a grid's lines.
   constexpr uint64_t Few = 32;
   if (Sample.Loners * Few > Sample.Iterations)

@@ -67,6 +67,7 @@ private:
   Nanoseconds certainSaving(unsigned Threads) const;
 
   std::optional<double> CostInCalls;
+  bool SeemsChained = false;
   Nanoseconds Guess = 0, Scheduling = 0, MeasuredCost = 0, Unpaid = 0;
   Nanoseconds Spent = 0; ///< Since the latest inspection.
   /// Multiplies the wait.

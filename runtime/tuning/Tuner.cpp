@@ -181,7 +181,8 @@ Nanoseconds Tuner::observe(Choice Used, Timing T) {
     return Loss;
   }
   UntilRematch -= Time * Calls;
-  UntilCandidate -= Time * Calls;
+  // While the serial loop wins, no gain pays for candidates.
+  UntilCandidate -= Time * Calls / (R == Serial ? 3 : 1);
   if (R == Best && Presumed) {
     --Presumed;
     Balance = std::max(2 * Time, WarmUp);

@@ -35,7 +35,9 @@ static int callsUntilDue(InspectionPolicy &&Policy, const Machine &M = Warm,
 }
 
 TEST(InspectionPolicy, WaitsLongerTheDearerAnInspectionIs) {
-  InspectionSample Scattered = Sweep;
+  InspectionSample Scattered = Sweep, Chain = Sweep;
+  Chain.IsChain = true;
+  EXPECT_GT(callsUntilDue(makePolicy(Chain)), 50);
   Scattered.Loners = 900'000;
   EXPECT_EQ(callsUntilDue(makePolicy({.Work = 100'000'000, .Steps = 500'000})),
             0);
