@@ -179,7 +179,7 @@ uint64_t DirectInspector::inspectBlock(uint32_t Begin, uint32_t End,
 static double weightOf(const Call &C) {
   bool HasRows =
       std::ranges::count(C.accesses(), SPWAVE_NO_ARRAY, &spwave_access::array);
-  return !C.has(SPWAVE_SUMMARISED) ? 4 : HasRows ? 2 : 1.25;
+  return !C.has(SPWAVE_SUMMARISED) ? 4 : HasRows ? 3.5 : 1.25;
 }
 
 DirectInspection spwave::rt::inspectDirectly(const Call &C, Deadline Due) {

@@ -10,6 +10,7 @@
 
 #include "runtime/support/Backoff.h"
 #include "runtime/support/Clock.h"
+#include <utility>
 
 namespace spwave::rt {
 
@@ -44,7 +45,16 @@ public:
     return Now < Until ? Limit : UINT32_MAX;
   }
 
-  void noteLosses(unsigned Losses, unsigned Threads, Nanoseconds Now) {
+  /// \p Free is the number of cores that no other task wants, if that is known.
+  /// A team that wins its fights for them seldom notices, and slows the others.
+  void noteLosses(unsigned Losses, unsigned Threads, unsigned Free,
+                  Nanoseconds Now) {
+    if (Free < Threads &&
+        Now - std::exchange(LatestShortage, Now) < 10 * Succession) {
+      IsShort = true;
+      Limit = Threads - 1;
+      return review(Free, Now);
+    }
     if (Now - Latest > Succession)
       Count = 0;
     if (Now - std::max(Latest, Until) >
@@ -60,12 +70,24 @@ public:
     Until = Now + static_cast<Nanoseconds>(Wait.length());
   }
 
+  /// Whether the limit was set for want of free cores, and has run out.
+  bool needsReview(Nanoseconds Now) const { return IsShort && Now >= Until; }
+  void review(unsigned Free, Nanoseconds Now) {
+    LatestShortage = Now;
+    IsShort = Free <= Limit;
+    if (!IsShort)
+      return;
+    Limit = std::max(Free, 1U);
+    Until = Now + Succession;
+  }
+
 private:
   /// A few of the kernel's time slices.
   static constexpr Nanoseconds Succession = 20 * Millisecond;
 
   unsigned Count = 0, Limit = 0;
-  Nanoseconds Latest = 0, Until = 0;
+  Nanoseconds Latest = 0, Until = 0, LatestShortage = INT64_MIN / 2;
+  bool IsShort = false;
   Backoff Wait{{Succession, 2000 * Millisecond}};
 };
 

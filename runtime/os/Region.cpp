@@ -120,8 +120,7 @@ void Region::fork(const Libomp &TheLibrary, TeamOfThread &TheTeam,
 }
 
 void Region::learn(bool Spins) {
-  bool WereAwake =
-      Team->LeftSpinning && Start - Team->Ended < SpinPolicy::SpinTime;
+  bool WereAwake = Team->spinningAt(Start);
   if (LastBegin > Start && !Crowded)
     (WereAwake ? Team->Fork : Team->Wake).add(LastBegin - Start);
   if (LostCores) {
@@ -129,11 +128,12 @@ void Region::learn(bool Spins) {
       if (Worker.Team == Team && Worker.LentAt)
         moveAway(Worker, Worker.LentProcessor);
     });
-    Team->Cores.noteLosses(LostCores, Threads, now());
+    Team->Cores.noteLosses(LostCores, Threads,
+                           countFreeCores(Spins ? Threads : 1), now());
   }
   Team->Ended = now();
   Team->WasLoop = Next == Sequel::Program;
-  Team->LeftSpinning = Spins;
+  Team->Spinning = Spins ? Threads - 1 : 0;
 }
 
 void Region::moveAway(Teammate &Worker, int Processor) const {

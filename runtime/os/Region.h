@@ -28,6 +28,10 @@ struct Teammate;
 
 /// What libomp has started for one of the program's threads.
 struct TeamOfThread {
+  unsigned spinningAt(Nanoseconds Time) const {
+    return Time - Ended < SpinPolicy::SpinTime ? Spinning : 0;
+  }
+
   pid_t Leader = 0;
   unsigned Size = 0; ///< The most so far. Zero until libomp knows the thread.
   unsigned Affordable = UINT32_MAX;
@@ -39,7 +43,8 @@ struct TeamOfThread {
   // The latest region.
   uint64_t Serial = 0;
   Nanoseconds Ended = 0;
-  bool WasLoop = false, LeftSpinning = false;
+  bool WasLoop = false;
+  unsigned Spinning = 0; ///< The workers that it has left so.
 };
 
 class Region {

@@ -150,7 +150,9 @@ void spwave::rt::requireTeam() {
 }
 
 Machine spwave::rt::describeCosts() {
-  const TeamOfThread &Own = teamOfThread();
+  TeamOfThread &Own = teamOfThread();
+  if (Nanoseconds Time = now(); Own.Cores.needsReview(Time))
+    Own.Cores.review(countFreeCores(1 + Own.spinningAt(Time)), Time);
   Machine Found;
   Found.Contended = Own.Cores.limit(now()) != UINT32_MAX;
   if (Own.Size > 1)

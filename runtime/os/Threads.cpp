@@ -7,8 +7,10 @@
 #include "runtime/os/Threads.h"
 #include "runtime/os/Status.h"
 #include <algorithm>
+#include <array>
 #include <csignal>
 #include <cstdint>
+#include <cstdio>
 #include <cstdlib>
 #include <dirent.h>
 #include <fstream>
@@ -17,6 +19,7 @@
 #include <string>
 #include <sys/stat.h>
 #include <sys/syscall.h>
+#include <sys/sysinfo.h>
 #include <unistd.h>
 #include <vector>
 
@@ -50,6 +53,21 @@ static int64_t processorTimeOf(std::span<const pid_t> Threads) {
     Sum += Time.tv_sec * 1'000'000'000 + Time.tv_nsec;
   }
   return Sum;
+}
+
+unsigned spwave::rt::countFreeCores(unsigned Own) {
+  std::array<char, 128> Text = {};
+  if (std::FILE *Load = std::fopen("/proc/loadavg", "re")) {
+    std::fread(Text.data(), 1, Text.size() - 1, Load);
+    std::fclose(Load);
+  }
+  // The tasks that can run stand before the slash.
+  std::string_view Line = Text.data();
+  size_t Start = Line.rfind(' ', Line.find('/'));
+  if (Start == std::string_view::npos)
+    return UINT32_MAX;
+  long Others = std::strtol(&Text[Start], nullptr, 10) - Own;
+  return std::max(get_nprocs() - std::max(Others, 0L), 0L);
 }
 
 bool spwave::rt::isRunning(pid_t Thread) {

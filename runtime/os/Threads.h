@@ -29,6 +29,10 @@ bool napUntil(Callable IsDone, Nanoseconds Patience = 1'000'000'000) {
 /// Zero if the kernel will not say.
 unsigned countThreads();
 
+/// The processors of the machine that no task wants but \p Own of the caller's.
+/// The largest number if the kernel will not say. Throws nothing.
+unsigned countFreeCores(unsigned Own);
+
 /// Whether \p Thread has a core at this moment.
 bool isRunning(pid_t Thread);
 

@@ -54,7 +54,7 @@ static double shareWhole(unsigned Threads, Nanoseconds Interval,
       continue;
     ++Whole;
     if (Now % Interval == 0 && Now < BusyUntil)
-      Cores.noteLosses(1, Threads, Now);
+      Cores.noteLosses(1, Threads, /*Free=*/UINT32_MAX, Now);
   }
   return static_cast<double>(Whole) / Steps;
 }
@@ -65,4 +65,19 @@ TEST(CoreShare, GivesUpACoreWhileAnotherProcessKeepsTakingIt) {
     EXPECT_GT(shareWhole(Threads, 4 * Millisecond, 6000 * Millisecond), 0.86);
     EXPECT_EQ(shareWhole(Threads, 100 * Millisecond, INT64_MAX), 1);
   }
+}
+
+TEST(CoreShare, KeepsToTheFreeCoresUntilThereAreMore) {
+  CoreShare Cores;
+  Nanoseconds Now = Millisecond;
+  Cores.noteLosses(1, 16, /*Free=*/10, Now);
+  EXPECT_GE(Cores.limit(Now), 16U);
+  Cores.noteLosses(1, 16, /*Free=*/10, Now += 100 * Millisecond);
+  EXPECT_EQ(Cores.limit(Now), 10U);
+  for (auto [Free, Limit] : {std::pair(10U, 10U), {0, 1}, {16, UINT32_MAX}}) {
+    ASSERT_TRUE(Cores.needsReview(Now += 30 * Millisecond));
+    Cores.review(Free, Now);
+    EXPECT_EQ(Cores.limit(Now), Limit);
+  }
+  EXPECT_FALSE(Cores.needsReview(Now + 30 * Millisecond));
 }
