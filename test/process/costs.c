@@ -15,7 +15,7 @@
 // RUN: %t.spwave idle | FileCheck %s --check-prefix=ASLEEP
 // RUN: env OMP_WAIT_POLICY=active %t.spwave idle | FileCheck %s --check-prefix=SPINS
 // ASLEEP: spun 0, block time 200
-// SPINS:  spun 1
+// SPINS:  block time 2147483647
 //
 // Workers that keep losing their cores change no result, and keep their affinity.
 // RUN: %same busy | FileCheck %s --check-prefix=BUSY

@@ -5,8 +5,8 @@
 //===----------------------------------------------------------------------===//
 //
 // Makes `auto` decide the same on every run, and for small inputs as for large
-// ones. The runtime sees four processors with no quota, and a clock by which a
-// serial call takes a millisecond and a scheduled one a tenth of that.
+// ones. The runtime sees four idle processors with no quota, and a clock by
+// which a serial call takes a millisecond and a scheduled one a tenth of that.
 //
 //===----------------------------------------------------------------------===//
 
@@ -56,9 +56,14 @@ __attribute__((constructor)) static void noteInheritance(void) {
   InheritedPrivileges = syscall(SYS_prctl, PR_GET_NO_NEW_PRIVS, 0, 0, 0, 0);
 }
 
-FILE *fopen64(const char *Path, const char *Mode) {
-  return fopen(strcmp(Path, "/proc/self/cgroup") ? Path : "/dev/null", Mode);
+FILE *fopen(const char *Path, const char *Mode) {
+  FILE *(*Open)(const char *, const char *) = dlsym(RTLD_NEXT, "fopen");
+  int Hidden =
+      !strcmp(Path, "/proc/self/cgroup") || !strcmp(Path, "/proc/loadavg");
+  return Open(Hidden ? "/dev/null" : Path, Mode);
 }
+
+FILE *fopen64(const char *Path, const char *Mode) { return fopen(Path, Mode); }
 
 /// RTLD_NEXT would not find a runtime that dlopen has loaded.
 static void *original(const char *Name) {
