@@ -21,8 +21,12 @@ static bool fits(const Variant &V, const Machine &M) {
 
 Tuner::Choice Tuner::choose(const Machine &M, Nanoseconds Room) {
   IsBestUsable = fits(Arms[Best].How, M);
-  if (OnTrial == Candidate && !fits(Arms[Candidate].How, M))
+  if (OnTrial == Candidate && !fits(Arms[Candidate].How, M)) {
     Arms[*std::exchange(OnTrial, std::nullopt)] = {};
+    // Fewer threads started than were asked for, and no variant has lost yet.
+    if (!M.Contended && !Arms[Best].How.Threads)
+      UntilCandidate = 0;
+  }
   if (OnTrial && OnTrial != Candidate && !IsBestUsable)
     OnTrial.reset();
   if (!OnTrial && IsBestUsable && UntilRematch <= 0 && !Presumed &&

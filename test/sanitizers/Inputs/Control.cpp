@@ -13,10 +13,12 @@
 //===----------------------------------------------------------------------===//
 
 #include <algorithm>
+#include <atomic>
 #include <cstdio>
 #include <mutex>
 #include <numeric>
 #include <string_view>
+#include <thread>
 #include <utility>
 #include <vector>
 
@@ -35,13 +37,19 @@ extern "C" int __wrap_spwave_enter(char *Loop, void *Call) {
 extern "C" void *__wrap_spwave_next_task(void *Worker) {
   thread_local bool HasWaited = false;
   static std::once_flag Edit;
-  if (!std::exchange(HasWaited, true))
+  static std::atomic<int> Arrived;
+  if (!std::exchange(HasWaited, true)) {
     std::call_once(Edit, [] {
       if (Bug == "race")
         std::fill(Targets.begin(), Targets.end(), 0);
       if (Bug == "overflow")
         Targets.front() = Size;
     });
+    // On a busy machine, the first thread would take the other's tasks too.
+    Arrived.fetch_add(1, std::memory_order_relaxed);
+    while (Bug == "race" && Arrived.load(std::memory_order_relaxed) < 2)
+      std::this_thread::yield();
+  }
   return __real_spwave_next_task(Worker);
 }
 // NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
