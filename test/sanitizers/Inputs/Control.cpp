@@ -38,19 +38,20 @@ extern "C" void *__wrap_spwave_next_task(void *Worker) {
   thread_local bool HasWaited = false;
   static std::once_flag Edit;
   static std::atomic<int> Arrived;
-  if (!std::exchange(HasWaited, true)) {
-    std::call_once(Edit, [] {
-      if (Bug == "race")
-        std::fill(Targets.begin(), Targets.end(), 0);
-      if (Bug == "overflow")
-        Targets.front() = Size;
-    });
-    // On a busy machine, the first thread would take the other's tasks too.
-    Arrived.fetch_add(1, std::memory_order_relaxed);
-    while (Bug == "race" && Arrived.load(std::memory_order_relaxed) < 2)
-      std::this_thread::yield();
-  }
-  return __real_spwave_next_task(Worker);
+  if (std::exchange(HasWaited, true))
+    return __real_spwave_next_task(Worker);
+  std::call_once(Edit, [] {
+    if (Bug == "race")
+      std::fill(Targets.begin(), Targets.end(), 0);
+    if (Bug == "overflow")
+      Targets.front() = Size;
+  });
+  // On a busy machine, the first thread would take the other's tasks too.
+  void *Task = __real_spwave_next_task(Worker);
+  Arrived.fetch_add(1, std::memory_order_relaxed);
+  while (Bug == "race" && Arrived.load(std::memory_order_relaxed) < 2)
+    std::this_thread::yield();
+  return Task;
 }
 // NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
 
