@@ -1,5 +1,4 @@
-//===- Idling.h - When workers sleep, and when cores are left to others *- C++
-//-*-===//
+//===- Idling.h - When workers sleep or give up cores -----------*- C++ -*-===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
