@@ -43,7 +43,7 @@ extern "C" {
 
 #define SPWAVE_EXPORT __attribute__((visibility("default")))
 
-enum { SPWAVE_ABI_VERSION = 6 };
+enum { SPWAVE_ABI_VERSION = 7 };
 
 //===-- Memory ------------------------------------------------------------===//
 
@@ -77,6 +77,8 @@ enum spwave_access_flag {
   SPWAVE_ASCENDING = 8,
   /// Reads another field of its array's elements than any write to that array.
   SPWAVE_APART = 16,
+  /// The packed executor reads this array from the tape.
+  SPWAVE_ON_TAPE = 32,
 };
 
 /// The array of accesses that have no base pointer of their own, such as those
@@ -144,6 +146,8 @@ typedef struct spwave_call {
   uint64_t num_tiles;
   void *rows;     ///< row_bytes for each iteration.
   void *partials; ///< partial_bytes for each tile.
+  /// For the packed executor, the parts of the tape that its tasks list.
+  const spwave_range *segments;
 
   uint64_t reserved[20]; ///< The runtime's own.
 } spwave_call;
@@ -218,8 +222,29 @@ typedef struct spwave_task {
 } spwave_task;
 
 enum spwave_executor_kind {
-  SPWAVE_IN_PLACE, ///< Runs on the processor, with the arrays where they are.
+  SPWAVE_IN_PLACE, ///< Reads the arrays where they are.
+  SPWAVE_PACKED,   ///< Reads some of them from a tape.
 };
+
+/// A *tape* is a copy of what iterations read, in the order in which they do.
+/// Each of its entries starts with the 32-bit numbers of its iterations. The
+/// first of those has the entry's form from bit SPWAVE_FORM_SHIFT up.
+enum spwave_form {
+  SPWAVE_NARROW = 1,   ///< Indices are 16-bit offsets.
+  SPWAVE_IN_LANES = 2, ///< It has SPWAVE_LANES independent iterations, not one.
+};
+enum { SPWAVE_NUM_FORMS = 4, SPWAVE_FORM_SHIFT = 30, SPWAVE_LANES = 4 };
+
+typedef struct spwave_packing {
+  /// For each form, null or a function that completes the entry whose numbers
+  /// are at `entry`, and returns its end. It returns null if that would be past
+  /// `limit`, if the lanes branch differently, or if an index is not narrow.
+  char *(*pack[SPWAVE_NUM_FORMS])(const spwave_call *call, char *entry,
+                                  const char *limit);
+  /// The offsets in spwave_call::env of the inputs that decide what is copied.
+  const spwave_range *inputs;
+  uint64_t num_inputs;
+} spwave_packing;
 
 /// One way to run a loop's iterations. The runtime chooses among a loop's.
 typedef struct spwave_executor {
@@ -227,6 +252,7 @@ typedef struct spwave_executor {
   /// Runs one thread's tasks. It keeps nothing from one to the next, so that it
   /// can return for a signal's sake and be called again.
   void (*run)(const spwave_call *call, spwave_worker *worker);
+  const spwave_packing *packing; ///< Null unless it is SPWAVE_PACKED.
 } spwave_executor;
 
 /// Marks the previous task done and waits until the next may start. Returns

@@ -21,6 +21,7 @@
 #include "analysis/sparse/Scratch.h"
 #include "analysis/sparse/Streams.h"
 #include "runtime/abi.h"
+#include "llvm/ADT/MapVector.h"
 
 namespace spwave {
 
@@ -114,6 +115,22 @@ struct InspectorPlan {
   llvm::SmallPtrSet<const llvm::Instruction *, 8> Apart = {};
 };
 
+/// What a packed executor reads from a copy that lies in the order of its use.
+struct PackingPlan {
+  /// Whether any load of the array at \p Base is among them.
+  bool copies(const llvm::Value *Base) const {
+    return llvm::is_contained(llvm::make_second_range(Loads), Base);
+  }
+
+  /// The loads, with their arrays. They include all that decide where the
+  /// others fall and whether they run.
+  llvm::MapVector<llvm::LoadInst *, llvm::Value *> Loads;
+  /// The inputs that decide the same.
+  llvm::SmallSetVector<unsigned, 8> Inputs;
+  /// They decide every branch too, so iterations that agree can run in lanes.
+  bool HasLanes = false;
+};
+
 struct Plan {
   enum Kind : uint8_t { Affine, Tiled, Wavefront };
 
@@ -125,6 +142,8 @@ struct Plan {
   virtual llvm::SmallVector<Family, 2> families() const = 0;
   /// How rows are cut into steps, if they are.
   virtual const Steps *steps() const { return nullptr; }
+  /// What is copied for a packed executor, if there is one.
+  virtual const PackingPlan *packing() const { return nullptr; }
   PlanCost cost() const;
   /// The treatment of the array that is dearest to inspect.
   ArrayPlan::Treatment inspection() const;
@@ -187,8 +206,12 @@ struct WavefrontPlan : Plan {
   llvm::SmallVector<Family, 2> families() const override {
     return {hasNoDependences() ? Family::Independent : Family::Wavefronts};
   }
+  const PackingPlan *packing() const override {
+    return Packing ? &*Packing : nullptr;
+  }
 
   llvm::SmallVector<Stream> Streams;
+  std::optional<PackingPlan> Packing;
 };
 
 using PlanOrRefusal = llvm::Expected<std::unique_ptr<const Plan>>;

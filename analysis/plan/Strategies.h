@@ -44,6 +44,9 @@ bool isIndependent(const ArrayPlan &A);
 /// Gathers all that the treatments rely on. They must be final.
 void collectChecks(Plan &P);
 
+/// Finds what is worth copying for a packed executor, if anything is.
+std::optional<PackingPlan> planPacking(const Plan &P);
+
 /// Refuses if an inspector cannot vouch for iterations that may be rolled back.
 llvm::Error checkSpeculation(const Plan &P);
 /// Has the inspector verify the flags, such as `nsw`, that the model of the

@@ -54,5 +54,6 @@ PlanOrRefusal spwave::planWavefront(KernelAnalysis &Analysis,
     if (!A.Scratch)
       for (const Region &R : A.Regions)
         addStream(R, Analysis.Model, P->Streams);
+  P->Packing = planPacking(*P);
   return P;
 }

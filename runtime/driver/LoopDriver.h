@@ -33,6 +33,7 @@ struct Ticket {
   unsigned Calls = 1;   ///< See Timing.
   /// The call is serial, and so will the next few of its kind be.
   bool Rests = false;
+  bool IsPacked = false;
 };
 
 struct Decision {

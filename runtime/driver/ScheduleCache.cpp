@@ -13,7 +13,8 @@ size_t CacheEntry::bytes() const {
   size_t Total = Key.bytes() + (Search ? Search->bytes() : 0);
   for (const Variant *V : {&Forced, &Choices.variant(Tuner::Best),
                            &Choices.variant(Tuner::Candidate)})
-    Total += V->Plan ? V->Plan->bytes() : 0;
+    Total += (V->Plan ? V->Plan->bytes() : 0) +
+             (V->Packed ? V->Packed->plan()->bytes() : 0);
   return Total;
 }
 
@@ -59,6 +60,18 @@ void ScheduleCache::touch(CacheEntry &Entry) {
   Entry.LastUse = ++Time;
   if (auto Place = locate(Entry); Place != Entry.Owner.Entries.end())
     std::rotate(Entry.Owner.Entries.begin(), Place, Place + 1);
+}
+
+bool ScheduleCache::chargeForTape(CacheEntry &Entry) {
+  std::lock_guard Held(Entry.Owner.Lock);
+  size_t More =
+      Entry.IsChargedForTape ? 0 : Tape::mostBytes(Entry.Key.PackedBytes);
+  if (Bytes + More > Capacity || locate(Entry) == Entry.Owner.Entries.end())
+    return false;
+  Entry.IsChargedForTape = true;
+  Entry.Charge += More;
+  Bytes += More;
+  return true;
 }
 
 void ScheduleCache::erase(const CacheEntry &Entry) {

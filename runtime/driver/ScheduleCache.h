@@ -8,8 +8,10 @@
 #define SPWAVE_RUNTIME_DRIVER_SCHEDULECACHE_H
 
 #include "runtime/inspector/Pattern.h"
-#include "runtime/scheduler/Scheduler.h"
+#include "runtime/packing/PackedData.h"
+#include "runtime/scheduler/ScheduleSearch.h"
 #include "runtime/stats/ScheduleProfile.h"
+#include "runtime/tuning/PackPolicy.h"
 #include "runtime/tuning/Tuner.h"
 #include "runtime/validation/Validator.h"
 #include <set>
@@ -17,6 +19,18 @@
 namespace spwave::rt {
 
 struct LoopCache;
+
+struct PackedSchedule {
+  explicit PackedSchedule(LaneSchedule Order)
+      : Lanes(std::make_shared<LaneSchedule>(std::move(Order))) {}
+
+  /// It does not keep the tape alive.
+  std::shared_ptr<const Schedule> plan() const { return {Lanes, &Lanes->Plan}; }
+
+  const std::shared_ptr<const LaneSchedule> Lanes;
+  /// Null if it has gone stale. It changes, under the lock of the loop.
+  std::shared_ptr<PackedData> Data = nullptr;
+};
 
 /// A pattern and its schedules. Calls that are under way share ownership, so an
 /// entry may be evicted at any time.
@@ -32,6 +46,7 @@ struct CacheEntry {
 
   // The rest changes, under the owner's lock.
   Tuner Choices;
+  PackPolicy Packing;
   /// Null while a call has borrowed it.
   std::unique_ptr<ScheduleSearch> Search;
   /// A hash of the scalars and of where the index arrays last were. It guides
@@ -40,9 +55,10 @@ struct CacheEntry {
   unsigned CallsWithOtherTeam = 0;
   uint64_t LastUse = 0;
   size_t Charge = 0; ///< What it counts towards the capacity.
+  bool IsChargedForTape = false;
 
   std::shared_ptr<const Wavefronts> Fronts = nullptr; ///< For the report.
-  Validator Guard = {}; ///< Has a lock of its own.
+  Validator Guard = Validator(); ///< Has a lock of its own.
 };
 
 /// One loop's entries, most recently used first.
@@ -59,6 +75,9 @@ public:
   void insert(std::shared_ptr<CacheEntry> Entry);
   /// Needs only the lock of the owner, which the caller holds.
   void touch(CacheEntry &Entry);
+  /// Counts a tape towards \p Entry, unless it has one. Returns false if that
+  /// does not fit beside the other entries.
+  bool chargeForTape(CacheEntry &Entry);
   void erase(const CacheEntry &Entry);
   void clear();
   /// Evicts what no longer fits.

@@ -11,6 +11,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "runtime/driver/LoopDriver.h"
+#include "runtime/driver/Tapes.h"
 #include "runtime/os/Host.h"
 #include "runtime/tuning/InspectionPolicy.h"
 #include <unordered_map>
@@ -45,18 +46,6 @@ static uint64_t hintOf(const Call &C) {
 namespace {
 using EntryPtr = std::shared_ptr<CacheEntry>;
 
-/// Releases a lock for the length of a scope.
-class Unlocked {
-public:
-  explicit Unlocked(std::unique_lock<std::mutex> &Held) : Held(Held) {
-    Held.unlock();
-  }
-  ~Unlocked() { Held.lock(); }
-
-private:
-  std::unique_lock<std::mutex> &Held;
-};
-
 class WavefrontDriver final : public LoopDriver {
 public:
   using LoopDriver::LoopDriver;
@@ -76,8 +65,10 @@ private:
   void estimateIfDue(const Call &C, uint64_t Shape, Guard &Held);
   void proposeIfDue(const Call &C, CacheEntry &Entry, const Machine &M,
                     Guard &Held);
-  Decision schedule(const Call &C, const EntryPtr &Entry, const Variant &How,
-                    Ticket Receipt);
+  Variant proposePacked(const Call &C, CacheEntry &Entry,
+                        ScheduleSearch &Search, Guard &Held);
+  Decision schedule(const Call &C, const EntryPtr &Entry, Variant How,
+                    Ticket Receipt, Guard &Held);
   InspectionPolicy &policy(uint64_t Shape);
 
   LoopCache Own = {Lock};
@@ -132,6 +123,24 @@ static Variant toVariant(std::optional<Schedule> S) {
   return {S->threads(), std::make_shared<Schedule>(std::move(*S))};
 }
 
+static Variant forcedVariant(const Call &C, const Inspection &Found,
+                             ScheduleSetting Setting) {
+  constexpr uint32_t Width = 16;
+  Variant Forced =
+      toVariant(buildSchedule(Found.Dependences, Setting, Found.TeamSize));
+  Forced.Threads = Found.TeamSize;
+  if (Setting.Kind == Mode::Packed && canPack(C, Found.Key))
+    Forced.Packed = std::make_shared<PackedSchedule>(
+        orderForLanes(Forced.Plan->copy(), Found.Dependences, Width));
+  return Forced;
+}
+
+static bool wantsPacked(const CacheEntry &Entry, Nanoseconds Room) {
+  return Entry.Search && Entry.Search->hasMoreLanes() &&
+         Entry.Choices.isOpen() &&
+         Entry.Packing.wantsCandidate(Room, Entry.Choices.serialTime());
+}
+
 EntryPtr WavefrontDriver::inspectAndCache(const Call &C, InspectionPolicy Known,
                                           Machine M, Deadline Due,
                                           Guard &Held) {
@@ -140,38 +149,44 @@ EntryPtr WavefrontDriver::inspectAndCache(const Call &C, InspectionPolicy Known,
   Shared.reviewMemory();
   Nanoseconds Start = now();
   Inspection Result = inspect(C, Due);
+  Nanoseconds Inspected = now();
+  std::shared_ptr<const Wavefronts> Fronts;
+  if (Stats)
+    Fronts = std::make_shared<Wavefronts>(findWavefronts(Result.Dependences));
+  Nanoseconds Profiling = now() - Inspected;
+  Start += Profiling;
+  Inspected += Profiling;
   Variant Forced;
   Tuner Choices(Known.serialTime());
   std::unique_ptr<ScheduleSearch> Search;
   if (isAuto()) {
     // The inspection has measured the signals, but says little of contention.
     M.Signal = describeCosts().Signal;
-    Search = std::make_unique<ScheduleSearch>(Result.Dependences, M,
-                                              Known.expectedTime());
+    Search = std::make_unique<ScheduleSearch>(std::move(Result.Dependences), M,
+                                              Known.expectedTime(),
+                                              canPack(C, Result.Key));
     Nanoseconds Cut = now();
     Variant First = toVariant(Search->propose());
     Search->shrink();
-    Nanoseconds Cost = now() - (Search->needsGraph() ? Start : Cut);
+    Nanoseconds Cost = now() - (Search->needsGraph()    ? Start
+                                : Search->needsChunks() ? Inspected
+                                                        : Cut);
     if (First.Threads && !Known.serialTime().count())
       Choices.presume(std::exchange(First, {}), PresumedCalls);
     Choices.propose(First, Cost);
   } else {
-    Forced = {Result.TeamSize,
-              toVariant(buildSchedule(Result.Dependences,
-                                      Shared.Options.Schedule, Result.TeamSize))
-                  .Plan};
+    Forced = forcedVariant(C, Result, Shared.Options.Schedule);
   }
-  auto Entry =
-      std::make_shared<CacheEntry>(Own, Id, std::move(Result.Key), Forced,
-                                   Choices, std::move(Search), hintOf(C));
   Nanoseconds End = now();
-  if (Stats)
-    Entry->Fronts =
-        std::make_shared<Wavefronts>(findWavefronts(Result.Dependences));
+  auto Entry = std::make_shared<CacheEntry>(
+      Own, Id, std::move(Result.Key), Forced, Choices,
+      PackPolicy(Known.timeSpent(), End - Start, Inspected - Start),
+      std::move(Search), hintOf(C));
+  Entry->Fronts = std::move(Fronts);
   withStats([&](LoopStats &S) {
     ++S.Inspections;
     S.InspectTime += End - Start;
-    S.ProfilingTime += now() - End;
+    S.ProfilingTime += Profiling;
     S.Fronts = Entry->Fronts;
     S.Inspector = Result.Form;
     S.Refuted = Result.Refuted ? Result.Refuted : "";
@@ -181,31 +196,63 @@ EntryPtr WavefrontDriver::inspectAndCache(const Call &C, InspectionPolicy Known,
   return Entry;
 }
 
+Variant WavefrontDriver::proposePacked(const Call &C, CacheEntry &Entry,
+                                       ScheduleSearch &Search, Guard &Held) {
+  Variant Best = Entry.Choices.variant(Tuner::Best);
+  bool IsLosing = Entry.Choices.prefersSerial();
+  std::optional<LaneSchedule> Lanes;
+  {
+    Unlocked Meanwhile(Held);
+    Lanes =
+        Search.proposeLanes(Best.Packed ? nullptr : Best.Plan.get(), IsLosing);
+    Search.shrink();
+  }
+  if (!Lanes)
+    return {};
+  auto Packed = std::make_shared<PackedSchedule>(std::move(*Lanes));
+  if (!Tapes{Shared, C, Entry, Held, Stats}.pack(*Packed))
+    return {};
+  return {Packed->plan()->threads(), IsLosing ? nullptr : Best.Plan, Packed};
+}
+
 void WavefrontDriver::proposeIfDue(const Call &C, CacheEntry &Entry,
                                    const Machine &M, Guard &Held) {
-  Nanoseconds Start = now();
+  Nanoseconds Start = now(), Room = Shared.Experiments.room(Start);
   Tuner &Choices = Entry.Choices;
-  if (!Choices.wantsCandidate(Shared.Experiments.room(Start)))
+  bool Packs = wantsPacked(Entry, Room);
+  if (Packs && !canPack(C, Entry.Key)) {
+    Entry.Packing.noteCandidate(0);
+    Packs = false;
+  }
+  if (!Packs && !Choices.wantsCandidate(Room))
     return;
   if (!Entry.Search)
     return Choices.propose({}, 0);
-  if (Choices.takeNewBest())
+  if (Choices.takeNewBest()) {
     Entry.Search->accept();
+    if (Choices.variant(Tuner::Best).Packed && !Choices.prefersSerial())
+      Entry.Packing.noteWin();
+  }
   // While a schedule wins, only more cores are a reason to start afresh.
-  if (!Entry.Search->suits(M) &&
+  if (!Packs && !Entry.Search->suits(M) &&
       (Choices.prefersSerial() || M.Threads > Entry.Search->cores()))
     Entry.Search->restart(M, Choices.serialTime());
-  if (Entry.Search->isExhausted())
+  if (!Packs && Entry.Search->isExhausted())
     return Choices.propose({}, 0);
 
   // If anything throws, there will be no more candidates.
   std::unique_ptr<ScheduleSearch> Search = std::move(Entry.Search);
-  bool Inspects = Search->needsGraph();
-  Variant Candidate;
-  {
+  bool Inspects = Search->needsGraph(Packs);
+  if (Inspects) {
     Unlocked Meanwhile(Held);
-    if (Inspects)
-      Search->restore(inspect(C).Dependences);
+    Search->restore(inspect(C).Dependences);
+  }
+  Variant Candidate;
+  if (Packs) {
+    Candidate = proposePacked(C, Entry, *Search, Held);
+    Entry.Packing.noteCandidate(now() - Start);
+  } else {
+    Unlocked Meanwhile(Held);
     Candidate = toVariant(Search->propose());
     Search->shrink();
   }
@@ -220,21 +267,36 @@ void WavefrontDriver::proposeIfDue(const Call &C, CacheEntry &Entry,
 }
 
 Decision WavefrontDriver::schedule(const Call &C, const EntryPtr &Entry,
-                                   const Variant &How, Ticket Receipt) {
-  if (Stats) {
-    Stats->notePlan(How.Plan);
-    Stats->Fronts = Entry->Fronts;
-    Stats->ScheduleBytes = Entry->bytes();
-  }
+                                   Variant How, Ticket Receipt, Guard &Held) {
   // Only an inspection writes the table.
   C.Args.recurrences = const_cast<uint64_t *>(Entry->Key.Recurrences.data());
   Nanoseconds Serial = Entry->Choices.serialTime();
-  return {{.Ranges = {Entry, &Entry->Key.Ranges},
-           .Plan = How.Plan,
-           .Executor = SPWAVE_IN_PLACE,
-           .MaxCopiedBytes = Serial ? bytesCopiedIn(Serial) : SIZE_MAX},
-          SerialReason::None,
-          Receipt};
+  Assignment Job = {.Ranges = {Entry, &Entry->Key.Ranges},
+                    .Plan = How.Plan,
+                    .MaxCopiedBytes =
+                        Serial ? bytesCopiedIn(Serial) : SIZE_MAX};
+  Tapes Source = {Shared, C, *Entry, Held, Stats};
+  if (auto Data = How.Packed ? Source.find(*How.Packed) : nullptr) {
+    Receipt.IsPacked = true;
+    Job.Plan = {Data, &Data->tape().plan()};
+    Job.Segments = {Data, Data->tape().segments()};
+  }
+  // The PackPolicy answers for that time, and not the variant.
+  Shared.Experiments.charge(Source.PackingTime);
+  if (Receipt.Start)
+    Receipt.Start += Source.PackingTime;
+  if (Stats)
+    Stats->InspectTime += Source.PackingTime;
+  if (!Job.Plan) {
+    Receipt.Threads = 0;
+    return {{}, SerialReason::NewValues, Receipt};
+  }
+  if (Stats) {
+    Stats->notePlan(Receipt.IsPacked ? How.Packed->plan() : How.Plan);
+    Stats->Fronts = Entry->Fronts;
+    Stats->ScheduleBytes = Entry->bytes();
+  }
+  return {std::move(Job), SerialReason::None, Receipt};
 }
 
 static InspectionForm formOf(const Call &C) {
@@ -268,7 +330,7 @@ EntryPtr WavefrontDriver::inspectIfDue(const Call &C, uint64_t Shape,
   Nanoseconds Start = now(), Room = Shared.Experiments.room(now());
   // To learn the real number of threads would start libomp.
   Machine Hoped = describeCosts();
-  Hoped.Threads = 2;
+  Hoped.Threads = mostThreads();
   if (!Policy.isDue(Hoped, Room) ||
       !Shared.Experiments.allowsThreads(Policy.expectedTime()))
     return nullptr;
@@ -305,7 +367,7 @@ Decision WavefrontDriver::chooseForced(const Call &C, Guard &Held) {
     Entry = inspectAndCache(C, {}, {}, {}, Held);
   // It gets all the threads there are, which shows when there are more.
   return schedule(C, Entry, Entry->Forced,
-                  {.EntryId = Entry->Id, .Threads = UINT32_MAX});
+                  {.EntryId = Entry->Id, .Threads = UINT32_MAX}, Held);
 }
 
 Decision WavefrontDriver::chooseByMeasuring(const Call &C, Guard &Held) {
@@ -327,7 +389,7 @@ Decision WavefrontDriver::chooseByMeasuring(const Call &C, Guard &Held) {
     Machine M = Shared.machineFor();
     Nanoseconds Room = Shared.Experiments.room(now());
     if (Choices.choose(M, Room).What == Tuner::Serial &&
-        !Choices.wantsCandidate(Room))
+        !Choices.wantsCandidate(Room) && !wantsPacked(**Guess, Room))
       return RunSerially(Choices.reason(M), Guess->get());
   }
 
@@ -354,7 +416,8 @@ Decision WavefrontDriver::chooseByMeasuring(const Call &C, Guard &Held) {
     return RunSerially(Entry->Choices.reason(M), Entry.get());
   const Variant &How = Entry->Choices.variant(Chosen.What);
   return schedule(C, Entry, How,
-                  {now() - Validation, Shape, Entry->Id, Chosen, How.Threads});
+                  {now() - Validation, Shape, Entry->Id, Chosen, How.Threads},
+                  Held);
 }
 
 Decision WavefrontDriver::choose(const Call &C, Guard &Held) {
@@ -373,6 +436,8 @@ Decision WavefrontDriver::choose(const Call &C, Guard &Held) {
 
 void WavefrontDriver::learn(const Call &, const Ticket &Receipt, Timing T,
                             unsigned TeamSize, Guard &Held) {
+  if (Stats)
+    Stats->PackedCalls += Receipt.IsPacked && TeamSize;
   if (isAuto() && !Receipt.EntryId)
     return policy(Receipt.Shape).noteMiss(T.End - T.Start, T.Calls);
   auto Place = std::ranges::find(Own.Entries, Receipt.EntryId, &CacheEntry::Id);
@@ -385,6 +450,12 @@ void WavefrontDriver::learn(const Call &, const Ticket &Receipt, Timing T,
     Nanoseconds Loss = Entry->Choices.observe(Receipt.Chosen, T);
     Shared.Experiments.charge(Loss);
     policy(Receipt.Shape).noteGain(-Loss);
+    Entry->Packing.noteCalls(T.End - T.Start, T.Calls, -Loss, Receipt.IsPacked);
+    // A tape is too large to keep for a variant that is not in use.
+    if (const Variant &Best = Entry->Choices.variant(Tuner::Best);
+        Entry->Choices.prefersSerial() && Entry->Choices.isSettled() &&
+        Best.Packed && std::exchange(Best.Packed->Data, nullptr))
+      Entry->Packing.noteLoss();
   } else if (TeamSize == Entry->Forced.Threads) {
     Entry->CallsWithOtherTeam = 0;
   } else if (TeamSize && ++Entry->CallsWithOtherTeam == MaxCallsWithOtherTeam) {

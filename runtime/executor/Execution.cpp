@@ -22,7 +22,7 @@ Execution::Execution(const Call &C, Assignment TheJob, Workspace Memory,
             C.has(SPWAVE_TILED) ? Pace() : Pace(ShortestPiece, LongestPiece)),
       Workers(Plan.threads()), Scratch(C, *Job.Ranges, Plan.threads(),
                                        Job.MaxCopiedBytes, Job.TrackPages) {
-  assert(C.executor(Job.Executor) && "the loop has no such executor");
+  C.Args.segments = Job.Segments.get();
   if (C.has(SPWAVE_MAY_ROLL_BACK))
     Undo.emplace(C, *Job.Ranges);
   if (Undo && Undo->bytes() > Job.MaxCopiedBytes)
@@ -133,7 +133,8 @@ void Execution::serve(spwave_worker &Worker) {
   Scratch.fill(Worker.Thread);
   Environment.install();
   errno = 0;
-  C.executor(Job.Executor)->run(&C.Args, &Worker);
+  C.executor(Job.Segments ? SPWAVE_PACKED : SPWAVE_IN_PLACE)
+      ->run(&C.Args, &Worker);
   orderStreamingStores();
   Raised |= FloatState::current().flags();
 }

@@ -47,10 +47,11 @@ struct Assignment {
   /// For a tiled loop, what the numbers in the plan stand for.
   std::vector<spwave_tile> Tiles = {};
   uint32_t TilesPerBand = 1;
+  /// The same for the packed executor, which runs if there are any.
+  std::shared_ptr<const spwave_range[]> Segments = nullptr;
   std::unique_ptr<Histograms> Copies = nullptr;
   /// The addresses of the cursors that move, and of what they fill.
   RangeList Filled = {};
-  spwave_executor_kind Executor = SPWAVE_IN_PLACE;
   /// The executor cannot pause often enough for signals.
   bool HasLongIterations = false;
   /// Saving or copying more than this would take longer than the loop.

@@ -10,7 +10,6 @@
 #include "runtime/support/SerialReason.h"
 #include <atomic>
 #include <cstdlib>
-#include <memory>
 
 using namespace spwave::rt;
 
@@ -101,4 +100,36 @@ void Graph::clearEdges() {
     });
     Blocks[Block] = std::move(Bare);
   }
+}
+
+std::vector<uint32_t> Graph::levels() const {
+  std::vector<uint32_t> Levels(size());
+  forEachStretch([&](const Stretch &S) {
+    for (uint32_t I = S.Begin; I < S.End; ++I) {
+      uint32_t *Own = &Levels[I];
+      S.forEachPredecessor(
+          [&](int32_t Distance) { *Own = std::max(*Own, Own[Distance] + 1); });
+      S.forEachSuccessor([&](int32_t Distance) {
+        Own[Distance] = std::max(Own[Distance], *Own + 1);
+      });
+    }
+  });
+  return Levels;
+}
+
+size_t Graph::bytes() const {
+  size_t Total = 0;
+  for (const std::vector<int32_t> &Block : Blocks)
+    Total += Block.size() * sizeof(int32_t);
+  return Total;
+}
+
+Graph::Index::Index(const Graph &G)
+    : G(G), Offsets(std::make_unique_for_overwrite<uint32_t[]>(G.size())) {
+  parallelFor(G.numBlocks(), [&](size_t Block) {
+    G.forEachStretch(Block, [&](const Stretch &S) {
+      std::fill(&Offsets[S.Begin], Offsets.get() + S.End,
+                S.Edges.data() - NumFields - G.Blocks[Block].data());
+    });
+  });
 }

@@ -22,6 +22,7 @@
 
 #include "runtime/abi.h"
 #include <algorithm>
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -47,6 +48,21 @@ struct Stretch {
       }
       Visit(Low, High);
     }
+  }
+
+  /// These call \p Visit with each distance to an earlier iteration, or a
+  /// later.
+  template <typename Visitor> void forEachPredecessor(Visitor Visit) const {
+    forEachEdge([&](int32_t Low, int32_t High) {
+      for (; Low <= High && Low < 0; ++Low)
+        Visit(Low);
+    });
+  }
+  template <typename Visitor> void forEachSuccessor(Visitor Visit) const {
+    forEachEdge([&](int32_t Low, int32_t High) {
+      for (; Low <= High && High > 0; --High)
+        Visit(High);
+    });
   }
 };
 
@@ -75,6 +91,31 @@ public:
 
   /// Forgets every edge, and keeps the work.
   void clearEdges();
+
+  /// For each iteration, how many come before it on the longest path to it.
+  std::vector<uint32_t> levels() const;
+
+  size_t bytes() const;
+
+  /// Finds iterations in any order.
+  class Index {
+  public:
+    explicit Index(const Graph &G);
+
+    /// The stretch of that iteration alone.
+    Stretch operator[](uint32_t Iteration) const {
+      const int32_t *Fields =
+          &G.Blocks[Iteration / BlockSize][Offsets[Iteration]];
+      return {Iteration,
+              Iteration + 1,
+              static_cast<uint32_t>(Fields[Work]),
+              {Fields + NumFields, static_cast<size_t>(Fields[NumEdges])}};
+    }
+
+  private:
+    const Graph &G;
+    std::unique_ptr<uint32_t[]> Offsets;
+  };
 
   template <typename Visitor>
   void forEachStretch(size_t Block, Visitor Visit) const {

@@ -62,6 +62,22 @@ static bool areMostlyHoles(const Call &C, const DirectInspection &Found) {
   return false;
 }
 
+/// What the packed executor would read from its tape.
+static ArrayRanges findPacked(const Call &C,
+                              const std::vector<RangeList> &Touched,
+                              bool WithIndices) {
+  std::map<uint32_t, RangeSet> Sets;
+  for (size_t A = 0; A < Touched.size(); ++A)
+    if (const spwave_access &Access = C.accesses()[A];
+        (Access.flags & SPWAVE_ON_TAPE) &&
+        (WithIndices || Access.role != SPWAVE_INDEX))
+      Sets[Access.array].insert(Touched[A]);
+  ArrayRanges Result;
+  for (auto &[Array, Set] : Sets)
+    Result[Array] = Set.list();
+  return Result;
+}
+
 Inspection spwave::rt::inspect(const Call &C, Deadline Due) {
   DirectInspection Found = inspectDirectly(C, Due);
   if (!Found.Refuted)
@@ -84,12 +100,18 @@ Inspection spwave::rt::inspect(const Call &C, Deadline Due) {
     Form = Uses(TraceAddresses) ? "traced" : "segments";
   }
 
+  size_t PackedBytes = 0;
+  for (const auto &[Array, Packed] :
+       findPacked(C, Found.Touched, /*WithIndices=*/true))
+    PackedBytes += bytesIn(Packed);
   return {{C.Args.trips,
            {C.scalars().begin(), C.scalars().end()},
            std::move(Ranges),
            std::move(*Overlaps),
            Fingerprint(C, Found.Touched),
-           std::move(Found.Recurrences)},
+           std::move(Found.Recurrences),
+           findPacked(C, Found.Touched, /*WithIndices=*/false),
+           PackedBytes},
           std::move(Dependences),
           Found.TeamSize,
           Form,

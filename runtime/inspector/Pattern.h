@@ -22,6 +22,9 @@ struct Pattern {
   Layout Overlaps;
   Fingerprint IndexData;
   std::vector<uint64_t> Recurrences;
+  /// What a tape would copy besides index data, and the size of both.
+  ArrayRanges Values = {};
+  size_t PackedBytes = 0;
 
   /// Whether \p C has the same scalars and overlaps. If IndexData matches too,
   /// it has the same dependences.

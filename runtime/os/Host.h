@@ -146,6 +146,9 @@ Machine describeMachine();
 /// The same with one thread, which does not start libomp.
 Machine describeCosts();
 
+/// No team that is limited to free cores has more threads.
+unsigned mostThreads();
+
 /// Starts the threads. Throws GiveUp if several are wanted and there are none,
 /// or if a long visit would divert to another thread a handler that jumps.
 void requireTeam();

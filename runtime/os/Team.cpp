@@ -163,6 +163,11 @@ Machine spwave::rt::describeCosts() {
   return Found;
 }
 
+unsigned spwave::rt::mostThreads() {
+  static const unsigned Processors = get_nprocs();
+  return Processors;
+}
+
 Machine spwave::rt::describeMachine() {
   Machine Found = describeCosts();
   if (needsNoLibomp())

@@ -7,10 +7,8 @@
 #include "runtime/os/Threads.h"
 #include "runtime/os/Status.h"
 #include <algorithm>
-#include <array>
 #include <csignal>
 #include <cstdint>
-#include <cstdio>
 #include <cstdlib>
 #include <dirent.h>
 #include <fstream>
@@ -56,17 +54,13 @@ static int64_t processorTimeOf(std::span<const pid_t> Threads) {
 }
 
 unsigned spwave::rt::countFreeCores(unsigned Own) {
-  std::array<char, 128> Text = {};
-  if (std::FILE *Load = std::fopen("/proc/loadavg", "re")) {
-    std::fread(Text.data(), 1, Text.size() - 1, Load);
-    std::fclose(Load);
-  }
-  // The tasks that can run stand before the slash.
-  std::string_view Line = Text.data();
-  size_t Start = Line.rfind(' ', Line.find('/'));
-  if (Start == std::string_view::npos)
+  // Three averages precede the number of tasks that can run.
+  std::ifstream Load("/proc/loadavg");
+  std::string Average;
+  long Runnable = 0;
+  if (!(Load >> Average >> Average >> Average >> Runnable))
     return UINT32_MAX;
-  long Others = std::strtol(&Text[Start], nullptr, 10) - Own;
+  long Others = Runnable - Own;
   return std::max(get_nprocs() - std::max(Others, 0L), 0L);
 }
 

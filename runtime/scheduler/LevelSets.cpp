@@ -10,7 +10,7 @@
 using namespace spwave::rt;
 
 Schedule spwave::rt::scheduleLevelSets(const Graph &G, unsigned Threads) {
-  std::vector<uint32_t> Level = ChunkGraph(G, /*MaxWork=*/0).levels();
+  std::vector<uint32_t> Level = G.levels();
   Schedule Result(G.size(), Threads);
   Result.Progress = Schedule::SharedCounter;
   Result.Levels = std::ranges::max(Level) + 1;

@@ -46,6 +46,20 @@ struct Schedule {
 
   unsigned threads() const { return TasksByThread.size(); }
 
+  /// The same tasks and waits, with room for an order of \p NewSize.
+  Schedule withRoomFor(uint32_t NewSize) const {
+    Schedule Result(NewSize, threads());
+    Result.Progress = Progress;
+    Result.TasksByThread = TasksByThread;
+    Result.Waits = Waits;
+    return Result;
+  }
+  Schedule copy() const {
+    Schedule Result = withRoomFor(Size);
+    std::copy_n(Order.get(), Size, Result.Order.get());
+    return Result;
+  }
+
   /// Takes out the last iteration, which the original loop runs.
   void dropLastIteration() {
     uint32_t Position = --Size;

@@ -6,6 +6,7 @@
 
 #include "runtime/scheduler/Scheduler.h"
 #include <cmath>
+#include <numeric>
 #include <utility>
 
 using namespace spwave::rt;
@@ -15,9 +16,6 @@ using namespace spwave::rt;
 static constexpr uint64_t MinQuota = 512, MaxQuota = 65536;
 /// Tasks are not made smaller once threads are busy this much of the time.
 static constexpr double GoodEfficiency = 0.92;
-/// More threads than one must promise this speed-up, and one thread must find
-/// this many chains for the average task.
-static constexpr double MinSpeedUp = 1.2, MinChains = 1.5;
 
 static uint64_t quotaFor(double Wavefront, unsigned Chains,
                          uint64_t Least = MinQuota) {
@@ -63,7 +61,8 @@ ChunkGraph spwave::rt::cutChunks(const Graph &G, unsigned Threads) {
   return Chunks;
 }
 
-static double speedUp(const ChunkGraph &Chunks, const TaskPartition &Tasks) {
+double spwave::rt::speedUp(const ChunkGraph &Chunks,
+                           const TaskPartition &Tasks) {
   return static_cast<double>(Chunks.totalWork()) /
          static_cast<double>(Tasks.Makespan);
 }
@@ -89,6 +88,13 @@ TaskPartition spwave::rt::partition(const ChunkGraph &Chunks, Recipe How) {
   return growTasks(Chunks, Threads, Shape.scaled(How.Grain));
 }
 
+Schedule spwave::rt::scheduleSerially(uint32_t Iterations) {
+  Schedule Result(Iterations, 1);
+  std::iota(Result.Order.get(), Result.Order.get() + Iterations, 0);
+  Result.TasksByThread[0].push_back({0, Iterations, 0, 0, 0});
+  return Result;
+}
+
 Schedule spwave::rt::buildSchedule(const Graph &G, ScheduleSetting Setting,
                                    unsigned Threads) {
   if (Setting.Kind == Mode::LevelSet)
@@ -98,112 +104,4 @@ Schedule spwave::rt::buildSchedule(const Graph &G, ScheduleSetting Setting,
   ChunkGraph Chunks = cutChunks(G, Threads);
   return schedulePointToPoint(
       Chunks, partition(Chunks, {Threads, /*Chains=*/Threads == 1 ? 2U : 1U}));
-}
-
-ScheduleSearch::ScheduleSearch(const Graph &G, const Machine &M,
-                               Nanoseconds Serial) {
-  TotalWork = Chunks.emplace(cutChunks(G, M.threadsFor(Serial))).totalWork();
-  restart(M, Serial);
-}
-
-bool ScheduleSearch::suits(const Machine &M) const {
-  return M.Threads == Target.Threads &&
-         (M.Threads == 1 ||
-          (M.Signal < 3 * Target.Signal && Target.Signal < 3 * M.Signal));
-}
-
-void ScheduleSearch::restart(const Machine &M, Nanoseconds Serial) {
-  // The counter travels, and then the first few lines of the data.
-  constexpr double Transfers = 3;
-  double WorkPerNanosecond =
-      static_cast<double>(TotalWork) / static_cast<double>(Serial + 1);
-  Target = M;
-  Best = {
-      .Threads = M.threadsFor(Serial),
-      .Latency = static_cast<uint64_t>(
-          1 + Transfers * static_cast<double>(M.Signal) * WorkPerNanosecond)};
-  Step = BestMakespan = 0;
-  Exhausted = false;
-}
-
-std::optional<Schedule> ScheduleSearch::attempt(Recipe How) {
-  if (!Chunks)
-    return std::nullopt;
-  if (How.Threads == 1)
-    How = {1, std::max(How.Chains, 2U), false, How.Grain};
-  TaskPartition Tasks = partition(*Chunks, How);
-  // Threads that would mostly wait are left out.
-  if (auto Useful = static_cast<unsigned>(2 * speedUp(*Chunks, Tasks));
-      Useful >= 2 && Useful < How.Threads) {
-    How.Threads = Useful;
-    Tasks = partition(*Chunks, How);
-  }
-  double Chains = static_cast<double>(Tasks.Chains.size() - 1) /
-                  static_cast<double>(Tasks.Tasks.size());
-  bool Promising = How.Threads == 1 ? Chains >= MinChains
-                                    : speedUp(*Chunks, Tasks) >= MinSpeedUp;
-  // Equal durations mean that the change has made no difference.
-  if (!Promising || Tasks.Makespan == BestMakespan)
-    return std::nullopt;
-  Latest = How;
-  LatestMakespan = Tasks.Makespan;
-  return schedulePointToPoint(*Chunks, Tasks);
-}
-
-static constexpr unsigned HalvingStep = 5;
-
-/// The recipe to try at \p Step, counted from zero. Nothing after the last.
-/// \p Sequential says that most iterations wait for the one before.
-static std::optional<Recipe> vary(Recipe How, unsigned Step, bool Sequential) {
-  constexpr double Factor = 2;
-  if (Step == (Sequential ? 0 : 2))
-    How.Chains += 1;
-  else if (Step == (Sequential ? 2 : 0))
-    How.Homes = true;
-  else if (Step == 1)
-    How.Grain = Sequential ? 1 / Factor : Factor;
-  else if (Step == 3)
-    How.Grain = How.Grain != 1 ? How.Grain * How.Grain
-                : Sequential   ? Factor
-                               : 1 / Factor;
-  else if (Step == 4)
-    How.Chains += How.Chains > 1;
-  else if (Step == HalvingStep)
-    How.Threads = (How.Threads + 1) / 2;
-  else
-    return std::nullopt;
-  return How;
-}
-
-std::optional<Schedule> ScheduleSearch::propose() {
-  if (Step++ == 0) {
-    std::optional<Schedule> First = attempt(Best);
-    if (!First && std::exchange(Best.Threads, 1) > 1)
-      First = attempt(Best);
-    accept();
-    Exhausted = !First;
-    return First;
-  }
-  constexpr uint32_t LongChunk = 16;
-  bool Sequential =
-      Chunks && Chunks->iterations() / Chunks->size() >= LongChunk;
-  for (; std::optional<Recipe> How = vary(Best, Step - 2, Sequential); ++Step)
-    if (std::optional<Schedule> Next =
-            *How == Best ? std::nullopt : attempt(*How))
-      return Next;
-  Exhausted = true;
-  return std::nullopt;
-}
-
-void ScheduleSearch::accept() {
-  // If half the threads are better, a quarter may be too.
-  if (Step > 1 && Latest.Threads < Best.Threads && Latest.Threads > 1)
-    Step = std::min(Step, HalvingStep + 1);
-  Best = Latest;
-  BestMakespan = LatestMakespan;
-}
-
-void ScheduleSearch::shrink() {
-  if (Chunks && Chunks->bytes() > Chunks->iterations() * sizeof(uint32_t))
-    Chunks.reset();
 }

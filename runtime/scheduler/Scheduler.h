@@ -11,14 +11,15 @@
 #include "runtime/scheduler/ListScheduler.h"
 #include "runtime/scheduler/Schedule.h"
 #include "runtime/settings/Settings.h"
-#include "runtime/support/Machine.h"
-#include <optional>
 
 namespace spwave::rt {
 
 /// Shares each level set of single iterations among the threads, with a barrier
 /// between levels (Venkat et al., section II-D).
 Schedule scheduleLevelSets(const Graph &G, unsigned Threads);
+
+/// One task of all iterations, in their own order.
+Schedule scheduleSerially(uint32_t Iterations);
 
 /// One thread runs single iterations in a random legal order that favours late
 /// ones, so that a missed dependence shows on every run and needs no race.
@@ -45,53 +46,16 @@ struct Recipe {
   bool Homes = false; ///< See TaskShape.
   double Grain = 1;   ///< Scales the size of tasks.
   uint64_t Latency = NominalLatency;
+  uint32_t Width = 0; ///< See orderForLanes. Zero if it is not packed.
 
   bool operator==(const Recipe &) const = default;
 };
 
+/// By the simulation.
+double speedUp(const ChunkGraph &Chunks, const TaskPartition &Tasks);
+
 /// Finds a size of tasks at which the threads seldom wait.
 TaskPartition partition(const ChunkGraph &Chunks, Recipe How);
-
-/// Proposes the schedules that `auto` times. No recipe is best on all matrices
-/// and processors, so each proposal changes one thing about the best so far.
-class ScheduleSearch {
-public:
-  /// \p Serial is the time of the loop.
-  ScheduleSearch(const Graph &G, const Machine &M, Nanoseconds Serial);
-
-  /// Whether the proposals are meant for about such a machine.
-  bool suits(const Machine &M) const;
-  /// Makes them start afresh.
-  void restart(const Machine &M, Nanoseconds Serial);
-  unsigned cores() const { return Target.Threads; }
-  bool isExhausted() const { return Exhausted; }
-
-  /// The next schedule that may be faster than the serial loop, if any. The
-  /// first counts as the best until a later one is accepted.
-  std::optional<Schedule> propose();
-
-  /// Notes that the latest proposal is the best so far.
-  void accept();
-
-  /// Frees the graph if it is large beside a schedule. It must then be restored
-  /// before each proposal.
-  void shrink();
-  bool needsGraph() const { return !Chunks; }
-  void restore(const Graph &G) { Chunks = cutChunks(G, Target.Threads); }
-
-  size_t bytes() const { return Chunks ? Chunks->bytes() : 0; }
-
-private:
-  std::optional<Schedule> attempt(Recipe How);
-
-  std::optional<ChunkGraph> Chunks;
-  uint64_t TotalWork;
-  Machine Target;
-  unsigned Step = 0;
-  bool Exhausted = false;
-  Recipe Best = {}, Latest = {};
-  uint64_t BestMakespan = 0, LatestMakespan = 0;
-};
 
 } // namespace spwave::rt
 

@@ -20,11 +20,9 @@ using namespace spwave::rt;
 std::optional<ScheduleSetting>
 spwave::rt::parseSchedule(std::string_view Text) {
   static constexpr std::pair<std::string_view, Mode> Names[] = {
-      {"auto", Mode::Auto},
-      {"serial", Mode::Serial},
-      {"levelset", Mode::LevelSet},
-      {"p2p", Mode::PointToPoint},
-      {"scramble", Mode::Scramble}};
+      {"auto", Mode::Auto},         {"serial", Mode::Serial},
+      {"levelset", Mode::LevelSet}, {"p2p", Mode::PointToPoint},
+      {"packed", Mode::Packed},     {"scramble", Mode::Scramble}};
   for (auto [Name, Kind] : Names)
     if (Text == Name)
       return ScheduleSetting{Kind};
@@ -97,7 +95,7 @@ Settings Settings::fromEnvironment() {
     else
       std::fprintf(stderr,
                    "spwave: warning: SPWAVE_SCHEDULE='%s' is not auto, serial, "
-                   "levelset, p2p or scramble[:SEED]; using auto\n",
+                   "levelset, p2p, packed or scramble[:SEED]; using auto\n",
                    Text);
   }
   if (const char *Text = std::getenv("SPWAVE_MAX_MEMORY"); Text && *Text) {

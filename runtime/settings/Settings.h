@@ -14,7 +14,14 @@
 
 namespace spwave::rt {
 
-enum class Mode : uint8_t { Auto, Serial, LevelSet, PointToPoint, Scramble };
+enum class Mode : uint8_t {
+  Auto,
+  Serial,
+  LevelSet,
+  PointToPoint,
+  Packed,
+  Scramble
+};
 
 /// A value of SPWAVE_SCHEDULE.
 struct ScheduleSetting {

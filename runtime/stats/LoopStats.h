@@ -70,6 +70,7 @@ struct LoopStats {
   std::string Function, File;
   uint32_t Line = 0, Copy = 0;
   uint64_t Calls = 0, ScheduledCalls = 0, Inspections = 0;
+  uint64_t PackedCalls = 0, Packings = 0, TapeBytes = 0;
   Nanoseconds InspectTime = 0;
   uint32_t Levels = 0, Threads = 0;
   uint64_t ScheduleBytes = 0;

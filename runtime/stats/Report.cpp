@@ -71,6 +71,9 @@ static std::string formatLoop(const LoopStats &L) {
   Add("levels", L.Levels);
   Add("threads", L.Threads);
   Add("schedule_bytes", L.ScheduleBytes);
+  Add("packed_calls", L.PackedCalls);
+  Add("packings", L.Packings);
+  Add("tape_bytes", L.TapeBytes);
   Add("serial_reason", describe(L.Reason));
   Add("seconds", double(L.Times.total()) / 1e9);
   std::optional<double> SpeedUp = L.Times.speedUp();

@@ -11,28 +11,8 @@
 
 using namespace spwave::rt;
 
-/// The level set of each iteration. A ChunkGraph of single iterations would
-/// take more memory than the matrix.
-static std::vector<uint32_t> findLevels(const Graph &G) {
-  std::vector<uint32_t> Levels(G.size());
-  G.forEachStretch([&](const Stretch &S) {
-    for (uint32_t I = S.Begin; I < S.End; ++I) {
-      uint32_t *Own = &Levels[I];
-      S.forEachEdge([&](int32_t Low, int32_t High) {
-        for (; Low <= High && Low < 0; ++Low)
-          *Own = std::max(*Own, Own[Low] + 1);
-      });
-      S.forEachEdge([&](int32_t Low, int32_t High) {
-        for (; Low <= High && High > 0; --High)
-          Own[High] = std::max(Own[High], *Own + 1);
-      });
-    }
-  });
-  return Levels;
-}
-
 Wavefronts spwave::rt::findWavefronts(const Graph &G) {
-  std::vector<uint32_t> Levels = findLevels(G);
+  std::vector<uint32_t> Levels = G.levels();
   uint32_t Count = std::ranges::max(Levels) + 1;
   uint64_t Groups = std::min(Count, PictureSlots);
   std::vector<double> Widths(Groups), Members(Groups);

@@ -9,6 +9,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <vector>
 
@@ -24,6 +25,9 @@ struct Range {
 
 /// Disjoint ranges in ascending order.
 using RangeList = std::vector<Range>;
+
+/// Offsets from the base of each array, by its number.
+using ArrayRanges = std::map<uint32_t, RangeList>;
 
 inline int64_t bytesIn(const RangeList &Ranges) {
   int64_t Bytes = 0;

@@ -18,6 +18,8 @@ const char *spwave::rt::describe(SerialReason Reason) {
     return "the loop has not yet run long enough to repay an inspection";
   case SerialReason::NewPattern:
     return "the pattern has changed, and it is too soon to inspect again";
+  case SerialReason::NewValues:
+    return "the packed values have changed, and it is too soon to pack again";
   case SerialReason::SerialFaster:
     return "the serial loop is faster";
   case SerialReason::Remeasuring:

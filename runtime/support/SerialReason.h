@@ -19,6 +19,7 @@ enum class SerialReason : uint8_t {
   TooShort,
   WarmingUp,
   NewPattern,
+  NewValues,
   SerialFaster,
   Remeasuring,
   Trifle,

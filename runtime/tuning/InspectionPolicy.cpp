@@ -20,10 +20,11 @@ Nanoseconds InspectionPolicy::cost() const {
   return static_cast<Nanoseconds>(Time) + Scheduling;
 }
 
-/// The call at hand is certain to come, and threads may save two fifths of it.
-/// That counts, unless an earlier inspection has yet to be repaid.
+/// The call at hand is certain to come, and threads may save most of what an
+/// even split would. That counts, unless an earlier inspection has yet to be
+/// repaid.
 Nanoseconds InspectionPolicy::certainSaving(unsigned Threads) const {
-  return Unpaid || Threads == 1 ? 0 : expectedTime() / 5 * 2;
+  return Unpaid ? 0 : (expectedTime() - expectedTime() / Threads) / 5 * 4;
 }
 
 /// The most times as long as an inspection that a loop runs before its first.

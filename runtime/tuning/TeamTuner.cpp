@@ -13,8 +13,7 @@ using namespace spwave::rt;
 /// there is nothing new to try.
 unsigned TeamTuner::nextTeam(const Loop &L, const Machine &M) {
   unsigned Least = L.HasLanes ? 1 : 2, Now = variant(Best).Threads;
-  unsigned Model =
-      std::max(M.threadsFor(serialTime() ? serialTime() : L.Guess), Least);
+  unsigned Model = std::max(M.threadsFor(expectedTime(L)), Least);
   bool IsSame = std::exchange(Available, M.Threads) == M.Threads;
   Fewer = IsSame ? (Fewer ? Fewer : Now) / 2 : 0;
   if (Fewer < Least)
@@ -29,7 +28,7 @@ Tuner::Choice TeamTuner::choose(const Loop &L, const Machine &M,
   constexpr Nanoseconds LongEnough = Millisecond;
   constexpr unsigned SureCalls = 24, DoubtfulCalls = 3;
   // A trial of half the threads may lose a few calls.
-  Nanoseconds Trial = 3 * (serialTime() ? serialTime() : L.Guess) / M.Threads;
+  Nanoseconds Trial = 3 * expectedTime(L) / M.Threads;
   if (isFresh()) {
     if (unsigned Threads = L.Guess >= LongEnough ? nextTeam(L, M) : 0) {
       presume({Threads}, L.IsInspected ? DoubtfulCalls : SureCalls);

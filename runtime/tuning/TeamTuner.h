@@ -33,6 +33,9 @@ public:
   SerialReason reason(const Loop &L, const Machine &M) const;
 
 private:
+  Nanoseconds expectedTime(const Loop &L) const {
+    return serialTime() ? serialTime() : L.Guess;
+  }
   unsigned nextTeam(const Loop &L, const Machine &M);
 
   unsigned Available = 0; ///< The threads at the time of the latest candidate.

@@ -49,8 +49,7 @@ void Tuner::startTrial(Role R) {
 }
 
 bool Tuner::wantsCandidate(Nanoseconds Room) const {
-  return isSettled() && !Presumed && UntilCandidate <= 0 &&
-         CandidateCost <= Room;
+  return isOpen() && UntilCandidate <= 0 && CandidateCost <= Room;
 }
 
 void Tuner::propose(Variant New, Nanoseconds Cost) {
@@ -99,44 +98,57 @@ void Tuner::settle(Role Winner, Nanoseconds Loss) {
   UntilRematch = static_cast<Nanoseconds>(RematchPace.length()) * RematchCost;
 }
 
-void Tuner::judge() {
-  Role Tried = OnTrial.value_or(Serial), Rival = incumbent();
+/// Whether the trial of \p Tried has had enough calls.
+bool Tuner::isDecided(Role Tried) const {
   const RecentTime &Own = Arms[Tried].Time;
-  Nanoseconds Theirs = Arms[Rival].Time.typical();
-  Nanoseconds Excess = excess(Tried, Rival);
+  const Arm &Rival = Arms[incumbent()];
+  Nanoseconds Theirs = Rival.Time.typical();
+  Nanoseconds Excess = excess(Tried, incumbent());
   // A clear loss needs no more calls, and a win costs nothing to confirm. But a
   // schedule's first calls also set up its validation, and the serial loop may
   // yet make up for a small loss in the code after it.
-  bool IsEnough =
-      Tried == Serial
-          ? Arms[Serial].Rest.count() ||
-                Excess > std::min(Arms[Rival].Rest.typical(), 2 * WarmUp)
-          : Own.count() >= 2 || Theirs >= LongCall;
+  bool IsEnough = Tried == Serial
+                      ? Arms[Serial].Rest.count() ||
+                            Excess > std::min(Rival.Rest.typical(), 2 * WarmUp)
+                      : Own.count() >= 2 || Theirs >= LongCall;
   bool IsHopeless =
       Own.count() && IsEnough && Excess > Theirs / (Own.count() < 3 ? 3 : 10);
-  if (!IsHopeless && Own.count() < RecentTime::Capacity)
+  return IsHopeless || Own.count() == RecentTime::Capacity;
+}
+
+/// Makes the candidate the best variant or drops it, and returns which.
+bool Tuner::judgeCandidate(bool Wins) {
+  HasNewBest =
+      Wins || !Arms[Best].How.Threads ||
+      (incumbent() == Serial && IsBestUsable && excess(Candidate, Best) < 0);
+  if (HasNewBest)
+    Arms[Latest = Best] = Arms[Candidate];
+  Arms[Candidate] = {};
+  ++Epoch;
+  if (Wins)
+    CandidatePace.setLength(0);
+  else
+    UntilCandidate +=
+        static_cast<Nanoseconds>(CandidatePace.length()) * TrialLoss;
+  return HasNewBest;
+}
+
+void Tuner::judge() {
+  Role Tried = OnTrial.value_or(Serial), Rival = incumbent();
+  if (!isDecided(Tried))
     return;
   OnTrial.reset();
+  Nanoseconds Theirs = Arms[Rival].Time.typical();
+  Nanoseconds Excess = excess(Tried, Rival);
   // Threads must gain enough to be worth their processor time.
   Nanoseconds Margin = Theirs / (Tried == Serial   ? -25
                                  : Rival == Serial ? 25
                                                    : 50);
   bool Wins = Excess + Margin < 0;
   if (Tried == Candidate) {
-    HasNewBest =
-        Wins || !Arms[Best].How.Threads ||
-        (Rival == Serial && IsBestUsable && excess(Candidate, Best) < 0);
-    if (HasNewBest)
-      Arms[Tried = Latest = Best] = Arms[Candidate];
-    Arms[Candidate] = {};
-    ++Epoch;
-    if (Wins)
-      CandidatePace.setLength(0);
-    else
-      UntilCandidate +=
-          static_cast<Nanoseconds>(CandidatePace.length()) * TrialLoss;
-    if (!HasNewBest || Rival == Best)
+    if (!judgeCandidate(Wins) || Rival == Best)
       return;
+    Tried = Best;
   }
   Nanoseconds Gain = std::abs(Excess);
   settle(Wins ? Tried : Rival,

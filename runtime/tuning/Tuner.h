@@ -26,10 +26,15 @@
 
 namespace spwave::rt {
 
-/// One way to run a loop with its executor.
+struct PackedSchedule;
+
+/// One way to run a loop with its executors.
 struct Variant {
   unsigned Threads = 0;
-  std::shared_ptr<const Schedule> Plan = nullptr; ///< Null for tiles.
+  /// For the executor that reads in place. Null for tiles.
+  std::shared_ptr<const Schedule> Plan = nullptr;
+  /// Takes the place of that while its tape is fresh. It may stand alone.
+  std::shared_ptr<PackedSchedule> Packed = nullptr;
 };
 
 struct Timing {
@@ -65,6 +70,8 @@ public:
 
   /// Whether no trial is under way, and there is a time to compare one with.
   bool isSettled() const { return !OnTrial && (WasWarm || !LatestEnd); }
+  /// Whether a candidate could have its trial now.
+  bool isOpen() const { return isSettled() && !Presumed; }
   /// Whether the loop has run long enough since the latest candidate.
   bool wantsCandidate(Nanoseconds Room) const;
   /// Starts the trial of a variant that has taken \p Cost to build. With no
@@ -88,6 +95,8 @@ private:
   Role incumbent() const { return IsBestUsable ? Current : Serial; }
   Nanoseconds excess(Role A, Role B) const;
   void startTrial(Role R);
+  bool isDecided(Role Tried) const;
+  bool judgeCandidate(bool Wins);
   void judge();
   void watch(Nanoseconds Gain);
   void settle(Role Winner, Nanoseconds Loss);

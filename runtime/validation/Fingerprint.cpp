@@ -7,6 +7,7 @@
 #include "runtime/validation/Fingerprint.h"
 #include "runtime/memory/MemoryProbe.h"
 #include "runtime/os/Host.h"
+#include "runtime/support/SerialReason.h"
 #include "runtime/support/Unchecked.h"
 #include <algorithm>
 #include <atomic>
@@ -60,12 +61,36 @@ Fingerprint::Fingerprint(const Call &C, const std::vector<RangeList> &Touched) {
     }
     forEachPiece(Pieces.size(),
                  [&](size_t P) { Pieces[P].Expected = Pieces[P].hash(C); });
-    for (const Piece &P : Pieces) {
-      DataBytes += P.Bytes;
-      OwnBytes += sizeof(Piece) + P.Ranges.size() * sizeof(Range);
-    }
-    Stages.push_back(std::move(Pieces));
+    addStage(std::move(Pieces));
   }
+}
+
+Fingerprint::Fingerprint(const Call &C, const ArrayRanges &Data) {
+  std::vector<Piece> Pieces;
+  for (const auto &[Array, Ranges] : Data)
+    cut({Array, 0, 0, 0}, /*Speculative=*/true, Ranges, Pieces);
+  forEachPiece(Pieces.size(), [&](size_t P) {
+    if (!Pieces[P].isReadable(C))
+      throw GiveUp(SerialReason::Unreadable);
+    Pieces[P].Expected = Pieces[P].hash(C);
+  });
+  addStage(std::move(Pieces));
+}
+
+void Fingerprint::addStage(std::vector<Piece> Pieces) {
+  for (const Piece &P : Pieces) {
+    Arrays.insert(P.From.Array);
+    DataBytes += P.Bytes;
+    OwnBytes += sizeof(Piece) + P.Ranges.size() * sizeof(Range);
+  }
+  Stages.push_back(std::move(Pieces));
+}
+
+std::vector<uintptr_t> Fingerprint::bases(const Call &C) const {
+  std::vector<uintptr_t> Bases;
+  for (uint32_t Array : Arrays)
+    Bases.push_back(C.base(Array));
+  return Bases;
 }
 
 void Fingerprint::cut(Source From, bool Speculative, const RangeList &Ranges,

@@ -22,6 +22,7 @@
 #include "runtime/support/Call.h"
 #include "runtime/support/RangeSet.h"
 #include <array>
+#include <set>
 
 namespace spwave::rt {
 
@@ -35,6 +36,9 @@ class Fingerprint {
 public:
   /// Hashes the index data that an inspection of \p C touched.
   Fingerprint(const Call &C, const std::vector<RangeList> &Touched);
+  /// Hashes other data, which the loop might not read. Throws GiveUp if it is
+  /// not readable.
+  Fingerprint(const Call &C, const ArrayRanges &Data);
 
   /// Whether \p C, which must have the same scalars, has the same index data.
   bool matches(const Call &C) const { return matches(C, all()); }
@@ -54,6 +58,9 @@ public:
 
   /// Where the index data of \p C lies, if it is the same.
   RangeList addresses(const Call &C, bool OnlySpeculative = false) const;
+
+  /// The bases in \p C of the arrays that it has data of.
+  std::vector<uintptr_t> bases(const Call &C) const;
 
   size_t dataBytes() const { return DataBytes; }
   size_t bytes() const { return OwnBytes; }
@@ -83,7 +90,10 @@ private:
   static void cut(Source From, bool Speculative, const RangeList &Ranges,
                   std::vector<Piece> &Pieces);
 
+  void addStage(std::vector<Piece> Pieces);
+
   std::vector<std::vector<Piece>> Stages;
+  std::set<uint32_t> Arrays;
   size_t DataBytes = 0, OwnBytes = 0;
 };
 

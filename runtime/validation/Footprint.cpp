@@ -100,6 +100,15 @@ bool Footprint::touches(const Call &C, const void *Address,
   });
 }
 
+bool Footprint::writesAny(const Call &C, const ArrayRanges &Data) const {
+  for (const Array &Target : Arrays)
+    for (const auto &[Id, Ranges] : Data)
+      if (intersects(Target.Written, Ranges,
+                     static_cast<int64_t>(C.base(Id) - C.base(Target.Id))))
+        return true;
+  return false;
+}
+
 size_t Footprint::bytes() const {
   size_t Ranges = 0;
   for (const Array &A : Arrays)

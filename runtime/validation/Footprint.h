@@ -43,6 +43,8 @@ public:
   RangeList addresses(const Call &C, int64_t Gap = 0) const;
   /// Whether any access of \p C may touch the \p Bytes bytes at \p Address.
   bool touches(const Call &C, const void *Address, size_t Bytes) const;
+  /// Whether \p C may write any of \p Data.
+  bool writesAny(const Call &C, const ArrayRanges &Data) const;
 
   struct Array {
     uint32_t Id;

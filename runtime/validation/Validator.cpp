@@ -13,14 +13,6 @@ using namespace spwave::rt;
 /// Less than this is hashed sooner than the kernel is asked.
 static constexpr size_t MinWatchedBytes = size_t{128} * 1024;
 
-static std::vector<uintptr_t> indexBases(const Call &C) {
-  std::vector<uintptr_t> Bases;
-  for (const spwave_access &Access : C.accesses())
-    if (Access.role == SPWAVE_INDEX)
-      Bases.push_back(C.base(Access.array));
-  return Bases;
-}
-
 /// A clean page is present, so its mapping says as much as a probe, and sooner.
 static bool areMappedReadable(const RangeList &Addresses) {
   Mappings Maps;
@@ -41,14 +33,14 @@ bool Validator::matches(const Fingerprint &Expected, const Call &C,
     return Expected.matches(C);
 
   Fingerprint::Selection Unpromised =
-      !Promised.InForce.empty() && indexBases(C) == MatchedBases
+      !Promised.InForce.empty() && Expected.bases(C) == MatchedBases
           ? Expected.select(C, Promised.unfixedSince(MatchedPromise))
           : Expected.all();
   bool Same = TrackPages && Unpromised.Bytes >= MinWatchedBytes
                   ? matchesByPages(Expected, C, Unpromised)
                   : Fingerprint::matches(C, Unpromised);
   if (Same && !Promised.InForce.empty()) {
-    MatchedBases = indexBases(C);
+    MatchedBases = Expected.bases(C);
     MatchedPromise = Promised.Latest;
   }
   return Same;
@@ -56,8 +48,7 @@ bool Validator::matches(const Fingerprint &Expected, const Call &C,
 
 bool Validator::matchesByPages(const Fingerprint &Expected, const Call &C,
                                const Fingerprint::Selection &Unpromised) {
-  std::vector<uintptr_t> Current = indexBases(C);
-  if (Watch && Current == Bases) {
+  if (Watch && Expected.bases(C) == Bases) {
     Fingerprint::Selection Doubtful = Expected.select(C, Watch->suspects());
     if (Doubtful.Bytes <= Unpromised.Bytes / 2) {
       NewWatch.setLength(NewWatch.length() - (NewWatch.length() > 1));
@@ -73,8 +64,20 @@ bool Validator::matchesByPages(const Fingerprint &Expected, const Call &C,
   std::shared_ptr<PageWatch> New = PageWatch::start(Expected.addresses(C));
   if (!Fingerprint::matches(C, Unpromised))
     return false;
-  Speculative = Expected.addresses(C, /*OnlySpeculative=*/true);
-  Watch = std::move(New);
-  Bases = std::move(Current);
+  keep(std::move(New), Expected, C);
   return true;
+}
+
+void Validator::keep(std::shared_ptr<PageWatch> New,
+                     const Fingerprint &Expected, const Call &C) {
+  if (IsRead)
+    Speculative = Expected.addresses(C, /*OnlySpeculative=*/true);
+  Bases = Expected.bases(C);
+  Watch = std::move(New);
+}
+
+void Validator::watch(const Fingerprint &Expected, const Call &C) {
+  std::lock_guard Guard(Lock);
+  if (Expected.dataBytes() >= MinWatchedBytes)
+    keep(PageWatch::start(Expected.addresses(C)), Expected, C);
 }

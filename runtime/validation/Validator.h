@@ -19,14 +19,23 @@ namespace spwave::rt {
 /// matched: that which is neither promised nor on clean pages. Thread-safe.
 class Validator {
 public:
+  /// \p IsRead says that the loop reads the data itself, and not a copy.
+  explicit Validator(bool IsRead = true) : IsRead(IsRead) {}
+
   /// Means the same as Fingerprint::matches. Always pass the same \p Expected.
   bool matches(const Fingerprint &Expected, const Call &C,
                const PromiseSet &Promised = {}, bool TrackPages = true);
+  /// Spares the first of those questions a pass over the data. \p Expected must
+  /// have been taken in this very call, which must be about to use that data.
+  void watch(const Fingerprint &Expected, const Call &C);
 
 private:
+  void keep(std::shared_ptr<PageWatch> New, const Fingerprint &Expected,
+            const Call &C);
   bool matchesByPages(const Fingerprint &Expected, const Call &C,
                       const Fingerprint::Selection &Unpromised);
 
+  const bool IsRead;
   std::mutex Lock;
   /// The arrays of the latest match, and the latest promise before that.
   std::vector<uintptr_t> MatchedBases;

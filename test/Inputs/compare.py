@@ -7,7 +7,11 @@ output, and a line for each loop on which all forced schedules have to agree:
 
     sweep: calls=3 scheduled=3 inspections=1 inspector=direct levels=23
 
-`failed="PROPERTY"` and `serial="REASON"` follow where the report has them.
+`failed="PROPERTY"` and `serial="REASON"` follow where the report has them. Last
+comes a line for each loop that has run from a tape under `packed`:
+
+    sweep: packed=3 packings=1
+
 With --by-line it prints only "FILE:LINE: scheduled" for a loop whose every call
 was, and "FILE:LINE: serial: REASON" for any other, in the order of the source.
 """
@@ -20,7 +24,15 @@ import subprocess
 import sys
 
 # Each schedule with its number of threads.
-FORCED = [("levelset", 2), ("p2p", 2), ("p2p", 3), ("scramble", 1), ("scramble:7", 2)]
+FORCED = [
+    ("levelset", 2),
+    ("p2p", 2),
+    ("p2p", 3),
+    ("scramble", 1),
+    ("scramble:7", 2),
+    ("packed", 1),
+    ("packed", 3),
+]
 
 
 def run(command, **variables):
@@ -86,7 +98,12 @@ def main(serial, spwave, arguments, by_line):
     summaries = [list(map(describe, loops, levels)) for loops in reports]
     for (schedule, _), summary in zip(FORCED, summaries):
         require_equal(summaries[0], summary, f"The report under {schedule}")
-    lines = describe_by_line(reports[0]) if by_line else expected + summaries[0]
+    tapes = [
+        f"{loop['function']}: packed={loop['packed_calls']} packings={loop['packings']}"
+        for loop in reports[-1]
+        if loop["packed_calls"]
+    ]
+    lines = describe_by_line(reports[0]) if by_line else expected + summaries[0] + tapes
     print(*lines, sep="\n")
 
 

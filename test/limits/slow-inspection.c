@@ -34,7 +34,7 @@ __attribute__((optnone)) int main(int argc, char **argv) {
   int *home = NEW(int, N);
   for (int i = 0; i < N; i++)
     home[i] = i;
-  for (int call = 0; call < 400; call++)
+  for (int call = 0; call < 1200; call++)
     (CASE("search") ? search : rescale)(N, home, b, x);
   SHOW(x, N);
 }

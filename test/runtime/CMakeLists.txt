@@ -20,6 +20,7 @@ add_executable(RuntimeUnitTests
   unit/InspectionPolicyTest.cpp
   unit/InspectionTest.cpp
   unit/LoopTimesTest.cpp
+  unit/PackPolicyTest.cpp
   unit/PageTrackerTest.cpp
   unit/RangeSetTest.cpp
   unit/RanksTest.cpp

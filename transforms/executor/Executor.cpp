@@ -7,6 +7,7 @@
 #include "transforms/executor/Executor.h"
 
 #include "transforms/executor/Iteration.h"
+#include "transforms/executor/TaskLoop.h"
 #include "transforms/executor/TileBody.h"
 #include "transforms/ir/Abi.h"
 #include "transforms/ir/Emit.h"
@@ -36,7 +37,11 @@ static void emitIteration(IRBuilderBase &B, const Plan &P,
   ValueToValueMapTy Map;
   append_range(Arguments, Extra);
   Arguments.push_back(Record);
-  emitInline(B, *makeIteration(P, Map).Body, Arguments);
+  Kernel Iteration = makeIteration(P, Map);
+  if (const auto *Wavefront = dyn_cast<WavefrontPlan>(&P))
+    for (const Stream &S : Wavefront->Streams)
+      prefetch(S, Map);
+  emitInline(B, *Iteration.Body, Arguments);
 }
 
 /// Runs the iterations of a tile whole and in order, in a loop that the
@@ -82,76 +87,57 @@ static void emitRange(IRBuilderBase &B, const Plan &P,
   emitErrnoCheck(B, Context.Errno, Context.Worker, Context.Number);
 }
 
-///     while ((task = spwave_next_task(worker)))
-///       for (next = task->begin; next != task->end; next++) {
-///         iteration or tile number *next;     // may go to "rollback"
-///         if (errno) spwave_note_errno(worker, *next);
-///       }
+///     for each number in each task {
+///       that iteration or tile;             // may go to "rollback"
+///       if (errno) spwave_note_errno(worker, number);
+///     }
 Executor spwave::emitExecutor(Function &Parent, const Plan &P,
                               const DebugLoc &Location) {
-  using Pointer = decltype(spwave_executor::run);
-  IRBuilder<> B(beginFunction(Parent, "executor",
-                              Signature<Pointer>::get(Parent.getContext()),
-                              {"call", "worker"}));
-  Function &F = *B.GetInsertBlock()->getParent();
+  IRBuilder<> B(Parent.getContext());
+  Function &F = beginExecutor(B, Parent, "executor", Location);
   Executor Result = {&F};
-  adoptBody(B, Parent, Location);
-  BasicBlock *Done =
-      ReturnInst::Create(F.getContext(),
-                         BasicBlock::Create(F.getContext(), "done", &F))
-          ->getParent();
-
   Value *Call = F.getArg(0), *Worker = F.getArg(1);
   Frame Inputs(P, B, Call);
   Value *Records = SPWAVE_FIELD(spwave_call, records).load(B, Call);
   SmallVector<Value *> Extra = loadScratch(B, P, Worker);
-  Value *Errno = P.Analysis.setsErrno()
-                     ? emitCall<int *(*)()>(B, "__errno_location", {})
-                     : nullptr;
+  Value *Errno = emitErrnoAddress(B, P);
 
-  BasicBlock *NextTask = emitLabel(B, "task");
-  Value *Task = SPWAVE_CALL(B, spwave_next_task, Worker);
-  emitEscape(B, B.CreateIsNull(Task), Done);
-  Value *Order = SPWAVE_FIELD(spwave_task, begin).load(B, Task);
-  Value *Size = B.CreatePtrDiff(
-      B.getInt32Ty(), SPWAVE_FIELD(spwave_task, end).load(B, Task), Order);
-  emitLoop(B, B.getInt64(0), Size, "position", [&](Value *Position) {
-    Value *Number = B.CreateZExt(
-        B.CreateLoad(B.getInt32Ty(), elementOf<uint32_t>(B, Order, Position)),
-        B.getInt64Ty(), isa<TiledPlan>(P) ? "tile" : "iteration");
-    if (!isa<TiledPlan>(P)) {
-      emitIteration(B, P, Inputs.arguments(B, Number), Extra,
-                    Inputs.record(B, Records, Number));
-      return emitErrnoCheck(B, Errno, Worker, Number);
-    }
-    Value *Tiles = SPWAVE_FIELD(spwave_call, tiles).load(B, Call);
-    Value *Tile = elementOf<spwave_tile>(B, Tiles, Number);
-    TileContext Context = {Inputs,
-                           Call,
-                           Worker,
-                           Errno,
-                           Number,
-                           Tile,
-                           SPWAVE_FIELD(spwave_tile, begin).load(B, Tile),
-                           SPWAVE_FIELD(spwave_tile, end).load(B, Tile),
-                           SPWAVE_FIELD(spwave_tile, records).load(B, Tile)};
-    if (P.steps())
-      Result.RowBytes =
-          emitTileBody(B, Parent, cast<AffinePlan>(P), Context, Location);
-    else
-      emitRange(B, P, Context, Extra);
-  });
-  B.CreateBr(NextTask);
-  B.GetInsertPoint()->eraseFromParent();
+  emitTaskLoop(
+      B, Worker, isa<TiledPlan>(P) ? "tile" : "iteration", [&](Value *Number) {
+        if (!isa<TiledPlan>(P)) {
+          emitIteration(B, P, Inputs.arguments(B, Number), Extra,
+                        Inputs.record(B, Records, Number));
+          return emitErrnoCheck(B, Errno, Worker, Number);
+        }
+        Value *Tiles = SPWAVE_FIELD(spwave_call, tiles).load(B, Call);
+        Value *Tile = elementOf<spwave_tile>(B, Tiles, Number);
+        TileContext Context = {
+            Inputs,
+            Call,
+            Worker,
+            Errno,
+            Number,
+            Tile,
+            SPWAVE_FIELD(spwave_tile, begin).load(B, Tile),
+            SPWAVE_FIELD(spwave_tile, end).load(B, Tile),
+            SPWAVE_FIELD(spwave_tile, records).load(B, Tile)};
+        if (P.steps())
+          Result.RowBytes =
+              emitTileBody(B, Parent, cast<AffinePlan>(P), Context, Location);
+        else
+          emitRange(B, P, Context, Extra);
+      });
 
   B.SetInsertPoint(BasicBlock::Create(F.getContext(), "rollback", &F));
   SPWAVE_CALL(B, spwave_roll_back, Worker);
-  B.CreateBr(Done);
+  B.CreateRetVoid();
   lowerExits(F, B.GetInsertBlock());
   simplify(F);
   // Each lane has brought counters of its own, and an accumulator in memory.
   if (P.steps())
     runPasses(
         F, "loop(indvars),early-cse<memssa>,loop-mssa(licm<allowspeculation>)");
+  if (P.packing())
+    Result.Packed = emitPackedExecutor(Parent, P, Location);
   return Result;
 }

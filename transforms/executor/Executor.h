@@ -17,14 +17,24 @@
 
 namespace spwave {
 
+struct PackedExecutor {
+  llvm::Function *Body;
+  /// See spwave_packing.
+  std::array<llvm::Function *, SPWAVE_NUM_FORMS> Packers = {};
+};
+
 struct Executor {
   llvm::Function *Body;
   uint32_t RowBytes = 0; ///< See spwave_tiling.
+  std::optional<PackedExecutor> Packed = std::nullopt;
 };
 
 /// \p Location is that of the loop.
 Executor emitExecutor(llvm::Function &Parent, const Plan &P,
                       const llvm::DebugLoc &Location);
+
+PackedExecutor emitPackedExecutor(llvm::Function &Parent, const Plan &P,
+                                  const llvm::DebugLoc &Location);
 
 /// These two are the serial epilogue. See spwave_loop_info.
 llvm::Function *emitFold(llvm::Function &Parent, const Plan &P);

@@ -20,8 +20,7 @@
 using namespace llvm;
 using namespace spwave;
 
-/// Fetches what a row of about 32 elements will need a few rows from now.
-static void prefetch(const Stream &S, ValueToValueMapTy &Map) {
+void spwave::prefetch(const Stream &S, ValueToValueMapTy &Map) {
   constexpr int64_t LineBytes = 64, MaxLines = 4, Distance = 1536;
   IRBuilder<> B(cast<BasicBlock>(Map[S.Site])->getTerminator());
   Value *Row = MapValue(S.Pointer, Map);
@@ -117,10 +116,7 @@ Kernel spwave::makeIteration(const Plan &P, ValueToValueMapTy &Map,
   SmallVector<Type *> Extra = extraTypes(P);
   append_range(Extra, More);
   Kernel K = cloneKernel(P.K, Map, Extra);
-  if (const auto *Wavefront = dyn_cast<WavefrontPlan>(&P))
-    for (const Stream &S : Wavefront->Streams)
-      prefetch(S, Map);
-  else
+  if (isa<TiledPlan>(P))
     separateArrays(P, Map);
   Record(P).save(Map, usePrivateCopies(P, K, Map));
 
@@ -142,6 +138,12 @@ Kernel spwave::makeIteration(const Plan &P, ValueToValueMapTy &Map,
   if (P.MayRollBack)
     prepareToSpeculate(*K.Body);
   return K;
+}
+
+Value *spwave::emitErrnoAddress(IRBuilderBase &B, const Plan &P) {
+  return P.Analysis.setsErrno()
+             ? emitCall<int *(*)()>(B, "__errno_location", {})
+             : nullptr;
 }
 
 void spwave::emitErrnoCheck(IRBuilderBase &B, Value *Errno, Value *Worker,

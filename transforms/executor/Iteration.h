@@ -21,9 +21,15 @@ namespace spwave {
 Kernel makeIteration(const Plan &P, llvm::ValueToValueMapTy &Map,
                      llvm::ArrayRef<llvm::Type *> More = {});
 
+/// Makes that copy fetch what a row of about 32 elements will need a few rows
+/// from now.
+void prefetch(const Stream &S, llvm::ValueToValueMapTy &Map);
+
+/// The address of errno, or null if the loop sets none.
+llvm::Value *emitErrnoAddress(llvm::IRBuilderBase &B, const Plan &P);
+
 /// Hands the runtime any errno that has been set at \p Position in serial
 /// order.
-/// \p Errno is its address, or null if the loop sets none.
 void emitErrnoCheck(llvm::IRBuilderBase &B, llvm::Value *Errno,
                     llvm::Value *Worker, llvm::Value *Position);
 

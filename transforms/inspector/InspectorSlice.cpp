@@ -147,6 +147,10 @@ static void setId(Marker &Touch, size_t Id) {
                       ConstantInt::get(Touch.getArgOperand(1)->getType(), Id));
 }
 
+static uint32_t tapeFlag(const Plan &P, const Value *Base) {
+  return P.packing() && P.packing()->copies(Base) ? SPWAVE_ON_TAPE : 0;
+}
+
 void Slicer::numberRegions() {
   const ArrayPlan *Latest = nullptr;
   for (auto [Touch, Array, Of] : Regions) {
@@ -166,6 +170,7 @@ void Slicer::numberRegions() {
     Entry.flags = (Array->How == ArrayPlan::Direct ? SPWAVE_DIRECT : 0) |
                   (Array->How == ArrayPlan::Segmented ? SPWAVE_SEGMENTED : 0) |
                   (P.Inspector->Apart.contains(Of->At) ? SPWAVE_APART : 0);
+    Entry.flags |= tapeFlag(P, Array->Base);
     if (const std::optional<ScratchArray> &Scratch = Array->Scratch) {
       Entry.role = SPWAVE_SCRATCH;
       Entry.granule = Scratch->Clean.getBitWidth() / 8;
@@ -215,7 +220,7 @@ void Slicer::markIndexLoad(const IndexLoad &L) {
                                 : P.Analysis.Model.affine(Original->Pointer),
                           Base, Entry.granule);
   Entry.flags =
-      (L.Speculative ? SPWAVE_SPECULATIVE : 0) |
+      (L.Speculative ? SPWAVE_SPECULATIVE : 0) | tapeFlag(P, Base) |
       (Ascending.contains(L.Load) ? SPWAVE_ASCENDING : 0) |
       (!Added && P.Inspector->Apart.contains(Original->At) ? SPWAVE_APART : 0);
   Entry.property = Ascending.lookup(L.Load);

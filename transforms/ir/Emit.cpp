@@ -57,6 +57,12 @@ void spwave::emitEscape(IRBuilderBase &B, Value *Condition,
   moveBefore(B, Rest);
 }
 
+void spwave::emitRepeat(IRBuilderBase &B, Value *Condition, BasicBlock *Label) {
+  BasicBlock *Latch = B.GetInsertBlock();
+  emitEscape(B, Condition, Label);
+  Latch->getTerminator()->setMetadata(LLVMContext::MD_prof, nullptr);
+}
+
 void spwave::emitLoop(IRBuilderBase &B, Value *Begin, Value *End,
                       const Twine &Name, function_ref<void(Value *)> Body) {
   emitIf(B, B.CreateICmpULT(Begin, End), [&] {

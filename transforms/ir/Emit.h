@@ -29,6 +29,10 @@ llvm::BasicBlock *emitLabel(llvm::IRBuilderBase &B, const llvm::Twine &Name);
 void emitEscape(llvm::IRBuilderBase &B, llvm::Value *Condition,
                 llvm::BasicBlock *Target);
 
+/// Goes back to \p Label, which has no PHIs, while \p Condition holds.
+void emitRepeat(llvm::IRBuilderBase &B, llvm::Value *Condition,
+                llvm::BasicBlock *Label);
+
 /// Runs what \p Body inserts for each number from \p Begin up to \p End.
 void emitLoop(llvm::IRBuilderBase &B, llvm::Value *Begin, llvm::Value *End,
               const llvm::Twine &Name,

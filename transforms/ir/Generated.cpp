@@ -209,6 +209,10 @@ void spwave::tidy(Function &F) { cleanUp(F, ""); }
 
 void spwave::keepScalar(Function &F) {
   F.addFnAttr(Attribute::NoImplicitFloat);
+  keepRolled(F);
+}
+
+void spwave::keepRolled(Function &F) {
   ControlFlow Flow(F);
   for (Loop *L : Flow.Loops.getLoopsInPreorder())
     L->setLoopAlreadyUnrolled();

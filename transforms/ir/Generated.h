@@ -75,6 +75,9 @@ void tidy(llvm::Function &F);
 /// an inspector, and gain nothing.
 void keepScalar(llvm::Function &F);
 
+/// Keeps only the unroller away.
+void keepRolled(llvm::Function &F);
+
 /// Has \p F compiled as quickly as possible, for it takes little of a loop's
 /// time.
 void compileQuickly(llvm::Function &F);

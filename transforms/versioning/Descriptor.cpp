@@ -11,6 +11,7 @@
 #include "transforms/executor/Executor.h"
 #include "transforms/inspector/InspectorPool.h"
 #include "transforms/inspector/Inspectors.h"
+#include "transforms/lowering/Frame.h"
 #include "transforms/lowering/HistogramLowering.h"
 #include "transforms/lowering/Record.h"
 
@@ -143,11 +144,42 @@ static Constant *emitHelpers(Module &M, ArrayRef<StampedHelper> Helpers) {
   return emitConstant(M, ConstantStruct::getAnon(Entries), "helpers");
 }
 
-static Constant *emitExecutors(Module &M, const Executor &Runs) {
-  ConstantBuilder<spwave_executor> Fields(M);
-  SET(kind, SPWAVE_IN_PLACE);
-  SET(run, Runs.Body);
-  return emitConstant(M, Fields.finish(), "executors");
+static Constant *emitPacking(Module &M, const Plan &P,
+                             const PackedExecutor &Runs,
+                             InspectorPool &Inspectors) {
+  StructType *Environment = environmentType(P.K);
+  const DataLayout &Sizes = M.getDataLayout();
+  auto Inputs = map_to_vector(P.packing()->Inputs, [&](unsigned Index) {
+    uint64_t Low = Sizes.getStructLayout(Environment)->getElementOffset(Index);
+    return spwave_range{
+        Low, Low + Sizes.getTypeStoreSize(Environment->getElementType(Index))};
+  });
+  ConstantBuilder<spwave_packing> Fields(M);
+  for (auto [Form, Packer] : enumerate(Runs.Packers))
+    Fields.set({"pack", offsetof(spwave_packing, pack) + Form * sizeof(void *),
+                typeOf<void *>},
+               Packer ? Inspectors.intern(Packer) : nullptr);
+  SET(inputs, emitTable(M, ArrayRef(Inputs), "inputs"));
+  SET(num_inputs, Inputs.size());
+  return emitConstant(M, Fields.finish(), "packing");
+}
+
+static SmallVector<Constant *, 2> emitExecutors(Module &M, const Plan &P,
+                                                const Executor &Runs,
+                                                InspectorPool &Inspectors) {
+  SmallVector<Constant *, 2> Entries;
+  auto Add = [&](spwave_executor_kind Kind, Function *Body, Constant *Packing) {
+    ConstantBuilder<spwave_executor> Fields(M);
+    SET(kind, Kind);
+    SET(run, Body);
+    SET(packing, Packing);
+    Entries.push_back(Fields.finish());
+  };
+  Add(SPWAVE_IN_PLACE, Runs.Body, nullptr);
+  if (Runs.Packed)
+    Add(SPWAVE_PACKED, Runs.Packed->Body,
+        emitPacking(M, P, *Runs.Packed, Inspectors));
+  return Entries;
 }
 
 static Constant *emitProperties(Module &M, const Plan &P) {
@@ -207,8 +239,10 @@ GlobalVariable *spwave::emitDescriptor(Function &Parent, const LoopName &Name,
   SET(resume, P.runsToEnd() ? nullptr : emitResume(Parent, P));
   SET(tiling, Tiles ? emitTiling(Parent, *Tiles, S, Runs.RowBytes, Inspectors)
                     : nullptr);
-  SET(executors, emitExecutors(M, Runs));
-  SET(num_executors, 1);
+  SmallVector<Constant *, 2> Executors = emitExecutors(M, P, Runs, Inspectors);
+  SET(executors,
+      emitConstant(M, ConstantStruct::getAnon(Executors), "executors"));
+  SET(num_executors, Executors.size());
   SET(helpers, Helpers.empty() ? nullptr : emitHelpers(M, Helpers));
   SET(num_helpers, Helpers.size());
   return emitLoopState(M, Fields.finish());

@@ -99,7 +99,8 @@ HandLoop::HandLoop(const char *Name, std::vector<spwave_access> TheAccesses,
   Info.inspect = inspect;
   Info.trace = trace;
   Info.resume = commit;
-  static constexpr spwave_executor InPlace = {SPWAVE_IN_PLACE, executor};
+  static constexpr spwave_executor InPlace = {SPWAVE_IN_PLACE, executor,
+                                              nullptr};
   Info.executors = &InPlace;
   Info.num_executors = 1;
 }

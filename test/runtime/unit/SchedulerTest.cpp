@@ -11,7 +11,7 @@
 ///
 //===----------------------------------------------------------------------===//
 
-#include "runtime/scheduler/Scheduler.h"
+#include "runtime/scheduler/ScheduleSearch.h"
 #include <gtest/gtest.h>
 #include <numeric>
 #include <random>
@@ -283,4 +283,49 @@ TEST(ScheduleSearch, NoticesAnotherMachine) {
   EXPECT_TRUE(Search.suits({.Threads = 4, .Signal = 90}));
   EXPECT_FALSE(Search.suits({.Threads = 4, .Signal = 260}));
   EXPECT_FALSE(Search.suits({.Threads = 3, .Signal = 60}));
+}
+
+/// Takes the marks out of \p Lanes, and checks what they say.
+static AssertionResult unmark(LaneSchedule &Lanes, const Edges &Before) {
+  std::span Order(Lanes.Plan.Order.get(), Lanes.Plan.Size);
+  uint32_t Grouped = 0;
+  for (size_t First = 0; First < Order.size(); ++First) {
+    if (!(Order[First] & LaneSchedule::Leader))
+      continue;
+    Order[First] ^= LaneSchedule::Leader;
+    Grouped += SPWAVE_LANES;
+    std::span Group = Order.subspan(First, SPWAVE_LANES);
+    for (uint32_t I : Group)
+      if (std::ranges::find_first_of(Group, Before.at(I)) != Group.end())
+        return AssertionFailure() << I << " depends on another lane";
+  }
+  return Grouped == Lanes.Grouped
+             ? AssertionSuccess()
+             : AssertionFailure() << "groups are miscounted";
+}
+
+TEST(Lanes, KeepDependencesAndGroupOnlyIndependentIterations) {
+  uint64_t Grouped = 0;
+  for (uint64_t Seed = 0; Seed < 96; ++Seed) {
+    SCOPED_TRACE(testing::Message() << "seed " << Seed);
+    Edges Before = randomEdges(Seed);
+    ScheduleSearch Search(makeGraph(Before, Seed),
+                          {.Threads = 1 + unsigned(Seed % 5)}, 10 * Millisecond,
+                          /*CanPack=*/true);
+    Search.propose();
+    Before.pop_back();
+    while (Search.hasMoreLanes())
+      if (auto Lanes = Search.proposeLanes(nullptr, /*IsLosing=*/Seed % 2)) {
+        ASSERT_TRUE(unmark(*Lanes, Before));
+        ASSERT_TRUE(isLegal(Lanes->Plan, Before));
+        Grouped += Lanes->Grouped;
+      }
+  }
+  EXPECT_GT(Grouped, 10000U);
+}
+
+TEST(Lanes, GroupMostOfAGrid) {
+  Graph G = makeGrid(100);
+  EXPECT_GT(orderForLanes(scheduleSerially(G.size()), G, 32).Grouped,
+            G.size() / 10 * 9);
 }

@@ -31,6 +31,7 @@ TEST(Settings, ReadsEverySchedule) {
       {"serial", Mode::Serial, 0},
       {"levelset", Mode::LevelSet, 0},
       {"p2p", Mode::PointToPoint, 0},
+      {"packed", Mode::Packed, 0},
       {"scramble", Mode::Scramble, 0},
       {"scramble:17", Mode::Scramble, 17},
       {"scramble:18446744073709551615", Mode::Scramble, UINT64_MAX}};
@@ -49,7 +50,7 @@ TEST(Settings, WarnsOfABadScheduleAndUsesAuto) {
     auto [Read, Warning] = readWith("SPWAVE_SCHEDULE", Text.c_str());
     EXPECT_EQ(Read.Schedule.Kind, Mode::Auto) << Text;
     EXPECT_EQ(Warning, "spwave: warning: SPWAVE_SCHEDULE='" + Text +
-                           "' is not auto, serial, levelset, p2p or "
+                           "' is not auto, serial, levelset, p2p, packed or "
                            "scramble[:SEED]; using auto\n");
   }
 }

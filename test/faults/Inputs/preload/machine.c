@@ -56,14 +56,12 @@ __attribute__((constructor)) static void noteInheritance(void) {
   InheritedPrivileges = syscall(SYS_prctl, PR_GET_NO_NEW_PRIVS, 0, 0, 0, 0);
 }
 
-FILE *fopen(const char *Path, const char *Mode) {
-  FILE *(*Open)(const char *, const char *) = dlsym(RTLD_NEXT, "fopen");
+FILE *fopen64(const char *Path, const char *Mode) {
+  FILE *(*Open)(const char *, const char *) = dlsym(RTLD_NEXT, "fopen64");
   int Hidden =
       !strcmp(Path, "/proc/self/cgroup") || !strcmp(Path, "/proc/loadavg");
   return Open(Hidden ? "/dev/null" : Path, Mode);
 }
-
-FILE *fopen64(const char *Path, const char *Mode) { return fopen(Path, Mode); }
 
 /// RTLD_NEXT would not find a runtime that dlopen has loaded.
 static void *original(const char *Name) {

@@ -1,0 +1,35 @@
+//===- PackedData.cpp - A tape, and whether it is stale -------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "runtime/packing/PackedData.h"
+
+using namespace spwave::rt;
+
+bool spwave::rt::canPack(const Call &C, const Pattern &Key) {
+  return C.executor(SPWAVE_PACKED) && C.Args.trips <= MaxPackedTrips &&
+         !Key.Ranges.writesAny(C, Key.Values);
+}
+
+static std::string inputsOf(const Call &C) {
+  const spwave_packing &Packing = *C.executor(SPWAVE_PACKED)->packing;
+  std::string Bytes;
+  for (spwave_range Input : std::span(Packing.inputs, Packing.num_inputs))
+    Bytes.append(static_cast<const char *>(C.Args.env) + Input.low,
+                 Input.high - Input.low);
+  return Bytes;
+}
+
+PackedData::PackedData(const Call &C, const Pattern &Key,
+                       const LaneSchedule &Lanes, bool TrackPages)
+    : Inputs(inputsOf(C)), Values(C, Key.Values),
+      Copy(C, Lanes, Key.PackedBytes) {
+  if (TrackPages)
+    Guard.watch(Values, C);
+}
+
+bool PackedData::matches(const Call &C, bool TrackPages) {
+  return Inputs == inputsOf(C) && Guard.matches(Values, C, {}, TrackPages);
+}

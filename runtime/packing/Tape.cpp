@@ -1,0 +1,137 @@
+//===- Tape.cpp - A copy of what a loop reads -----------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "runtime/packing/Tape.h"
+#include "runtime/os/Host.h"
+#include "runtime/support/MemoryBudget.h"
+#include "runtime/support/SerialReason.h"
+#include <cstring>
+#include <numeric>
+#include <sys/mman.h>
+
+using namespace spwave::rt;
+
+static constexpr ptrdiff_t SegmentBytes = ptrdiff_t{16} * 1024;
+
+namespace {
+/// Fills one thread's part of a tape.
+class Writer {
+public:
+  Writer(const Call &C, char *Begin, const char *Limit)
+      : C(C), Packing(*C.executor(SPWAVE_PACKED)->packing), Next(Begin),
+        Limit(Limit) {}
+
+  /// Adds the segments of a task.
+  void write(std::span<const uint32_t> Order, std::vector<spwave_range> &To);
+
+private:
+  bool tryEntry(std::span<const uint32_t> Iterations, unsigned Form);
+  bool tryEntry(std::span<const uint32_t> Iterations) {
+    unsigned Form = Iterations.size() > 1 ? SPWAVE_IN_LANES : 0;
+    return tryEntry(Iterations, Form | SPWAVE_NARROW) ||
+           tryEntry(Iterations, Form);
+  }
+
+  const Call &C;
+  const spwave_packing &Packing;
+  char *Next;
+  const char *Limit;
+};
+} // namespace
+
+inline bool Writer::tryEntry(std::span<const uint32_t> Iterations,
+                             unsigned Form) {
+  if (!Packing.pack[Form] ||
+      Limit - Next < std::ssize(std::as_bytes(Iterations)))
+    return false;
+  uint32_t Head = Iterations[0] % MaxPackedTrips | Form << SPWAVE_FORM_SHIFT;
+  if (Form & SPWAVE_IN_LANES)
+    std::memcpy(Next, Iterations.data(), SPWAVE_LANES * sizeof Head);
+  std::memcpy(Next, &Head, sizeof Head);
+  char *End = Packing.pack[Form](&C.Args, Next, Limit);
+  Next = End ? End : Next;
+  return End;
+}
+
+void Writer::write(std::span<const uint32_t> Order,
+                   std::vector<spwave_range> &To) {
+  while (!Order.empty()) {
+    checkInterrupt();
+    char *Start = Next;
+    while (!Order.empty() && Next - Start < SegmentBytes) {
+      size_t Count = SPWAVE_LANES;
+      if (!(Order[0] & LaneSchedule::Leader) || !tryEntry(Order.first(Count)))
+        if (!tryEntry(Order.first(Count = 1)))
+          throw GiveUp(SerialReason::OverLimit);
+      Order = Order.subspan(Count);
+    }
+    To.push_back({reinterpret_cast<uintptr_t>(Start),
+                  reinterpret_cast<uintptr_t>(Next)});
+  }
+}
+
+void Tape::Unmap::operator()(char *Start) const {
+  munmap(Start, Bytes);
+  ExtraMemory.giveBack(Bytes);
+}
+
+void Tape::map(size_t Bytes) {
+  if (!ExtraMemory.take(Bytes))
+    throw std::bad_alloc();
+  void *Start = mmap(nullptr, Bytes, PROT_READ | PROT_WRITE,
+                     MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (Start == MAP_FAILED) {
+    ExtraMemory.giveBack(Bytes);
+    throw std::bad_alloc();
+  }
+  Pages = {static_cast<char *>(Start), Unmap{Bytes}};
+  // The faults of small pages would take longer than the copying.
+  madvise(Start, Bytes, MADV_HUGEPAGE);
+}
+
+Tape::Tape(const Call &C, const LaneSchedule &Lanes, size_t SourceBytes)
+    : Plan(Lanes.Plan.withRoomFor(0)) {
+  // Each thread gets room in proportion to its work, and a little more.
+  const std::vector<uint64_t> &Work = Lanes.WorkByThread;
+  double BytesPerWork =
+      static_cast<double>(mostBytes(SourceBytes)) /
+      static_cast<double>(std::reduce(Work.begin(), Work.end(), uint64_t{1}));
+  std::vector<size_t> Bounds = {0};
+  for (uint64_t Own : Work)
+    Bounds.push_back(
+        Bounds.back() + SegmentBytes +
+        static_cast<size_t>(BytesPerWork * static_cast<double>(Own)));
+  map(Bounds.back());
+
+  std::vector<std::vector<spwave_range>> ByThread(Plan.threads());
+  auto Fill = [&](unsigned First, unsigned TeamSize) {
+    for (unsigned Thread = First; Thread < Plan.threads(); Thread += TeamSize) {
+      Writer Part(C, Pages.get() + Bounds[Thread],
+                  Pages.get() + Bounds[Thread + 1]);
+      std::vector<spwave_range> Own;
+      for (Schedule::Task &T : Plan.TasksByThread[Thread]) {
+        std::span Order(Lanes.Plan.Order.get() + T.Begin, T.End - T.Begin);
+        T.Begin = Own.size();
+        Part.write(Order, Own);
+        T.End = Own.size();
+      }
+      ByThread[Thread] = std::move(Own);
+    }
+  };
+  onEachThread(Fill, Plan.threads());
+
+  for (unsigned Thread = 0; Thread < Plan.threads(); ++Thread) {
+    for (Schedule::Task &T : Plan.TasksByThread[Thread]) {
+      T.Begin += Segments.size();
+      T.End += Segments.size();
+    }
+    Segments.insert(Segments.end(), ByThread[Thread].begin(),
+                    ByThread[Thread].end());
+  }
+  Plan.Size = Segments.size();
+  Plan.Order = std::make_unique_for_overwrite<uint32_t[]>(Plan.Size);
+  std::iota(Plan.Order.get(), Plan.Order.get() + Plan.Size, 0);
+}

@@ -1,0 +1,196 @@
+//===- ScheduleSearch.cpp - The schedules that auto tries -----------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "runtime/scheduler/ScheduleSearch.h"
+#include <utility>
+
+using namespace spwave::rt;
+
+/// More threads than one must promise this speed-up, and one thread must find
+/// this many chains for the average task.
+static constexpr double MinSpeedUp = 1.2, MinChains = 1.5;
+
+ScheduleSearch::ScheduleSearch(Graph G, const Machine &M, Nanoseconds Serial,
+                               bool CanPack)
+    : Rows(std::make_unique<Graph>(std::move(G))),
+      Chunks(cutChunks(*Rows, M.threadsFor(Serial))), CanPack(CanPack),
+      TotalWork(chunks().totalWork()) {
+  restart(M, Serial);
+}
+
+const ChunkGraph &ScheduleSearch::chunks() {
+  return Chunks ? *Chunks : Chunks.emplace(cutChunks(*Rows, Target.Threads));
+}
+
+bool ScheduleSearch::suits(const Machine &M) const {
+  return M.Threads == Target.Threads &&
+         (M.Threads == 1 ||
+          (M.Signal < 3 * Target.Signal && Target.Signal < 3 * M.Signal));
+}
+
+void ScheduleSearch::restart(const Machine &M, Nanoseconds Serial) {
+  // The counter travels, and then the first few lines of the data.
+  constexpr double Transfers = 3;
+  double WorkPerNanosecond =
+      static_cast<double>(TotalWork) / static_cast<double>(Serial + 1);
+  Target = M;
+  Best = {
+      .Threads = M.threadsFor(Serial),
+      .Latency = static_cast<uint64_t>(
+          1 + Transfers * static_cast<double>(M.Signal) * WorkPerNanosecond)};
+  Step = LaneStep = BestMakespan = 0;
+  TriedLanes.clear();
+  Exhausted = false;
+}
+
+std::optional<Schedule> ScheduleSearch::attempt(Recipe How) {
+  if (How.Threads == 1)
+    How = {1, std::max(How.Chains, 2U), false, How.Grain};
+  TaskPartition Tasks = partition(chunks(), How);
+  // Threads that would mostly wait are left out.
+  if (auto Useful = static_cast<unsigned>(2 * speedUp(chunks(), Tasks));
+      Useful >= 2 && Useful < How.Threads) {
+    How.Threads = Useful;
+    Tasks = partition(chunks(), How);
+  }
+  double Chains = static_cast<double>(Tasks.Chains.size() - 1) /
+                  static_cast<double>(Tasks.Tasks.size());
+  bool Promising = How.Threads == 1 ? Chains >= MinChains
+                                    : speedUp(chunks(), Tasks) >= MinSpeedUp;
+  // Equal durations mean that the change has made no difference.
+  if (!Promising || (Tasks.Makespan == BestMakespan && !How.Width))
+    return std::nullopt;
+  Latest = How;
+  LatestMakespan = Tasks.Makespan;
+  return schedulePointToPoint(chunks(), Tasks);
+}
+
+static constexpr unsigned HalvingStep = 5;
+
+/// The recipe to try at \p Step, counted from zero. Nothing after the last.
+/// \p Sequential says that most iterations wait for the one before.
+static std::optional<Recipe> vary(Recipe How, unsigned Step, bool Sequential) {
+  constexpr double Factor = 2;
+  if (Step == (Sequential ? 0 : 2))
+    How.Chains += 1;
+  else if (Step == (Sequential ? 2 : 0))
+    How.Homes = true;
+  else if (Step == 1)
+    How.Grain = Sequential ? 1 / Factor : Factor;
+  else if (Step == 3)
+    How.Grain = How.Grain != 1 ? How.Grain * How.Grain
+                : Sequential   ? Factor
+                               : 1 / Factor;
+  else if (Step == 4)
+    How.Chains += How.Chains > 1;
+  else if (Step == HalvingStep)
+    How.Threads = (How.Threads + 1) / 2;
+  else
+    return std::nullopt;
+  return How;
+}
+
+std::optional<Schedule> ScheduleSearch::propose() {
+  if (Step++ == 0) {
+    std::optional<Schedule> First = attempt(Best);
+    if (!First && std::exchange(Best.Threads, 1) > 1)
+      First = attempt(Best);
+    accept();
+    Exhausted = !First;
+    return First;
+  }
+  constexpr uint32_t LongChunk = 16;
+  bool Sequential = chunks().iterations() / chunks().size() >= LongChunk;
+  for (; std::optional<Recipe> How = vary(Best, Step - 2, Sequential); ++Step)
+    if (std::optional<Schedule> Next =
+            *How == Best ? std::nullopt : attempt(*How))
+      return Next;
+  Exhausted = true;
+  return std::nullopt;
+}
+
+/// The average levels of the windows that are tried. The first gives most
+/// iterations a group, and the second keeps the other arrays in the nearest
+/// cache.
+static constexpr uint32_t Wide = 128, Narrow = 8;
+static constexpr unsigned LaneSteps = 4;
+
+bool ScheduleSearch::hasMoreLanes() const {
+  return CanPack && LaneStep < LaneSteps;
+}
+
+/// \p Ready is the schedule of \p How, or null.
+std::optional<LaneSchedule>
+ScheduleSearch::attemptLanes(Recipe How, const Schedule *Ready) {
+  Latest = How;
+  std::optional<Schedule> Base = How.Threads == 1
+                                     ? scheduleSerially(Rows->size())
+                                 : Ready ? Ready->copy()
+                                         : attempt(How);
+  if (!Base)
+    return std::nullopt;
+  if (Base->Size == Rows->size())
+    Base->dropLastIteration();
+  return orderForLanes(std::move(*Base), *Rows, How.Width);
+}
+
+static Recipe varyLanes(Recipe How, unsigned Step, bool IsLosing) {
+  How.Width = Step == 3 ? Narrow : Wide;
+  if (Step == 1) {
+    How.Threads = IsLosing ? 1 : (How.Threads + 1) / 2;
+  } else if (Step == 2) {
+    // Longer tasks have wider levels.
+    How.Grain *= 4;
+    How.Homes = true;
+  }
+  return How.Threads <= 1 ? Recipe{.Threads = 1, .Width = How.Width} : How;
+}
+
+std::optional<LaneSchedule>
+ScheduleSearch::proposeLanes(const Schedule *InPlace, bool IsLosing) {
+  HasPacked = true;
+  auto IsSparse = [](const LaneSchedule &S) {
+    return S.Grouped < S.Plan.Size / 2;
+  };
+  while (hasMoreLanes()) {
+    Recipe How = varyLanes(Best, LaneStep++, IsLosing);
+    if (std::ranges::count(TriedLanes, How))
+      continue;
+    TriedLanes.push_back(How);
+    std::optional<LaneSchedule> Next =
+        attemptLanes(How, LaneStep == 1 ? InPlace : nullptr);
+    // A task that is one chain has nothing to put side by side.
+    if (Next && IsSparse(*Next) && How.Threads > 1 &&
+        How.Chains < SPWAVE_LANES) {
+      Recipe Plain = Latest;
+      How.Chains = SPWAVE_LANES;
+      std::optional<LaneSchedule> Wider = attemptLanes(How, nullptr);
+      if (Wider && !IsSparse(*Wider))
+        return Wider;
+      Latest = Plain;
+    }
+    return Next && How.Threads == 1 && IsSparse(*Next) ? std::nullopt
+                                                       : std::move(Next);
+  }
+  return std::nullopt;
+}
+
+void ScheduleSearch::accept() {
+  // If half the threads are better, a quarter may be too.
+  if (Step > 1 && Latest.Threads < Best.Threads && Latest.Threads > 1)
+    Step = std::min(Step, HalvingStep + 1);
+  Best = Latest;
+  BestMakespan = LatestMakespan;
+  // No small change will let a schedule in place catch up.
+  Exhausted |= Best.Width != 0;
+}
+
+void ScheduleSearch::shrink() {
+  if (!CanPack || HasPacked)
+    Rows.reset();
+  if (Chunks && Chunks->bytes() > Chunks->iterations() * sizeof(uint32_t))
+    Chunks.reset();
+}

@@ -1,0 +1,28 @@
+//===- TaskLoop.h - What all executors start with ---------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SPWAVE_TRANSFORMS_EXECUTOR_TASKLOOP_H
+#define SPWAVE_TRANSFORMS_EXECUTOR_TASKLOOP_H
+
+#include "llvm/IR/IRBuilder.h"
+
+namespace spwave {
+
+/// Adds a function of the type of spwave_executor::run, and points \p B into
+/// it. \p Location is that of the loop.
+llvm::Function &beginExecutor(llvm::IRBuilderBase &B, llvm::Function &Parent,
+                              llvm::StringRef Role,
+                              const llvm::DebugLoc &Location);
+
+/// Runs what \p Body inserts for each number in each task of \p Worker, and
+/// then returns. Nothing can follow it.
+void emitTaskLoop(llvm::IRBuilderBase &B, llvm::Value *Worker,
+                  const llvm::Twine &Name,
+                  llvm::function_ref<void(llvm::Value *)> Body);
+
+} // namespace spwave
+
+#endif // SPWAVE_TRANSFORMS_EXECUTOR_TASKLOOP_H
