@@ -20,6 +20,7 @@ add_library(BenchmarkInputs OBJECT EXCLUDE_FROM_ALL
   ${pcg}/MatrixMarket.cpp)
 
 add_executable(bench-sweeps EXCLUDE_FROM_ALL
+  sweeps/Lanes.cpp
   sweeps/LevelPlan.cpp
   sweeps/LevelSets.cpp
   sweeps/Limit.cpp

@@ -30,6 +30,8 @@ FloatTarget::FloatTarget(const Function &F, const Compilation &Around) {
     const TargetSubtargetInfo *Processor = Around.Machine->getSubtargetImpl(F);
     HasFMA =
         Processor->checkFeatures("+fma") || Processor->checkFeatures("+fma4");
+    WidensHalvesInGroups = Processor->checkFeatures("+f16c") &&
+                           !Processor->checkFeatures("+avx512fp16");
   }
 }
 

@@ -36,6 +36,9 @@ struct FloatTarget {
 
   Kind Architecture = Unchecked;
   bool HasFMA = true;
+  /// To widen one half-precision number, it widens the rest of its register
+  /// too.
+  bool WidensHalvesInGroups = false;
   /// Under -ffp-contract=fast the back end ignores flags and pragmas.
   bool ContractsAll = false;
   /// The compiler itself runs on the target, and so has its math library.

@@ -60,6 +60,17 @@ static bool dependsOnVectorizer(const Instruction &I,
          (Target.Architecture == FloatTarget::AArch64 && isMultiplyAdd(I));
 }
 
+/// The back end computes with half-precision numbers as floats. It clears the
+/// rest of the register only for a constrained operation.
+static bool widensHalf(const Instruction &I) {
+  return isa<BinaryOperator, FCmpInst, FPExtInst, FPToSIInst, FPToUIInst,
+             IntrinsicInst>(I) &&
+         !isa<ConstrainedFPIntrinsic>(I) &&
+         any_of(I.operand_values(), [](const Value *V) {
+           return V->getType()->getScalarType()->isHalfTy();
+         });
+}
+
 /// Applies the rules to a loop, its helpers and the code that it affects.
 class SameBits::Walk {
 public:
@@ -108,6 +119,8 @@ Error SameBits::Walk::settle(Instruction &I, const Surroundings &Here) {
   if (isInlinedCall(I))
     if (Error E = enter(cast<CallBase>(I)))
       return E;
+  if (Here.Target.WidensHalvesInGroups && widensHalf(I))
+    return refuse(Reason::HalfPrecision, &I);
   if (!isa<FPMathOperator>(I))
     return Error::success();
   Pin Chosen = {.InOriginal = isRelaxed(I)};

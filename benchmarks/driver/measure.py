@@ -8,8 +8,8 @@ from .inputs import Input
 from .programs import Failure, Figures, Programs
 from .progress import Progress
 
-SCHEDULES = ("auto", "p2p", "levelset")
-CONTENDERS = (*SCHEDULES, "openmp", "mkl", "limit")
+SCHEDULES = ("auto", "p2p", "packed", "levelset")
+CONTENDERS = (*SCHEDULES, "openmp", "lanes", "mkl", "limit")
 # Those that a user would choose among for a solver.
 SOLVERS = ("auto", "openmp", "mkl")
 KERNELS = {
@@ -114,7 +114,9 @@ class Session:
         step = serial / raw["speed_up"]
         loops = raw.get("loops", [])
         set_up = raw["set_up"] + sum(loop["inspect_seconds"] for loop in loops)
-        extra = raw["extra_bytes"] + sum(loop["schedule_bytes"] for loop in loops)
+        extra = raw["extra_bytes"] + sum(
+            loop["schedule_bytes"] + loop["tape_bytes"] for loop in loops
+        )
         break_even = math.inf
         scheduled = not loops or any(loop["scheduled_calls"] for loop in loops)
         if step < serial and scheduled:

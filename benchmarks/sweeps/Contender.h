@@ -52,6 +52,8 @@ using Factory = std::unique_ptr<Contender>(const Problem &);
 Factory makeSerial, makeSpWave;
 /// Level sets written by hand in OpenMP.
 Factory makeLevelSets;
+/// The same, with packed rows that run in lanes.
+Factory makeLanes;
 /// Throws if the program was built without MKL.
 Factory makeMkl;
 bool hasMkl();

@@ -104,16 +104,16 @@ findDependences(const Problem &P, const std::vector<int> &Order,
   return {std::move(Forward), std::move(Backward)};
 }
 
-static std::vector<LevelPlan::Lane> makeLanes(const std::vector<Share> &Shares,
-                                              Dependences Needs, int Threads,
-                                              bool Reversed) {
-  std::vector<LevelPlan::Lane> Lanes(Threads);
+static std::vector<LevelPlan::Queue>
+makeQueues(const std::vector<Share> &Shares, Dependences Needs, int Threads,
+           bool Reversed) {
+  std::vector<LevelPlan::Queue> Queues(Threads);
   std::vector<int> CountAfter(Shares.size());
   std::vector Awaited(Threads, std::vector<int>(Threads));
   for (size_t Step = 0; Step < Shares.size(); ++Step) {
     size_t S = Reversed ? Shares.size() - 1 - Step : Step;
     auto [Begin, End, Thread] = Shares[S];
-    LevelPlan::Lane &Own = Lanes[Thread];
+    LevelPlan::Queue &Own = Queues[Thread];
     std::ranges::sort(Needs[S], std::greater(),
                       [&](int Other) { return CountAfter[Other]; });
     for (int Other : Needs[S])
@@ -125,21 +125,21 @@ static std::vector<LevelPlan::Lane> makeLanes(const std::vector<Share> &Shares,
     Own.Tasks.push_back({Begin, End, static_cast<int>(Own.Waits.size())});
     CountAfter[S] = static_cast<int>(Own.Tasks.size());
   }
-  return Lanes;
+  return Queues;
 }
 
 LevelPlan::LevelPlan(const Problem &P, int Threads) : Order(P.rows()) {
   std::vector<int> LevelEnds = sortByLevel(findLevels(P), Order);
   std::vector<Share> Shares = shareLevels(P, Order, LevelEnds, Threads);
   auto [Down, Up] = findDependences(P, Order, Shares);
-  Forward = makeLanes(Shares, std::move(Down), Threads, /*Reversed=*/false);
-  Backward = makeLanes(Shares, std::move(Up), Threads, /*Reversed=*/true);
+  Forward = makeQueues(Shares, std::move(Down), Threads, /*Reversed=*/false);
+  Backward = makeQueues(Shares, std::move(Up), Threads, /*Reversed=*/true);
 }
 
 size_t LevelPlan::bytes() const {
   size_t Total = Order.size() * sizeof(int);
-  for (const std::vector<Lane> *Sweep : {&Forward, &Backward})
-    for (const Lane &L : *Sweep)
+  for (const std::vector<Queue> *Sweep : {&Forward, &Backward})
+    for (const Queue &L : *Sweep)
       Total += L.Tasks.size() * sizeof(Task) + L.Waits.size() * sizeof(Wait);
   return Total;
 }

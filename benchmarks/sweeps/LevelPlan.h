@@ -34,7 +34,7 @@ struct LevelPlan {
   };
 
   /// What one thread does in one sweep.
-  struct Lane {
+  struct Queue {
     std::vector<Task> Tasks;
     std::vector<Wait> Waits;
   };
@@ -42,7 +42,7 @@ struct LevelPlan {
   size_t bytes() const;
 
   std::vector<int> Order; ///< The original row at each position.
-  std::vector<Lane> Forward, Backward;
+  std::vector<Queue> Forward, Backward;
 };
 
 } // namespace spwave::bench

@@ -13,11 +13,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "benchmarks/sweeps/Contender.h"
-#include "benchmarks/sweeps/LevelPlan.h"
-
-#include <atomic>
-#include <omp.h>
-#include <thread>
+#include "benchmarks/sweeps/TaskTeam.h"
 
 using namespace spwave::bench;
 
@@ -52,20 +48,12 @@ static Problem permute(const Problem &P, const std::vector<int> &Order) {
           permute(P.Upper, Order, PositionOf)};
 }
 
-static int grantedThreads() {
-  int Threads = 1;
-#pragma omp parallel
-#pragma omp single
-  Threads = omp_get_num_threads();
-  return Threads;
-}
-
 namespace {
 class LevelSets : public Contender {
 public:
   explicit LevelSets(const Problem &Original)
-      : Done(grantedThreads()), Plan(Original, static_cast<int>(Done.size())),
-        P(permute(Original, Plan.Order)), Product(makeLimit(P)) {}
+      : Plan(Original, Team.size()), P(permute(Original, Plan.Order)),
+        Product(makeLimit(P)) {}
 
   void step(const double *B, double *X) override {
     const double *Inverse = P.InverseDiagonal.data();
@@ -92,36 +80,15 @@ public:
   }
 
 private:
-  struct alignas(128) Counter {
-    std::atomic<int> Tasks;
-  };
-
-  void await(LevelPlan::Wait W) const {
-    constexpr unsigned SpinsBeforeYielding = 1 << 14;
-    for (unsigned Spins = 0;
-         Done[W.Thread].Tasks.load(std::memory_order_acquire) < W.Count;)
-      if (++Spins > SpinsBeforeYielding)
-        std::this_thread::yield();
-  }
-
   template <bool Forward, typename Callable> void sweep(Callable Row) {
-    for (Counter &C : Done)
-      C.Tasks.store(0, std::memory_order_relaxed);
-#pragma omp parallel num_threads(Done.size()) firstprivate(Row)
-    {
-      int Thread = omp_get_thread_num(), NextWait = 0, Count = 0;
-      const auto &Own = (Forward ? Plan.Forward : Plan.Backward)[Thread];
-      for (LevelPlan::Task T : Own.Tasks) {
-        while (NextWait < T.WaitsEnd)
-          await(Own.Waits[NextWait++]);
-        for (int I = 0; I < T.End - T.Begin; ++I)
-          Row(Forward ? T.Begin + I : T.End - 1 - I);
-        Done[Thread].Tasks.store(++Count, std::memory_order_release);
-      }
-    }
+    Team.run(Forward ? Plan.Forward : Plan.Backward,
+             [=](int, LevelPlan::Task T) {
+               for (int I = 0; I < T.End - T.Begin; ++I)
+                 Row(Forward ? T.Begin + I : T.End - 1 - I);
+             });
   }
 
-  std::vector<Counter> Done;
+  TaskTeam Team;
   LevelPlan Plan;
   Problem P;
   std::unique_ptr<Contender> Product;
@@ -129,7 +96,5 @@ private:
 } // namespace
 
 std::unique_ptr<Contender> spwave::bench::makeLevelSets(const Problem &P) {
-  // Each lane needs its thread.
-  omp_set_dynamic(0);
   return std::make_unique<LevelSets>(P);
 }

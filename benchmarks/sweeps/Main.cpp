@@ -28,14 +28,12 @@ static constexpr const char *Usage = R"(usage: one of
   solve PATTERN CONTENDER ITERATIONS
   whole PATTERN gs|trsv CALLS
 PATTERN is a file that `prepare` wrote, or grid:POINTS:SIDE:UNKNOWNS.
-CONTENDER is serial, spwave, openmp, mkl or limit.)";
+CONTENDER is serial, spwave, openmp, lanes, mkl or limit.)";
 
 static Factory *findContender(const std::string &Name) {
-  const std::pair<const char *, Factory *> All[] = {{"serial", makeSerial},
-                                                    {"spwave", makeSpWave},
-                                                    {"openmp", makeLevelSets},
-                                                    {"mkl", makeMkl},
-                                                    {"limit", makeLimit}};
+  const std::pair<const char *, Factory *> All[] = {
+      {"serial", makeSerial}, {"spwave", makeSpWave}, {"openmp", makeLevelSets},
+      {"lanes", makeLanes},   {"mkl", makeMkl},       {"limit", makeLimit}};
   for (auto [Known, Make] : All)
     if (Name == Known)
       return Make;

@@ -28,6 +28,6 @@ void Context::reviewMemory() {
   size_t Room = availableMemory() + ExtraMemory.used();
   ExtraMemory.setLimit(std::min(Options.MaxMemory.value_or(Room / 4), Room));
   std::lock_guard Held(Lock);
-  Cache.setCapacity(ExtraMemory.limit() / 2);
+  Cache.setCapacity(cacheCapacity());
   Workspaces.giveBack(Workspaces.borrow());
 }

@@ -25,6 +25,7 @@ struct Context {
   /// Fits the memory budget to what the process has left, unless that has just
   /// been done. Needs no lock to be held. Throws std::bad_alloc.
   void reviewMemory();
+  static size_t cacheCapacity() { return ExtraMemory.limit() / 2; }
 
   const Settings Options;
   Budget Experiments;

@@ -8,41 +8,50 @@
 
 using namespace spwave::rt;
 
-std::shared_ptr<PackedData> Tapes::pack(PackedSchedule &Packed) {
+static bool hasRoom(const CachedCall &On) {
+  std::lock_guard Charging(On.Shared.Lock);
+  return On.Shared.Cache.chargeForTape(On.Entry);
+}
+
+std::shared_ptr<PackedData> spwave::rt::pack(const CachedCall &On,
+                                             PackedSchedule &Packed) {
   Nanoseconds Start = now();
   std::shared_ptr<PackedData> Data;
-  {
-    Unlocked Meanwhile(Held);
-    std::unique_lock Charging(Shared.Lock);
-    bool HasRoom = Shared.Cache.chargeForTape(Entry);
-    Charging.unlock();
-    if (HasRoom)
-      reasonOfFailure([&] {
-        Data = std::make_shared<PackedData>(C, Entry.Key, *Packed.Lanes,
-                                            Shared.Options.TrackPages);
-      });
-  }
-  Nanoseconds Time = now() - Start;
-  PackingTime += Time;
-  Entry.Packing.notePacking(Time);
+  if (Unlocked Meanwhile(On.Held); hasRoom(On))
+    reasonOfFailure([&] {
+      Data = std::make_shared<PackedData>(On.C, On.Entry.Key, *Packed.Lanes,
+                                          On.Shared.Options.TrackPages);
+    });
+  On.Entry.Packing.notePacking(now() - Start);
   if (!Data)
-    Entry.Packing.noteLoss();
-  if (Stats && Data) {
-    ++Stats->Packings;
-    Stats->TapeBytes = Data->tape().bytes();
-  }
+    On.Entry.Packing.noteLoss();
+  else if (On.Stats)
+    ++On.Stats->Packings;
   return Packed.Data = Data;
 }
 
-std::shared_ptr<PackedData> Tapes::find(PackedSchedule &Packed) {
-  if (!canPack(C, Entry.Key))
-    return nullptr;
+FoundTape spwave::rt::findTape(const CachedCall &On, PackedSchedule &Packed) {
+  const Settings &Options = On.Shared.Options;
+  if (!canPack(On.C, On.Entry.Key))
+    return {};
   if (std::shared_ptr<PackedData> Data = Packed.Data) {
-    if (Unlocked Meanwhile(Held); Data->matches(C, Shared.Options.TrackPages))
-      return Data;
+    if (Unlocked Meanwhile(On.Held); Data->matches(On.C, Options.TrackPages))
+      return {Data};
     Packed.Data.reset();
-    Entry.Packing.noteLoss();
+    On.Entry.Packing.noteLoss();
   }
-  bool IsForced = Shared.Options.Schedule.Kind != Mode::Auto;
-  return IsForced || Entry.Packing.mayRepack() ? pack(Packed) : nullptr;
+  if (Options.Schedule.Kind == Mode::Auto && !On.Entry.Packing.mayRepack())
+    return {};
+  Nanoseconds Start = now();
+  FoundTape New = {pack(On, Packed), now() - Start};
+  On.charge(New.PackingTime);
+  return New;
+}
+
+void spwave::rt::dropUnusedTape(CacheEntry &Entry) {
+  const Tuner &Choices = Entry.Choices;
+  if (PackedSchedule *Best = Choices.variant(Tuner::Best).Packed.get();
+      Best && Choices.prefersSerial() && Choices.isSettled() &&
+      std::exchange(Best->Data, nullptr))
+    Entry.Packing.noteLoss();
 }

@@ -10,6 +10,7 @@
 ///
 //===----------------------------------------------------------------------===//
 
+#include "runtime/driver/Candidates.h"
 #include "runtime/driver/LoopDriver.h"
 #include "runtime/driver/Tapes.h"
 #include "runtime/os/Host.h"
@@ -63,10 +64,6 @@ private:
                            Deadline Due, Guard &Held);
   EntryPtr inspectIfDue(const Call &C, uint64_t Shape, Guard &Held);
   void estimateIfDue(const Call &C, uint64_t Shape, Guard &Held);
-  void proposeIfDue(const Call &C, CacheEntry &Entry, const Machine &M,
-                    Guard &Held);
-  Variant proposePacked(const Call &C, CacheEntry &Entry,
-                        ScheduleSearch &Search, Guard &Held);
   Decision schedule(const Call &C, const EntryPtr &Entry, Variant How,
                     Ticket Receipt, Guard &Held);
   InspectionPolicy &policy(uint64_t Shape);
@@ -116,31 +113,6 @@ EntryPtr WavefrontDriver::lookUp(const Call &C, size_t MaxFingerprints,
   return *Found;
 }
 
-static Variant toVariant(std::optional<Schedule> S) {
-  if (!S)
-    return {};
-  S->dropLastIteration();
-  return {S->threads(), std::make_shared<Schedule>(std::move(*S))};
-}
-
-static Variant forcedVariant(const Call &C, const Inspection &Found,
-                             ScheduleSetting Setting) {
-  constexpr uint32_t Width = 16;
-  Variant Forced =
-      toVariant(buildSchedule(Found.Dependences, Setting, Found.TeamSize));
-  Forced.Threads = Found.TeamSize;
-  if (Setting.Kind == Mode::Packed && canPack(C, Found.Key))
-    Forced.Packed = std::make_shared<PackedSchedule>(
-        orderForLanes(Forced.Plan->copy(), Found.Dependences, Width));
-  return Forced;
-}
-
-static bool wantsPacked(const CacheEntry &Entry, Nanoseconds Room) {
-  return Entry.Search && Entry.Search->hasMoreLanes() &&
-         Entry.Choices.isOpen() &&
-         Entry.Packing.wantsCandidate(Room, Entry.Choices.serialTime());
-}
-
 EntryPtr WavefrontDriver::inspectAndCache(const Call &C, InspectionPolicy Known,
                                           Machine M, Deadline Due,
                                           Guard &Held) {
@@ -162,9 +134,13 @@ EntryPtr WavefrontDriver::inspectAndCache(const Call &C, InspectionPolicy Known,
   if (isAuto()) {
     // The inspection has measured the signals, but says little of contention.
     M.Signal = describeCosts().Signal;
+    // The graph is kept for a tape, and the cache must have room for both.
+    bool MayPack =
+        canPack(C, Result.Key) && Tape::mostBytes(Result.Key.PackedBytes) +
+                                          2 * Result.Dependences.bytes() <
+                                      Context::cacheCapacity();
     Search = std::make_unique<ScheduleSearch>(std::move(Result.Dependences), M,
-                                              Known.expectedTime(),
-                                              canPack(C, Result.Key));
+                                              Known.expectedTime(), MayPack);
     Nanoseconds Cut = now();
     Variant First = toVariant(Search->propose());
     Search->shrink();
@@ -196,76 +172,6 @@ EntryPtr WavefrontDriver::inspectAndCache(const Call &C, InspectionPolicy Known,
   return Entry;
 }
 
-Variant WavefrontDriver::proposePacked(const Call &C, CacheEntry &Entry,
-                                       ScheduleSearch &Search, Guard &Held) {
-  Variant Best = Entry.Choices.variant(Tuner::Best);
-  bool IsLosing = Entry.Choices.prefersSerial();
-  std::optional<LaneSchedule> Lanes;
-  {
-    Unlocked Meanwhile(Held);
-    Lanes =
-        Search.proposeLanes(Best.Packed ? nullptr : Best.Plan.get(), IsLosing);
-    Search.shrink();
-  }
-  if (!Lanes)
-    return {};
-  auto Packed = std::make_shared<PackedSchedule>(std::move(*Lanes));
-  if (!Tapes{Shared, C, Entry, Held, Stats}.pack(*Packed))
-    return {};
-  return {Packed->plan()->threads(), IsLosing ? nullptr : Best.Plan, Packed};
-}
-
-void WavefrontDriver::proposeIfDue(const Call &C, CacheEntry &Entry,
-                                   const Machine &M, Guard &Held) {
-  Nanoseconds Start = now(), Room = Shared.Experiments.room(Start);
-  Tuner &Choices = Entry.Choices;
-  bool Packs = wantsPacked(Entry, Room);
-  if (Packs && !canPack(C, Entry.Key)) {
-    Entry.Packing.noteCandidate(0);
-    Packs = false;
-  }
-  if (!Packs && !Choices.wantsCandidate(Room))
-    return;
-  if (!Entry.Search)
-    return Choices.propose({}, 0);
-  if (Choices.takeNewBest()) {
-    Entry.Search->accept();
-    if (Choices.variant(Tuner::Best).Packed && !Choices.prefersSerial())
-      Entry.Packing.noteWin();
-  }
-  // While a schedule wins, only more cores are a reason to start afresh.
-  if (!Packs && !Entry.Search->suits(M) &&
-      (Choices.prefersSerial() || M.Threads > Entry.Search->cores()))
-    Entry.Search->restart(M, Choices.serialTime());
-  if (!Packs && Entry.Search->isExhausted())
-    return Choices.propose({}, 0);
-
-  // If anything throws, there will be no more candidates.
-  std::unique_ptr<ScheduleSearch> Search = std::move(Entry.Search);
-  bool Inspects = Search->needsGraph(Packs);
-  if (Inspects) {
-    Unlocked Meanwhile(Held);
-    Search->restore(inspect(C).Dependences);
-  }
-  Variant Candidate;
-  if (Packs) {
-    Candidate = proposePacked(C, Entry, *Search, Held);
-    Entry.Packing.noteCandidate(now() - Start);
-  } else {
-    Unlocked Meanwhile(Held);
-    Candidate = toVariant(Search->propose());
-    Search->shrink();
-  }
-  Entry.Search = std::move(Search);
-  Nanoseconds Cost = now() - Start;
-  Shared.Experiments.charge(Cost);
-  if (Stats) {
-    Stats->Inspections += Inspects;
-    Stats->InspectTime += Cost;
-  }
-  Choices.propose(std::move(Candidate), Cost);
-}
-
 Decision WavefrontDriver::schedule(const Call &C, const EntryPtr &Entry,
                                    Variant How, Ticket Receipt, Guard &Held) {
   // Only an inspection writes the table.
@@ -275,18 +181,17 @@ Decision WavefrontDriver::schedule(const Call &C, const EntryPtr &Entry,
                     .Plan = How.Plan,
                     .MaxCopiedBytes =
                         Serial ? bytesCopiedIn(Serial) : SIZE_MAX};
-  Tapes Source = {Shared, C, *Entry, Held, Stats};
-  if (auto Data = How.Packed ? Source.find(*How.Packed) : nullptr) {
+  auto [Data, PackingTime] =
+      How.Packed ? findTape({Shared, C, *Entry, Held, Stats}, *How.Packed)
+                 : FoundTape();
+  if (Data) {
     Receipt.IsPacked = true;
     Job.Plan = {Data, &Data->tape().plan()};
     Job.Segments = {Data, Data->tape().segments()};
   }
   // The PackPolicy answers for that time, and not the variant.
-  Shared.Experiments.charge(Source.PackingTime);
   if (Receipt.Start)
-    Receipt.Start += Source.PackingTime;
-  if (Stats)
-    Stats->InspectTime += Source.PackingTime;
+    Receipt.Start += PackingTime;
   if (!Job.Plan) {
     Receipt.Threads = 0;
     return {{}, SerialReason::NewValues, Receipt};
@@ -295,6 +200,7 @@ Decision WavefrontDriver::schedule(const Call &C, const EntryPtr &Entry,
     Stats->notePlan(Receipt.IsPacked ? How.Packed->plan() : How.Plan);
     Stats->Fronts = Entry->Fronts;
     Stats->ScheduleBytes = Entry->bytes();
+    Stats->TapeBytes = Data ? Data->bytes() : 0;
   }
   return {std::move(Job), SerialReason::None, Receipt};
 }
@@ -389,7 +295,7 @@ Decision WavefrontDriver::chooseByMeasuring(const Call &C, Guard &Held) {
     Machine M = Shared.machineFor();
     Nanoseconds Room = Shared.Experiments.room(now());
     if (Choices.choose(M, Room).What == Tuner::Serial &&
-        !Choices.wantsCandidate(Room) && !wantsPacked(**Guess, Room))
+        !wantsCandidate(**Guess, Room))
       return RunSerially(Choices.reason(M), Guess->get());
   }
 
@@ -409,7 +315,7 @@ Decision WavefrontDriver::chooseByMeasuring(const Call &C, Guard &Held) {
   policy(Shape).noteHit();
 
   Machine M = Shared.machineFor();
-  proposeIfDue(C, *Entry, M, Held);
+  proposeIfDue({Shared, C, *Entry, Held, Stats}, M);
   Tuner::Choice Chosen =
       Entry->Choices.choose(M, Shared.Experiments.room(now()));
   if (Chosen.What == Tuner::Serial)
@@ -451,11 +357,7 @@ void WavefrontDriver::learn(const Call &, const Ticket &Receipt, Timing T,
     Shared.Experiments.charge(Loss);
     policy(Receipt.Shape).noteGain(-Loss);
     Entry->Packing.noteCalls(T.End - T.Start, T.Calls, -Loss, Receipt.IsPacked);
-    // A tape is too large to keep for a variant that is not in use.
-    if (const Variant &Best = Entry->Choices.variant(Tuner::Best);
-        Entry->Choices.prefersSerial() && Entry->Choices.isSettled() &&
-        Best.Packed && std::exchange(Best.Packed->Data, nullptr))
-      Entry->Packing.noteLoss();
+    dropUnusedTape(*Entry);
   } else if (TeamSize == Entry->Forced.Threads) {
     Entry->CallsWithOtherTeam = 0;
   } else if (TeamSize && ++Entry->CallsWithOtherTeam == MaxCallsWithOtherTeam) {

@@ -5,12 +5,14 @@
 //===----------------------------------------------------------------------===//
 
 #include "runtime/packing/PackedData.h"
+#include "runtime/support/FloatState.h"
 
 using namespace spwave::rt;
 
 bool spwave::rt::canPack(const Call &C, const Pattern &Key) {
-  return C.executor(SPWAVE_PACKED) && C.Args.trips <= MaxPackedTrips &&
-         !Key.Ranges.writesAny(C, Key.Values);
+  // LLVM moves signs about in lanes, which is exact only in the default mode.
+  return C.executor(SPWAVE_PACKED) && FloatState::current().roundsToNearest() &&
+         C.Args.trips <= MaxPackedTrips && !Key.Ranges.writesAny(C, Key.Values);
 }
 
 static std::string inputsOf(const Call &C) {

@@ -22,7 +22,7 @@
 
 namespace spwave::rt {
 
-/// Whether \p C has a packed executor, and writes nothing that it would copy.
+/// Whether \p C has a packed executor, and may use it now.
 bool canPack(const Call &C, const Pattern &Key);
 
 /// Each call that its members are given must have the pattern \p Key.

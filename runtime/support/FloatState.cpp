@@ -55,6 +55,11 @@ FloatState FloatState::withoutTraps() const {
 
 bool FloatState::traps() const { return Modes != withoutTraps().Modes; }
 
+bool FloatState::roundsToNearest() const {
+  constexpr uint32_t VectorRounding = 0x6000, X87Rounding = 0xc00;
+  return !(Modes & (VectorRounding | X87Rounding << X87Shift));
+}
+
 #elif defined(__aarch64__)
 
 /// The bits of FPCR that enable traps.
@@ -83,12 +88,18 @@ FloatState FloatState::withoutTraps() const {
 
 bool FloatState::traps() const { return Modes & TrapBits; }
 
+bool FloatState::roundsToNearest() const {
+  constexpr uint64_t RoundingBits = 0xc00000;
+  return !(Modes & RoundingBits);
+}
+
 #else
 
 FloatState FloatState::current() {
   FloatState State;
   std::fegetenv(&State.Modes.Environment);
   State.Modes.Traps = fegetexcept() > 0;
+  State.Modes.RoundsToNearest = std::fegetround() == FE_TONEAREST;
   State.Flags = std::fetestexcept(FE_ALL_EXCEPT);
   return State;
 }
@@ -109,5 +120,7 @@ FloatState FloatState::withoutTraps() const {
 }
 
 bool FloatState::traps() const { return Modes.Traps; }
+
+bool FloatState::roundsToNearest() const { return Modes.RoundsToNearest; }
 
 #endif

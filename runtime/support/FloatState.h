@@ -32,6 +32,7 @@ public:
   /// Makes this the calling thread's.
   void install() const;
 
+  bool roundsToNearest() const;
   bool traps() const;
   FloatState withoutTraps() const;
 
@@ -48,7 +49,7 @@ private:
 #else
   struct {
     std::fenv_t Environment;
-    bool Traps;
+    bool Traps, RoundsToNearest;
   } Modes = {};
 #endif
   FlagSet Flags = 0;

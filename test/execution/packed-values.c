@@ -20,13 +20,15 @@
 // RUN: %compare same | %{check}=SAME
 // SAME: sweep: packed=6 packings=1
 //
-// A loop that writes its own values reads them in place.
+// A loop reads its values in place if it writes them, or rounds another way.
 //
 // RUN: %compare itself | %{check}=ITSELF
+// RUN: %compare upward | %{check}=ITSELF
 // ITSELF:     sweep: calls=6 scheduled=6
 // ITSELF-NOT: sweep: packed
 
 #include "../Inputs/grid.h"
+#include <fenv.h>
 #include <pthread.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -87,6 +89,7 @@ int main(int argc, char **argv) {
               NEW(double, Most)};
   assemble(&a, Width, 9, All);
   double *x = strcmp(how, "itself") ? numbers(Rows) : a.val + a.nnz / 2;
+  fesetround(strcmp(how, "upward") ? FE_TONEAREST : FE_UPWARD);
   for (int call = 0; call < 6; call++) {
     if (call == 3)
       a.val = edit(how, a);
