@@ -5,6 +5,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "runtime/driver/Tapes.h"
+#include "runtime/os/Host.h"
+#include "runtime/validation/PageAliases.h"
 
 using namespace spwave::rt;
 
@@ -19,6 +21,11 @@ std::shared_ptr<PackedData> spwave::rt::pack(const CachedCall &On,
   std::shared_ptr<PackedData> Data;
   if (Unlocked Meanwhile(On.Held); hasRoom(On))
     reasonOfFailure([&] {
+      // A handler must not run on a worker, nor in the middle of a tape.
+      PageAliases Used;
+      Used.add(On.C, On.Entry.Key.Ranges);
+      if (hasFaultHandler() && Used.mayFault())
+        return;
       Data = std::make_shared<PackedData>(On.C, On.Entry.Key, *Packed.Lanes,
                                           On.Shared.Options.TrackPages);
     });
