@@ -26,6 +26,7 @@ std::shared_ptr<PackedData> spwave::rt::pack(const CachedCall &On,
       Used.add(On.C, On.Entry.Key.Ranges);
       if (hasFaultHandler() && Used.mayFault())
         return;
+      On.Entry.Key.lendRecurrences(On.C);
       Data = std::make_shared<PackedData>(On.C, On.Entry.Key, *Packed.Lanes,
                                           On.Shared.Options.TrackPages);
     });

@@ -154,9 +154,11 @@ EntryPtr WavefrontDriver::inspectAndCache(const Call &C, InspectionPolicy Known,
     Forced = forcedVariant(C, Result, Shared.Options.Schedule);
   }
   Nanoseconds End = now();
+  bool FitsCache = Search && Search->hasMoreLanes() &&
+                   Result.Key.PackedBytes <= cacheBytes();
   auto Entry = std::make_shared<CacheEntry>(
       Own, Id, std::move(Result.Key), Forced, Choices,
-      PackPolicy(Known.timeSpent(), End - Start, Inspected - Start),
+      PackPolicy(Known.timeSpent(), End - Start, Inspected - Start, FitsCache),
       std::move(Search), hintOf(C));
   Entry->Fronts = std::move(Fronts);
   withStats([&](LoopStats &S) {
@@ -174,8 +176,6 @@ EntryPtr WavefrontDriver::inspectAndCache(const Call &C, InspectionPolicy Known,
 
 Decision WavefrontDriver::schedule(const Call &C, const EntryPtr &Entry,
                                    Variant How, Ticket Receipt, Guard &Held) {
-  // Only an inspection writes the table.
-  C.Args.recurrences = const_cast<uint64_t *>(Entry->Key.Recurrences.data());
   Nanoseconds Serial = Entry->Choices.serialTime();
   Assignment Job = {.Ranges = {Entry, &Entry->Key.Ranges},
                     .Plan = How.Plan,
@@ -196,6 +196,7 @@ Decision WavefrontDriver::schedule(const Call &C, const EntryPtr &Entry,
     Receipt.Threads = 0;
     return {{}, SerialReason::NewValues, Receipt};
   }
+  Entry->Key.lendRecurrences(C);
   if (Stats) {
     Stats->notePlan(Receipt.IsPacked ? How.Packed->plan() : How.Plan);
     Stats->Fronts = Entry->Fronts;

@@ -29,6 +29,11 @@ struct Pattern {
   /// Whether \p C has the same scalars and overlaps. If IndexData matches too,
   /// it has the same dependences.
   bool mayMatch(const Call &C) const;
+  /// Lets generated code find the state at any iteration of \p C.
+  void lendRecurrences(const Call &C) const {
+    // Only an inspection writes the table.
+    C.Args.recurrences = const_cast<uint64_t *>(Recurrences.data());
+  }
   size_t bytes() const {
     return Ranges.bytes() + IndexData.bytes() +
            Recurrences.size() * sizeof(uint64_t);

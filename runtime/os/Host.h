@@ -115,6 +115,9 @@ void endLibomp();
 /// control groups and the machine's memory. Throws std::bad_alloc.
 size_t availableMemory();
 
+/// The size of the largest cache, or zero if that is not known.
+size_t cacheBytes();
+
 /// Whether malloc would succeed.
 bool canAllocate(size_t Bytes) noexcept;
 

@@ -12,6 +12,7 @@
 #include <csignal>
 #include <cstdlib>
 #include <deque>
+#include <fstream>
 #include <mutex>
 #include <pthread.h>
 #include <sys/mman.h>
@@ -96,6 +97,17 @@ bool spwave::rt::canAllocate(size_t Bytes) noexcept {
   bool Granted = Memory != nullptr;
   std::free(Memory);
   return Granted;
+}
+
+// sysconf gives the sum over a socket's chiplets, and nothing on AArch64.
+size_t spwave::rt::cacheBytes() {
+  const std::string Folder = "/sys/devices/system/cpu/cpu0/cache/index";
+  size_t Largest = 0, Kibibytes = 0;
+  for (int Index = 0;
+       std::ifstream(Folder + std::to_string(Index) + "/size") >> Kibibytes;
+       ++Index)
+    Largest = std::max(Largest, Kibibytes << 10);
+  return Largest;
 }
 
 size_t spwave::rt::availableMemory() {

@@ -14,8 +14,10 @@ static Nanoseconds times(const Backoff &Pace, Nanoseconds Time) {
 
 bool PackPolicy::wantsCandidate(Nanoseconds Room, Nanoseconds Serial) const {
   // The more calls it costs, the faster they already run, and the less they
-  // gain.
-  Nanoseconds Calls = std::min<Nanoseconds>(Cost / (Serial + 1), 4 * LeastWait);
+  // gain. Nor do lanes help much where the memory's bandwidth is the limit.
+  constexpr Nanoseconds Doubtful = 4 * LeastWait;
+  Nanoseconds Calls =
+      FitsCache ? std::min(Cost / (Serial + 1), Doubtful) : Doubtful;
   return Cost <= Room && mayRepack() &&
          Spent >= std::max(times(CandidatePace, Cost + Debt), Calls * Cost);
 }

@@ -28,10 +28,11 @@ class PackPolicy {
 public:
   PackPolicy() = default;
   /// The loop has run for \p Spent, and has then cost \p Debt, of which
-  /// \p Inspection was its inspection. To order and copy the iterations takes
-  /// two more such passes over them.
-  PackPolicy(Nanoseconds Spent, Nanoseconds Debt, Nanoseconds Inspection)
-      : Cost(2 * Inspection), Debt(Debt), Spent(Spent) {}
+  /// \p Inspection was its inspection. To order the iterations, clear pages and
+  /// copy into them takes three more such passes.
+  PackPolicy(Nanoseconds Spent, Nanoseconds Debt, Nanoseconds Inspection,
+             bool FitsCache = true)
+      : Cost(3 * Inspection), Debt(Debt), Spent(Spent), FitsCache(FitsCache) {}
 
   /// Whether to try a new packed schedule. \p Room is what the budget has, and
   /// \p Serial is the time of a serial call.
@@ -58,6 +59,7 @@ private:
 
   Nanoseconds Cost = 0, Debt = 0;
   Nanoseconds Spent = 0; ///< Since the latest candidate.
+  bool FitsCache = true;
   Backoff CandidatePace{{.Shortest = LeastWait, .Longest = 4096}, LeastWait};
 
   RecentTime Unpacked;

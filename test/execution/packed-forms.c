@@ -86,6 +86,18 @@ KERNEL void layer(int n, int which, const int *ptr, const int *col,
   }
 }
 
+// CHECK-DAG: bump: packed=2 packings=1
+KERNEL void bump(int n, const int *ptr, const int *col, const double *val,
+                 double *x) {
+  for (int i = 0; i < n; i++) {
+    int length = ptr[i + 1] - ptr[i];
+    for (int j = 0; j < length; j++)
+      x[i] -= val[j] * x[col[j]] / 32;
+    val += length;
+    col += length;
+  }
+}
+
 static int Ptr[Rows + 1], Col[Most];
 static long Long[Most];
 static float Single[Most];
@@ -115,6 +127,8 @@ int main(void) {
     SHOW(x, Rows);
     Entries[Ptr[Rows / 2] - 1].val += 1;
     printf("%a\n", pairs(Rows, Ptr, Entries, x));
+    bump(Rows, Ptr, Col, val, x);
+    SHOW(x, Rows);
     errno = 0;
     roots(Rows, Ptr, Col, val, x);
     printf("%d\n", errno);

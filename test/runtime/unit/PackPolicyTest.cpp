@@ -20,10 +20,17 @@ static unsigned callsUntilCandidate(PackPolicy &Policy, Nanoseconds Gain = 0) {
 }
 
 TEST(PackPolicy, RisksATwelfthOfTheLoopsTime) {
-  PackPolicy Losing(0, 4 * InPlace, 3 * InPlace), Gaining = Losing;
+  PackPolicy Losing(0, 4 * InPlace, 2 * InPlace), Gaining = Losing;
   EXPECT_EQ(callsUntilCandidate(Losing), 12U * (6 + 4));
   EXPECT_EQ(callsUntilCandidate(Gaining, InPlace), 12U * 6);
   EXPECT_FALSE(Gaining.wantsCandidate(5 * InPlace, InPlace));
+}
+
+TEST(PackPolicy, WaitsLongerWhereLittleIsToBeGained) {
+  PackPolicy Large(0, 0, 2 * InPlace, /*FitsCache=*/false),
+      Quick(0, 0, 10 * InPlace);
+  EXPECT_EQ(callsUntilCandidate(Large), 48U * 6);
+  EXPECT_GT(callsUntilCandidate(Quick), 28U * 30);
 }
 
 TEST(PackPolicy, WaitsLongerAfterALostTrial) {
