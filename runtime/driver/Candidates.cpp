@@ -28,6 +28,15 @@ Variant spwave::rt::forcedVariant(const Call &C, const Inspection &Found,
   return Forced;
 }
 
+bool spwave::rt::isWorthPacking(const Call &C, const Inspection &Found,
+                                const Settings &Options) {
+  size_t Bytes =
+      Tape::mostBytes(Found.Key.PackedBytes) + 2 * Found.Dependences.bytes();
+  // To hash the values before each call costs more than a tape gains.
+  return canPack(C, Found.Key) && Bytes < Context::cacheCapacity() &&
+         Options.TrackPages && PageWatch::isAvailable();
+}
+
 static bool wantsPacked(const CacheEntry &Entry, Nanoseconds Room) {
   return Entry.Search && Entry.Search->hasMoreLanes() &&
          Entry.Choices.isOpen() &&

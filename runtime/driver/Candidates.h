@@ -18,6 +18,10 @@ Variant toVariant(std::optional<Schedule> S);
 Variant forcedVariant(const Call &C, const Inspection &Found,
                       ScheduleSetting Setting);
 
+/// Whether `auto` should keep the graph of \p Found for a packed variant.
+bool isWorthPacking(const Call &C, const Inspection &Found,
+                    const Settings &Options);
+
 /// Whether \p Entry is due for a new variant. \p Room is what the budget has.
 bool wantsCandidate(const CacheEntry &Entry, Nanoseconds Room);
 

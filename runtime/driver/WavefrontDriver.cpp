@@ -134,11 +134,7 @@ EntryPtr WavefrontDriver::inspectAndCache(const Call &C, InspectionPolicy Known,
   if (isAuto()) {
     // The inspection has measured the signals, but says little of contention.
     M.Signal = describeCosts().Signal;
-    // The graph is kept for a tape, and the cache must have room for both.
-    bool MayPack =
-        canPack(C, Result.Key) && Tape::mostBytes(Result.Key.PackedBytes) +
-                                          2 * Result.Dependences.bytes() <
-                                      Context::cacheCapacity();
+    bool MayPack = isWorthPacking(C, Result, Shared.Options);
     Search = std::make_unique<ScheduleSearch>(std::move(Result.Dependences), M,
                                               Known.expectedTime(), MayPack);
     Nanoseconds Cut = now();
@@ -178,7 +174,7 @@ Decision WavefrontDriver::schedule(const Call &C, const EntryPtr &Entry,
                                    Variant How, Ticket Receipt, Guard &Held) {
   Nanoseconds Serial = Entry->Choices.serialTime();
   Assignment Job = {.Ranges = {Entry, &Entry->Key.Ranges},
-                    .Plan = How.Plan,
+                    .Plan = std::move(How.Plan),
                     .MaxCopiedBytes =
                         Serial ? bytesCopiedIn(Serial) : SIZE_MAX};
   auto [Data, PackingTime] =
@@ -198,7 +194,7 @@ Decision WavefrontDriver::schedule(const Call &C, const EntryPtr &Entry,
   }
   Entry->Key.lendRecurrences(C);
   if (Stats) {
-    Stats->notePlan(Receipt.IsPacked ? How.Packed->plan() : How.Plan);
+    Stats->notePlan(Receipt.IsPacked ? How.Packed->plan() : Job.Plan);
     Stats->Fronts = Entry->Fronts;
     Stats->ScheduleBytes = Entry->bytes();
     Stats->TapeBytes = Data ? Data->bytes() : 0;

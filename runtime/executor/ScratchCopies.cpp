@@ -13,7 +13,6 @@
 #include "runtime/support/SerialReason.h"
 #include "runtime/support/Unchecked.h"
 #include <map>
-#include <sys/mman.h>
 #include <utility>
 
 using namespace spwave::rt;
@@ -54,7 +53,8 @@ ScratchCopies::ScratchCopies(const Call &C, const Footprint &Ranges,
               subtract(InUse, PageWatch::findUntouched(Own.Addresses));
           bytesIn(Touched) < Own.Addresses.size() / 8) {
         InUse = std::move(Touched);
-        Own.map(Threads, bytesIn(InUse));
+        Own.Mapping = mapPages(Threads * Own.stride(), Threads * bytesIn(InUse),
+                               MADV_NOHUGEPAGE);
       }
     if (std::cmp_greater(bytesIn(InUse), std::min(MaxBytes, MaxWorkspaceBytes)))
       throw GiveUp(SerialReason::TooWide);
@@ -69,25 +69,6 @@ ScratchCopies::ScratchCopies(const Call &C, const Footprint &Ranges,
 /// A copy is aligned like its original, since the executor may rely on that.
 size_t ScratchCopies::Array::stride() const {
   return (Addresses.size() + 2 * FalseSharingBytes) & -FalseSharingBytes;
-}
-
-void ScratchCopies::Array::map(unsigned Threads, size_t BytesInUse) {
-  Unmap Undo = {Threads * stride(), Threads * BytesInUse};
-  if (!ExtraMemory.take(Undo.Charged))
-    throw std::bad_alloc();
-  void *Start = mmap(nullptr, Undo.Bytes, PROT_READ | PROT_WRITE,
-                     MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-  if (Start == MAP_FAILED) {
-    ExtraMemory.giveBack(Undo.Charged);
-    throw std::bad_alloc();
-  }
-  madvise(Start, Undo.Bytes, MADV_NOHUGEPAGE);
-  Mapping = {static_cast<std::byte *>(Start), Undo};
-}
-
-void ScratchCopies::Unmap::operator()(std::byte *Start) const {
-  munmap(Start, Bytes);
-  ExtraMemory.giveBack(Charged);
 }
 
 size_t ScratchCopies::bytes() const {

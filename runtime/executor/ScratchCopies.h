@@ -7,6 +7,7 @@
 #ifndef SPWAVE_RUNTIME_EXECUTOR_SCRATCHCOPIES_H
 #define SPWAVE_RUNTIME_EXECUTOR_SCRATCHCOPIES_H
 
+#include "runtime/support/FreshPages.h"
 #include "runtime/validation/Footprint.h"
 #include <memory>
 
@@ -32,16 +33,11 @@ public:
   }
 
 private:
-  struct Unmap {
-    void operator()(std::byte *Start) const;
-    size_t Bytes, Charged;
-  };
   struct Array {
     size_t stride() const;
-    void map(unsigned Threads, size_t BytesInUse);
 
     Range Addresses = {};
-    std::unique_ptr<std::byte, Unmap> Mapping = nullptr; ///< For all threads.
+    FreshPages Mapping = nullptr; ///< For all threads.
   };
 
   std::vector<Array> Arrays; ///< In the order of their accesses.

@@ -83,7 +83,7 @@ private:
   static void receive(spwave_tracer *Self, uint32_t Access, uintptr_t Low,
                       uintptr_t High, int64_t Segment);
   void touch(uintptr_t Cell, bool Writes);
-  void traceBlock(Graph &Table, size_t Block);
+  void traceBlock(Graph &Table, size_t Block, Forecast &End, uint32_t PartSize);
 
   const Call &C;
   bool Reverse;
@@ -137,7 +137,8 @@ void Tracer::receive(spwave_tracer *Self, uint32_t Access, uintptr_t Low,
   });
 }
 
-void Tracer::traceBlock(Graph &Table, size_t Block) {
+void Tracer::traceBlock(Graph &Table, size_t Block, Forecast &End,
+                        uint32_t PartSize) {
   uint32_t Begin = Graph::blockBegin(Block);
   uint32_t Count = Table.blockEnd(Block) - Begin;
   std::array<spwave_tally, Graph::BlockSize> Tallies{};
@@ -153,6 +154,8 @@ void Tracer::traceBlock(Graph &Table, size_t Block) {
       Due.check();
     }
     Tallies[I].edges = Edges.size() - FirstOwnEdge;
+    if (Iteration % PartSize == 0)
+      End.notePart();
   }
   if (Reverse)
     std::ranges::reverse(Edges);
@@ -162,13 +165,15 @@ void Tracer::traceBlock(Graph &Table, size_t Block) {
 }
 
 void Tracer::fill(Graph &Table) {
+  // A loop of few iterations must show its pace early too.
+  constexpr uint32_t LeastParts = 64;
+  uint32_t PartSize =
+      std::clamp(Table.size() / LeastParts, 1U, Graph::BlockSize);
   // The passes' graphs have yet to be merged and cut.
+  Forecast End(Due, Table.size() / PartSize, /*Weight=*/1.15);
   size_t Blocks = Table.numBlocks();
-  Forecast End(Due, Blocks, /*Weight=*/1.15);
-  for (size_t Step = 0; Step < Blocks; ++Step) {
-    traceBlock(Table, Reverse ? Blocks - 1 - Step : Step);
-    End.notePart();
-  }
+  for (size_t Step = 0; Step < Blocks; ++Step)
+    traceBlock(Table, Reverse ? Blocks - 1 - Step : Step, End, PartSize);
 }
 
 void spwave::rt::traceDependences(const Call &C,

@@ -118,6 +118,13 @@ RangeList PageWatch::findUntouched(Range Addresses) {
              : Untouched;
 }
 
+bool PageWatch::isAvailable() {
+  if (TrackingStopped || !tracker().isOwner())
+    return false;
+  std::lock_guard Guard(tracker().Lock);
+  return tracker().openKernel();
+}
+
 std::shared_ptr<PageWatch> PageWatch::start(const RangeList &Addresses) {
   if (TrackingStopped || !tracker().isOwner())
     return nullptr;

@@ -33,6 +33,9 @@ namespace spwave::rt {
 /// Memory that is being watched for writes. All members are thread-safe.
 class PageWatch {
 public:
+  /// Whether the kernel may help at all.
+  static bool isAvailable();
+
   /// Starts to watch \p Addresses. Returns null if the kernel will not help.
   static std::shared_ptr<PageWatch> start(const RangeList &Addresses);
 

@@ -6,11 +6,9 @@
 
 #include "runtime/packing/Tape.h"
 #include "runtime/os/Host.h"
-#include "runtime/support/MemoryBudget.h"
 #include "runtime/support/SerialReason.h"
 #include <cstring>
 #include <numeric>
-#include <sys/mman.h>
 
 using namespace spwave::rt;
 
@@ -62,34 +60,15 @@ void Writer::write(std::span<const uint32_t> Order,
     checkInterrupt();
     char *Start = Next;
     while (!Order.empty() && Next - Start < SegmentBytes) {
-      size_t Count = SPWAVE_LANES;
-      if (!(Order[0] & LaneSchedule::Leader) || !tryEntry(Order.first(Count)))
-        if (!tryEntry(Order.first(Count = 1)))
-          throw GiveUp(SerialReason::OverLimit);
-      Order = Order.subspan(Count);
+      bool InLanes = (Order[0] & LaneSchedule::Leader) &&
+                     tryEntry(Order.first(SPWAVE_LANES));
+      if (!InLanes && !tryEntry(Order.first(1)))
+        throw GiveUp(SerialReason::OverLimit);
+      Order = Order.subspan(InLanes ? SPWAVE_LANES : 1);
     }
     To.push_back({reinterpret_cast<uintptr_t>(Start),
                   reinterpret_cast<uintptr_t>(Next)});
   }
-}
-
-void Tape::Unmap::operator()(char *Start) const {
-  munmap(Start, Bytes);
-  ExtraMemory.giveBack(Bytes);
-}
-
-void Tape::map(size_t Bytes) {
-  if (!ExtraMemory.take(Bytes))
-    throw std::bad_alloc();
-  void *Start = mmap(nullptr, Bytes, PROT_READ | PROT_WRITE,
-                     MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (Start == MAP_FAILED) {
-    ExtraMemory.giveBack(Bytes);
-    throw std::bad_alloc();
-  }
-  Pages = {static_cast<char *>(Start), Unmap{Bytes}};
-  // The faults of small pages would take longer than the copying.
-  madvise(Start, Bytes, MADV_HUGEPAGE);
 }
 
 Tape::Tape(const Call &C, const LaneSchedule &Lanes, size_t SourceBytes)
@@ -104,13 +83,14 @@ Tape::Tape(const Call &C, const LaneSchedule &Lanes, size_t SourceBytes)
     Bounds.push_back(
         Bounds.back() + SegmentBytes +
         static_cast<size_t>(BytesPerWork * static_cast<double>(Own)));
-  map(Bounds.back());
+  // The faults of small pages would take longer than the copying.
+  Pages = mapPages(Bounds.back(), Bounds.back(), MADV_HUGEPAGE);
+  auto *Start = reinterpret_cast<char *>(Pages.get());
 
   std::vector<std::vector<spwave_range>> ByThread(Plan.threads());
   auto Fill = [&](unsigned First, unsigned TeamSize) {
     for (unsigned Thread = First; Thread < Plan.threads(); Thread += TeamSize) {
-      Writer Part(C, Pages.get() + Bounds[Thread],
-                  Pages.get() + Bounds[Thread + 1]);
+      Writer Part(C, Start + Bounds[Thread], Start + Bounds[Thread + 1]);
       std::vector<spwave_range> Own;
       for (Schedule::Task &T : Plan.TasksByThread[Thread]) {
         std::span Order(Lanes.Plan.Order.get() + T.Begin, T.End - T.Begin);

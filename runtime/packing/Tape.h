@@ -19,6 +19,7 @@
 
 #include "runtime/scheduler/Lanes.h"
 #include "runtime/support/Call.h"
+#include "runtime/support/FreshPages.h"
 
 namespace spwave::rt {
 
@@ -43,14 +44,7 @@ public:
   }
 
 private:
-  struct Unmap {
-    void operator()(char *Start) const;
-    size_t Bytes;
-  };
-
-  void map(size_t Bytes);
-
-  std::unique_ptr<char, Unmap> Pages;
+  FreshPages Pages;
   std::vector<spwave_range> Segments;
   Schedule Plan;
 };

@@ -18,13 +18,16 @@ bool PackPolicy::wantsCandidate(Nanoseconds Room, Nanoseconds Serial) const {
   constexpr Nanoseconds Doubtful = 4 * LeastWait;
   Nanoseconds Calls =
       FitsCache ? std::min(Cost / (Serial + 1), Doubtful) : Doubtful;
+  // What no gain has covered may leave the program slower than the serial one.
+  Nanoseconds Risk = Debt ? 2 * (Cost + Debt) : Cost;
   return Cost <= Room && mayRepack() &&
-         Spent >= std::max(times(CandidatePace, Cost + Debt), Calls * Cost);
+         Spent >= std::max(times(CandidatePace, Risk), Calls * Cost);
 }
 
 void PackPolicy::noteCandidate(Nanoseconds Time) {
   Cost = std::max(Cost, Time);
-  Debt = Spent = 0;
+  Debt = Time;
+  Spent = 0;
   FollowsChange = false;
   CandidatePace.noteFailure();
 }

@@ -88,6 +88,7 @@ void Fingerprint::addStage(std::vector<Piece> Pieces) {
 
 std::vector<uintptr_t> Fingerprint::bases(const Call &C) const {
   std::vector<uintptr_t> Bases;
+  Bases.reserve(Arrays.size());
   for (uint32_t Array : Arrays)
     Bases.push_back(C.base(Array));
   return Bases;

@@ -7,6 +7,10 @@
 #include <errno.h>
 #include <math.h>
 
+#ifndef CALLS
+#define CALLS 2
+#endif
+
 enum { Rows = 3000, Longest = 24, Most = Rows * Longest, Far = 100000 };
 
 // The columns of some rows are too far apart for offsets, and some are negative.
@@ -116,7 +120,7 @@ int main(void) {
   assemble();
   double *val = numbers(2 * Most), *x = numbers(2 * Far) + Far;
   float *y = NEW(float, 2 * Far) + Far;
-  for (int call = 0; call < 2; call++) {
+  for (int call = 0; call < CALLS; call++) {
     far(Rows, Ptr, Col, val, x);
     SHOW(x, Rows);
     for (int i = 0; i < Rows; i++)
@@ -133,7 +137,7 @@ int main(void) {
     roots(Rows, Ptr, Col, val, x);
     printf("%d\n", errno);
     SHOW(x, Rows);
-    layer(Rows, call, Ptr, Col, val, x);
+    layer(Rows, call % 2, Ptr, Col, val, x);
     SHOW(x, Rows);
   }
 }

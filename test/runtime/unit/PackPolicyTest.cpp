@@ -19,9 +19,9 @@ static unsigned callsUntilCandidate(PackPolicy &Policy, Nanoseconds Gain = 0) {
   return Calls;
 }
 
-TEST(PackPolicy, RisksATwelfthOfTheLoopsTime) {
+TEST(PackPolicy, RisksLessUntilTheLoopHasGained) {
   PackPolicy Losing(0, 4 * InPlace, 2 * InPlace), Gaining = Losing;
-  EXPECT_EQ(callsUntilCandidate(Losing), 12U * (6 + 4));
+  EXPECT_EQ(callsUntilCandidate(Losing), 24U * (6 + 4));
   EXPECT_EQ(callsUntilCandidate(Gaining, InPlace), 12U * 6);
   EXPECT_FALSE(Gaining.wantsCandidate(5 * InPlace, InPlace));
 }
@@ -36,10 +36,10 @@ TEST(PackPolicy, WaitsLongerWhereLittleIsToBeGained) {
 TEST(PackPolicy, WaitsLongerAfterALostTrial) {
   PackPolicy Policy(0, 0, InPlace);
   Policy.noteCandidate(Packing);
-  EXPECT_EQ(callsUntilCandidate(Policy), 48U * 5);
+  EXPECT_EQ(callsUntilCandidate(Policy, InPlace), 48U * 5);
   Policy.noteCandidate(Packing);
   Policy.noteWin();
-  EXPECT_EQ(callsUntilCandidate(Policy), 12U * 5);
+  EXPECT_EQ(callsUntilCandidate(Policy, InPlace), 12U * 5);
 }
 
 /// The speed over running in place, if values change once in \p Period calls.

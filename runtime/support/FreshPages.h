@@ -1,0 +1,43 @@
+//===- FreshPages.h - Memory straight from the kernel -----------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SPWAVE_RUNTIME_SUPPORT_FRESHPAGES_H
+#define SPWAVE_RUNTIME_SUPPORT_FRESHPAGES_H
+
+#include "runtime/support/MemoryBudget.h"
+#include <memory>
+#include <sys/mman.h>
+
+namespace spwave::rt {
+
+struct Unmap {
+  void operator()(std::byte *Start) const {
+    munmap(Start, Bytes);
+    ExtraMemory.giveBack(Charged);
+  }
+
+  size_t Bytes = 0, Charged = 0;
+};
+using FreshPages = std::unique_ptr<std::byte, Unmap>;
+
+/// Maps \p Bytes of zeros, of which \p Used count towards the budget, and gives
+/// madvise \p Advice on them. Throws std::bad_alloc.
+inline FreshPages mapPages(size_t Bytes, size_t Used, int Advice) {
+  if (!ExtraMemory.take(Used))
+    throw std::bad_alloc();
+  void *Start = mmap(nullptr, Bytes, PROT_READ | PROT_WRITE,
+                     MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (Start == MAP_FAILED) {
+    ExtraMemory.giveBack(Used);
+    throw std::bad_alloc();
+  }
+  madvise(Start, Bytes, Advice);
+  return {static_cast<std::byte *>(Start), Unmap{Bytes, Used}};
+}
+
+} // namespace spwave::rt
+
+#endif // SPWAVE_RUNTIME_SUPPORT_FRESHPAGES_H
