@@ -12,7 +12,9 @@
 
 using namespace spwave::rt;
 
+/// A segment ends after so many bytes, or about so much work.
 static constexpr ptrdiff_t SegmentBytes = ptrdiff_t{16} * 1024;
+static constexpr uint64_t SegmentWork = 65536;
 
 namespace {
 /// Fills one thread's part of a tape.
@@ -22,8 +24,9 @@ public:
       : C(C), Packing(*C.executor(SPWAVE_PACKED)->packing), Next(Begin),
         Limit(Limit) {}
 
-  /// Adds the segments of a task.
-  void write(std::span<const uint32_t> Order, std::vector<spwave_range> &To);
+  /// Adds the segments of a task. One may end after \p Length iterations.
+  void write(std::span<const uint32_t> Order, size_t Length,
+             std::vector<spwave_range> &To);
 
 private:
   bool tryEntry(std::span<const uint32_t> Iterations, unsigned Form);
@@ -54,12 +57,13 @@ inline bool Writer::tryEntry(std::span<const uint32_t> Iterations,
   return End;
 }
 
-void Writer::write(std::span<const uint32_t> Order,
+void Writer::write(std::span<const uint32_t> Order, size_t Length,
                    std::vector<spwave_range> &To) {
   while (!Order.empty()) {
     checkInterrupt();
     char *Start = Next;
-    while (!Order.empty() && Next - Start < SegmentBytes) {
+    size_t Rest = Order.size() - std::min(Length, Order.size());
+    while (Order.size() > Rest && Next - Start < SegmentBytes) {
       bool InLanes = (Order[0] & LaneSchedule::Leader) &&
                      tryEntry(Order.first(SPWAVE_LANES));
       if (!InLanes && !tryEntry(Order.first(1)))
@@ -75,9 +79,9 @@ Tape::Tape(const Call &C, const LaneSchedule &Lanes, size_t SourceBytes)
     : Plan(Lanes.Plan.withRoomFor(0)) {
   // Each thread gets room in proportion to its work, and a little more.
   const std::vector<uint64_t> &Work = Lanes.WorkByThread;
-  double BytesPerWork =
-      static_cast<double>(mostBytes(SourceBytes)) /
-      static_cast<double>(std::reduce(Work.begin(), Work.end(), uint64_t{1}));
+  uint64_t TotalWork = std::reduce(Work.begin(), Work.end(), uint64_t{1});
+  double BytesPerWork = static_cast<double>(mostBytes(SourceBytes)) /
+                        static_cast<double>(TotalWork);
   std::vector<size_t> Bounds = {0};
   for (uint64_t Own : Work)
     Bounds.push_back(
@@ -87,6 +91,7 @@ Tape::Tape(const Call &C, const LaneSchedule &Lanes, size_t SourceBytes)
   Pages = mapPages(Bounds.back(), Bounds.back(), MADV_HUGEPAGE);
   auto *Start = reinterpret_cast<char *>(Pages.get());
 
+  size_t Length = 1 + SegmentWork * Lanes.Plan.Size / TotalWork;
   std::vector<std::vector<spwave_range>> ByThread(Plan.threads());
   auto Fill = [&](unsigned First, unsigned TeamSize) {
     for (unsigned Thread = First; Thread < Plan.threads(); Thread += TeamSize) {
@@ -95,7 +100,7 @@ Tape::Tape(const Call &C, const LaneSchedule &Lanes, size_t SourceBytes)
       for (Schedule::Task &T : Plan.TasksByThread[Thread]) {
         std::span Order(Lanes.Plan.Order.get() + T.Begin, T.End - T.Begin);
         T.Begin = Own.size();
-        Part.write(Order, Own);
+        Part.write(Order, Length, Own);
         T.End = Own.size();
       }
       ByThread[Thread] = std::move(Own);
