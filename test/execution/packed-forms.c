@@ -78,15 +78,21 @@ KERNEL void roots(int n, const int *ptr, const int *col, const double *val,
   }
 }
 
-// The scalar decides which values are read, and not which addresses are written.
+// The scalar decides which values are read, and no dependence.
+// CHECK-DAG: layer: calls=2 scheduled=2 inspections=1
 // CHECK-DAG: layer: packed=2 packings=2
 KERNEL void layer(int n, int which, const int *ptr, const int *col,
-                  const double *val, double *x) {
+                  const double *val, const double *other, double *x) {
   for (int i = 0; i < n; i++) {
-    double sum = 1;
-    for (int j = ptr[i]; j < ptr[i + 1]; j++)
-      sum -= val[2L * j + which] * x[col[j]] / 32;
-    x[i] = sum;
+    double sum = 1, pivot = 2;
+    for (int j = ptr[i]; j < ptr[i + 1]; j++) {
+      sum -= x[col[j]] / 32;
+      if ((col[j] & 1) == which)
+        sum *= val[j];
+      else
+        pivot += other[j];
+    }
+    x[i] = sum / pivot;
   }
 }
 
@@ -102,7 +108,7 @@ KERNEL void bump(int n, const int *ptr, const int *col, const double *val,
   }
 }
 
-static int Ptr[Rows + 1], Col[Most];
+static int Ptr[Rows + 1], Col[Most], Near[Most];
 static long Long[Most];
 static float Single[Most];
 static struct Entry Entries[Most];
@@ -110,8 +116,8 @@ static struct Entry Entries[Most];
 SETUP void assemble(void) {
   for (int i = 0, j = 0; i < Rows; Ptr[++i] = j)
     for (int k = 0; k < i % 3 * (Longest / 2); k++, j++) {
-      int col = (i * 7 + k * 131) % Rows;
-      Col[j] = i % 5 ? col : col + (k % 3 - 1) * (Far / 2);
+      int col = Near[j] = (i * 7 + k * 131) % Rows;
+      Col[j] = i % 5 ? col : col + (k % 3 - i % 2) * (Far / 3);
       Entries[j] = (struct Entry){Long[j] = Col[j], Single[j] = noise(j)};
     }
 }
@@ -127,7 +133,7 @@ int main(void) {
       y[i] = x[i];
     wide(Rows, Ptr, Long, Single, y);
     SHOW(y, Rows);
-    lower(Rows, Ptr, Col, val, x);
+    lower(Rows, Ptr, Near, val, x);
     SHOW(x, Rows);
     Entries[Ptr[Rows / 2] - 1].val += 1;
     printf("%a\n", pairs(Rows, Ptr, Entries, x));
@@ -137,7 +143,7 @@ int main(void) {
     roots(Rows, Ptr, Col, val, x);
     printf("%d\n", errno);
     SHOW(x, Rows);
-    layer(Rows, call % 2, Ptr, Col, val, x);
+    layer(Rows, call % 2, Ptr, Col, val, val + Most, x);
     SHOW(x, Rows);
   }
 }
