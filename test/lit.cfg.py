@@ -58,6 +58,8 @@ def can_track_pages():
         os.close(handle)
 
 
+if len(os.sched_getaffinity(0)) > 1:
+    config.available_features.add("two-processors")
 if can_track_pages():
     config.available_features.add("page-tracking")
 

@@ -77,6 +77,23 @@ static bool addSlice(ArrayRef<Instruction *> Roots, const Plan &P,
   return true;
 }
 
+static void findVectors(const Plan &P, PackingPlan &Packing) {
+  IndexModel &Model = P.Analysis.Model;
+  SmallPtrSet<const Value *, 8> Found;
+  for (const Access &A : P.Analysis.Accesses) {
+    Affine Address = Model.affine(A.Pointer);
+    int64_t Stride = Address.factorOf(Model.iteration());
+    auto IsKnown = [&](Affine::Part Part) {
+      return Part.T->What == Term::Input || Part.T == &Model.iteration();
+    };
+    if (Stride && all_of(Address.parts(), IsKnown) &&
+        isa<LoadInst, StoreInst>(A.At) && !Packing.copies(A.Base) &&
+        P.Analysis.Flow.alwaysRuns(A.At->getParent()) &&
+        Found.insert(A.Base).second)
+      Packing.Vectors.emplace_back(A.At, Stride);
+  }
+}
+
 std::optional<PackingPlan> spwave::planPacking(const Plan &P) {
   Function &F = *P.K.Body;
   // AddressSanitizer must see the loop read the program's own arrays.
@@ -88,8 +105,9 @@ std::optional<PackingPlan> spwave::planPacking(const Plan &P) {
   auto AddLoads = [&](auto IsWanted) {
     for (const Access &A : P.Analysis.Accesses)
       if (auto *Load = dyn_cast<LoadInst>(A.At))
-        if (Walk W = walkOf(*Load, P.Analysis);
-            W.ByIteration && !W.Gathers && IsWanted(A, W))
+        if (Walk W = walkOf(*Load, P.Analysis); W.ByIteration && !W.Gathers &&
+
+                                                IsWanted(A, W))
           addSlice(Load, P, Packing);
   };
   AddLoads([](const Access &, Walk W) { return W.ByInnerLoop; });
@@ -105,6 +123,7 @@ std::optional<PackingPlan> spwave::planPacking(const Plan &P) {
   Packing.HasLanes = !P.Analysis.setsErrno() &&
                      F.getInstructionCount() <= MaxInstructionsInLanes &&
                      addSlice(Branches, P, Packing);
+  findVectors(P, Packing);
   for (unsigned Index : P.Carried.Recurrences)
     Packing.Inputs.insert(P.K.Starts[Index]);
   return Packing;

@@ -127,7 +127,10 @@ struct PackingPlan {
   llvm::MapVector<llvm::LoadInst *, llvm::Value *> Loads;
   /// The inputs that decide the same.
   llvm::SmallSetVector<unsigned, 8> Inputs;
-  /// They decide every branch too, so iterations that agree can run in lanes.
+  /// One access to each array that stays in place and has an element for each
+  /// iteration, with the bytes from one element to the next.
+  llvm::SmallVector<std::pair<llvm::Instruction *, int64_t>> Vectors;
+  /// The loads decide every branch too, so iterations can run in lanes.
   bool HasLanes = false;
 };
 

@@ -9,6 +9,7 @@
 ///
 //===----------------------------------------------------------------------===//
 
+#include "runtime/support/Gate.h"
 #include "runtime/support/MemoryBudget.h"
 #include <cstdlib>
 #include <new>
@@ -22,6 +23,7 @@ struct alignas(std::max_align_t) Header {
 } // namespace
 
 void *operator new(size_t Bytes) {
+  GatePass Pass;
   if (!ExtraMemory.take(Bytes))
     throw std::bad_alloc();
   void *Block = std::malloc(sizeof(Header) + Bytes);
@@ -35,6 +37,7 @@ void *operator new(size_t Bytes) {
 void operator delete(void *Memory) noexcept {
   if (!Memory)
     return;
+  GatePass Pass;
   Header *Block = static_cast<Header *>(Memory) - 1;
   ExtraMemory.giveBack(Block->Bytes);
   std::free(Block);

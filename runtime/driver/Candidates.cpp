@@ -6,111 +6,175 @@
 
 #include "runtime/driver/Candidates.h"
 #include "runtime/driver/Tapes.h"
+#include "runtime/os/Host.h"
 
 using namespace spwave::rt;
 
-Variant spwave::rt::toVariant(std::optional<Schedule> S) {
-  if (!S)
-    return {};
-  S->dropLastIteration();
-  return {S->threads(), std::make_shared<Schedule>(std::move(*S))};
-}
+/// So much of the helper's time counts as one part of the program's.
+static constexpr Nanoseconds HelpersDiscount = 16;
+/// A loop that is inspected at once is compared with the serial one after this.
+static constexpr unsigned PresumedCalls = 12;
 
 Variant spwave::rt::forcedVariant(const Call &C, const Inspection &Found,
                                   ScheduleSetting Setting) {
-  constexpr uint32_t Width = 16;
   Variant Forced =
       toVariant(buildSchedule(Found.Dependences, Setting, Found.TeamSize));
   Forced.Threads = Found.TeamSize;
   if (Setting.Kind == Mode::Packed && canPack(C, Found.Key))
     Forced.Packed = std::make_shared<PackedSchedule>(
-        orderForLanes(Forced.Plan->copy(), Found.Dependences, Width));
+        orderForLanes(Forced.Plan->copy(), Found.Dependences));
   return Forced;
 }
 
-bool spwave::rt::isWorthPacking(const Call &C, const Inspection &Found,
-                                const Settings &Options) {
+void spwave::rt::beginSearch(CacheEntry &Entry, const Call &C,
+                             const Settings &Options, Graph Dependences,
+                             const Machine &M, const InspectionPolicy &Known,
+                             Nanoseconds Time) {
   size_t Bytes =
-      Tape::mostBytes(Found.Key.PackedBytes) + 2 * Found.Dependences.bytes();
+      BlankTape::mostBytes(Entry.Key.PackedBytes) + 2 * Dependences.bytes();
   // To hash the values before each call costs more than a tape gains.
-  return canPack(C, Found.Key) && Bytes < Context::cacheCapacity() &&
-         Options.TrackPages && PageWatch::isAvailable();
+  bool MayPack = canPack(C, Entry.Key) && Bytes < Context::cacheCapacity() &&
+                 Options.TrackPages && PageWatch::isAvailable();
+  Entry.Search = std::make_unique<ScheduleSearch>(
+      std::move(Dependences), M, Known.expectedTime(), MayPack);
+  Entry.Choices = Tuner(Known.serialTime(), Known.timeSpent(), Time);
+  // Until it has been measured, each pass over the graph, the matrix or the
+  // tape's pages is taken to cost what the inspection has.
+  Entry.InspectionTime = Time;
+  Entry.Packing = PackPolicy(Time);
+  Entry.DraftTimes = {Time + Known.scheduling(), 2 * Time};
+  if (M.Threads > 1)
+    Entry.DraftTimes[Tuner::Packed] += Known.scheduling();
+  Entry.IsDraftPaid =
+      Known.scheduling() <= std::max(Time, Known.expectedTime() / 3);
 }
 
-static bool wantsPacked(const CacheEntry &Entry, Nanoseconds Room) {
-  return Entry.Search && Entry.Search->hasMoreLanes() &&
-         Entry.Choices.isOpen() &&
-         Entry.Packing.wantsCandidate(Room, Entry.Choices.serialTime());
+/// A short draft is not worth a thread, nor a call that goes without it.
+static bool isWorthHiding(const CacheEntry &Entry, Tuner::Kind Kind,
+                          const Machine &M) {
+  Nanoseconds Serial = Entry.Choices.serialTime();
+  return M.Threads > 1 && Serial &&
+         Entry.DraftTimes[Kind] > std::max(Serial, 10 * M.Wake);
 }
 
-bool spwave::rt::wantsCandidate(const CacheEntry &Entry, Nanoseconds Room) {
-  return Entry.Choices.wantsCandidate(Room) || wantsPacked(Entry, Room);
+static std::optional<Tuner::Kind> dueKind(const CacheEntry &Entry,
+                                          const Machine &M, Nanoseconds Room) {
+  if (!Entry.Search || M.HelperTime || !Entry.Choices.isOpen())
+    return std::nullopt;
+  auto IsDue = [&](Tuner::Kind Kind, Nanoseconds More) {
+    Nanoseconds Share = isWorthHiding(Entry, Kind, M) ? HelpersDiscount : 1;
+    if (Entry.Search->needsGraph(Kind == Tuner::Packed))
+      More += Entry.InspectionTime;
+    return Entry.Choices.wantsCandidate(
+        Kind, Entry.DraftTimes[Kind] / Share + More, Room);
+  };
+  bool HasLanes = Entry.Search->hasMoreLanes();
+  // Where threads have not helped, lanes are the better hope.
+  bool PrefersLanes = HasLanes && Entry.Choices.prefersSerial() &&
+                      (M.Threads == 1 || Entry.Search->hasProposed());
+  if (!PrefersLanes && (Entry.IsDraftPaid || IsDue(Tuner::InPlace, 0)))
+    return Tuner::InPlace;
+  if (HasLanes && Entry.Packing.mayRepack() &&
+      IsDue(Tuner::Packed, Entry.Packing.cost()))
+    return Tuner::Packed;
+  return std::nullopt;
 }
 
-static Variant nextInPlace(const CachedCall &On, ScheduleSearch &Search) {
-  Unlocked Meanwhile(On.Held);
-  Variant Next = toVariant(Search.propose());
-  Search.shrink();
-  return Next;
-}
-
-/// It falls back on what is current.
-static Variant nextPacked(const CachedCall &On, ScheduleSearch &Search) {
-  Variant Best = On.Entry.Choices.variant(Tuner::Best);
-  bool IsLosing = On.Entry.Choices.prefersSerial();
-  std::optional<LaneSchedule> Lanes;
-  {
-    Unlocked Meanwhile(On.Held);
-    Lanes =
-        Search.proposeLanes(Best.Packed ? nullptr : Best.Plan.get(), IsLosing);
-    Search.shrink();
-  }
-  if (!Lanes || !canPack(On.C, On.Entry.Key))
-    return {};
-  auto Packed = std::make_shared<PackedSchedule>(std::move(*Lanes));
-  if (!pack(On, *Packed))
-    return {};
-  return {Packed->plan()->threads(), IsLosing ? nullptr : Best.Plan, Packed};
+bool spwave::rt::wantsCandidate(const CacheEntry &Entry, const Machine &M,
+                                Nanoseconds Room) {
+  return Entry.Pending
+             ? Entry.Pending->IsDone && !M.HelperTime && Entry.Choices.isOpen()
+             : dueKind(Entry, M, Room).has_value();
 }
 
 /// Tells the search how its latest proposal has fared, and of a new machine.
 static void update(CacheEntry &Entry, const Machine &M) {
   Tuner &Choices = Entry.Choices;
-  if (Choices.takeNewBest()) {
+  if (Choices.takeNewBest())
     Entry.Search->accept();
-    if (Choices.variant(Tuner::Best).Packed && !Choices.prefersSerial())
-      Entry.Packing.noteWin();
-  }
   // While a schedule wins, only more cores are a reason to start afresh.
   if (!Entry.Search->suits(M) &&
       (Choices.prefersSerial() || M.Threads > Entry.Search->cores()))
     Entry.Search->restart(M, Choices.serialTime());
 }
 
+/// Packs what \p Made has ordered, if anything, and starts its trial.
+static void adopt(const CachedCall &On, Draft &Made) {
+  CacheEntry &Entry = On.Entry;
+  Nanoseconds Hidden = Made.WasHidden ? Made.Time : 0;
+  Nanoseconds Cost = Made.InspectionTime + Made.Time - Hidden;
+  On.charge(Cost);
+  Cost += Hidden / HelpersDiscount;
+  if (On.Stats)
+    On.Stats->HelperTime += Hidden;
+  // There will be no more candidates.
+  if (Made.Failure != SerialReason::None)
+    throw GiveUp(Made.Failure);
+  Entry.DraftTimes[Made.Kind] = Made.Time;
+  Variant Next = std::move(Made.Unpacked);
+  if (Made.Lanes && canPack(On.C, Entry.Key)) {
+    auto Packed = std::make_shared<PackedSchedule>(std::move(*Made.Lanes));
+    Cost += pack(On, *Packed, std::move(Made.Room));
+    // It falls back on what is current.
+    if (Packed->Data)
+      Next = {Packed->plan()->threads(),
+              Made.IsLosing ? nullptr : Entry.Choices.variant(Tuner::Best).Plan,
+              Packed};
+  }
+  Entry.Search = std::move(Made.Search);
+  if (Next.Threads && !Entry.Choices.serialTime())
+    Entry.Choices.presume(std::exchange(Next, {}), PresumedCalls);
+  Entry.Choices.propose(Made.Kind, std::move(Next), Cost);
+}
+
+/// Borrows the search, and gives it back its graph if that has been freed.
+static std::shared_ptr<Draft> beginDraft(const CachedCall &On,
+                                         Tuner::Kind Kind) {
+  CacheEntry &Entry = On.Entry;
+  const Variant &Best = Entry.Choices.variant(Tuner::Best);
+  auto New = std::make_shared<Draft>(
+      std::move(Entry.Search), Kind, Best.Packed ? nullptr : Best.Plan,
+      Entry.Choices.prefersSerial(), Entry.Key.PackedBytes);
+  if (!New->Search->needsGraph(Kind == Tuner::Packed))
+    return New;
+  Nanoseconds Start = now();
+  if (On.Stats)
+    ++On.Stats->Inspections;
+  {
+    Unlocked Meanwhile(On.Held);
+    New->Search->restore(inspect(On.C).Dependences);
+  }
+  New->InspectionTime = now() - Start;
+  return New;
+}
+
 void spwave::rt::proposeIfDue(const CachedCall &On, const Machine &M) {
   CacheEntry &Entry = On.Entry;
-  Nanoseconds Start = now(), Room = On.Shared.Experiments.room(Start);
-  if (!wantsCandidate(Entry, Room))
+  Nanoseconds Room = On.Shared.Experiments.room(now());
+  if (!wantsCandidate(Entry, M, Room))
     return;
-  if (Entry.Search)
-    update(Entry, M);
-  bool Packs = wantsPacked(Entry, Room);
-  if (!Packs && (!Entry.Search || Entry.Search->isExhausted()))
-    return Entry.Choices.propose({}, 0);
+  if (std::shared_ptr<Draft> Made = std::move(Entry.Pending))
+    return adopt(On, *Made);
+  Tuner::Kind Kind = dueKind(Entry, M, Room).value_or(Tuner::InPlace);
+  Entry.IsDraftPaid = false;
+  update(Entry, M);
+  if (Kind == Tuner::Packed ? !canPack(On.C, Entry.Key) || !reserveTape(On)
+                            : Entry.Search->isExhausted())
+    return Entry.Choices.propose(Kind, {}, 0);
+  // Another thread may have borrowed it while the lock was free.
+  if (!Entry.Search)
+    return;
 
-  // If anything throws, there will be no more candidates.
-  std::unique_ptr<ScheduleSearch> Search = std::move(Entry.Search);
-  if (Search->needsGraph(Packs)) {
-    if (On.Stats)
-      ++On.Stats->Inspections;
-    Unlocked Meanwhile(On.Held);
-    Search->restore(inspect(On.C).Dependences);
+  std::shared_ptr<Draft> New = beginDraft(On, Kind);
+  if (isWorthHiding(Entry, Kind, M) &&
+      startHelper([New] { New->make(/*IsHidden=*/true); },
+                  Entry.DraftTimes[Kind])) {
+    Entry.Pending = std::move(New);
+    return;
   }
-  Variant Next = Packs ? nextPacked(On, *Search) : nextInPlace(On, *Search);
-  Entry.Search = std::move(Search);
-  Nanoseconds Cost = now() - Start;
-  On.charge(Cost);
-  if (Packs)
-    Entry.Packing.noteCandidate(Cost);
-  Entry.Choices.propose(std::move(Next), Cost);
+  {
+    Unlocked Meanwhile(On.Held);
+    New->make(/*IsHidden=*/false);
+  }
+  adopt(On, *New);
 }

@@ -8,24 +8,26 @@
 #define SPWAVE_RUNTIME_DRIVER_CANDIDATES_H
 
 #include "runtime/driver/CachedCall.h"
+#include "runtime/tuning/InspectionPolicy.h"
 
 namespace spwave::rt {
-
-/// One that reads in place, or none.
-Variant toVariant(std::optional<Schedule> S);
 
 /// The only variant of a forced mode.
 Variant forcedVariant(const Call &C, const Inspection &Found,
                       ScheduleSetting Setting);
 
-/// Whether `auto` should keep the graph of \p Found for a packed variant.
-bool isWorthPacking(const Call &C, const Inspection &Found,
-                    const Settings &Options);
+/// Gives an entry that is not yet cached its tuner and its search. Its
+/// inspection has taken \p Time, and \p Known has followed the loop until then.
+void beginSearch(CacheEntry &Entry, const Call &C, const Settings &Options,
+                 Graph Dependences, const Machine &M,
+                 const InspectionPolicy &Known, Nanoseconds Time);
 
-/// Whether \p Entry is due for a new variant. \p Room is what the budget has.
-bool wantsCandidate(const CacheEntry &Entry, Nanoseconds Room);
+/// Whether proposeIfDue has anything to do. \p Room is what the budget has.
+bool wantsCandidate(const CacheEntry &Entry, const Machine &M,
+                    Nanoseconds Room);
 
-/// Makes the next variant if one is due, and starts its trial.
+/// Makes the next variant if one is due, or has the helper do most of that.
+/// Starts its trial once it is made.
 void proposeIfDue(const CachedCall &On, const Machine &M);
 
 } // namespace spwave::rt

@@ -93,6 +93,7 @@ static void begin(spwave_loop *Loop, spwave_call *Args, const Caller &From) {
     State.Loop = driverOf(Loop);
     if (!State.Loop)
       return;
+    beginLoop();
     State.Descriptor = Loop;
     State.Entered = stamp();
     Call C = {*Loop->info, *Args};
@@ -186,7 +187,10 @@ void spwave_leave(spwave_call *Args) {
     return;
   Nanoseconds End = now();
   // With no memory, only a measurement is lost.
-  revisit([&](Caller &) { reasonOfFailure([&] { learnFrom(Args, End); }); });
+  revisit([&](Caller &) {
+    reasonOfFailure([&] { learnFrom(Args, End); });
+    endLoop();
+  });
 }
 
 int spwave_can_load(spwave_loop *Loop, const void *Address, uint64_t Bytes) {

@@ -100,7 +100,8 @@ void LoopDriver::finish(const Call &C, const Ticket &Receipt, Nanoseconds End,
     return;
   Shared.Experiments.noteLoops(Time * Receipt.Calls, End);
   Guard Held(Lock);
-  if (Receipt.Rests && !Shared.Options.CheckPromises) {
+  // The helper gets on only during calls that the runtime sees.
+  if (Receipt.Rests && !helperTime() && !Shared.Options.CheckPromises) {
     Pause &P = pauseOf(kindOf(C));
     endPause(P);
     P.Kind = kindOf(C);

@@ -53,6 +53,8 @@ Process &spwave::rt::process() {
           process().Lock.lock();
           for (std::mutex &Lock : process().LoopLocks)
             Lock.lock();
+          // Nor must it wait for the helper, which starts under a loop's lock.
+          awaitHelper();
         },
         Unlock, Unlock);
     return New;

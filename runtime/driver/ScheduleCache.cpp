@@ -65,7 +65,7 @@ void ScheduleCache::touch(CacheEntry &Entry) {
 bool ScheduleCache::chargeForTape(CacheEntry &Entry) {
   std::lock_guard Held(Entry.Owner.Lock);
   size_t More =
-      Entry.IsChargedForTape ? 0 : Tape::mostBytes(Entry.Key.PackedBytes);
+      Entry.IsChargedForTape ? 0 : BlankTape::mostBytes(Entry.Key.PackedBytes);
   if (Bytes + More > Capacity || locate(Entry) == Entry.Owner.Entries.end())
     return false;
   Entry.IsChargedForTape = true;

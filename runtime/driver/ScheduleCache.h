@@ -7,12 +7,11 @@
 #ifndef SPWAVE_RUNTIME_DRIVER_SCHEDULECACHE_H
 #define SPWAVE_RUNTIME_DRIVER_SCHEDULECACHE_H
 
+#include "runtime/driver/Draft.h"
 #include "runtime/inspector/Pattern.h"
 #include "runtime/packing/PackedData.h"
-#include "runtime/scheduler/ScheduleSearch.h"
 #include "runtime/stats/ScheduleProfile.h"
 #include "runtime/tuning/PackPolicy.h"
-#include "runtime/tuning/Tuner.h"
 #include "runtime/validation/Validator.h"
 #include <set>
 
@@ -45,13 +44,19 @@ struct CacheEntry {
   const Variant Forced;
 
   // The rest changes, under the owner's lock.
-  Tuner Choices;
-  PackPolicy Packing;
-  /// Null while a call has borrowed it.
-  std::unique_ptr<ScheduleSearch> Search;
   /// A hash of the scalars and of where the index arrays last were. It guides
   /// the search and proves nothing.
   uint64_t Hint;
+  Tuner Choices = Tuner();
+  PackPolicy Packing = PackPolicy();
+  /// Null while a draft has borrowed it, and once one has failed.
+  std::unique_ptr<ScheduleSearch> Search = nullptr;
+  std::shared_ptr<Draft> Pending = nullptr; ///< The helper's.
+  /// What an inspection and a draft of each kind are expected to take.
+  Nanoseconds InspectionTime = 0;
+  std::array<Nanoseconds, 2> DraftTimes = {};
+  /// The wait for the inspection has covered the first draft too.
+  bool IsDraftPaid = false;
   unsigned CallsWithOtherTeam = 0;
   uint64_t LastUse = 0;
   size_t Charge = 0; ///< What it counts towards the capacity.

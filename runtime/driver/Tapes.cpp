@@ -10,32 +10,45 @@
 
 using namespace spwave::rt;
 
-static bool hasRoom(const CachedCall &On) {
+bool spwave::rt::reserveTape(const CachedCall &On) {
+  Unlocked Meanwhile(On.Held);
   std::lock_guard Charging(On.Shared.Lock);
   return On.Shared.Cache.chargeForTape(On.Entry);
 }
 
-std::shared_ptr<PackedData> spwave::rt::pack(const CachedCall &On,
-                                             PackedSchedule &Packed) {
+static std::shared_ptr<PackedData> makeTape(const CachedCall &On,
+                                            const LaneSchedule &Lanes,
+                                            std::optional<BlankTape> Room) {
+  const Pattern &Key = On.Entry.Key;
+  Unlocked Meanwhile(On.Held);
+  // A handler must not run on a worker, nor in the middle of a tape.
+  PageAliases Used;
+  Used.add(On.C, Key.Ranges);
+  if (Used.mayRunHandler())
+    return nullptr;
+  Key.lendRecurrences(On.C);
+  return std::make_shared<PackedData>(On.C, Key, Lanes,
+                                      Room ? std::move(*Room)
+                                           : BlankTape(Lanes, Key.PackedBytes),
+                                      On.Shared.Options.TrackPages);
+}
+
+Nanoseconds spwave::rt::pack(const CachedCall &On, PackedSchedule &Packed,
+                             std::optional<BlankTape> Room) {
   Nanoseconds Start = now();
   std::shared_ptr<PackedData> Data;
-  if (Unlocked Meanwhile(On.Held); hasRoom(On))
-    reasonOfFailure([&] {
-      // A handler must not run on a worker, nor in the middle of a tape.
-      PageAliases Used;
-      Used.add(On.C, On.Entry.Key.Ranges);
-      if (hasFaultHandler() && Used.mayFault())
-        return;
-      On.Entry.Key.lendRecurrences(On.C);
-      Data = std::make_shared<PackedData>(On.C, On.Entry.Key, *Packed.Lanes,
-                                          On.Shared.Options.TrackPages);
-    });
-  On.Entry.Packing.notePacking(now() - Start);
+  if (reserveTape(On))
+    reasonOfFailure(
+        [&] { Data = makeTape(On, *Packed.Lanes, std::move(Room)); });
+  Nanoseconds Time = now() - Start;
+  On.charge(Time);
+  On.Entry.Packing.notePacking(Time);
   if (!Data)
     On.Entry.Packing.noteLoss();
   else if (On.Stats)
     ++On.Stats->Packings;
-  return Packed.Data = Data;
+  Packed.Data = std::move(Data);
+  return Time;
 }
 
 FoundTape spwave::rt::findTape(const CachedCall &On, PackedSchedule &Packed) {
@@ -50,10 +63,8 @@ FoundTape spwave::rt::findTape(const CachedCall &On, PackedSchedule &Packed) {
   }
   if (Options.Schedule.Kind == Mode::Auto && !On.Entry.Packing.mayRepack())
     return {};
-  Nanoseconds Start = now();
-  FoundTape New = {pack(On, Packed), now() - Start};
-  On.charge(New.PackingTime);
-  return New;
+  Nanoseconds Time = pack(On, Packed);
+  return {Packed.Data, Time};
 }
 
 void spwave::rt::dropUnusedTape(CacheEntry &Entry) {

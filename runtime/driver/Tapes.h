@@ -11,9 +11,13 @@
 
 namespace spwave::rt {
 
-/// Gives \p Packed a new tape, and returns it. Returns null if there is no
-/// room, or the data does not suit one.
-std::shared_ptr<PackedData> pack(const CachedCall &On, PackedSchedule &Packed);
+/// Makes room in the cache for a tape, and returns whether there is any.
+bool reserveTape(const CachedCall &On);
+
+/// Gives \p Packed a new tape, in \p Room if that is given. It gets none if the
+/// call does not suit one. Returns the time that this has taken.
+Nanoseconds pack(const CachedCall &On, PackedSchedule &Packed,
+                 std::optional<BlankTape> Room = std::nullopt);
 
 struct FoundTape {
   std::shared_ptr<PackedData> Data = nullptr; ///< Null if there is none.

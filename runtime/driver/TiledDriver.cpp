@@ -175,7 +175,7 @@ Decision TiledDriver::chooseByMeasuring(const Call &C) {
   Machine M = Shared.machineFor(Own.isFresh() ? Shape.Guess : 0);
   Tuner::Choice Chosen = Own.choose(Shape, M, Shared.Experiments.room(now()));
   Decision D = {.Receipt = {.Start = now(), .Chosen = Chosen}};
-  D.Receipt.Threads = std::min(Own.variant(Chosen.What).Threads, M.Threads);
+  D.Receipt.Threads = Chosen.Threads;
   if (Chosen.What == Tuner::Serial) {
     D.Reason = Shared.Experiments.allowsThreads() ? Own.reason(Shape, M)
                                                   : SerialReason::Trifle;

@@ -14,7 +14,6 @@
 #include "runtime/driver/LoopDriver.h"
 #include "runtime/driver/Tapes.h"
 #include "runtime/os/Host.h"
-#include "runtime/tuning/InspectionPolicy.h"
 #include <unordered_map>
 #include <xxhash.h>
 
@@ -27,9 +26,6 @@ static constexpr size_t MaxShapes = 4096;
 /// A forced schedule is made anew once libomp has granted another team this
 /// often.
 static constexpr unsigned MaxCallsWithOtherTeam = 16;
-
-/// A loop that is inspected at once is compared with the serial one after this.
-static constexpr unsigned PresumedCalls = 12;
 
 static uint64_t shapeOf(const Call &C) {
   return XXH3_64bits_withSeed(C.Args.scalars, C.scalars().size_bytes(),
@@ -121,42 +117,21 @@ EntryPtr WavefrontDriver::inspectAndCache(const Call &C, InspectionPolicy Known,
   Shared.reviewMemory();
   Nanoseconds Start = now();
   Inspection Result = inspect(C, Due);
-  Nanoseconds Inspected = now();
-  std::shared_ptr<const Wavefronts> Fronts;
+  Variant Forced =
+      isAuto() ? Variant() : forcedVariant(C, Result, Shared.Options.Schedule);
+  Nanoseconds End = now();
+  auto Entry = std::make_shared<CacheEntry>(Own, Id, std::move(Result.Key),
+                                            Forced, hintOf(C));
   if (Stats)
-    Fronts = std::make_shared<Wavefronts>(findWavefronts(Result.Dependences));
-  Nanoseconds Profiling = now() - Inspected;
-  Start += Profiling;
-  Inspected += Profiling;
-  Variant Forced;
-  Tuner Choices(Known.serialTime());
-  std::unique_ptr<ScheduleSearch> Search;
+    Entry->Fronts =
+        std::make_shared<Wavefronts>(findWavefronts(Result.Dependences));
+  Nanoseconds Profiling = now() - End;
   if (isAuto()) {
     // The inspection has measured the signals, but says little of contention.
     M.Signal = describeCosts().Signal;
-    bool MayPack = isWorthPacking(C, Result, Shared.Options);
-    Search = std::make_unique<ScheduleSearch>(std::move(Result.Dependences), M,
-                                              Known.expectedTime(), MayPack);
-    Nanoseconds Cut = now();
-    Variant First = toVariant(Search->propose());
-    Search->shrink();
-    Nanoseconds Cost = now() - (Search->needsGraph()    ? Start
-                                : Search->needsChunks() ? Inspected
-                                                        : Cut);
-    if (First.Threads && !Known.serialTime().count())
-      Choices.presume(std::exchange(First, {}), PresumedCalls);
-    Choices.propose(First, Cost);
-  } else {
-    Forced = forcedVariant(C, Result, Shared.Options.Schedule);
+    beginSearch(*Entry, C, Shared.Options, std::move(Result.Dependences), M,
+                Known, End - Start);
   }
-  Nanoseconds End = now();
-  bool FitsCache = Search && Search->hasMoreLanes() &&
-                   Result.Key.PackedBytes <= cacheBytes();
-  auto Entry = std::make_shared<CacheEntry>(
-      Own, Id, std::move(Result.Key), Forced, Choices,
-      PackPolicy(Known.timeSpent(), End - Start, Inspected - Start, FitsCache),
-      std::move(Search), hintOf(C));
-  Entry->Fronts = std::move(Fronts);
   withStats([&](LoopStats &S) {
     ++S.Inspections;
     S.InspectTime += End - Start;
@@ -234,7 +209,7 @@ EntryPtr WavefrontDriver::inspectIfDue(const Call &C, uint64_t Shape,
   // To learn the real number of threads would start libomp.
   Machine Hoped = describeCosts();
   Hoped.Threads = mostThreads();
-  if (!Policy.isDue(Hoped, Room) ||
+  if (Hoped.HelperTime || !Policy.isDue(Hoped, Room) ||
       !Shared.Experiments.allowsThreads(Policy.expectedTime()))
     return nullptr;
   EntryPtr Entry;
@@ -292,7 +267,7 @@ Decision WavefrontDriver::chooseByMeasuring(const Call &C, Guard &Held) {
     Machine M = Shared.machineFor();
     Nanoseconds Room = Shared.Experiments.room(now());
     if (Choices.choose(M, Room).What == Tuner::Serial &&
-        !wantsCandidate(**Guess, Room))
+        !wantsCandidate(**Guess, M, Room))
       return RunSerially(Choices.reason(M), Guess->get());
   }
 
@@ -311,16 +286,16 @@ Decision WavefrontDriver::chooseByMeasuring(const Call &C, Guard &Held) {
                        nullptr);
   policy(Shape).noteHit();
 
+  proposeIfDue({Shared, C, *Entry, Held, Stats}, Shared.machineFor());
   Machine M = Shared.machineFor();
-  proposeIfDue({Shared, C, *Entry, Held, Stats}, M);
   Tuner::Choice Chosen =
       Entry->Choices.choose(M, Shared.Experiments.room(now()));
   if (Chosen.What == Tuner::Serial)
     return RunSerially(Entry->Choices.reason(M), Entry.get());
   const Variant &How = Entry->Choices.variant(Chosen.What);
-  return schedule(C, Entry, How,
-                  {now() - Validation, Shape, Entry->Id, Chosen, How.Threads},
-                  Held);
+  return schedule(
+      C, Entry, How,
+      {now() - Validation, Shape, Entry->Id, Chosen, Chosen.Threads}, Held);
 }
 
 Decision WavefrontDriver::choose(const Call &C, Guard &Held) {
@@ -353,7 +328,7 @@ void WavefrontDriver::learn(const Call &, const Ticket &Receipt, Timing T,
     Nanoseconds Loss = Entry->Choices.observe(Receipt.Chosen, T);
     Shared.Experiments.charge(Loss);
     policy(Receipt.Shape).noteGain(-Loss);
-    Entry->Packing.noteCalls(T.End - T.Start, T.Calls, -Loss, Receipt.IsPacked);
+    Entry->Packing.noteCalls(T.End - T.Start, T.Calls, Receipt.IsPacked);
     dropUnusedTape(*Entry);
   } else if (TeamSize == Entry->Forced.Threads) {
     Entry->CallsWithOtherTeam = 0;

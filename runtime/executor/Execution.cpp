@@ -53,7 +53,7 @@ void Execution::checkSharing() {
   // The loop runs ahead of its exit, into elements that may be another's.
   if (runsAhead() && (!isOnlyThread() || Used.writesShared()))
     throw GiveUp(SerialReason::NotAlone);
-  if (hasFaultHandler() && Used.mayFault())
+  if (Used.mayRunHandler())
     throw GiveUp(SerialReason::MayFault);
   // Only the executor finds out where a histogram is.
   if (hasHistogram())

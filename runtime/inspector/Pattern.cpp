@@ -62,15 +62,14 @@ static bool areMostlyHoles(const Call &C, const DirectInspection &Found) {
   return false;
 }
 
-/// What the packed executor would read from its tape.
-static ArrayRanges findPacked(const Call &C,
-                              const std::vector<RangeList> &Touched,
-                              bool WithIndices) {
+/// What the packed executor would read from its tape: index data, or the rest.
+static ArrayRanges
+findPacked(const Call &C, const std::vector<RangeList> &Touched, bool Indices) {
   std::map<uint32_t, RangeSet> Sets;
   for (size_t A = 0; A < Touched.size(); ++A)
     if (const spwave_access &Access = C.accesses()[A];
         (Access.flags & SPWAVE_ON_TAPE) &&
-        (WithIndices || Access.role != SPWAVE_INDEX))
+        (Access.role == SPWAVE_INDEX) == Indices)
       Sets[Access.array].insert(Touched[A]);
   ArrayRanges Result;
   for (auto &[Array, Set] : Sets)
@@ -100,17 +99,22 @@ Inspection spwave::rt::inspect(const Call &C, Deadline Due) {
     Form = Uses(TraceAddresses) ? "traced" : "segments";
   }
 
+  ArrayRanges Values = findPacked(C, Found.Touched, /*Indices=*/false);
   size_t PackedBytes = 0;
-  for (const auto &[Array, Packed] :
-       findPacked(C, Found.Touched, /*WithIndices=*/true))
-    PackedBytes += bytesIn(Packed);
+  for (const auto &[Array, Own] : Values)
+    PackedBytes += bytesIn(Own);
+  // Indices may lie among the values, in structures.
+  for (const auto &[Array, Own] :
+       findPacked(C, Found.Touched, /*Indices=*/true))
+    PackedBytes +=
+        bytesIn(Values.contains(Array) ? subtract(Own, Values[Array]) : Own);
   return {{C.Args.trips,
            {C.scalars().begin(), C.scalars().end()},
            std::move(Ranges),
            std::move(*Overlaps),
            Fingerprint(C, Found.Touched),
            std::move(Found.Recurrences),
-           findPacked(C, Found.Touched, /*WithIndices=*/false),
+           std::move(Values),
            PackedBytes},
           std::move(Dependences),
           Found.TeamSize,

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "runtime/memory/Mappings.h"
+#include "runtime/memory/PageTracker.h"
 #include "runtime/support/SerialReason.h"
 #include <algorithm>
 #include <array>
@@ -146,10 +147,16 @@ bool Mappings::query(int64_t Address, Kind Wanted,
                          : Wanted == Kind::Shared ? IsShared
                                                   : uint64_t{0}),
       .Address = static_cast<uint64_t>(std::max<int64_t>(Address, 0))};
+  int Error = 0;
+  auto Ask = [&](int File) {
+    Error = ioctl(File, MapsQuery, &Request) == 0 ? 0 : errno;
+  };
+  if (!withKeptMaps(Ask))
+    Ask(descriptor());
   // A filter may refuse with any number. So "none" is believed only from a
   // kernel that has found something before.
-  if (ioctl(descriptor(), MapsQuery, &Request) != 0)
-    return errno == ENOENT && Latest;
+  if (Error)
+    return Error == ENOENT && Latest;
   Answer = Latest = {
       {static_cast<int64_t>(Request.Start), static_cast<int64_t>(Request.End)},
       {Request.Major, Request.Minor, Request.Inode},

@@ -9,8 +9,8 @@
 /// a time. Before that the text is parsed, as far as the highest address that
 /// is asked about.
 ///
-/// An object serves one short inquiry. Nothing is kept for the next, so it does
-/// not matter what the program maps, closes or forks in between.
+/// An object serves one short inquiry. No answer is kept for the next, so it
+/// does not matter what the program maps, closes or forks in between.
 ///
 //===----------------------------------------------------------------------===//
 

@@ -72,6 +72,17 @@ static Tracker &tracker() {
   return *TheTracker;
 }
 
+bool spwave::rt::withKeptMaps(FunctionRef<void(int)> Use) {
+  Tracker *T = TheTracker;
+  if (!T || !T->isOwner())
+    return false;
+  std::lock_guard Guard(T->Lock);
+  if (!T->Kernel || !T->Kernel->maps().isOpen())
+    return false;
+  Use(T->Kernel->maps().number());
+  return true;
+}
+
 void spwave::rt::stopTrackingPages() noexcept {
   TrackingStopped = true;
   Tracker *T = TheTracker;

@@ -25,6 +25,7 @@
 #ifndef SPWAVE_RUNTIME_MEMORY_PAGETRACKER_H
 #define SPWAVE_RUNTIME_MEMORY_PAGETRACKER_H
 
+#include "runtime/support/FunctionRef.h"
 #include "runtime/support/RangeSet.h"
 #include <memory>
 
@@ -60,6 +61,10 @@ private:
   /// was started.
   RangeList Lost;
 };
+
+/// Passes \p Use a descriptor of /proc/self/maps that is not for reading, if
+/// the tracker has one, and returns whether it has.
+bool withKeptMaps(FunctionRef<void(int)> Use);
 
 /// Unregisters all memory and closes the descriptors, for good. Every watch
 /// then suspects all its pages, and no new one starts. Makes no system call if

@@ -52,11 +52,15 @@ static bool enableAsynchronousProtection(int Faults) {
   return Faults >= 0 && ioctl(Faults, UFFDIO_API, &Request) == 0;
 }
 
+static int openIf(bool IsWanted, const char *Path, int Flags = 0) {
+  return IsWanted ? open(Path, O_RDONLY | O_CLOEXEC | Flags) : -1;
+}
+
 WriteProtection::WriteProtection()
     : Faults(syscall(SYS_userfaultfd, O_CLOEXEC | UFFD_USER_MODE_ONLY)),
       IsSupported(enableAsynchronousProtection(Faults.number())),
-      PageMap(IsSupported ? open("/proc/self/pagemap", O_RDONLY | O_CLOEXEC)
-                          : -1) {}
+      PageMap(openIf(IsSupported, "/proc/self/pagemap")),
+      Maps(openIf(IsSupported, "/proc/self/maps", O_NOCTTY)) {}
 
 /// Visits the parts of \p Pages that are in all the categories \p With, and in
 /// none of \p Without. Any failure leaves some out.

@@ -15,11 +15,12 @@ namespace spwave::rt {
 /// See PageTracker.h. All ranges are whole pages. Members may set errno.
 class WriteProtection {
 public:
-  /// Opens two file descriptors. Destruction closes those that are left.
+  /// Opens three file descriptors. Destruction closes those that are left.
   WriteProtection();
 
-  /// False for good once the program has closed either descriptor. Ask before
-  /// using the other members, since the numbers may then be the program's.
+  /// False for good once the program has closed either of the first two. Ask
+  /// before using the other members, since the numbers may then be the
+  /// program's.
   bool isOpen() const {
     return IsSupported && Faults.isOpen() && PageMap.isOpen();
   }
@@ -41,12 +42,15 @@ public:
   /// Makes enrolled \p Pages clean. Any failure leaves some suspect.
   void protect(const RangeList &Pages) const;
 
+  /// /proc/self/maps, which takes longer to open than pages take to scan.
+  const KeptFile &maps() const { return Maps; }
+
 private:
   bool registerPages(Range Pages) const;
 
   const KeptFile Faults;
   const bool IsSupported;
-  const KeptFile PageMap;
+  const KeptFile PageMap, Maps;
   int64_t Highest = 0; ///< The end of all that has been registered whole.
   RangeSet Parts;      ///< All that have been split from larger mappings.
 };

@@ -7,6 +7,7 @@
 #ifndef SPWAVE_RUNTIME_OS_AFFINITY_H
 #define SPWAVE_RUNTIME_OS_AFFINITY_H
 
+#include <pthread.h>
 #include <sched.h>
 
 namespace spwave::rt {
@@ -33,6 +34,11 @@ public:
   /// Gives it to a thread, if the kernel allows.
   bool install(pid_t Thread = 0) const {
     return sched_setaffinity(Thread, sizeof Set, &Set) == 0;
+  }
+
+  /// Makes it that of the threads that are started with \p Attributes.
+  bool addTo(pthread_attr_t &Attributes) const {
+    return pthread_attr_setaffinity_np(&Attributes, sizeof Set, &Set) == 0;
   }
 
   unsigned count() const { return CPU_COUNT(&Set); }

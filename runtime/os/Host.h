@@ -29,6 +29,7 @@
 #include <cerrno>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 
 namespace spwave::rt {
 
@@ -115,8 +116,8 @@ void endLibomp();
 /// control groups and the machine's memory. Throws std::bad_alloc.
 size_t availableMemory();
 
-/// The size of the largest cache, or zero if that is not known.
-size_t cacheBytes();
+/// Whether all processors are equally near to all memory.
+bool hasUniformMemory();
 
 /// Whether malloc would succeed.
 bool canAllocate(size_t Bytes) noexcept;
@@ -187,6 +188,26 @@ private:
   uint64_t Spins = 0;
   Nanoseconds Since = 0, Looked = 0;
 };
+
+//===-- The helper --------------------------------------------------------===//
+
+/// Runs \p Job on a thread of its own, on another processor, while the program
+/// goes on. There is one such *helper* at a time, and it is a team of one. The
+/// job must throw nothing, take no lock and touch none of the program's memory.
+/// \p Expected is about how long it takes. Returns false if it has not begun.
+bool startHelper(std::function<void()> Job, Nanoseconds Expected);
+
+/// That time, while there is a helper. Otherwise zero.
+Nanoseconds helperTime();
+
+/// The program is inside a transformed loop from one of these to the other.
+/// Only then may the helper allocate: see Gate.h.
+void beginLoop();
+void endLoop();
+
+/// Returns once the helper, if there is one, has done its job. No other may be
+/// started meanwhile.
+void awaitHelper();
 
 } // namespace spwave::rt
 

@@ -6,6 +6,7 @@
 
 #include "runtime/os/LibompUse.h"
 #include "runtime/os/Environment.h"
+#include "runtime/os/Helper.h"
 #include "runtime/os/Host.h"
 #include "runtime/os/Imports.h"
 #include "runtime/os/Registration.h"
@@ -304,11 +305,13 @@ static void endUser(void *) {
     return;
   revisit([&](Caller &) {
     ++E.Uses;
-    if (std::lock_guard Guard(E.Lock);
-        --E.Users == 0 && E.IsRunning && !E.IsStopped && !programUsesLibomp()) {
-      shutDownAfterThisThread(E);
-      ThisUser.HasShutDown = true;
-      pthread_setspecific(*E.UserKey, &ThisUser);
+    if (std::lock_guard Guard(E.Lock); --E.Users == 0) {
+      awaitHelper();
+      if (E.IsRunning && !E.IsStopped && !programUsesLibomp()) {
+        shutDownAfterThisThread(E);
+        ThisUser.HasShutDown = true;
+        pthread_setspecific(*E.UserKey, &ThisUser);
+      }
     }
     --E.Uses;
   });
@@ -326,6 +329,7 @@ static void shutDownNow(Engine &E) {
   if (!Guard || E.Users != ThisUser.IsCounted || programUsesLibomp())
     return;
   std::vector<pid_t> Workers = listWorkers();
+  std::erase(Workers, latestHelper());
   KeptAffinity Own;
   E.Functions.GlobalThread(&Libomp::Here);
   E.Functions.Pause(HardPause);
@@ -352,6 +356,9 @@ void spwave::rt::withdraw() {
   stopTeams();
   if (Engine &E = TheEngine; E.HasStarted)
     visit([&](Caller &) {
+      awaitHelper();
+      if (pid_t Helper = latestHelper())
+        awaitEndOf(Helper);
       // Without memory the threads stay, and sleep.
       if (E.IsRunning)
         reasonOfFailure([&] { shutDownNow(E); });

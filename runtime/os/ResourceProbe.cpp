@@ -12,7 +12,6 @@
 #include <csignal>
 #include <cstdlib>
 #include <deque>
-#include <fstream>
 #include <mutex>
 #include <pthread.h>
 #include <sys/mman.h>
@@ -99,15 +98,8 @@ bool spwave::rt::canAllocate(size_t Bytes) noexcept {
   return Granted;
 }
 
-// sysconf gives the sum over a socket's chiplets, and nothing on AArch64.
-size_t spwave::rt::cacheBytes() {
-  const std::string Folder = "/sys/devices/system/cpu/cpu0/cache/index";
-  size_t Largest = 0, Kibibytes = 0;
-  for (int Index = 0;
-       std::ifstream(Folder + std::to_string(Index) + "/size") >> Kibibytes;
-       ++Index)
-    Largest = std::max(Largest, Kibibytes << 10);
-  return Largest;
+bool spwave::rt::hasUniformMemory() {
+  return access("/sys/devices/system/node/node1", F_OK) != 0;
 }
 
 size_t spwave::rt::availableMemory() {

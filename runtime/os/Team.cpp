@@ -7,6 +7,7 @@
 #include "runtime/os/ControlGroups.h"
 #include "runtime/os/Diversion.h"
 #include "runtime/os/Environment.h"
+#include "runtime/os/Helper.h"
 #include "runtime/os/Host.h"
 #include "runtime/os/LibompUse.h"
 #include "runtime/os/Ranks.h"
@@ -57,7 +58,7 @@ static bool needsNoLibomp() {
   // The program's own OpenMP may have changed the number, or bound the thread.
   bool Present = isLibompPresent();
   return (requestedThreads() == 1 && !Present) ||
-         Limited == TeamLimit::Caller ||
+         Limited == TeamLimit::Caller || isHelper() ||
          (limitToCores(UINT32_MAX, countProcessors()) == 1 &&
           !(Present && isBindingRequested()));
 }
@@ -155,6 +156,7 @@ Machine spwave::rt::describeCosts() {
     Own.Cores.review(countFreeCores(1 + Own.spinningAt(Time)), Time);
   Machine Found;
   Found.Contended = Own.Cores.limit(now()) != UINT32_MAX;
+  Found.HelperTime = helperTime();
   if (Own.Size > 1)
     Found.StartUp = 0;
   Found.Signal = Own.Signal.typical(Found.Signal);

@@ -75,7 +75,7 @@ static void discharge(void *Worker) {
     }
 }
 
-static void enlist() {
+void spwave::rt::enlistWorker() {
   std::lock_guard Guard(Workers.Lock);
   static pthread_key_t Key;
   static const bool HasKey = pthread_key_create(&Key, discharge) == 0;
@@ -91,7 +91,7 @@ WorkerScope::WorkerScope(const sigset_t &Signals, const CpuMask *Processors) {
   if (!Own.IsReserved)
     Restored = blockSignals();
   if (!std::exchange(Own.IsKnown, true)) {
-    enlist();
+    enlistWorker();
     // A thread that was started during a visit has inherited its mask.
     bool IsNew = toWord(blockSignals()) == toWord(*Restored);
     bool Keeps = IsNew && (IsWatching || !WasPreloaded);

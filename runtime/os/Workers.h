@@ -46,6 +46,9 @@ struct Teammate {
 
 Teammate &thisTeammate();
 
+/// Counts the calling thread as a worker until it ends.
+void enlistWorker();
+
 /// Visits every worker of the process. None ends meanwhile.
 void forEachTeammate(FunctionRef<void(Teammate &)> Visit);
 

@@ -25,9 +25,10 @@ static std::string inputsOf(const Call &C) {
 }
 
 PackedData::PackedData(const Call &C, const Pattern &Key,
-                       const LaneSchedule &Lanes, bool TrackPages)
+                       const LaneSchedule &Lanes, BlankTape Room,
+                       bool TrackPages)
     : Inputs(inputsOf(C)), Values(C, Key.Values),
-      Copy(C, Lanes, Key.PackedBytes) {
+      Copy(C, Lanes, std::move(Room)) {
   if (TrackPages)
     Guard.watch(Values, C);
 }

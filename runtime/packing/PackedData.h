@@ -31,7 +31,7 @@ class PackedData {
 public:
   /// Throws GiveUp.
   PackedData(const Call &C, const Pattern &Key, const LaneSchedule &Lanes,
-             bool TrackPages);
+             BlankTape Room, bool TrackPages);
 
   /// Whether \p C would copy the same.
   bool matches(const Call &C, bool TrackPages);
@@ -43,7 +43,7 @@ private:
   std::string Inputs;
   Fingerprint Values; ///< Comes first, since it finds out what can be read.
   Tape Copy;
-  Validator Guard{/*IsRead=*/false};
+  Validator Guard;
 };
 
 } // namespace spwave::rt

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "runtime/packing/Tape.h"
+#include "runtime/memory/MemoryProbe.h"
 #include "runtime/os/Host.h"
 #include "runtime/support/SerialReason.h"
 #include <cstring>
@@ -48,10 +49,13 @@ inline bool Writer::tryEntry(std::span<const uint32_t> Iterations,
   if (!Packing.pack[Form] ||
       Limit - Next < std::ssize(std::as_bytes(Iterations)))
     return false;
-  uint32_t Head = Iterations[0] % MaxPackedTrips | Form << SPWAVE_FORM_SHIFT;
-  if (Form & SPWAVE_IN_LANES)
-    std::memcpy(Next, Iterations.data(), SPWAVE_LANES * sizeof Head);
-  std::memcpy(Next, &Head, sizeof Head);
+  char *Place = Next;
+  for (uint32_t Number : Iterations) {
+    Number %= MaxPackedTrips;
+    Number |= Place == Next ? Form << SPWAVE_FORM_SHIFT : 0;
+    std::memcpy(Place, &Number, sizeof Number);
+    Place += sizeof Number;
+  }
   char *End = Packing.pack[Form](&C.Args, Next, Limit);
   Next = End ? End : Next;
   return End;
@@ -75,23 +79,42 @@ void Writer::write(std::span<const uint32_t> Order, size_t Length,
   }
 }
 
-Tape::Tape(const Call &C, const LaneSchedule &Lanes, size_t SourceBytes)
-    : Plan(Lanes.Plan.withRoomFor(0)) {
+static uint64_t totalWork(const LaneSchedule &Lanes) {
+  return std::reduce(Lanes.WorkByThread.begin(), Lanes.WorkByThread.end(),
+                     uint64_t{1});
+}
+
+BlankTape::BlankTape(const LaneSchedule &Lanes, size_t SourceBytes) {
   // Each thread gets room in proportion to its work, and a little more.
-  const std::vector<uint64_t> &Work = Lanes.WorkByThread;
-  uint64_t TotalWork = std::reduce(Work.begin(), Work.end(), uint64_t{1});
   double BytesPerWork = static_cast<double>(mostBytes(SourceBytes)) /
-                        static_cast<double>(TotalWork);
-  std::vector<size_t> Bounds = {0};
-  for (uint64_t Own : Work)
+                        static_cast<double>(totalWork(Lanes));
+  for (uint64_t Own : Lanes.WorkByThread)
     Bounds.push_back(
         Bounds.back() + SegmentBytes +
         static_cast<size_t>(BytesPerWork * static_cast<double>(Own)));
   // The faults of small pages would take longer than the copying.
   Pages = mapPages(Bounds.back(), Bounds.back(), MADV_HUGEPAGE);
-  auto *Start = reinterpret_cast<char *>(Pages.get());
+}
 
-  size_t Length = 1 + SegmentWork * Lanes.Plan.Size / TotalWork;
+void BlankTape::populate() {
+  if (Bounds.size() > 2 && !hasUniformMemory())
+    return;
+  // Narrow indices leave the end of a part unused. And madvise would keep the
+  // program from mapping anything until it is done.
+  for (size_t Part = 1; Part < Bounds.size(); ++Part)
+    for (size_t Place = Bounds[Part - 1];
+         Place < (Bounds[Part - 1] + 3 * Bounds[Part]) / 4;
+         Place += MinPageBytes) {
+      checkInterrupt();
+      Pages.get()[Place] = {};
+    }
+}
+
+Tape::Tape(const Call &C, const LaneSchedule &Lanes, BlankTape Room)
+    : Pages(std::move(Room.Pages)), Plan(Lanes.Plan.withRoomFor(0)) {
+  const std::vector<size_t> &Bounds = Room.Bounds;
+  auto *Start = reinterpret_cast<char *>(Pages.get());
+  size_t Length = 1 + SegmentWork * Lanes.Plan.Size / totalWork(Lanes);
   std::vector<std::vector<spwave_range>> ByThread(Plan.threads());
   auto Fill = [&](unsigned First, unsigned TeamSize) {
     for (unsigned Thread = First; Thread < Plan.threads(); Thread += TeamSize) {

@@ -23,17 +23,29 @@
 
 namespace spwave::rt {
 
-/// It never changes once it is made.
-class Tape {
-public:
-  /// Copies what \p C reads, from arrays of \p SourceBytes in all. Throws
-  /// GiveUp if that would take more than mostBytes() and a segment for each
-  /// thread.
-  Tape(const Call &C, const LaneSchedule &Lanes, size_t SourceBytes);
+/// The memory for a tape.
+struct BlankTape {
+  /// It is for a copy of arrays of \p SourceBytes in all, and has mostBytes()
+  /// of that and a segment for each thread. Throws std::bad_alloc.
+  BlankTape(const LaneSchedule &Lanes, size_t SourceBytes);
 
   static size_t mostBytes(size_t SourceBytes) {
     return SourceBytes + SourceBytes / 5;
   }
+
+  /// Has the kernel clear the pages now that are likely to be used, unless they
+  /// are better placed by the threads that write them. Throws GiveUp.
+  void populate();
+
+  std::vector<size_t> Bounds = {0}; ///< Of the threads' parts.
+  FreshPages Pages;
+};
+
+/// It never changes once it is made.
+class Tape {
+public:
+  /// Copies what \p C reads. Throws GiveUp if that does not fit \p Room.
+  Tape(const Call &C, const LaneSchedule &Lanes, BlankTape Room);
 
   /// Its tasks list segments, and not iterations.
   const Schedule &plan() const { return Plan; }

@@ -9,11 +9,15 @@
 #include <atomic>
 #include <cassert>
 #include <numeric>
+#include <utility>
 
 using namespace spwave::rt;
 
 /// The bounds on the iterations in a window.
 static constexpr uint32_t ShortestWindow = 256, LongestWindow = 32768;
+/// A window ends once its average level has so many. Rows of one length then
+/// come in runs, and the lines of the vectors still last from level to level.
+static constexpr uint32_t Width = 128;
 
 namespace {
 /// Consecutive positions of one task in a schedule's order.
@@ -25,8 +29,8 @@ struct Part {
 /// Sorts the windows of one part after the other.
 class Sorter {
 public:
-  Sorter(const Graph::Index &G, const uint32_t *Positions, uint32_t Width)
-      : G(G), Positions(Positions), Width(Width) {}
+  Sorter(const Graph::Index &G, const uint32_t *Positions)
+      : G(G), Positions(Positions) {}
 
   /// \p Order starts at position \p First. Returns its work.
   uint64_t sort(std::span<uint32_t> Order, uint32_t First);
@@ -42,7 +46,7 @@ private:
 
   const Graph::Index &G;
   const uint32_t *Positions;
-  uint32_t Width, Grouped = 0;
+  uint32_t Grouped = 0;
   std::vector<Member> Members, Sorted;
   std::vector<uint32_t> Starts, Levels;
 };
@@ -70,21 +74,16 @@ void Sorter::sortBy(auto KeyOf) {
 void Sorter::listInGroups(uint32_t *Order) {
   // Longer iterations are seldom alike.
   constexpr uint32_t MostWork = 2048;
-  sortBy([&](Member M) { return std::min(M.Work, MostWork); });
+  sortBy([&](Member M) { return MostWork - std::min(M.Work, MostWork); });
   sortBy([](Member M) { return M.Level; });
-  uint32_t Alike = 0, Groups = 0;
-  Member Previous = {};
+  uint32_t Alike = 0, Level = 0;
   for (Member M : Members) {
     *Order++ = M.Iteration;
-    Alike =
-        M.Level == Previous.Level && M.Work == Previous.Work ? Alike + 1 : 1;
-    Previous = M;
-    if (Alike % SPWAVE_LANES == 0) {
+    Alike = M.Level == std::exchange(Level, M.Level) ? Alike + 1 : 1;
+    if (Alike >= SPWAVE_LANES)
       Order[-SPWAVE_LANES] |= LaneSchedule::Leader;
-      ++Groups;
-    }
+    Grouped += Alike % SPWAVE_LANES ? 0 : SPWAVE_LANES;
   }
-  Grouped += Groups * SPWAVE_LANES;
   Members.clear();
 }
 
@@ -137,8 +136,7 @@ static std::vector<Part> cutParts(const Schedule &Plan) {
   return Parts;
 }
 
-LaneSchedule spwave::rt::orderForLanes(Schedule Plan, const Graph &G,
-                                       uint32_t Width) {
+LaneSchedule spwave::rt::orderForLanes(Schedule Plan, const Graph &G) {
   assert(G.size() <= MaxPackedTrips);
   std::vector<Part> Parts = cutParts(Plan);
   auto Positions = std::make_unique_for_overwrite<uint32_t[]>(G.size());
@@ -152,7 +150,7 @@ LaneSchedule spwave::rt::orderForLanes(Schedule Plan, const Graph &G,
   std::atomic<size_t> Taken = 0;
   std::atomic<uint32_t> Grouped = 0;
   onEachThread([&](unsigned, unsigned) {
-    Sorter Own(Iterations, Positions.get(), Width);
+    Sorter Own(Iterations, Positions.get());
     for (size_t Next = 0; (Next = Taken++) < Parts.size();) {
       checkInterrupt();
       auto [Begin, End, Thread] = Parts[Next];

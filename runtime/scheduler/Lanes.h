@@ -27,20 +27,18 @@ namespace spwave::rt {
 constexpr uint32_t MaxPackedTrips = uint32_t{1} << SPWAVE_FORM_SHIFT;
 
 struct LaneSchedule {
-  /// Marks the first of SPWAVE_LANES iterations that are independent, and have
-  /// the same work.
+  /// Marks each iteration that starts a run of SPWAVE_LANES independent ones.
   static constexpr uint32_t Leader = uint32_t{SPWAVE_IN_LANES}
                                      << SPWAVE_FORM_SHIFT;
 
   /// The numbers in its order have those marks.
   Schedule Plan;
   std::vector<uint64_t> WorkByThread;
-  uint32_t Grouped = 0; ///< The iterations that are in groups.
+  uint32_t Grouped = 0; ///< The iterations that could be in groups.
 };
 
-/// Reorders each task of \p Plan. A window ends once its average level has
-/// \p Width iterations.
-LaneSchedule orderForLanes(Schedule Plan, const Graph &G, uint32_t Width);
+/// Reorders each task of \p Plan.
+LaneSchedule orderForLanes(Schedule Plan, const Graph &G);
 
 } // namespace spwave::rt
 

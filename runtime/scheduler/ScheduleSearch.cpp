@@ -15,14 +15,15 @@ static constexpr double MinSpeedUp = 1.2, MinChains = 1.5;
 
 ScheduleSearch::ScheduleSearch(Graph G, const Machine &M, Nanoseconds Serial,
                                bool CanPack)
-    : Rows(std::make_unique<Graph>(std::move(G))),
-      Chunks(cutChunks(*Rows, M.threadsFor(Serial))), CanPack(CanPack),
-      TotalWork(chunks().totalWork()) {
+    : Rows(std::make_unique<Graph>(std::move(G))), CanPack(CanPack) {
+  Rows->forEachStretch([&](const Stretch &S) {
+    TotalWork += (uint64_t{S.Work} + 1) * (S.End - S.Begin);
+  });
   restart(M, Serial);
 }
 
 const ChunkGraph &ScheduleSearch::chunks() {
-  return Chunks ? *Chunks : Chunks.emplace(cutChunks(*Rows, Target.Threads));
+  return Chunks ? *Chunks : Chunks.emplace(cutChunks(*Rows, Best.Threads));
 }
 
 bool ScheduleSearch::suits(const Machine &M) const {
@@ -46,7 +47,8 @@ void ScheduleSearch::restart(const Machine &M, Nanoseconds Serial) {
   Exhausted = false;
 }
 
-std::optional<Schedule> ScheduleSearch::attempt(Recipe How) {
+std::optional<Schedule> ScheduleSearch::attempt(Recipe How,
+                                                double LeastSpeedUp) {
   if (How.Threads == 1)
     How = {1, std::max(How.Chains, 2U), false, How.Grain};
   TaskPartition Tasks = partition(chunks(), How);
@@ -59,9 +61,10 @@ std::optional<Schedule> ScheduleSearch::attempt(Recipe How) {
   double Chains = static_cast<double>(Tasks.Chains.size() - 1) /
                   static_cast<double>(Tasks.Tasks.size());
   bool Promising = How.Threads == 1 ? Chains >= MinChains
-                                    : speedUp(chunks(), Tasks) >= MinSpeedUp;
+                                    : speedUp(chunks(), Tasks) >=
+                                          std::max(MinSpeedUp, LeastSpeedUp);
   // Equal durations mean that the change has made no difference.
-  if (!Promising || (Tasks.Makespan == BestMakespan && !How.Width))
+  if (!Promising || (Tasks.Makespan == BestMakespan && !How.IsPacked))
     return std::nullopt;
   Latest = How;
   LatestMakespan = Tasks.Makespan;
@@ -112,68 +115,72 @@ std::optional<Schedule> ScheduleSearch::propose() {
   return std::nullopt;
 }
 
-/// The average levels of the windows that are tried. The first gives most
-/// iterations a group, and the second keeps the other arrays in the nearest
-/// cache.
-static constexpr uint32_t Wide = 128, Narrow = 8;
-static constexpr unsigned LaneSteps = 4;
+static constexpr unsigned LaneSteps = 3;
 
 bool ScheduleSearch::hasMoreLanes() const {
   return CanPack && LaneStep < LaneSteps;
 }
 
 /// \p Ready is the schedule of \p How, or null.
-std::optional<LaneSchedule>
-ScheduleSearch::attemptLanes(Recipe How, const Schedule *Ready) {
+std::optional<LaneSchedule> ScheduleSearch::attemptLanes(Recipe How,
+                                                         const Schedule *Ready,
+                                                         double LeastSpeedUp) {
   Latest = How;
   std::optional<Schedule> Base = How.Threads == 1
                                      ? scheduleSerially(Rows->size())
                                  : Ready ? Ready->copy()
-                                         : attempt(How);
+                                         : attempt(How, LeastSpeedUp);
   if (!Base)
     return std::nullopt;
   if (Base->Size == Rows->size())
     Base->dropLastIteration();
-  return orderForLanes(std::move(*Base), *Rows, How.Width);
+  return orderForLanes(std::move(*Base), *Rows);
 }
 
+/// Long tasks come first, since they have wide levels and share few cache
+/// lines.
 static Recipe varyLanes(Recipe How, unsigned Step, bool IsLosing) {
-  How.Width = Step == 3 ? Narrow : Wide;
-  if (Step == 1) {
-    How.Threads = IsLosing ? 1 : (How.Threads + 1) / 2;
-  } else if (Step == 2) {
-    // Longer tasks have wider levels.
-    How.Grain *= 4;
+  constexpr double Coarse = 4;
+  How.IsPacked = true;
+  if (Step == 0) {
+    How.Grain *= Coarse;
     How.Homes = true;
+  } else if (Step == (IsLosing ? 1 : 2)) {
+    How.Threads = IsLosing ? 1 : (How.Threads + 1) / 2;
+  } else if (How.Grain >= Coarse) {
+    How.Grain /= Coarse;
   }
-  return How.Threads <= 1 ? Recipe{.Threads = 1, .Width = How.Width} : How;
+  return How.Threads <= 1 ? Recipe{.Threads = 1, .IsPacked = true} : How;
 }
 
 std::optional<LaneSchedule>
 ScheduleSearch::proposeLanes(const Schedule *InPlace, bool IsLosing) {
-  HasPacked = true;
   auto IsSparse = [](const LaneSchedule &S) {
     return S.Grouped < S.Plan.Size / 2;
   };
   while (hasMoreLanes()) {
-    Recipe How = varyLanes(Best, LaneStep++, IsLosing);
+    Recipe How = varyLanes(Best, LaneStep++, IsLosing), Same = Best;
+    Same.IsPacked = true;
     if (std::ranges::count(TriedLanes, How))
       continue;
     TriedLanes.push_back(How);
+    // Longer tasks must still keep the threads busy.
+    double LeastSpeedUp = How.Grain > Best.Grain ? 0.75 * How.Threads : 0;
     std::optional<LaneSchedule> Next =
-        attemptLanes(How, LaneStep == 1 ? InPlace : nullptr);
+        attemptLanes(How, How == Same ? InPlace : nullptr, LeastSpeedUp);
     // A task that is one chain has nothing to put side by side.
     if (Next && IsSparse(*Next) && How.Threads > 1 &&
         How.Chains < SPWAVE_LANES) {
       Recipe Plain = Latest;
       How.Chains = SPWAVE_LANES;
-      std::optional<LaneSchedule> Wider = attemptLanes(How, nullptr);
+      std::optional<LaneSchedule> Wider =
+          attemptLanes(How, nullptr, LeastSpeedUp);
       if (Wider && !IsSparse(*Wider))
         return Wider;
       Latest = Plain;
     }
-    return Next && How.Threads == 1 && IsSparse(*Next) ? std::nullopt
-                                                       : std::move(Next);
+    if (Next && (How.Threads > 1 || !IsSparse(*Next)))
+      return Next;
   }
   return std::nullopt;
 }
@@ -185,11 +192,11 @@ void ScheduleSearch::accept() {
   Best = Latest;
   BestMakespan = LatestMakespan;
   // No small change will let a schedule in place catch up.
-  Exhausted |= Best.Width != 0;
+  Exhausted |= Best.IsPacked;
 }
 
 void ScheduleSearch::shrink() {
-  if (!CanPack || HasPacked)
+  if (!hasMoreLanes())
     Rows.reset();
   if (Chunks && Chunks->bytes() > Chunks->iterations() * sizeof(uint32_t))
     Chunks.reset();

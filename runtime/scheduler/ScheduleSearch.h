@@ -29,7 +29,8 @@ public:
   void restart(const Machine &M, Nanoseconds Serial);
   unsigned cores() const { return Target.Threads; }
   bool isExhausted() const { return Exhausted; }
-  /// The same for packed schedules.
+  bool hasProposed() const { return Step != 0; }
+  /// Whether there may be another packed schedule.
   bool hasMoreLanes() const;
 
   /// The next schedule that may be faster than the serial loop, if any. The
@@ -60,16 +61,17 @@ public:
 
 private:
   const ChunkGraph &chunks();
-  std::optional<Schedule> attempt(Recipe How);
-  std::optional<LaneSchedule> attemptLanes(Recipe How, const Schedule *Ready);
+  std::optional<Schedule> attempt(Recipe How, double LeastSpeedUp = 0);
+  std::optional<LaneSchedule> attemptLanes(Recipe How, const Schedule *Ready,
+                                           double LeastSpeedUp);
 
   std::unique_ptr<Graph> Rows;
   std::optional<ChunkGraph> Chunks;
   const bool CanPack;
-  uint64_t TotalWork;
+  uint64_t TotalWork = 0;
   Machine Target;
   unsigned Step = 0, LaneStep = 0;
-  bool Exhausted = false, HasPacked = false;
+  bool Exhausted = false;
   Recipe Best = {}, Latest = {};
   std::vector<Recipe> TriedLanes;
   uint64_t BestMakespan = 0, LatestMakespan = 0;

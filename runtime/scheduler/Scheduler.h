@@ -46,7 +46,7 @@ struct Recipe {
   bool Homes = false; ///< See TaskShape.
   double Grain = 1;   ///< Scales the size of tasks.
   uint64_t Latency = NominalLatency;
-  uint32_t Width = 0; ///< See orderForLanes. Zero if it is not packed.
+  bool IsPacked = false;
 
   bool operator==(const Recipe &) const = default;
 };

@@ -28,9 +28,10 @@ struct LoopStats {
       return;
     }
     // The serial loop beats an attempt that fails, and that explains nothing.
-    if (Obstructed && (Cause == SerialReason::SerialFaster ||
-                       Cause == SerialReason::Remeasuring ||
-                       Cause == SerialReason::WarmingUp))
+    if (Obstructed &&
+        (Cause == SerialReason::SerialFaster ||
+         Cause == SerialReason::Remeasuring ||
+         Cause == SerialReason::WarmingUp || Cause == SerialReason::Planning))
       return;
     Obstructed = isObstacle(Cause);
     Reason = Cause;
@@ -71,7 +72,7 @@ struct LoopStats {
   uint32_t Line = 0, Copy = 0;
   uint64_t Calls = 0, ScheduledCalls = 0, Inspections = 0;
   uint64_t PackedCalls = 0, Packings = 0, TapeBytes = 0;
-  Nanoseconds InspectTime = 0;
+  Nanoseconds InspectTime = 0, HelperTime = 0;
   uint32_t Levels = 0, Threads = 0;
   uint64_t ScheduleBytes = 0;
   const char *Inspector = "";

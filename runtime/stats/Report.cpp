@@ -66,6 +66,7 @@ static std::string formatLoop(const LoopStats &L) {
   Add("scheduled_calls", L.ScheduledCalls);
   Add("inspections", L.Inspections);
   Add("inspect_seconds", double(L.InspectTime) / 1e9);
+  Add("helper_seconds", double(L.HelperTime) / 1e9);
   Add("inspector", L.Inspector);
   Add("failed_property", L.Refuted);
   Add("levels", L.Levels);

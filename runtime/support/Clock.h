@@ -9,6 +9,7 @@
 
 #include <chrono>
 #include <cstdint>
+#include <ctime>
 
 namespace spwave::rt {
 
@@ -19,6 +20,13 @@ inline Nanoseconds now() {
   return std::chrono::nanoseconds(
              std::chrono::steady_clock::now().time_since_epoch())
       .count();
+}
+
+/// How long the calling thread has run.
+inline Nanoseconds threadTime() {
+  timespec Time = {};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &Time);
+  return Time.tv_sec * 1000 * Millisecond + Time.tv_nsec;
 }
 
 } // namespace spwave::rt

@@ -7,6 +7,7 @@
 #ifndef SPWAVE_RUNTIME_SUPPORT_FRESHPAGES_H
 #define SPWAVE_RUNTIME_SUPPORT_FRESHPAGES_H
 
+#include "runtime/support/Gate.h"
 #include "runtime/support/MemoryBudget.h"
 #include <memory>
 #include <sys/mman.h>
@@ -15,6 +16,7 @@ namespace spwave::rt {
 
 struct Unmap {
   void operator()(std::byte *Start) const {
+    GatePass Pass;
     munmap(Start, Bytes);
     ExtraMemory.giveBack(Charged);
   }
@@ -26,6 +28,7 @@ using FreshPages = std::unique_ptr<std::byte, Unmap>;
 /// Maps \p Bytes of zeros, of which \p Used count towards the budget, and gives
 /// madvise \p Advice on them. Throws std::bad_alloc.
 inline FreshPages mapPages(size_t Bytes, size_t Used, int Advice) {
+  GatePass Pass;
   if (!ExtraMemory.take(Used))
     throw std::bad_alloc();
   void *Start = mmap(nullptr, Bytes, PROT_READ | PROT_WRITE,

@@ -28,6 +28,8 @@ struct Machine {
   unsigned Threads = 1; ///< The most that a team may have now.
   /// Other processes have lately taken cores, so that is fewer than it was.
   bool Contended = false;
+  /// How long the helper's job takes, while it has one and so needs a core.
+  Nanoseconds HelperTime = 0;
   /// What it takes to start the threads. Zero once they have been.
   Nanoseconds StartUp = 3 * Millisecond;
   Nanoseconds Signal = 150;            ///< From one thread to another.

@@ -17,7 +17,7 @@ Nanoseconds InspectionPolicy::cost() const {
   if (MeasuredCost)
     return MeasuredCost;
   double Time = CostInCalls.value_or(0) * static_cast<double>(expectedTime());
-  return static_cast<Nanoseconds>(Time) + Scheduling;
+  return static_cast<Nanoseconds>(Time);
 }
 
 /// The call at hand is certain to come, and threads may save most of what an
@@ -35,7 +35,9 @@ bool InspectionPolicy::isDue(const Machine &M, Nanoseconds Room) const {
     return false;
   // The more calls an inspection costs, the more must follow to repay it. Their
   // iterations are also lighter or more scattered, and so gain less.
-  Nanoseconds Cost = cost() + (M.Threads > 1 ? M.StartUp : 0);
+  // A schedule that takes longer than that is hidden, or has a wait of its own.
+  Nanoseconds Cost =
+      cost() + std::min(cost(), Scheduling) + (M.Threads > 1 ? M.StartUp : 0);
   double Calls =
       static_cast<double>(Cost) / static_cast<double>(expectedTime());
   double Wait = std::clamp(Calls * Calls, 2.0, LongestWait);
@@ -50,9 +52,8 @@ bool InspectionPolicy::isDue(const Machine &M, Nanoseconds Room) const {
 Deadline InspectionPolicy::deadline(unsigned Threads, Nanoseconds Now) const {
   constexpr Nanoseconds ForStalls = 20 * Millisecond;
   Nanoseconds Allowance = std::max(
-      {(cost() - Scheduling) * 3 / 2, certainSaving(Threads),
-       static_cast<Nanoseconds>(static_cast<double>(Spent) / LongestWait) -
-           Scheduling});
+      {cost() * 3 / 2, certainSaving(Threads),
+       static_cast<Nanoseconds>(static_cast<double>(Spent) / LongestWait)});
   return {Now + ForStalls + 3 * Allowance, Allowance};
 }
 
@@ -96,6 +97,13 @@ void InspectionPolicy::noteInspection(Nanoseconds Time, SerialReason Failure) {
   ++Unpaid;
   MissesInARow = Spent = 0;
   Patience.noteFailure();
+}
+
+void InspectionPolicy::noteProjection(Nanoseconds Time) {
+  constexpr Nanoseconds FarLonger = 100;
+  MeasuredCost = Time;
+  if (Time / FarLonger > expectedTime())
+    Reason = SerialReason::SlowInspection;
 }
 
 void InspectionPolicy::noteGain(Nanoseconds Gain) {

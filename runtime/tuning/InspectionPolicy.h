@@ -47,6 +47,8 @@ public:
   /// Whether nothing is known yet of how dear an inspection would be.
   bool needsEstimate() const { return !CostInCalls; }
   Nanoseconds timeSpent() const { return Spent; }
+  /// What the sample expects a schedule to cost beyond one pass over the graph.
+  Nanoseconds scheduling() const { return Scheduling; }
   /// \p Sample is all zeros if there is none.
   void noteSample(InspectionSample Sample, InspectionForm Form);
   /// Why the loop runs serially until the next inspection.
@@ -58,7 +60,7 @@ public:
   /// Notes that an inspection has taken \p Time, and why it failed if it did.
   void noteInspection(Nanoseconds Time, SerialReason Failure);
   /// Notes that one was broken off, and would have taken \p Time.
-  void noteProjection(Nanoseconds Time) { MeasuredCost = Time + Scheduling; }
+  void noteProjection(Nanoseconds Time);
   /// Notes what a scheduled call has gained.
   void noteGain(Nanoseconds Gain);
 

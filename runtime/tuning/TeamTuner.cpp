@@ -32,11 +32,11 @@ Tuner::Choice TeamTuner::choose(const Loop &L, const Machine &M,
   if (isFresh()) {
     if (unsigned Threads = L.Guess >= LongEnough ? nextTeam(L, M) : 0) {
       presume({Threads}, L.IsInspected ? DoubtfulCalls : SureCalls);
-      propose({}, Trial);
+      propose(InPlace, {}, Trial);
     }
   } else if (M.Threads != Available ? isSettled() && Room >= 0
-                                    : wantsCandidate(Room)) {
-    propose({nextTeam(L, M)}, Trial);
+                                    : wantsCandidate(InPlace, Trial, Room)) {
+    propose(InPlace, {nextTeam(L, M)}, Trial);
   }
   return Tuner::choose(M, Room);
 }

@@ -14,29 +14,40 @@ using namespace spwave::rt;
 /// far longer.
 static constexpr Nanoseconds WarmUp = Millisecond, LongCall = 20 * WarmUp;
 
+Tuner::Tuner(RecentTime SerialTime, Nanoseconds Spent, Nanoseconds Cost)
+    : Debt(Cost) {
+  Arms[Serial].Time = SerialTime;
+  repay(Spent, 0);
+}
+
 /// A team that is a little short shares the work of those that are missing.
-static bool fits(const Variant &V, const Machine &M) {
-  return V.Threads && V.Threads <= M.Threads + M.Threads / 3;
+static bool fits(const Variant &V, unsigned Threads) {
+  return V.Threads && V.Threads <= Threads + Threads / 3;
 }
 
 Tuner::Choice Tuner::choose(const Machine &M, Nanoseconds Room) {
-  IsBestUsable = fits(Arms[Best].How, M);
-  if (OnTrial == Candidate && !fits(Arms[Candidate].How, M)) {
+  IsBestUsable = fits(Arms[Best].How, M.Threads);
+  if (OnTrial == Candidate && !fits(Arms[Candidate].How, M.Threads))
     Arms[*std::exchange(OnTrial, std::nullopt)] = {};
-    // Fewer threads started than were asked for, and no variant has lost yet.
-    if (!M.Contended && !Arms[Best].How.Threads)
-      UntilCandidate = 0;
-  }
   if (OnTrial && OnTrial != Candidate && !IsBestUsable)
     OnTrial.reset();
   if (!OnTrial && IsBestUsable && UntilRematch <= 0 && !Presumed &&
       (Current == Best || RematchCost <= Room))
     startTrial(Current == Best ? Serial : Best);
-  return {OnTrial.value_or(incumbent()), Epoch};
+  Role Due = OnTrial.value_or(incumbent());
+  unsigned Wanted = Arms[Due].How.Threads;
+  // A call leaves the helper a core, unless it would outlast that by far. It
+  // then says nothing of its variant.
+  if (Wanted < M.Threads || !serialTime() || M.HelperTime <= serialTime())
+    return {Due, Epoch, std::min(Wanted, M.Threads)};
+  if (incumbent() == Best && fits(Arms[Best].How, M.Threads - 1))
+    return {Best, Epoch - 1, std::min(Arms[Best].How.Threads, M.Threads - 1)};
+  return {};
 }
 
 SerialReason Tuner::reason(const Machine &M) const {
-  return OnTrial       ? SerialReason::Remeasuring
+  return M.HelperTime  ? SerialReason::Planning
+         : OnTrial     ? SerialReason::Remeasuring
          : M.Contended ? SerialReason::Contended
                        : SerialReason::SerialFaster;
 }
@@ -48,18 +59,22 @@ void Tuner::startTrial(Role R) {
   Streak = 0;
 }
 
-bool Tuner::wantsCandidate(Nanoseconds Room) const {
-  return isOpen() && UntilCandidate <= 0 && CandidateCost <= Room;
+bool Tuner::wantsCandidate(Kind K, Nanoseconds Cost, Nanoseconds Room) const {
+  const auto &[Pace, Passed] = Waits[K];
+  // Its trial costs something too.
+  auto Multiple = static_cast<Nanoseconds>(Pace.length());
+  return isOpen() && Cost <= Room &&
+         Passed >= Multiple * std::max(Cost, Arms[incumbent()].Time.typical(1));
 }
 
-void Tuner::propose(Variant New, Nanoseconds Cost) {
-  CandidateCost = Cost;
-  CandidatePace.noteFailure();
-  UntilCandidate = static_cast<Nanoseconds>(CandidatePace.length()) *
-                   std::max(Cost, Arms[incumbent()].Time.typical(1));
+void Tuner::propose(Kind K, Variant New, Nanoseconds Cost) {
+  Debt += Cost;
+  Waits[K].Pace.noteFailure();
+  Waits[K].Passed = 0;
   if (!New.Threads || OnTrial)
     return;
   ++Epoch;
+  Proposed = K;
   Arms[Candidate].How = std::move(New);
   startTrial(Candidate);
 }
@@ -125,11 +140,12 @@ bool Tuner::judgeCandidate(bool Wins) {
     Arms[Latest = Best] = Arms[Candidate];
   Arms[Candidate] = {};
   ++Epoch;
+  Debt += TrialLoss;
+  Backoff &Pace = Waits[Proposed].Pace;
   if (Wins)
-    CandidatePace.setLength(0);
-  else
-    UntilCandidate +=
-        static_cast<Nanoseconds>(CandidatePace.length()) * TrialLoss;
+    Pace.setLength(0);
+  if (Wins || (Proposed == InPlace && incumbent() == Serial))
+    Pace.noteFailure();
   return HasNewBest;
 }
 
@@ -165,6 +181,14 @@ void Tuner::watch(Nanoseconds Gain) {
     startTrial(Serial);
 }
 
+void Tuner::repay(Nanoseconds Time, Nanoseconds Gain) {
+  Debt = std::max<Nanoseconds>(Debt - std::max<Nanoseconds>(Gain, 0), 0);
+  Nanoseconds Paid = std::min(Debt, Time / Instalments);
+  Debt -= Paid;
+  for (Wait &W : Waits)
+    W.Passed += Debt ? 0 : Time - Paid * Instalments;
+}
+
 Nanoseconds Tuner::observe(Choice Used, Timing T) {
   Nanoseconds Real = T.End - T.Start;
   auto Time = static_cast<Nanoseconds>(static_cast<double>(Real) / T.Scale);
@@ -197,8 +221,7 @@ Nanoseconds Tuner::observe(Choice Used, Timing T) {
     return Loss;
   }
   UntilRematch -= Time * Calls;
-  // While the serial loop wins, no gain pays for candidates.
-  UntilCandidate -= Time * Calls / (R == Serial ? 3 : 1);
+  repay(Time * Calls, Gain);
   if (R == Best && Presumed) {
     --Presumed;
     Balance = std::max(2 * Time, WarmUp);

@@ -11,6 +11,9 @@
 /// a row, and the faster of the two stays. A trial is repeated only after the
 /// loop has run many times as long as it has cost.
 ///
+/// What experiments have cost is a *debt*. Gains repay it, and so does a small
+/// part of the loop's time. The wait for a candidate begins once it is paid.
+///
 //===----------------------------------------------------------------------===//
 
 #ifndef SPWAVE_RUNTIME_TUNING_TUNER_H
@@ -49,13 +52,18 @@ struct Timing {
 class Tuner {
 public:
   enum Role : uint8_t { Serial, Best, Candidate };
+  /// Candidates of each kind come at a pace of their own.
+  enum Kind : uint8_t { InPlace, Packed };
   /// It is void once the variants have changed.
   struct Choice {
     Role What = Serial;
     uint32_t Epoch = 0;
+    unsigned Threads = 0; ///< The most that the call may use.
   };
 
-  explicit Tuner(RecentTime SerialTime = {}) { Arms[Serial].Time = SerialTime; }
+  /// The loop has run for \p Spent, and its inspection has cost \p Cost.
+  explicit Tuner(RecentTime SerialTime = {}, Nanoseconds Spent = 0,
+                 Nanoseconds Cost = 0);
 
   /// \p Room is what the budget has for a trial.
   Choice choose(const Machine &M, Nanoseconds Room);
@@ -72,11 +80,12 @@ public:
   bool isSettled() const { return !OnTrial && (WasWarm || !LatestEnd); }
   /// Whether a candidate could have its trial now.
   bool isOpen() const { return isSettled() && !Presumed; }
-  /// Whether the loop has run long enough since the latest candidate.
-  bool wantsCandidate(Nanoseconds Room) const;
+  /// Whether the loop has run long enough for a candidate that is expected to
+  /// take \p Cost to build.
+  bool wantsCandidate(Kind K, Nanoseconds Cost, Nanoseconds Room) const;
   /// Starts the trial of a variant that has taken \p Cost to build. With no
   /// threads, it only notes that none was found.
-  void propose(Variant New, Nanoseconds Cost);
+  void propose(Kind K, Variant New, Nanoseconds Cost);
   /// Lets the first candidate run so many calls before the serial loop has been
   /// timed.
   void presume(Variant First, unsigned Calls);
@@ -92,6 +101,14 @@ private:
     RecentTime Rest; ///< From the end of a call to the start of the next.
   };
 
+  /// The wait for a candidate is a growing multiple of its cost.
+  struct Wait {
+    Backoff Pace;
+    Nanoseconds Passed = 0;
+  };
+  /// So many parts of the loop's time repay one of debt.
+  static constexpr Nanoseconds Instalments = 16;
+
   Role incumbent() const { return IsBestUsable ? Current : Serial; }
   Nanoseconds excess(Role A, Role B) const;
   void startTrial(Role R);
@@ -99,6 +116,7 @@ private:
   bool judgeCandidate(bool Wins);
   void judge();
   void watch(Nanoseconds Gain);
+  void repay(Nanoseconds Time, Nanoseconds Gain);
   void settle(Role Winner, Nanoseconds Loss);
 
   std::array<Arm, 3> Arms;
@@ -120,9 +138,13 @@ private:
   /// is expected to cost. The first is a growing multiple of the second.
   Nanoseconds UntilRematch = 0, RematchCost = 0;
   Backoff RematchPace{{.Shortest = 64, .Longest = 512, .Factor = 2}};
-  /// The same for the next candidate.
-  Nanoseconds UntilCandidate = 0, CandidateCost = 0;
-  Backoff CandidatePace{{.Shortest = 24, .Longest = 4096, .Factor = 2}};
+
+  Nanoseconds Debt = 0;
+  /// A schedule in place is most often a small change that gains nothing.
+  std::array<Wait, 2> Waits = {
+      Wait{Backoff({.Shortest = 24, .Longest = 4096, .Factor = 2})},
+      Wait{Backoff({.Shortest = 16, .Longest = 4096, .Factor = 2}, 16)}};
+  Kind Proposed = InPlace; ///< That of the latest candidate.
 };
 
 } // namespace spwave::rt

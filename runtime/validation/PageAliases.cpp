@@ -6,6 +6,7 @@
 
 #include "runtime/validation/PageAliases.h"
 #include "runtime/memory/MemoryProbe.h"
+#include "runtime/os/Host.h"
 #include "runtime/support/Limits.h"
 #include <algorithm>
 #include <map>
@@ -110,12 +111,13 @@ bool PageAliases::writesShared() {
   return std::ranges::any_of(locate(/*OnlyWrites=*/true), &Piece::writesFile);
 }
 
-bool PageAliases::mayFault() {
-  return std::ranges::any_of(locate(/*OnlyWrites=*/false), [](const Piece &P) {
-    int64_t End =
-        std::min(P.Base + P.Offsets.back().High, P.View.Addresses.High);
-    return P.isProtected() || !isReadable(End - 1, End);
-  });
+bool PageAliases::mayRunHandler() {
+  return hasFaultHandler() &&
+         std::ranges::any_of(locate(/*OnlyWrites=*/false), [](const Piece &P) {
+           int64_t End =
+               std::min(P.Base + P.Offsets.back().High, P.View.Addresses.High);
+           return P.isProtected() || !isReadable(End - 1, End);
+         });
 }
 
 bool PageAliases::collide() {

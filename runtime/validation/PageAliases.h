@@ -33,8 +33,9 @@ public:
   /// Whether anything is written that another process may see.
   bool writesShared();
 
-  /// Whether a use lies in protected pages, or past the end of a file.
-  bool mayFault();
+  /// Whether a use could run a handler of the program's, by lying in protected
+  /// pages or past the end of a file.
+  bool mayRunHandler();
 
   /// Whether a byte is written at one address and touched at another.
   bool collide();

@@ -70,8 +70,7 @@ bool Validator::matchesByPages(const Fingerprint &Expected, const Call &C,
 
 void Validator::keep(std::shared_ptr<PageWatch> New,
                      const Fingerprint &Expected, const Call &C) {
-  if (IsRead)
-    Speculative = Expected.addresses(C, /*OnlySpeculative=*/true);
+  Speculative = Expected.addresses(C, /*OnlySpeculative=*/true);
   Bases = Expected.bases(C);
   Watch = std::move(New);
 }

@@ -19,9 +19,6 @@ namespace spwave::rt {
 /// matched: that which is neither promised nor on clean pages. Thread-safe.
 class Validator {
 public:
-  /// \p IsRead says that the loop reads the data itself, and not a copy.
-  explicit Validator(bool IsRead = true) : IsRead(IsRead) {}
-
   /// Means the same as Fingerprint::matches. Always pass the same \p Expected.
   bool matches(const Fingerprint &Expected, const Call &C,
                const PromiseSet &Promised = {}, bool TrackPages = true);
@@ -35,7 +32,6 @@ private:
   bool matchesByPages(const Fingerprint &Expected, const Call &C,
                       const Fingerprint::Selection &Unpromised);
 
-  const bool IsRead;
   std::mutex Lock;
   /// The arrays of the latest match, and the latest promise before that.
   std::vector<uintptr_t> MatchedBases;

@@ -108,6 +108,23 @@ KERNEL void bump(int n, const int *ptr, const int *col, const double *val,
   }
 }
 
+// Lanes go on alone in each of two loops, with two sums and a store.
+// CHECK-DAG: twice: packed=2 packings=1
+KERNEL void twice(int n, const int *ptr, const int *col, const double *val,
+                  double *restrict terms, double *x) {
+  for (int i = 0; i < n; i++) {
+    double sum = 1, norm = 2;
+    int middle = ptr[i] + (ptr[i + 1] - ptr[i]) / 3;
+    for (int j = ptr[i]; j < middle; j++) {
+      sum -= val[j] * x[col[j]] / 32;
+      norm += val[j] * val[j];
+    }
+    for (int j = middle; j < ptr[i + 1]; j++)
+      sum += terms[j] = val[j] * x[col[j]] / 32;
+    x[i] = sum / norm;
+  }
+}
+
 static int Ptr[Rows + 1], Col[Most], Near[Most];
 static long Long[Most];
 static float Single[Most];
@@ -115,7 +132,7 @@ static struct Entry Entries[Most];
 
 SETUP void assemble(void) {
   for (int i = 0, j = 0; i < Rows; Ptr[++i] = j)
-    for (int k = 0; k < i % 3 * (Longest / 2); k++, j++) {
+    for (int k = 0; k < (i % 2 ? i % 3 * (Longest / 2) : i % 23); k++, j++) {
       int col = Near[j] = (i * 7 + k * 131) % Rows;
       Col[j] = i % 5 ? col : col + (k % 3 - i % 2) * (Far / 3);
       Entries[j] = (struct Entry){Long[j] = Col[j], Single[j] = noise(j)};
@@ -125,6 +142,7 @@ SETUP void assemble(void) {
 int main(void) {
   assemble();
   double *val = numbers(2 * Most), *x = numbers(2 * Far) + Far;
+  double *terms = numbers(Most);
   float *y = NEW(float, 2 * Far) + Far;
   for (int call = 0; call < CALLS; call++) {
     far(Rows, Ptr, Col, val, x);
@@ -139,6 +157,9 @@ int main(void) {
     printf("%a\n", pairs(Rows, Ptr, Entries, x));
     bump(Rows, Ptr, Col, val, x);
     SHOW(x, Rows);
+    twice(Rows, Ptr, Col, val, terms, x);
+    SHOW(x, Rows);
+    SHOW(terms, Most);
     errno = 0;
     roots(Rows, Ptr, Col, val, x);
     printf("%d\n", errno);

@@ -11,23 +11,53 @@
 #include "transforms/ir/Abi.h"
 #include "transforms/ir/Emit.h"
 #include "transforms/ir/Generated.h"
+#include "transforms/ir/Pruning.h"
 #include "transforms/lowering/Frame.h"
 #include "llvm/IR/DebugInfo.h"
+#include "llvm/IR/InstIterator.h"
 
 using namespace llvm;
 using namespace spwave;
 
-static Value *loadWord(IRBuilderBase &B, Value *Entry, unsigned Lane) {
-  return B.CreateZExt(
-      B.CreateAlignedLoad(B.getInt32Ty(),
-                          elementOf<uint32_t>(B, Entry, B.getInt64(Lane)),
-                          Align(1)),
-      B.getInt64Ty());
+static Value *loadWord(IRBuilderBase &B, Value *Entry, Value *Lane) {
+  return B.CreateZExt(B.CreateAlignedLoad(B.getInt32Ty(),
+                                          elementOf<uint32_t>(B, Entry, Lane),
+                                          Align(1)),
+                      B.getInt64Ty());
+}
+
+static Value *withoutForm(IRBuilderBase &B, Value *Word) {
+  return B.CreateAnd(Word, (1U << SPWAVE_FORM_SHIFT) - 1);
 }
 
 static Value *loadIteration(IRBuilderBase &B, Value *Entry, unsigned Lane) {
-  Value *Word = loadWord(B, Entry, Lane);
-  return Lane ? Word : B.CreateAnd(Word, (1U << SPWAVE_FORM_SHIFT) - 1);
+  Value *Word = loadWord(B, Entry, B.getInt64(Lane));
+  return Lane ? Word : withoutForm(B, Word);
+}
+
+/// Each lane walks the vectors at a place of its own, and those are more
+/// streams than a processor follows. A cache line lasts for several iterations,
+/// so the lanes can take turns to prefetch.
+static void prefetchVectors(IRBuilderBase &B, const Plan &P,
+                            const Frame &Inputs, Value *Entry) {
+  constexpr int64_t IterationsAhead = 16;
+  ValueToValueMapTy Map;
+  Kernel Copy = cloneKernel(P.K, Map);
+  SmallVector<Instruction *> Prefetches;
+  for (auto [Access, Stride] : P.packing()->Vectors) {
+    IRBuilder<> At(cast<Instruction>(Map[Access]));
+    emitPrefetch(At, getLoadStorePointerOperand(Map[Access]),
+                 IterationsAhead * Stride);
+    Prefetches.push_back(At.GetInsertPoint()->getPrevNode());
+  }
+  for (Instruction &I : make_early_inc_range(instructions(*Copy.Body)))
+    if (isa<Marker>(I))
+      I.eraseFromParent();
+  pruneToMarkers(*Copy.Body, Prefetches);
+  Value *Lane =
+      B.CreateURem(loadIteration(B, Entry, 0), B.getInt64(SPWAVE_LANES));
+  emitInline(B, *Copy.Body,
+             Inputs.arguments(B, withoutForm(B, loadWord(B, Entry, Lane))));
 }
 
 /// Inserts the reader or the writer of the entry at \p Entry.
@@ -93,20 +123,30 @@ PackedExecutor spwave::emitPackedExecutor(Function &Parent, const Plan &P,
 
     BasicBlock *NextEntry = emitLabel(B, "entry");
     Value *Entry = B.CreateLoad(B.getPtrTy(), Cursor, "entry");
-    Value *Found = B.CreateLShr(loadWord(B, Entry, 0), SPWAVE_FORM_SHIFT);
-    for (unsigned Form = 0; Form < SPWAVE_NUM_FORMS; ++Form) {
+    SmallVector<BasicBlock *> Ends;
+    Value *Found =
+        B.CreateLShr(loadWord(B, Entry, B.getInt64(0)), SPWAVE_FORM_SHIFT);
+    for (unsigned Form : reverse(seq<unsigned>(SPWAVE_NUM_FORMS))) {
       if (!hasForm(P, Form))
         continue;
       TapeEntry Code = makeTapeEntry(P, Form);
       Result.Packers[Form] = emitPacker(Parent, P, Form, *Code.Writer);
       emitIf(B, B.CreateICmpEQ(Found, B.getInt64(Form)), [&] {
+        if (Form & SPWAVE_IN_LANES)
+          prefetchVectors(B, P, Inputs, Entry);
         emitEntry(B, *Code.Reader, Form, Inputs, Records, Entry, Cursor);
         emitErrnoCheck(B, Errno, Worker, loadIteration(B, Entry, 0));
+        Ends.push_back(B.GetInsertBlock());
       });
     }
+    BasicBlock *Done = emitLabel(B, "entry.end");
+    for (BasicBlock *Last : Ends)
+      Last->getTerminator()->setSuccessor(0, Done);
     emitRepeat(B, B.CreateICmpNE(B.CreateLoad(B.getPtrTy(), Cursor), End),
                NextEntry);
   });
+  // An indirect jump for each entry is slow where its prediction is restricted.
+  F.addFnAttr("no-jump-tables", "true");
   simplify(F);
   // Rows are short, and each remainder loop is one more branch to mispredict.
   keepRolled(F);

@@ -6,19 +6,33 @@
 
 #include "transforms/executor/TapeEntry.h"
 #include "transforms/executor/Iteration.h"
-#include "transforms/executor/UnrollAndJam.h"
+#include "transforms/executor/Lockstep.h"
 #include "transforms/ir/Emit.h"
 #include "transforms/ir/Generated.h"
 #include "transforms/ir/Pruning.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include <map>
 
 using namespace llvm;
 using namespace spwave;
 
-/// Metadata on a packed load. It has the load's position in the plan, and
-/// whether it is stored as an offset.
+/// Metadata on an instruction whose result is on the tape. It has the position
+/// of its slot in a frame, and whether it is stored as an offset.
 static constexpr StringLiteral PackedTag = "spwave.packed";
+
+static void tag(Instruction &I, unsigned Position, bool IsNarrow) {
+  IRBuilder<> B(I.getContext());
+  I.setMetadata(PackedTag,
+                MDNode::get(I.getContext(),
+                            {ConstantAsMetadata::get(B.getInt32(Position)),
+                             ConstantAsMetadata::get(B.getInt1(IsNarrow))}));
+}
+
+static bool isPrefetch(const Instruction &I) {
+  const auto *Call = dyn_cast<IntrinsicInst>(&I);
+  return Call && Call->getIntrinsicID() == Intrinsic::prefetch;
+}
 
 static bool isWideIndex(const LoadInst *Load, const Plan &P) {
   return (Load->getType()->isIntegerTy(32) ||
@@ -27,38 +41,37 @@ static bool isWideIndex(const LoadInst *Load, const Plan &P) {
 }
 
 bool spwave::hasForm(const Plan &P, unsigned Form) {
-  return (!(Form & SPWAVE_IN_LANES) || P.packing()->HasLanes) &&
-         (!(Form & SPWAVE_NARROW) ||
-          any_of(make_first_range(P.packing()->Loads),
-                 [&](const LoadInst *Load) { return isWideIndex(Load, P); }));
+  bool InLanes = Form & SPWAVE_IN_LANES;
+  if (!(Form & SPWAVE_NARROW))
+    return !InLanes || P.packing()->HasLanes;
+  // Only the kind of entry that most are is worth a second form.
+  return InLanes == P.packing()->HasLanes &&
+         any_of(make_first_range(P.packing()->Loads),
+                [&](const LoadInst *Load) { return isWideIndex(Load, P); });
 }
 
-/// The iteration in lanes, with its packed loads tagged and a Check marker for
-/// each lane's side of each branch.
+/// The iterations of an entry, with tags on what the tape has.
 static TemporaryFunction makeLanes(const Plan &P, unsigned Form) {
+  const PackingPlan &Packing = *P.packing();
   ValueToValueMapTy Map;
-  LLVMContext &Context = P.K.Body->getContext();
-  Kernel Step = makeIteration(P, Map, PointerType::getUnqual(Context));
-  IRBuilder<> B(Context);
-  for (auto [Index, Load] : enumerate(make_first_range(P.packing()->Loads))) {
-    bool Narrow = (Form & SPWAVE_NARROW) && isWideIndex(Load, P);
-    cast<Instruction>(Map[Load])->setMetadata(
-        PackedTag,
-        MDNode::get(Context, {ConstantAsMetadata::get(B.getInt32(Index)),
-                              ConstantAsMetadata::get(B.getInt1(Narrow))}));
-  }
-  for (BasicBlock &Block : *Step.Body)
-    if (Instruction *Branch = Block.getTerminator();
-        (Form & SPWAVE_IN_LANES) && Branch->getNumSuccessors() > 1) {
-      B.SetInsertPoint(Branch);
-      createMarker(B, Marker::Check, cast<BranchInst>(Branch)->getCondition());
-    }
-  return unrollAndJam(*Step.Body, lanesOf(Form));
+  Kernel Step =
+      makeIteration(P, Map, PointerType::getUnqual(P.K.Body->getContext()));
+  for (auto [Index, Load] : enumerate(make_first_range(Packing.Loads)))
+    tag(*cast<Instruction>(Map[Load]), Index,
+        (Form & SPWAVE_NARROW) && isWideIndex(Load, P));
+  for (const Stream &S : cast<WavefrontPlan>(P).Streams)
+    prefetch(S, Map);
+  if (!(Form & SPWAVE_IN_LANES))
+    return std::move(Step.Body);
+  Lockstep Lanes = runInLockstep(*Step.Body, SPWAVE_LANES);
+  for (Instruction *Vote : Lanes.Votes)
+    tag(*Vote, Packing.Loads.size(), /*IsNarrow=*/false);
+  return std::move(Lanes.Body);
 }
 
 namespace {
 struct Slot {
-  LoadInst *Load;
+  Instruction *Load; ///< Or a vote.
   uint64_t Offset;
   bool IsNarrow;
 };
@@ -77,8 +90,8 @@ static uint64_t tagOf(const Instruction *Load, unsigned Operand) {
       ->getZExtValue();
 }
 
-/// A load gets no slot if it only serves to find others, as the row pointers of
-/// all lanes but the first do. The lanes of one load lie side by side.
+/// A load gets no slot if it only serves to find others or to decide votes, as
+/// row pointers do. The lanes of one load lie side by side.
 static Frames layOut(Function &Reader) {
   SmallVector<Instruction *> Effects;
   for (Instruction &I : instructions(Reader))
@@ -88,13 +101,13 @@ static Frames layOut(Function &Reader) {
   Slice Needed = backwardSlice(Effects, PostDominators, [](Use &U) {
     return !cast<Instruction>(U.getUser())->hasMetadata(PackedTag);
   });
-  std::multimap<uint64_t, LoadInst *> Loads;
+  std::multimap<uint64_t, Instruction *> Loads;
   for (Instruction &I : instructions(Reader))
     if (I.hasMetadata(PackedTag) && Needed.contains(&I))
-      Loads.emplace(tagOf(&I, 0), cast<LoadInst>(&I));
+      Loads.emplace(tagOf(&I, 0), &I);
 
   Frames Result;
-  for (LoadInst *Load : make_second_range(Loads)) {
+  for (Instruction *Load : make_second_range(Loads)) {
     BlockFrame &Frame = Result[Load->getParent()];
     bool IsNarrow = tagOf(Load, 1);
     Frame.Slots.push_back({Load, Frame.Bytes, IsNarrow});
@@ -122,7 +135,7 @@ static Value *read(IRBuilderBase &B, Type *Ty, Value *Frame, uint64_t Offset) {
 
 /// Returns the index that \p Load gives. It is not negative, so its extensions
 /// become the sum itself, and the anchor can move into an array's base.
-static Value *widen(IRBuilderBase &B, LoadInst &Load, Value *Anchor,
+static Value *widen(IRBuilderBase &B, Instruction &Load, Value *Anchor,
                     Value *Offset) {
   Value *Index = B.CreateNSWAdd(Anchor, B.CreateSExt(Offset, B.getInt64Ty()));
   for (User *U : Load.users())
@@ -147,7 +160,8 @@ static void readFromTape(Function &F, const Frames &Layout, bool IsNarrow) {
     B.SetInsertPoint(Block->isEntryBlock() ? First
                                            : &*Block->getFirstInsertionPt());
     Value *Start = take(B, cursorOf(F), Frame.Bytes);
-    emitPrefetch(B, Start, PrefetchDistance);
+    if (Frame.Bytes > 1)
+      emitPrefetch(B, Start, PrefetchDistance);
     for (Slot S : Frame.Slots) {
       Type *Ty = S.Load->getType();
       B.SetInsertPoint(S.Load);
@@ -160,15 +174,6 @@ static void readFromTape(Function &F, const Frames &Layout, bool IsNarrow) {
   for (Instruction &I : make_early_inc_range(instructions(F)))
     if (I.hasMetadata(PackedTag))
       replaceByPoison(I);
-}
-
-/// Makes \p F give up where a lane would branch otherwise than the first.
-static void compareLanes(Function &F) {
-  lowerMarkers(F, Marker::Check, [](IRBuilderBase &B, Marker &Lane) {
-    Value *Taken =
-        cast<BranchInst>(Lane.getParent()->getTerminator())->getCondition();
-    createMarker(B, Marker::ExitIf, B.CreateICmpNE(Lane.value(0), Taken));
-  });
 }
 
 /// \p Map leads from the reader to \p F. The anchor is the first index.
@@ -225,7 +230,7 @@ static void writeToTape(Function &F, const Frames &Layout, bool IsNarrow,
   SmallVector<Instruction *> Added;
   for (Instruction &I : instructions(F)) {
     I.setMetadata(PackedTag, nullptr);
-    if (!Before.contains(&I))
+    if (!Before.contains(&I) || isPrefetch(I))
       Added.push_back(&I);
   }
   pruneToMarkers(F, Added);
@@ -237,9 +242,11 @@ TapeEntry spwave::makeTapeEntry(const Plan &P, unsigned Form) {
       createFunction(*Reader, Reader->getFunctionType(), "spwave.writer"));
   ValueToValueMapTy Map;
   cloneBody(*Reader, *Writer, Map);
-  eraseMarkers(*Reader, Marker::Check);
+  eraseMarkers(*Reader, Marker::ExitIf);
+  for (Instruction &I : make_early_inc_range(instructions(*Reader)))
+    if (isPrefetch(I))
+      I.eraseFromParent();
   Frames Layout = layOut(*Reader);
-  compareLanes(*Writer);
   writeToTape(*Writer, Layout, Form & SPWAVE_NARROW, Map);
   readFromTape(*Reader, Layout, Form & SPWAVE_NARROW);
   return {std::move(Reader), std::move(Writer)};

@@ -37,7 +37,8 @@ static void separateLanes(Function &F,
   }
 }
 
-TemporaryFunction spwave::unrollAndJam(Function &Step, unsigned Lanes) {
+TemporaryFunction spwave::unrollAndJam(Function &Step, unsigned Lanes,
+                                       ArrayRef<SoloRegion> Solos) {
   SmallVector<Type *> Parameters;
   for (unsigned Lane = 0; Lane < Lanes; ++Lane)
     append_range(Parameters, Step.getFunctionType()->params());
@@ -49,29 +50,42 @@ TemporaryFunction spwave::unrollAndJam(Function &Step, unsigned Lanes) {
   SmallVector<SmallVector<Instruction *>> ByLane(Lanes);
   for (auto [Index, Arg] : enumerate(F->args()))
     Maps[Index / Step.arg_size()][Step.getArg(Index % Step.arg_size())] = &Arg;
+  auto Append = [&](BasicBlock *To, unsigned Lane, auto &&Code) {
+    for (Instruction &I : Code) {
+      Instruction *Copy = ByLane[Lane].emplace_back(I.clone());
+      Copy->insertInto(To, To->end());
+      Copy->setName(I.getName());
+      Maps[Lane][&I] = Copy;
+    }
+  };
   for (BasicBlock &Block : Step) {
-    BasicBlock *Shared =
-        BasicBlock::Create(F->getContext(), Block.getName(), F.get());
-    auto Repeat = [&](auto &&Code, unsigned Times) {
-      for (unsigned Lane = 0; Lane < Times; ++Lane) {
-        Maps[Lane][&Block] = Shared;
-        for (Instruction &I : Code) {
-          Instruction *Copy = ByLane[Lane].emplace_back(I.clone());
-          Copy->insertInto(Shared, Shared->end());
-          Copy->setName(I.getName());
-          Maps[Lane][&I] = Copy;
-        }
-      }
-    };
+    bool IsSolo = any_of(
+        Solos, [&](const SoloRegion &R) { return is_contained(R, &Block); });
+    BasicBlock *To = nullptr;
+    for (unsigned Lane = 0; Lane < Lanes; ++Lane) {
+      if (IsSolo || !To)
+        To = BasicBlock::Create(F->getContext(), Block.getName(), F.get());
+      Maps[Lane][&Block] = To;
+      Append(To, Lane,
+             make_range(Block.begin(),
+                        IsSolo ? Block.end() : Block.getFirstNonPHIIt()));
+    }
+    if (IsSolo)
+      continue;
     auto End = Block.getTerminator()->getIterator();
-    Repeat(Block.phis(), Lanes);
-    Repeat(make_range(Block.getFirstNonPHIIt(), End), Lanes);
-    Repeat(make_range(End, Block.end()), 1);
+    for (unsigned Lane = 0; Lane < Lanes; ++Lane)
+      Append(To, Lane, make_range(Block.getFirstNonPHIIt(), End));
+    Append(To, 0, make_range(End, Block.end()));
   }
   for (auto [Map, Code] : zip_equal(Maps, ByLane))
     for (Instruction *I : Code)
       RemapInstruction(I, Map,
                        RF_NoModuleLevelChanges | RF_IgnoreMissingLocals);
+  for (const SoloRegion &R : Solos)
+    for (unsigned Lane = 1; Lane < Lanes; ++Lane)
+      cast<BasicBlock>(Maps[Lane - 1][R.back()])
+          ->getTerminator()
+          ->setSuccessor(0, cast<BasicBlock>(Maps[Lane][R.front()]));
   separateLanes(*F, ByLane);
   return F;
 }

@@ -13,6 +13,8 @@
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Analysis/Loads.h"
 #include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
 
@@ -29,7 +31,8 @@ public:
 
 private:
   Value *valueOf(Value *InPrologue);
-  void guardLoad(LoadInst &Load);
+  Value *sharesPage(LoadInst &Load, const LoadInst &InPrologue);
+  void guardLoad(LoadInst &Load, const LoadInst &InPrologue);
   void serialUnless(Value *Condition);
   Value *emitArray(ArrayRef<Value *> Elements, const Twine &Name);
   void fillCall(Value *Trips);
@@ -78,8 +81,35 @@ void Versioner::serialUnless(Value *Condition) {
                       BranchInst::Create(Rest, Serial, Condition));
 }
 
+/// Whether \p Load lies in the same page as a member of the same object that
+/// the loop is certain to read.
+Value *Versioner::sharesPage(LoadInst &Load, const LoadInst &InPrologue) {
+  constexpr int64_t MinPageBytes = 4096;
+  const DataLayout &Sizes = InPrologue.getDataLayout();
+  int64_t Own = 0, Other = 0;
+  const Value *Object = GetPointerBaseWithConstantOffset(
+      InPrologue.getPointerOperand(), Own, Sizes);
+  for (const Instruction &I : instructions(InPrologue.getFunction())) {
+    const auto *Certain = dyn_cast<LoadInst>(&I);
+    if (!Certain || Certain->hasMetadata(SpeculativeTag) ||
+        GetPointerBaseWithConstantOffset(Certain->getPointerOperand(), Other,
+                                         Sizes) != Object)
+      continue;
+    auto Last =
+        static_cast<int64_t>(Sizes.getTypeStoreSize(Load.getType())) - 1;
+    Value *Address = B.CreatePtrToInt(Load.getPointerOperand(), B.getInt64Ty());
+    auto At = [&](int64_t Offset) {
+      return B.CreateAdd(Address, B.getInt64(Offset));
+    };
+    return B.CreateICmpULT(B.CreateXor(At(std::min<int64_t>(Other - Own, 0)),
+                                       At(std::max(Other - Own, Last))),
+                           B.getInt64(MinPageBytes));
+  }
+  return B.getFalse();
+}
+
 /// Makes safe a load that the loop might never have made.
-void Versioner::guardLoad(LoadInst &Load) {
+void Versioner::guardLoad(LoadInst &Load, const LoadInst &InPrologue) {
   Module &M = *Header->getModule();
   Value *Address = Load.getPointerOperand();
   if (isDereferenceableAndAlignedPointer(Address, Load.getType(),
@@ -97,8 +127,15 @@ void Versioner::guardLoad(LoadInst &Load) {
       M.getDataLayout(), Offset, /*AllowNonInbounds=*/true);
   Address = B.CreateSelect(B.CreateIsNull(Object), Zero, Address);
   Value *Bytes = B.getInt64(M.getDataLayout().getTypeStoreSize(Load.getType()));
-  Value *Readable =
-      SPWAVE_CALL(B, spwave_can_load, Targets.Descriptor, Address, Bytes);
+  // The question takes microseconds, also in calls that then run serially.
+  Value *Answer = emitVariable(B, B.getInt32Ty(), "spwave.readable");
+  B.CreateStore(B.getInt32(1), Answer);
+  emitIf(B, B.CreateNot(sharesPage(Load, InPrologue)), [&] {
+    B.CreateStore(
+        SPWAVE_CALL(B, spwave_can_load, Targets.Descriptor, Address, Bytes),
+        Answer);
+  });
+  Value *Readable = B.CreateLoad(B.getInt32Ty(), Answer);
   serialUnless(B.CreateIsNotNull(Readable));
   Load.setOperand(0, Address);
   Load.setAlignment(Align(1));
@@ -115,7 +152,7 @@ Value *Versioner::valueOf(Value *InPrologue) {
   for (Use &Operand : Copy->operands())
     Operand = valueOf(Operand);
   if (Copy->hasMetadata(SpeculativeTag)) {
-    guardLoad(cast<LoadInst>(*Copy));
+    guardLoad(cast<LoadInst>(*Copy), *cast<LoadInst>(InPrologue));
     Copy->setMetadata(SpeculativeTag, nullptr);
     Copy->setNoSanitizeMetadata();
     // Even if it is uninitialized, this has to be what the memory holds.

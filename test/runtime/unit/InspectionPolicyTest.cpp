@@ -44,7 +44,7 @@ TEST(InspectionPolicy, WaitsLongerTheDearerAnInspectionIs) {
   EXPECT_EQ(callsUntilDue(makePolicy(Sweep, InspectionForm::Extents)), 2);
   EXPECT_EQ(callsUntilDue(makePolicy()), 10);
   EXPECT_GT(callsUntilDue(makePolicy(Sweep, InspectionForm::Traced)), 60);
-  EXPECT_GT(callsUntilDue(makePolicy(Scattered)), 300);
+  EXPECT_GT(callsUntilDue(makePolicy(Scattered)), 60);
 }
 
 TEST(InspectionPolicy, WaitsLongerForOneThreadAndForTheirStart) {

@@ -22,8 +22,7 @@ static std::shared_ptr<CacheEntry> entryOf(LoopCache &Owner, uint64_t Id,
   auto Plan = std::make_shared<Schedule>(1, 1);
   Plan->Size = Bytes / 2 / sizeof(uint32_t);
   return std::make_shared<CacheEntry>(Owner, Id, inspect({Loop.Info, Args}).Key,
-                                      Variant{1, Plan}, Tuner(), PackPolicy(),
-                                      nullptr, 0);
+                                      Variant{1, Plan}, 0);
 }
 
 static std::vector<uint64_t> idsIn(const LoopCache &Loop) {

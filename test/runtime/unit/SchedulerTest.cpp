@@ -289,11 +289,17 @@ TEST(ScheduleSearch, NoticesAnotherMachine) {
 static AssertionResult unmark(LaneSchedule &Lanes, const Edges &Before) {
   std::span Order(Lanes.Plan.Order.get(), Lanes.Plan.Size);
   uint32_t Grouped = 0;
-  for (size_t First = 0; First < Order.size(); ++First) {
-    if (!(Order[First] & LaneSchedule::Leader))
-      continue;
-    Order[First] ^= LaneSchedule::Leader;
-    Grouped += SPWAVE_LANES;
+  std::vector<size_t> Leaders;
+  for (size_t First = 0; First < Order.size(); ++First)
+    if (Order[First] & LaneSchedule::Leader) {
+      Order[First] ^= LaneSchedule::Leader;
+      Leaders.push_back(First);
+    }
+  for (size_t End = 0; size_t First : Leaders) {
+    if (First >= End) {
+      Grouped += SPWAVE_LANES;
+      End = First + SPWAVE_LANES;
+    }
     std::span Group = Order.subspan(First, SPWAVE_LANES);
     for (uint32_t I : Group)
       if (std::ranges::find_first_of(Group, Before.at(I)) != Group.end())
@@ -326,6 +332,6 @@ TEST(Lanes, KeepDependencesAndGroupOnlyIndependentIterations) {
 
 TEST(Lanes, GroupMostOfAGrid) {
   Graph G = makeGrid(100);
-  EXPECT_GT(orderForLanes(scheduleSerially(G.size()), G, 32).Grouped,
+  EXPECT_GT(orderForLanes(scheduleSerially(G.size()), G).Grouped,
             G.size() / 10 * 9);
 }

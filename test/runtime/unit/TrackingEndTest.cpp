@@ -120,6 +120,16 @@ TEST_F(TrackingEnd, RegistersNothingWithTheProgramsUserfaultfd) {
   });
 }
 
+TEST_F(TrackingEnd, AsksNoFileOfTheProgramsAboutMappings) {
+  inNewProcess([&] {
+    PageWatch::start(All);
+    auto Ignore = [](int) {};
+    EXPECT_TRUE(withKeptMaps(Ignore));
+    replace(findOpen("/maps"), open("/proc/self/maps", O_RDONLY));
+    EXPECT_FALSE(withKeptMaps(Ignore));
+  });
+}
+
 TEST_F(TrackingEnd, DoesNotCloseTheProgramsPageMap) {
   inNewProcess([&] {
     PageWatch::start(All);

@@ -38,7 +38,7 @@ struct Simulation {
     for (int Call = 0; Call < Calls; ++Call) {
       Tuner::Choice Chosen =
           Choices.choose({Serial, false, true}, M, Experiments.room(Now));
-      Latest = std::min(Choices.variant(Chosen.What).Threads, M.Threads);
+      Latest = Chosen.Threads;
       Nanoseconds Begin = Now;
       Now += noisy(timeOn(Latest)) + std::exchange(Stall, 0);
       Experiments.charge(Choices.observe(Chosen, {Begin, Now}));
@@ -164,6 +164,69 @@ TEST(Tuner, RunsALongCallAtOnceAndTimesAShortOneFirst) {
   Short.run(1);
   EXPECT_EQ(Long.Latest, 2U);
   EXPECT_EQ(Short.Latest, 0U);
+}
+
+namespace {
+/// A loop with schedules, whose serial calls take a millisecond.
+struct ScheduledLoop {
+  /// Returns the threads of the call, which takes \p Time if it has any.
+  unsigned call(Nanoseconds Time) {
+    Tuner::Choice Chosen = Choices.choose(M, INT64_MAX);
+    Nanoseconds Start = Now;
+    Now += Chosen.Threads ? Time : Millisecond;
+    Choices.observe(Chosen, {Start, Now});
+    return Chosen.Threads;
+  }
+
+  /// Counts the calls until a tape of five milliseconds is due, and tries it.
+  unsigned tryTape(Nanoseconds Before, Nanoseconds After) {
+    constexpr Nanoseconds Cost = 5 * Millisecond;
+    unsigned Calls = 0;
+    for (; !Choices.wantsCandidate(Tuner::Packed, Cost, INT64_MAX); ++Calls)
+      call(Before);
+    Choices.propose(Tuner::Packed, {M.Threads}, Cost);
+    do
+      call(After);
+    while (!Choices.isSettled());
+    return Calls;
+  }
+
+  static RecentTime oneCall() {
+    RecentTime Serial;
+    Serial.add(Millisecond);
+    return Serial;
+  }
+
+  Machine M = {.Threads = 2};
+  /// It has been inspected after 16 calls, for the time of three.
+  Tuner Choices = Tuner(oneCall(), 16 * Millisecond, 3 * Millisecond);
+  Nanoseconds Now = 1;
+};
+} // namespace
+
+TEST(Tuner, PaysForTheInspectionBeforeItWaitsForATape) {
+  EXPECT_EQ(ScheduledLoop().tryTape(0, Millisecond), 16U * (3 + 5) - 16);
+}
+
+TEST(Tuner, WaitsLessForATapeAfterGainsThanAfterLosses) {
+  ScheduledLoop Gaining, Losing;
+  Gaining.tryTape(0, Millisecond / 2);
+  Losing.tryTape(0, 2 * Millisecond);
+  EXPECT_LT(Gaining.tryTape(Millisecond / 2, Millisecond / 2), 2U * 16 * 6);
+  EXPECT_GT(Losing.tryTape(2 * Millisecond, 2 * Millisecond), 48U * 5);
+}
+
+TEST(Tuner, LeavesTheHelperACoreAndLearnsNothingMeanwhile) {
+  for (auto [Threads, Left] : {std::pair(2U, 0U), {16, 15}}) {
+    ScheduledLoop Loop = {.M = {.Threads = Threads}};
+    Loop.tryTape(0, Millisecond / 2);
+    Loop.M.HelperTime = Millisecond / 2;
+    EXPECT_EQ(Loop.call(Millisecond / 2), Threads);
+    Loop.M.HelperTime = 20 * Millisecond;
+    for (int Call = 0; Call < 10; ++Call)
+      EXPECT_EQ(Loop.call(5 * Millisecond), Left);
+    EXPECT_FALSE(Loop.Choices.prefersSerial());
+  }
 }
 
 TEST(Budget, IsAShareOfTheRunLessWhatIsNotRepaid) {

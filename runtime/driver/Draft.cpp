@@ -1,0 +1,32 @@
+//===- Draft.cpp - A candidate in the making ------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "runtime/driver/Draft.h"
+
+using namespace spwave::rt;
+
+Variant spwave::rt::toVariant(std::optional<Schedule> S) {
+  if (!S)
+    return {};
+  S->dropLastIteration();
+  return {S->threads(), std::make_shared<Schedule>(std::move(*S))};
+}
+
+void Draft::make(bool IsHidden) noexcept {
+  Nanoseconds Start = threadTime();
+  Failure = reasonOfFailure([&] {
+    if (Kind == Tuner::InPlace)
+      Unpacked = toVariant(Search->propose());
+    else
+      Lanes = Search->proposeLanes(InPlace.get(), IsLosing);
+    Search->shrink();
+    if (Lanes && IsHidden)
+      Room.emplace(*Lanes, PackedBytes).populate();
+  });
+  Time = threadTime() - Start;
+  WasHidden = IsHidden;
+  IsDone = true;
+}
