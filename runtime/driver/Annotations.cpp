@@ -35,6 +35,7 @@ void spwave_end_promise(const void *Start) {
 
 void spwave_clear_cache() {
   steer([](Process &P) {
+    awaitHelper();
     P.Cache.clear();
     P.Workspaces = {};
   });

@@ -225,7 +225,7 @@ DirectInspection spwave::rt::inspectDirectly(const Call &C, Deadline Due) {
   });
 
   for (RangeSet &Set : Touched)
-    Result.Touched.push_back(Set.list());
+    Result.Touched.push_back(Set.take());
   return Result;
 }
 
@@ -252,7 +252,7 @@ Extents spwave::rt::inspectExtents(const Call &C, uint64_t End,
       Touched[A].insert(Mine.touched(A));
   });
   for (RangeSet &Set : Touched)
-    Result.Touched.push_back(Set.list());
+    Result.Touched.push_back(Set.take());
   return Result;
 }
 

@@ -73,7 +73,7 @@ findPacked(const Call &C, const std::vector<RangeList> &Touched, bool Indices) {
       Sets[Access.array].insert(Touched[A]);
   ArrayRanges Result;
   for (auto &[Array, Set] : Sets)
-    Result[Array] = Set.list();
+    Result[Array] = Set.take();
   return Result;
 }
 

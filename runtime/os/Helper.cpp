@@ -70,8 +70,9 @@ static bool startThread(const CpuMask &Processors) {
   pthread_attr_t Attributes;
   pthread_t Handle = {};
   size_t Bytes = neededStackBytes();
-  if (hasNewFilter() || !canStartThreads(1, Bytes) ||
-      pthread_attr_init(&Attributes) != 0)
+  // A jump out of a loop would leave the gate open.
+  if (jumpingAmong(UINT64_MAX) || hasNewFilter() ||
+      !canStartThreads(1, Bytes) || pthread_attr_init(&Attributes) != 0)
     return false;
   bool Started =
       pthread_attr_setstacksize(&Attributes, Bytes) == 0 &&
@@ -91,7 +92,7 @@ bool spwave::rt::startHelper(std::function<void()> Job, Nanoseconds Expected) {
     return false;
   Helper.Job = Own.release();
   Helper.Expected = std::max<Nanoseconds>(Expected, 1);
-  HelpersGate.open(Gate::InLoop);
+  HelpersGate.open();
   if (startThread(Others))
     return true;
   delete Helper.Job;
@@ -105,10 +106,10 @@ Nanoseconds spwave::rt::helperTime() {
 
 void spwave::rt::beginLoop() {
   if (helperTime())
-    HelpersGate.open(Gate::InLoop);
+    HelpersGate.open();
 }
 
-void spwave::rt::endLoop() { HelpersGate.close(Gate::InLoop); }
+void spwave::rt::endLoop() { HelpersGate.close(); }
 
 void spwave::rt::awaitHelper() {
   // A child that _Fork has made has only a copy of the state.
@@ -116,8 +117,6 @@ void spwave::rt::awaitHelper() {
   if (!Owner || Owner != getpid())
     return;
   int Errno = errno;
-  HelpersGate.open(Gate::Awaited);
-  Helper.Owner.wait(Owner);
-  HelpersGate.close(Gate::Awaited);
+  HelpersGate.holdOpen([&] { Helper.Owner.wait(Owner); });
   errno = Errno;
 }

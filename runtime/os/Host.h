@@ -205,8 +205,7 @@ Nanoseconds helperTime();
 void beginLoop();
 void endLoop();
 
-/// Returns once the helper, if there is one, has done its job. No other may be
-/// started meanwhile.
+/// Returns once the helper, if there is one, has done its job.
 void awaitHelper();
 
 } // namespace spwave::rt

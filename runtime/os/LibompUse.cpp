@@ -292,6 +292,12 @@ static void shutDownAfterThisThread(Engine &E) {
   pthread_attr_destroy(&Attributes);
 }
 
+/// Whether no thread of the program's is left to use libomp. The kernel counts
+/// the main thread even once it has ended.
+static bool isLastThread() {
+  return countThreads() <= 1 + countWorkers() + (gettid() != getpid());
+}
+
 /// A process ends with its last thread, and that must not be one of libomp's.
 /// The key is older than libomp's, so libomp still knows the thread. Its second
 /// turn comes after libomp's.
@@ -307,7 +313,8 @@ static void endUser(void *) {
     ++E.Uses;
     if (std::lock_guard Guard(E.Lock); --E.Users == 0) {
       awaitHelper();
-      if (E.IsRunning && !E.IsStopped && !programUsesLibomp()) {
+      if (E.IsRunning && !E.IsStopped &&
+          (!programUsesLibomp() || isLastThread())) {
         shutDownAfterThisThread(E);
         ThisUser.HasShutDown = true;
         pthread_setspecific(*E.UserKey, &ThisUser);
@@ -341,7 +348,8 @@ void spwave::rt::endLibomp() {
   Engine &E = TheEngine;
   if (!E.IsRunning || isSandboxNoted())
     return;
-  if (isLibompInUse() && E.ExitStatus) {
+  // Its destructor would wait for threads that a child of _Fork lacks.
+  if ((isLibompInUse() || isUnannouncedChild()) && E.ExitStatus) {
     std::fflush(nullptr);
     _exit(*E.ExitStatus);
   }

@@ -25,19 +25,24 @@ namespace spwave::rt {
 /// child could inherit.
 class Gate {
 public:
-  /// It is open while either of these holds.
-  enum Cause : uint8_t { InLoop = 1, Awaited = 2 };
-
-  void open(Cause Why) {
-    State |= Why;
+  void open() {
+    State |= Open;
     State.notify_all();
   }
-  /// Returns once the thread is not passing.
-  void close(Cause Why) {
-    if (!(State.load(std::memory_order_relaxed) & Why))
+  /// Returns once the thread is not passing, unless others hold it open.
+  void close() {
+    if (!(State.load(std::memory_order_relaxed) & Open))
       return;
-    for (uint32_t Seen = State &= ~uint32_t{Why}; Seen == Passing; Seen = State)
+    for (uint32_t Seen = State &= ~Open; Seen == Passing; Seen = State)
       State.wait(Seen);
+  }
+
+  /// Keeps it open during \p Wait, whoever closes it.
+  void holdOpen(auto Wait) {
+    State += Holder;
+    State.notify_all();
+    Wait();
+    State -= Holder;
   }
 
   void enter() {
@@ -52,7 +57,7 @@ public:
   }
 
 private:
-  static constexpr uint32_t Passing = 4;
+  static constexpr uint32_t Open = 1, Passing = 2, Holder = 4;
   std::atomic<uint32_t> State = 0;
 };
 

@@ -6,6 +6,7 @@
 
 #include "runtime/support/RangeSet.h"
 #include <algorithm>
+#include <span>
 
 using namespace spwave::rt;
 
@@ -27,9 +28,15 @@ bool spwave::rt::intersects(const RangeList &A, const RangeList &B,
 
 RangeList spwave::rt::subtract(const RangeList &A, const RangeList &B) {
   RangeList Result;
+  Result.reserve(A.size());
+  auto First = B.begin();
   for (Range Rest : A) {
-    for (auto Hole = firstEndingAfter(B, Rest.Low);
-         Hole != B.end() && Hole->Low < Rest.High; ++Hole) {
+    // Two lists that have a range for each row advance together.
+    if (First != B.end() && First->High <= Rest.Low && ++First != B.end() &&
+        First->High <= Rest.Low)
+      First =
+          std::ranges::upper_bound(First, B.end(), Rest.Low, {}, &Range::High);
+    for (auto Hole = First; Hole != B.end() && Hole->Low < Rest.High; ++Hole) {
       if (Rest.Low < Hole->Low)
         Result.push_back({Rest.Low, Hole->Low});
       Rest.Low = Hole->High;
@@ -55,15 +62,23 @@ void RangeSet::settle() {
     std::ranges::reverse(Pending);
   if (!std::ranges::is_sorted(Pending, {}, &Range::Low))
     std::ranges::sort(Pending, {}, &Range::Low);
-  RangeList All(size());
-  std::ranges::merge(Sorted, Pending, All.begin(), {}, &Range::Low,
-                     &Range::Low);
-  auto Last = All.begin();
-  for (Range Next : All)
-    if (!absorb(*Last, Next))
-      *++Last = Next;
-  All.erase(Last + 1, All.end());
-  Sorted = std::move(All);
+  ptrdiff_t Old = std::ssize(Sorted);
+  if (!Old)
+    Sorted.swap(Pending);
+  Sorted.insert(Sorted.end(), Pending.begin(), Pending.end());
+  // Rows mostly come in order, and then those before stay as they are.
+  auto Last = Sorted.begin() + std::max<ptrdiff_t>(Old - 1, 0);
+  if (Old && Last[1].Low < Last->Low) {
+    RangeList All(Sorted.size());
+    std::ranges::merge(std::span(Sorted).first(Old), Pending, All.begin(), {},
+                       &Range::Low, &Range::Low);
+    Sorted = std::move(All);
+    Last = Sorted.begin();
+  }
+  for (auto Next = Last + 1; Next != Sorted.end(); ++Next)
+    if (!absorb(*Last, *Next))
+      *++Last = *Next;
+  Sorted.erase(Last + 1, Sorted.end());
   Pending.clear();
 }
 

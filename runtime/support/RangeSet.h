@@ -66,6 +66,11 @@ public:
     settle();
     return Sorted;
   }
+  /// The same, for a set that is no longer needed.
+  RangeList take() {
+    settle();
+    return std::move(Sorted);
+  }
 
 private:
   bool absorb(Range &Into, Range Other) const;

@@ -34,6 +34,7 @@ Tuner::Choice Tuner::choose(const Machine &M, Nanoseconds Room) {
   if (!OnTrial && IsBestUsable && UntilRematch <= 0 && !Presumed &&
       (Current == Best || RematchCost <= Room))
     startTrial(Current == Best ? Serial : Best);
+  TrialRoom = Room;
   Role Due = OnTrial.value_or(incumbent());
   unsigned Wanted = Arms[Due].How.Threads;
   // A call leaves the helper a core, unless it would outlast that by far. It
@@ -120,12 +121,14 @@ bool Tuner::isDecided(Role Tried) const {
   Nanoseconds Theirs = Rival.Time.typical();
   Nanoseconds Excess = excess(Tried, incumbent());
   // A clear loss needs no more calls, and a win costs nothing to confirm. But a
-  // schedule's first calls also set up its validation, and the serial loop may
-  // yet make up for a small loss in the code after it.
+  // schedule's first calls also set up its validation, so it gets a second if
+  // the budget allows. And the serial loop may yet make up for a small loss in
+  // the code after it.
   bool IsEnough = Tried == Serial
                       ? Arms[Serial].Rest.count() ||
                             Excess > std::min(Rival.Rest.typical(), 2 * WarmUp)
-                      : Own.count() >= 2 || Theirs >= LongCall;
+                      : Own.count() >= 2 || Theirs >= LongCall ||
+                            (Excess > 2 * Theirs && 2 * Excess > TrialRoom);
   bool IsHopeless =
       Own.count() && IsEnough && Excess > Theirs / (Own.count() < 3 ? 3 : 10);
   return IsHopeless || Own.count() == RecentTime::Capacity;

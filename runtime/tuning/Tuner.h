@@ -131,7 +131,7 @@ private:
   bool WasWarm = false;
   Nanoseconds LatestEnd = 0, Streak = 0;
 
-  Nanoseconds TrialLoss = 0;
+  Nanoseconds TrialLoss = 0, TrialRoom = 0;
   /// What the best variant may lose before the serial loop takes over.
   Nanoseconds Balance = 0;
   /// The loop's time until the loser of those two is tried again, and what that

@@ -41,7 +41,7 @@ Footprint::Footprint(const Call &C, const std::vector<RangeList> &Touched) {
   for (auto &[Id, S] : ByArray) {
     bool WritesFixed = intersects(S.Written.list(), S.Fixed.list(), 0);
     S.Fixed.insert(S.Scratch ? S.Written.list() : S.Apart.list());
-    Arrays.push_back({Id, S.Written.list(), S.Data.list(), S.Fixed.list(),
+    Arrays.push_back({Id, S.Written.take(), S.Data.take(), S.Fixed.take(),
                       WritesFixed, S.Scratch, S.Scratch.has_value()});
   }
 }

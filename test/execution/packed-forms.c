@@ -125,6 +125,21 @@ KERNEL void twice(int n, const int *ptr, const int *col, const double *val,
   }
 }
 
+// The sum leaves a tail from the loop inside it.
+// CHECK-DAG: blocks: packed=2 packings=1
+KERNEL void blocks(int n, int size, const int *ptr, const int *col,
+                   const double *val, double *restrict x) {
+  if (size < 1)
+    return;
+  for (int i = 0; i < n; i++) {
+    double sum = 1;
+    for (int j = ptr[i]; j < ptr[i + 1]; j++)
+      for (int k = 0; k < size; k++)
+        sum -= val[2 * j + k] * x[size * col[j] + k] / 64;
+    x[size * i] = sum;
+  }
+}
+
 static int Ptr[Rows + 1], Col[Most], Near[Most];
 static long Long[Most];
 static float Single[Most];
@@ -160,6 +175,8 @@ int main(void) {
     twice(Rows, Ptr, Col, val, terms, x);
     SHOW(x, Rows);
     SHOW(terms, Most);
+    blocks(Rows, 2, Ptr, Near, val, x);
+    SHOW(x, 2 * Rows);
     errno = 0;
     roots(Rows, Ptr, Col, val, x);
     printf("%d\n", errno);

@@ -9,11 +9,14 @@
 // RUN: %same deferred-cancel | FileCheck %s
 // RUN: %same asynchronous-cancel | FileCheck %s
 // RUN: %same bare-fork | FileCheck %s
+// RUN: %same bare-fork-exit | FileCheck %s
+// RUN: %same openmp-call | FileCheck %s
 
 // CHECK: status 0
 // CHECK: relax: 2 threads
 
 #include "Inputs/loops.h"
+#include <dlfcn.h>
 #include <semaphore.h>
 
 static pthread_key_t Key;
@@ -68,8 +71,11 @@ __attribute__((optnone)) int main(int argc, char **argv) {
     start(CASE("relay") ? relay : afterMain, &self);
     pthread_exit(NULL);
   }
+  if (CASE("openmp-call"))
+    ((int (*)(void))dlsym(dlopen("libomp.so.5", RTLD_NOW | RTLD_GLOBAL),
+                          "omp_get_max_threads"))();
   workAndPrint(NULL);
-  if (CASE("main-ends-last"))
+  if (CASE("main-ends-last") || CASE("openmp-call"))
     pthread_exit(NULL);
   if (CASE("destructor")) {
     pthread_key_create(&Key, destroy);
@@ -88,5 +94,7 @@ __attribute__((optnone)) int main(int argc, char **argv) {
     pthread_join(start(cancelItself, NULL), NULL);
   if (CASE("bare-fork"))
     IN_CHILD(_Fork, workAndPrint(NULL));
+  if (CASE("bare-fork-exit"))
+    IN_CHILD(_Fork, exit(0));
   printf("%d\n", Rounds);
 }

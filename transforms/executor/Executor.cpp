@@ -94,13 +94,10 @@ static void emitRange(IRBuilderBase &B, const Plan &P,
 Executor spwave::emitExecutor(Function &Parent, const Plan &P,
                               const DebugLoc &Location) {
   IRBuilder<> B(Parent.getContext());
-  Function &F = beginExecutor(B, Parent, "executor", Location);
+  auto [F, Call, Worker, Inputs, Records, Errno] =
+      ExecutorStart(B, Parent, P, "executor", Location);
   Executor Result = {&F};
-  Value *Call = F.getArg(0), *Worker = F.getArg(1);
-  Frame Inputs(P, B, Call);
-  Value *Records = SPWAVE_FIELD(spwave_call, records).load(B, Call);
   SmallVector<Value *> Extra = loadScratch(B, P, Worker);
-  Value *Errno = emitErrnoAddress(B, P);
 
   emitTaskLoop(
       B, Worker, isa<TiledPlan>(P) ? "tile" : "iteration", [&](Value *Number) {

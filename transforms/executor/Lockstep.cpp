@@ -85,7 +85,7 @@ Lockstep spwave::runInLockstep(Function &Step, unsigned Lanes) {
   SmallVector<Loop *> Uneven;
   for (Loop *L : Flow.Loops)
     if (L->getLoopLatch() && L->getExitingBlock() == L->getLoopLatch()) {
-      formLCSSA(*L, Flow.Dominators, &Flow.Loops, nullptr);
+      formLCSSARecursively(*L, Flow.Dominators, &Flow.Loops, nullptr);
       Uneven.push_back(L);
     }
   Branches MayPart;

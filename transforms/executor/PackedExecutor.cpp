@@ -104,13 +104,10 @@ static Function *emitPacker(Function &Parent, const Plan &P, unsigned Form,
 PackedExecutor spwave::emitPackedExecutor(Function &Parent, const Plan &P,
                                           const DebugLoc &Location) {
   IRBuilder<> B(Parent.getContext());
-  Function &F = beginExecutor(B, Parent, "packed", Location);
+  auto [F, Call, Worker, Inputs, Records, Errno] =
+      ExecutorStart(B, Parent, P, "packed", Location);
   PackedExecutor Result = {&F};
-  Value *Call = F.getArg(0), *Worker = F.getArg(1);
-  Frame Inputs(P, B, Call);
-  Value *Records = SPWAVE_FIELD(spwave_call, records).load(B, Call);
   Value *Segments = SPWAVE_FIELD(spwave_call, segments).load(B, Call);
-  Value *Errno = emitErrnoAddress(B, P);
   Value *Cursor = emitVariable(B, B.getPtrTy(), "cursor");
 
   emitTaskLoop(B, Worker, "segment", [&](Value *Number) {

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "transforms/executor/TaskLoop.h"
+#include "transforms/executor/Iteration.h"
 #include "transforms/ir/Abi.h"
 #include "transforms/ir/Emit.h"
 #include "transforms/ir/Generated.h"
@@ -12,8 +13,8 @@
 using namespace llvm;
 using namespace spwave;
 
-Function &spwave::beginExecutor(IRBuilderBase &B, Function &Parent,
-                                StringRef Role, const DebugLoc &Location) {
+static Function &beginExecutor(IRBuilderBase &B, Function &Parent,
+                               StringRef Role, const DebugLoc &Location) {
   using Pointer = decltype(spwave_executor::run);
   B.SetInsertPoint(beginFunction(Parent, Role,
                                  Signature<Pointer>::get(Parent.getContext()),
@@ -24,6 +25,13 @@ Function &spwave::beginExecutor(IRBuilderBase &B, Function &Parent,
   F.setAlignment(Align(64));
   return F;
 }
+
+ExecutorStart::ExecutorStart(IRBuilderBase &B, Function &Parent, const Plan &P,
+                             StringRef Role, const DebugLoc &Location)
+    : F(beginExecutor(B, Parent, Role, Location)), Call(F.getArg(0)),
+      Worker(F.getArg(1)), Inputs(P, B, Call),
+      Records(SPWAVE_FIELD(spwave_call, records).load(B, Call)),
+      Errno(emitErrnoAddress(B, P)) {}
 
 void spwave::emitTaskLoop(IRBuilderBase &B, Value *Worker, const Twine &Name,
                           function_ref<void(Value *)> Body) {

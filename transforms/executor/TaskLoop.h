@@ -7,15 +7,23 @@
 #ifndef SPWAVE_TRANSFORMS_EXECUTOR_TASKLOOP_H
 #define SPWAVE_TRANSFORMS_EXECUTOR_TASKLOOP_H
 
-#include "llvm/IR/IRBuilder.h"
+#include "transforms/lowering/Frame.h"
 
 namespace spwave {
 
-/// Adds a function of the type of spwave_executor::run, and points \p B into
-/// it. \p Location is that of the loop.
-llvm::Function &beginExecutor(llvm::IRBuilderBase &B, llvm::Function &Parent,
-                              llvm::StringRef Role,
-                              const llvm::DebugLoc &Location);
+/// An executor in the making, with what every one starts by loading.
+struct ExecutorStart {
+  /// Adds a function of the type of spwave_executor::run, and points \p B into
+  /// it. \p Location is that of the loop.
+  ExecutorStart(llvm::IRBuilderBase &B, llvm::Function &Parent, const Plan &P,
+                llvm::StringRef Role, const llvm::DebugLoc &Location);
+
+  llvm::Function &F;
+  llvm::Value *Call, *Worker;
+  Frame Inputs;
+  llvm::Value *Records;
+  llvm::Value *Errno; ///< See emitErrnoAddress.
+};
 
 /// Runs what \p Body inserts for each number in each task of \p Worker, and
 /// then returns. Nothing can follow it.

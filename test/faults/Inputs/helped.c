@@ -11,6 +11,7 @@
 
 #include <pthread.h>
 #include <sched.h>
+#include <spwave.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -61,6 +62,10 @@ static void act(const char *Action) {
       _exit(Status != 0);
   } else if (!strcmp(Action, "unshare")) {
     fprintf(stderr, "unshare: %d\n", unshare(CLONE_VM));
+  } else if (!strcmp(Action, "release")) {
+    spwave_release_schedules();
+    while (countThreads() > 2)
+      usleep(1000);
   } else if (!strcmp(Action, "pthread_exit")) {
     pthread_exit(NULL);
   } else {

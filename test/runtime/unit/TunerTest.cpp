@@ -216,6 +216,19 @@ TEST(Tuner, WaitsLessForATapeAfterGainsThanAfterLosses) {
   EXPECT_GT(Losing.tryTape(2 * Millisecond, 2 * Millisecond), 48U * 5);
 }
 
+TEST(Tuner, EndsADearTrialThatTheBudgetCannotBear) {
+  for (auto [Room, Calls] : {std::pair(40, 1), {400, 2}}) {
+    Tuner Choices(ScheduledLoop::oneCall());
+    Choices.propose(Tuner::InPlace, {2}, 0);
+    int Tried = 0;
+    for (Tuner::Choice Chosen;
+         (Chosen = Choices.choose({.Threads = 2}, Room * Millisecond)).Threads;
+         ++Tried)
+      Choices.observe(Chosen, {1, 30 * Millisecond});
+    EXPECT_EQ(Tried, Calls);
+  }
+}
+
 TEST(Tuner, LeavesTheHelperACoreAndLearnsNothingMeanwhile) {
   for (auto [Threads, Left] : {std::pair(2U, 0U), {16, 15}}) {
     ScheduledLoop Loop = {.M = {.Threads = Threads}};
