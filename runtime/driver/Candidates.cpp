@@ -10,8 +10,6 @@
 
 using namespace spwave::rt;
 
-/// So much of the helper's time counts as one part of the program's.
-static constexpr Nanoseconds HelpersDiscount = 16;
 /// A loop that is inspected at once is compared with the serial one after this.
 static constexpr unsigned PresumedCalls = 12;
 
@@ -49,6 +47,18 @@ void spwave::rt::beginSearch(CacheEntry &Entry, const Call &C,
       Known.scheduling() <= std::max(Time, Known.expectedTime() / 3);
 }
 
+/// What \p Time of the helper's costs the program. Its core is not quite free,
+/// and a loop that gains from threads has to do without it.
+static Nanoseconds hiddenCost(Nanoseconds Time, const Tuner &Choices,
+                              const Machine &M) {
+  constexpr Nanoseconds Discount = 16;
+  double Lost = Choices.variant(Tuner::Best).Threads < M.Threads
+                    ? 0
+                    : std::min(Choices.savedShare(), 1.0 / M.Threads);
+  return Time / Discount +
+         static_cast<Nanoseconds>(Lost * static_cast<double>(Time));
+}
+
 /// A short draft is not worth a thread, nor a call that goes without it.
 static bool isWorthHiding(const CacheEntry &Entry, Tuner::Kind Kind,
                           const Machine &M) {
@@ -62,11 +72,12 @@ static std::optional<Tuner::Kind> dueKind(const CacheEntry &Entry,
   if (!Entry.Search || M.HelperTime || !Entry.Choices.isOpen())
     return std::nullopt;
   auto IsDue = [&](Tuner::Kind Kind, Nanoseconds More) {
-    Nanoseconds Share = isWorthHiding(Entry, Kind, M) ? HelpersDiscount : 1;
+    Nanoseconds Time = Entry.DraftTimes[Kind];
+    More += isWorthHiding(Entry, Kind, M) ? hiddenCost(Time, Entry.Choices, M)
+                                          : Time;
     if (Entry.Search->needsGraph(Kind == Tuner::Packed))
       More += Entry.InspectionTime;
-    return Entry.Choices.wantsCandidate(
-        Kind, Entry.DraftTimes[Kind] / Share + More, Room);
+    return Entry.Choices.wantsCandidate(Kind, More, Room);
   };
   bool HasLanes = Entry.Search->hasMoreLanes();
   // Where threads have not helped, lanes are the better hope.
@@ -99,12 +110,12 @@ static void update(CacheEntry &Entry, const Machine &M) {
 }
 
 /// Packs what \p Made has ordered, if anything, and starts its trial.
-static void adopt(const CachedCall &On, Draft &Made) {
+static void adopt(const CachedCall &On, Draft &Made, const Machine &M) {
   CacheEntry &Entry = On.Entry;
   Nanoseconds Hidden = Made.WasHidden ? Made.Time : 0;
   Nanoseconds Cost = Made.InspectionTime + Made.Time - Hidden;
   On.charge(Cost);
-  Cost += Hidden / HelpersDiscount;
+  Cost += hiddenCost(Hidden, Entry.Choices, M);
   if (On.Stats)
     On.Stats->HelperTime += Hidden;
   // There will be no more candidates.
@@ -154,7 +165,7 @@ void spwave::rt::proposeIfDue(const CachedCall &On, const Machine &M) {
   if (!wantsCandidate(Entry, M, Room))
     return;
   if (std::shared_ptr<Draft> Made = std::move(Entry.Pending))
-    return adopt(On, *Made);
+    return adopt(On, *Made, M);
   Tuner::Kind Kind = dueKind(Entry, M, Room).value_or(Tuner::InPlace);
   Entry.IsDraftPaid = false;
   update(Entry, M);
@@ -176,5 +187,5 @@ void spwave::rt::proposeIfDue(const CachedCall &On, const Machine &M) {
     Unlocked Meanwhile(On.Held);
     New->make(/*IsHidden=*/false);
   }
-  adopt(On, *New);
+  adopt(On, *New, M);
 }

@@ -28,7 +28,9 @@ Nanoseconds InspectionPolicy::certainSaving(unsigned Threads) const {
 }
 
 /// The most times as long as an inspection that a loop runs before its first.
-static constexpr double LongestWait = 16;
+static constexpr double LongestWait = 24;
+/// The same where threads are unlikely to help.
+static constexpr double DoubtfulWait = 32;
 
 bool InspectionPolicy::isDue(const Machine &M, Nanoseconds Room) const {
   if (!CostInCalls || !expectedTime())
@@ -42,7 +44,7 @@ bool InspectionPolicy::isDue(const Machine &M, Nanoseconds Room) const {
       static_cast<double>(Cost) / static_cast<double>(expectedTime());
   double Wait = std::clamp(Calls * Calls, 2.0, LongestWait);
   if (M.Threads == 1 || SeemsChained)
-    Wait = 2 * LongestWait;
+    Wait = DoubtfulWait;
   Nanoseconds Risk = Cost - certainSaving(M.Threads);
   return Risk <= Room && static_cast<double>(Risk) * Wait *
                                  static_cast<double>(Patience.length()) <=
@@ -51,8 +53,10 @@ bool InspectionPolicy::isDue(const Machine &M, Nanoseconds Room) const {
 
 Deadline InspectionPolicy::deadline(unsigned Threads, Nanoseconds Now) const {
   constexpr Nanoseconds ForStalls = 20 * Millisecond;
+  // A cheap inspection is not worth breaking off, unless it is far dearer.
+  Nanoseconds Slack = std::clamp(2 * expectedTime(), cost() / 4, cost());
   Nanoseconds Allowance = std::max(
-      {cost() * 3 / 2, certainSaving(Threads),
+      {cost() + Slack, certainSaving(Threads),
        static_cast<Nanoseconds>(static_cast<double>(Spent) / LongestWait)});
   return {Now + ForStalls + 3 * Allowance, Allowance};
 }

@@ -53,6 +53,12 @@ SerialReason Tuner::reason(const Machine &M) const {
                        : SerialReason::SerialFaster;
 }
 
+double Tuner::savedShare() const {
+  Nanoseconds Saved = serialTime() - Arms[incumbent()].Time.typical();
+  return static_cast<double>(std::max<Nanoseconds>(Saved, 0)) /
+         static_cast<double>(serialTime() + 1);
+}
+
 void Tuner::startTrial(Role R) {
   OnTrial = R;
   Arms[R].Time = Arms[R].Rest = {};

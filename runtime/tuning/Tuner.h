@@ -72,6 +72,8 @@ public:
   SerialReason reason(const Machine &M) const;
   Nanoseconds serialTime() const { return Arms[Serial].Time.typical(); }
   bool prefersSerial() const { return Current == Serial; }
+  /// The part of a serial call's time that the current variant saves.
+  double savedShare() const;
 
   /// Returns what the call has lost against the serial loop.
   Nanoseconds observe(Choice Used, Timing T);

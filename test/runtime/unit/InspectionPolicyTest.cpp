@@ -91,7 +91,7 @@ TEST(InspectionPolicy, IsAsEagerAsAtFirstOnceAnInspectionIsRepaid) {
 TEST(InspectionPolicy, BelievesAForecast) {
   InspectionPolicy Policy = makePolicy();
   callsUntilDue(Policy);
-  EXPECT_LT(Policy.deadline(2, 0).Allowance, 4 * OneCall);
+  EXPECT_LT(Policy.deadline(2, 0).Allowance, 5 * OneCall);
   Policy.noteProjection(20 * OneCall);
   EXPECT_GT(callsUntilDue(Policy), 200);
   EXPECT_GT(Policy.deadline(2, 0).Allowance, 20 * OneCall);
