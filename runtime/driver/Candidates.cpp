@@ -25,14 +25,14 @@ Variant spwave::rt::forcedVariant(const Call &C, const Inspection &Found,
 }
 
 void spwave::rt::beginSearch(CacheEntry &Entry, const Call &C,
-                             const Settings &Options, Graph Dependences,
+                             const Context &Shared, Graph Dependences,
                              const Machine &M, const InspectionPolicy &Known,
                              Nanoseconds Time) {
   size_t Bytes =
       BlankTape::mostBytes(Entry.Key.PackedBytes) + 2 * Dependences.bytes();
   // To hash the values before each call costs more than a tape gains.
   bool MayPack = canPack(C, Entry.Key) && Bytes < Context::cacheCapacity() &&
-                 Options.TrackPages && PageWatch::isAvailable();
+                 Shared.tracksPages();
   Entry.Search = std::make_unique<ScheduleSearch>(
       std::move(Dependences), M, Known.expectedTime(), MayPack);
   Entry.Choices = Tuner(Known.serialTime(), Known.timeSpent(), Time);
@@ -153,7 +153,7 @@ static std::shared_ptr<Draft> beginDraft(const CachedCall &On,
     ++On.Stats->Inspections;
   {
     Unlocked Meanwhile(On.Held);
-    New->Search->restore(inspect(On.C).Dependences);
+    New->Search->restore(inspect(On.C, {}, RowRanges::Joined).Dependences);
   }
   New->InspectionTime = now() - Start;
   return New;

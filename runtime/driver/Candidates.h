@@ -18,7 +18,7 @@ Variant forcedVariant(const Call &C, const Inspection &Found,
 
 /// Gives an entry that is not yet cached its tuner and its search. Its
 /// inspection has taken \p Time, and \p Known has followed the loop until then.
-void beginSearch(CacheEntry &Entry, const Call &C, const Settings &Options,
+void beginSearch(CacheEntry &Entry, const Call &C, const Context &Shared,
                  Graph Dependences, const Machine &M,
                  const InspectionPolicy &Known, Nanoseconds Time);
 

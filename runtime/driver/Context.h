@@ -25,6 +25,10 @@ struct Context {
   /// Fits the memory budget to what the process has left, unless that has just
   /// been done. Needs no lock to be held. Throws std::bad_alloc.
   void reviewMemory();
+  /// Whether data that has not been written goes unhashed.
+  bool tracksPages() const {
+    return Options.TrackPages && PageWatch::isAvailable();
+  }
   static size_t cacheCapacity() { return ExtraMemory.limit() / 2; }
 
   const Settings Options;

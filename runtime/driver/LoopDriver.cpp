@@ -14,8 +14,9 @@ using namespace spwave::rt;
 static constexpr Nanoseconds ShortCall = 20 * Microsecond;
 /// No call that really is this large can be so short.
 static constexpr uint64_t MaxShortSize = uint64_t{1} << 20;
-/// A serial loop comes to the runtime once in so long.
-static constexpr Nanoseconds PauseLength = Millisecond;
+/// A serial loop comes to the runtime once in so long. A visit, with cold
+/// caches, takes about ten microseconds.
+static constexpr Nanoseconds PauseLength = 3 * Millisecond;
 
 static bool bearsStamp(const spwave_helper &Helper) {
   // Sanitizers and patchable entries put bytes of their own in between.

@@ -57,7 +57,7 @@ private:
   Decision chooseByMeasuring(const Call &C, Guard &Held);
   EntryPtr lookUp(const Call &C, size_t MaxFingerprints, Guard &Held);
   EntryPtr inspectAndCache(const Call &C, InspectionPolicy Known, Machine M,
-                           Deadline Due, Guard &Held);
+                           Deadline Due, RowRanges Rows, Guard &Held);
   EntryPtr inspectIfDue(const Call &C, uint64_t Shape, Guard &Held);
   void estimateIfDue(const Call &C, uint64_t Shape, Guard &Held);
   Decision schedule(const Call &C, const EntryPtr &Entry, Variant How,
@@ -111,12 +111,12 @@ EntryPtr WavefrontDriver::lookUp(const Call &C, size_t MaxFingerprints,
 
 EntryPtr WavefrontDriver::inspectAndCache(const Call &C, InspectionPolicy Known,
                                           Machine M, Deadline Due,
-                                          Guard &Held) {
+                                          RowRanges Rows, Guard &Held) {
   uint64_t Id = NextEntryId++;
   Unlocked Meanwhile(Held);
   Shared.reviewMemory();
   Nanoseconds Start = now();
-  Inspection Result = inspect(C, Due);
+  Inspection Result = inspect(C, Due, Rows);
   Variant Forced =
       isAuto() ? Variant() : forcedVariant(C, Result, Shared.Options.Schedule);
   Nanoseconds End = now();
@@ -129,8 +129,8 @@ EntryPtr WavefrontDriver::inspectAndCache(const Call &C, InspectionPolicy Known,
   if (isAuto()) {
     // The inspection has measured the signals, but says little of contention.
     M.Signal = describeCosts().Signal;
-    beginSearch(*Entry, C, Shared.Options, std::move(Result.Dependences), M,
-                Known, End - Start);
+    beginSearch(*Entry, C, Shared, std::move(Result.Dependences), M, Known,
+                End - Start);
   }
   withStats([&](LoopStats &S) {
     ++S.Inspections;
@@ -215,15 +215,20 @@ EntryPtr WavefrontDriver::inspectIfDue(const Call &C, uint64_t Shape,
   EntryPtr Entry;
   bool Begun = true;
   Nanoseconds Projected = 0;
+  RowRanges Rows = RowRanges::Separate;
   SerialReason Failure = reasonOfFailure([&] {
     Machine M = Shared.machineFor();
+    // What lies between joined rows counts as index data. If the pattern seems
+    // to change, that may be the cause.
+    if (Policy.isFirst() && canJoinRows(C) && Shared.tracksPages())
+      Rows = RowRanges::Joined;
     Deadline Due = Policy.deadline(M.Threads, Start);
     // The pattern may be an old one that has not been looked for lately.
     Begun = Policy.isDue(M, Room) &&
             !(Entry = lookUp(C, MaxFingerprintsPerCall, Held));
     try {
       if (Begun)
-        Entry = inspectAndCache(C, policy(Shape), M, Due, Held);
+        Entry = inspectAndCache(C, policy(Shape), M, Due, Rows, Held);
     } catch (const TooDear &Early) {
       Projected = now() - Start + Early.Rest;
     }
@@ -235,14 +240,14 @@ EntryPtr WavefrontDriver::inspectIfDue(const Call &C, uint64_t Shape,
   if (Projected)
     policy(Shape).noteProjection(Projected);
   else
-    policy(Shape).noteInspection(Spent, Failure);
+    policy(Shape).noteInspection(Spent, Failure, Rows);
   return Entry;
 }
 
 Decision WavefrontDriver::chooseForced(const Call &C, Guard &Held) {
   EntryPtr Entry = lookUp(C, SIZE_MAX, Held);
   if (!Entry)
-    Entry = inspectAndCache(C, {}, {}, {}, Held);
+    Entry = inspectAndCache(C, {}, {}, {}, RowRanges::Separate, Held);
   // It gets all the threads there are, which shows when there are more.
   return schedule(C, Entry, Entry->Forced,
                   {.EntryId = Entry->Id, .Threads = UINT32_MAX}, Held);

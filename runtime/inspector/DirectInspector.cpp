@@ -20,16 +20,32 @@ using namespace spwave::rt;
 
 /// How far an access may stray from what it has touched and still extend the
 /// same range. Holes in a range are hashed with it, so they must be smaller
-/// than a page. Separately allocated rows have other objects between them.
-static int64_t gapFor(const spwave_access &Access) {
-  return Access.array == SPWAVE_NO_ARRAY ? 64 : MinPageBytes / 4;
+/// than a page.
+static int64_t gapFor(const spwave_access &Access, RowRanges Rows) {
+  return Access.array == SPWAVE_NO_ARRAY && Rows == RowRanges::Separate
+             ? 64
+             : MinPageBytes / 4;
 }
 
-static std::vector<RangeSet> emptyRangeSets(const Call &C) {
+static std::vector<RangeSet>
+emptyRangeSets(const Call &C, RowRanges Rows = RowRanges::Separate) {
   std::vector<RangeSet> Sets;
   for (const spwave_access &Access : C.accesses())
-    Sets.emplace_back(gapFor(Access));
+    Sets.emplace_back(gapFor(Access, Rows));
   return Sets;
+}
+
+static bool hasRows(const Call &C) {
+  return std::ranges::count(C.accesses(), SPWAVE_NO_ARRAY,
+                            &spwave_access::array);
+}
+
+bool spwave::rt::canJoinRows(const Call &C) {
+  return hasRows(C) &&
+         std::ranges::all_of(C.accesses(), [](const spwave_access &Access) {
+           return Access.array != SPWAVE_NO_ARRAY ||
+                  Access.role == SPWAVE_READ || Access.role == SPWAVE_INDEX;
+         });
 }
 
 namespace {
@@ -37,9 +53,10 @@ namespace {
 class DirectInspector : public spwave_inspection, public CallbackTarget {
 public:
   /// \p ProbeBytes is how much memory is probed at a time.
-  DirectInspector(const Call &C, uintptr_t ProbeBytes)
-      : spwave_inspection{}, C(C), ProbeBytes(ProbeBytes),
-        Touched(emptyRangeSets(C)), Probed(Touched.size()),
+  DirectInspector(const Call &C, uintptr_t ProbeBytes,
+                  RowRanges Rows = RowRanges::Separate)
+      : spwave_inspection{}, C(C), ProbeBytes(ProbeBytes), Rows(Rows),
+        Touched(emptyRangeSets(C, Rows)), Probed(Touched.size()),
         Windows(Touched.size()), Hulls(Touched.size()),
         Tallies(Graph::BlockSize) {
     windows = Windows.data();
@@ -66,6 +83,7 @@ private:
 
   const Call &C;
   uintptr_t ProbeBytes;
+  RowRanges Rows;
   std::vector<RangeSet> Touched;
   std::vector<size_t> Probed; ///< The size of each set when it last was.
   std::vector<spwave_range> Windows, Hulls;
@@ -125,7 +143,7 @@ spwave_range DirectInspector::readableAround(spwave_range Addresses) {
 void DirectInspector::admit(uint32_t Access, spwave_range Addresses) {
   const spwave_access &Info = C.accesses()[Access];
   uintptr_t Base = C.base(Info.array);
-  uintptr_t Gap = gapFor(Info);
+  uintptr_t Gap = gapFor(Info, Rows);
   recordAny(Access, std::exchange(Hulls[Access], Addresses));
   Range Known = record(Access, Addresses);
   spwave_range Window = {std::max(Base + Known.Low, Gap) - Gap,
@@ -176,13 +194,13 @@ uint64_t DirectInspector::inspectBlock(uint32_t Begin, uint32_t End,
 
 /// How many times as long as its direct pass a whole inspection takes. Rows
 /// with no common base leave a range each, to be sorted and hashed.
-static double weightOf(const Call &C) {
-  bool HasRows =
-      std::ranges::count(C.accesses(), SPWAVE_NO_ARRAY, &spwave_access::array);
-  return !C.has(SPWAVE_SUMMARISED) ? 4 : HasRows ? 3.5 : 1.25;
+static double weightOf(const Call &C, RowRanges Rows) {
+  bool IsSorted = hasRows(C) && Rows == RowRanges::Separate;
+  return !C.has(SPWAVE_SUMMARISED) ? 4 : IsSorted ? 3.5 : 1.25;
 }
 
-DirectInspection spwave::rt::inspectDirectly(const Call &C, Deadline Due) {
+DirectInspection spwave::rt::inspectDirectly(const Call &C, Deadline Due,
+                                             RowRanges Rows) {
   if (C.Args.trips > MaxTrips)
     throw GiveUp(SerialReason::OverLimit);
   DirectInspection Result{Graph(C.Args.trips)};
@@ -190,18 +208,18 @@ DirectInspection spwave::rt::inspectDirectly(const Call &C, Deadline Due) {
   Result.Recurrences.resize((C.Args.trips + 1) * C.Info.num_recurrences);
   C.Args.recurrences = Result.Recurrences.data();
 
-  std::vector<RangeSet> Touched = emptyRangeSets(C);
+  std::vector<RangeSet> Touched = emptyRangeSets(C, Rows);
   std::mutex ResultLock;
   size_t Blocks = Table.numBlocks();
   std::atomic<size_t> NextBlock = 0;
   std::atomic<bool> Started = false, Failed = false;
-  double Weight = weightOf(C);
+  double Weight = weightOf(C, Rows);
   requireTeam();
   Result.TeamSize = onEachThread([&](unsigned, unsigned TeamSize) {
     // With recurrences, each iteration needs the one before.
     if (Started.exchange(true) && C.Info.num_recurrences)
       return;
-    DirectInspector Mine(C, 32 * MinPageBytes);
+    DirectInspector Mine(C, 32 * MinPageBytes, Rows);
     // Each new place costs many calls to admit, so a thread takes one share.
     size_t Batch = (Blocks + TeamSize - 1) / TeamSize;
     Forecast End(Due, C.Info.num_recurrences ? Blocks : Batch, Weight);

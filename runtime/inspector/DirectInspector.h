@@ -30,8 +30,15 @@ struct DirectInspection {
   unsigned TeamSize = 0;         ///< How many threads libomp granted.
 };
 
+/// How to record rows that have no common base. A range for each is dear, but
+/// the holes between them may have other objects.
+enum class RowRanges : uint8_t { Separate, Joined };
+
+/// Whether the loop has such rows, and only reads them.
+bool canJoinRows(const Call &C);
+
 /// Throws GiveUp if the loop cannot be inspected to its end.
-DirectInspection inspectDirectly(const Call &C, Deadline Due);
+DirectInspection inspectDirectly(const Call &C, Deadline Due, RowRanges Rows);
 
 /// What the inspection of a tiled loop finds.
 struct Extents {

@@ -5,7 +5,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "runtime/inspector/Pattern.h"
-#include "runtime/inspector/DirectInspector.h"
 #include "runtime/inspector/Monotonicity.h"
 #include "runtime/inspector/TracedInspector.h"
 #include "runtime/support/SerialReason.h"
@@ -77,8 +76,10 @@ findPacked(const Call &C, const std::vector<RangeList> &Touched, bool Indices) {
   return Result;
 }
 
-Inspection spwave::rt::inspect(const Call &C, Deadline Due) {
-  DirectInspection Found = inspectDirectly(C, Due);
+Inspection spwave::rt::inspect(const Call &C, Deadline Due, RowRanges Rows) {
+  if (!canJoinRows(C))
+    Rows = RowRanges::Separate;
+  DirectInspection Found = inspectDirectly(C, Due, Rows);
   if (!Found.Refuted)
     Found.Refuted = verifyAscending(C, Found.Touched);
   if (Found.Refuted)
@@ -87,6 +88,8 @@ Inspection spwave::rt::inspect(const Call &C, Deadline Due) {
     traceExtents(C, Found.Touched, Due);
   Footprint Ranges(C, Found.Touched);
   std::optional<Layout> Overlaps = Ranges.layout(C);
+  if (Rows == RowRanges::Joined && Overlaps != Layout())
+    return inspect(C, Due);
   if (!Overlaps)
     throw GiveUp(SerialReason::IndexOverwritten);
 

@@ -7,8 +7,7 @@
 #ifndef SPWAVE_RUNTIME_INSPECTOR_PATTERN_H
 #define SPWAVE_RUNTIME_INSPECTOR_PATTERN_H
 
-#include "runtime/graph/Graph.h"
-#include "runtime/inspector/Deadline.h"
+#include "runtime/inspector/DirectInspector.h"
 #include "runtime/validation/Fingerprint.h"
 #include "runtime/validation/Footprint.h"
 
@@ -49,8 +48,10 @@ struct Inspection {
 };
 
 /// Runs the direct inspector, and the traced one if dependences remain. Throws
-/// GiveUp if no schedule would be safe, or once \p Due has passed.
-Inspection inspect(const Call &C, Deadline Due = {});
+/// GiveUp if no schedule would be safe, or once \p Due has passed. Rows are
+/// joined only if nothing that is written lies between them.
+Inspection inspect(const Call &C, Deadline Due = {},
+                   RowRanges Rows = RowRanges::Separate);
 
 } // namespace spwave::rt
 

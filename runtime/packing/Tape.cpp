@@ -10,6 +10,7 @@
 #include "runtime/support/SerialReason.h"
 #include <cstring>
 #include <numeric>
+#include <unistd.h>
 
 using namespace spwave::rt;
 
@@ -28,6 +29,14 @@ public:
   /// Adds the segments of a task. One may end after \p Length iterations.
   void write(std::span<const uint32_t> Order, size_t Length,
              std::vector<spwave_range> &To);
+
+  /// Gives back the pages that it has not reached.
+  void trim() const {
+    uintptr_t Page = getpagesize();
+    uintptr_t Low = (reinterpret_cast<uintptr_t>(Next) + Page - 1) & -Page;
+    if (uintptr_t High = reinterpret_cast<uintptr_t>(Limit) & -Page; Low < High)
+      madvise(reinterpret_cast<void *>(Low), High - Low, MADV_DONTNEED);
+  }
 
 private:
   bool tryEntry(std::span<const uint32_t> Iterations, unsigned Form);
@@ -126,6 +135,7 @@ Tape::Tape(const Call &C, const LaneSchedule &Lanes, BlankTape Room)
         Part.write(Order, Length, Own);
         T.End = Own.size();
       }
+      Part.trim();
       ByThread[Thread] = std::move(Own);
     }
   };

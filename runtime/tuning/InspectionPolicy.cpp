@@ -93,14 +93,18 @@ void InspectionPolicy::noteMiss(Nanoseconds Time, uint64_t Calls) {
   Serial.add(Time);
 }
 
-void InspectionPolicy::noteInspection(Nanoseconds Time, SerialReason Failure) {
+void InspectionPolicy::noteInspection(Nanoseconds Time, SerialReason Failure,
+                                      RowRanges Rows) {
   Reason = Failure == SerialReason::None ? SerialReason::NewPattern : Failure;
   // One that fails may have been far from its end.
   Unpaid = MeasuredCost =
       Failure == SerialReason::None ? Time : std::max(Time, cost());
   ++Unpaid;
+  IsFirst = false;
   MissesInARow = Spent = 0;
-  Patience.noteFailure();
+  // A second inspection is then the first to show whether the pattern lasts.
+  if (Rows == RowRanges::Separate)
+    Patience.noteFailure();
 }
 
 void InspectionPolicy::noteProjection(Nanoseconds Time) {

@@ -46,6 +46,8 @@ public:
 
   /// Whether nothing is known yet of how dear an inspection would be.
   bool needsEstimate() const { return !CostInCalls; }
+  /// Whether no inspection has been made, except those broken off.
+  bool isFirst() const { return IsFirst; }
   Nanoseconds timeSpent() const { return Spent; }
   /// What the sample expects a schedule to cost beyond one pass over the graph.
   Nanoseconds scheduling() const { return Scheduling; }
@@ -58,7 +60,8 @@ public:
   void noteMiss(Nanoseconds Time, uint64_t Calls = 1);
   void noteHit() { MissesInARow = 0; }
   /// Notes that an inspection has taken \p Time, and why it failed if it did.
-  void noteInspection(Nanoseconds Time, SerialReason Failure);
+  void noteInspection(Nanoseconds Time, SerialReason Failure,
+                      RowRanges Rows = RowRanges::Separate);
   /// Notes that one was broken off, and would have taken \p Time.
   void noteProjection(Nanoseconds Time);
   /// Notes what a scheduled call has gained.
@@ -69,7 +72,7 @@ private:
   Nanoseconds certainSaving(unsigned Threads) const;
 
   std::optional<double> CostInCalls;
-  bool SeemsChained = false;
+  bool SeemsChained = false, IsFirst = true;
   Nanoseconds Guess = 0, Scheduling = 0, MeasuredCost = 0, Unpaid = 0;
   Nanoseconds Spent = 0; ///< Since the latest inspection.
   /// Multiplies the wait.

@@ -13,6 +13,10 @@
 // No row uses the offset, which SpWave would load ahead of the loop.
 // RUN: %compare unused | %{says}=UNUSED
 // UNUSED: from_either_end: calls=2 scheduled=1 {{.*}} serial="{{.*}}not readable"
+//
+// The same, though the start of its structure has just been read.
+// RUN: %compare member | %{says}=MEMBER
+// MEMBER: by_members: calls=2 scheduled=1 {{.*}} serial="{{.*}}not readable"
 
 #include "../Inputs/harness.h"
 #include <unistd.h>
@@ -42,6 +46,19 @@ KERNEL void from_either_end(int n, const int *from, const struct options *rare,
   }
 }
 
+struct plan {
+  long n, offset;
+};
+
+KERNEL void by_members(const struct plan *plan, const int *from, double *x) {
+  for (long i = 0, n = plan->n; i < n; i++) {
+    long at = from[i];
+    if (at < 0)
+      at += plan->offset;
+    x[i] += x[at] / 3;
+  }
+}
+
 /// A copy of the first bytes of an array, after which nothing is readable.
 SETUP void *cut(const void *array, size_t bytes) {
   size_t page = getpagesize();
@@ -59,6 +76,10 @@ int main(int argc, char **argv) {
     struct options present = {Length};
     from_either_end(Length, from, &present, x);
     from_either_end(Length, from, cut(&present, 0), x);
+  } else if (CASE("member")) {
+    struct plan whole = {Length, Length};
+    by_members(&whole, from, x);
+    by_members(cut(&whole, sizeof whole.n), from, x);
   } else {
     if (CASE("later"))
       printf("%d\n", until_negative(Length, from, b, x));

@@ -14,7 +14,6 @@
 #include "llvm/Analysis/Loads.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
 
@@ -31,8 +30,8 @@ public:
 
 private:
   Value *valueOf(Value *InPrologue);
-  Value *sharesPage(LoadInst &Load, const LoadInst &InPrologue);
-  void guardLoad(LoadInst &Load, const LoadInst &InPrologue);
+  Value *sharesPage(LoadInst &Load);
+  void guardLoad(LoadInst &Load);
   void serialUnless(Value *Condition);
   Value *emitArray(ArrayRef<Value *> Elements, const Twine &Name);
   void fillCall(Value *Trips);
@@ -43,6 +42,7 @@ private:
   const InspectorSlice &S;
   VersioningTargets Targets;
   BasicBlock *Header, *Preheader, *Serial = nullptr;
+  SmallVector<const LoadInst *> RecentLoads;
   Marker &Inputs;
   IRBuilder<> B;
   StructType *Layout;
@@ -52,10 +52,28 @@ private:
 
 } // namespace
 
+/// The loads that lead up to the end of \p Block, with nothing after them that
+/// could free memory.
+static SmallVector<const LoadInst *> findRecentLoads(const BasicBlock *Block) {
+  constexpr unsigned MaxBlocks = 4;
+  SmallVector<const LoadInst *> Loads;
+  for (unsigned Count = 0; Block && Count < MaxBlocks; ++Count) {
+    for (const Instruction &I : reverse(*Block)) {
+      if (I.isAtomic() || (isa<CallBase>(I) && I.mayWriteToMemory()))
+        return Loads;
+      if (const auto *Load = dyn_cast<LoadInst>(&I))
+        Loads.push_back(Load);
+    }
+    Block = Block->getSinglePredecessor();
+  }
+  return Loads;
+}
+
 Versioner::Versioner(Loop &L, const OutlinedLoop &Outlined,
                      const InspectorSlice &S, VersioningTargets Targets)
     : Outlined(Outlined), S(S), Targets(Targets), Header(L.getHeader()),
       Preheader(L.getLoopPredecessor()),
+      RecentLoads(findRecentLoads(Preheader)),
       Inputs(*findMarkers(*Outlined.Prologue.Body, Marker::Inputs).front()),
       B(Preheader->getTerminator()), Layout(environmentType(Outlined.K)),
       Call(emitVariable(B,
@@ -82,17 +100,15 @@ void Versioner::serialUnless(Value *Condition) {
 }
 
 /// Whether \p Load lies in the same page as a member of the same object that
-/// the loop is certain to read.
-Value *Versioner::sharesPage(LoadInst &Load, const LoadInst &InPrologue) {
+/// has just been read.
+Value *Versioner::sharesPage(LoadInst &Load) {
   constexpr int64_t MinPageBytes = 4096;
-  const DataLayout &Sizes = InPrologue.getDataLayout();
+  const DataLayout &Sizes = Header->getDataLayout();
   int64_t Own = 0, Other = 0;
-  const Value *Object = GetPointerBaseWithConstantOffset(
-      InPrologue.getPointerOperand(), Own, Sizes);
-  for (const Instruction &I : instructions(InPrologue.getFunction())) {
-    const auto *Certain = dyn_cast<LoadInst>(&I);
-    if (!Certain || Certain->hasMetadata(SpeculativeTag) ||
-        GetPointerBaseWithConstantOffset(Certain->getPointerOperand(), Other,
+  const Value *Object =
+      GetPointerBaseWithConstantOffset(Load.getPointerOperand(), Own, Sizes);
+  for (const LoadInst *Earlier : RecentLoads) {
+    if (GetPointerBaseWithConstantOffset(Earlier->getPointerOperand(), Other,
                                          Sizes) != Object)
       continue;
     auto Last =
@@ -109,7 +125,7 @@ Value *Versioner::sharesPage(LoadInst &Load, const LoadInst &InPrologue) {
 }
 
 /// Makes safe a load that the loop might never have made.
-void Versioner::guardLoad(LoadInst &Load, const LoadInst &InPrologue) {
+void Versioner::guardLoad(LoadInst &Load) {
   Module &M = *Header->getModule();
   Value *Address = Load.getPointerOperand();
   if (isDereferenceableAndAlignedPointer(Address, Load.getType(),
@@ -130,7 +146,7 @@ void Versioner::guardLoad(LoadInst &Load, const LoadInst &InPrologue) {
   // The question takes microseconds, also in calls that then run serially.
   Value *Answer = emitVariable(B, B.getInt32Ty(), "spwave.readable");
   B.CreateStore(B.getInt32(1), Answer);
-  emitIf(B, B.CreateNot(sharesPage(Load, InPrologue)), [&] {
+  emitIf(B, B.CreateNot(sharesPage(Load)), [&] {
     B.CreateStore(
         SPWAVE_CALL(B, spwave_can_load, Targets.Descriptor, Address, Bytes),
         Answer);
@@ -152,7 +168,7 @@ Value *Versioner::valueOf(Value *InPrologue) {
   for (Use &Operand : Copy->operands())
     Operand = valueOf(Operand);
   if (Copy->hasMetadata(SpeculativeTag)) {
-    guardLoad(cast<LoadInst>(*Copy), *cast<LoadInst>(InPrologue));
+    guardLoad(cast<LoadInst>(*Copy));
     Copy->setMetadata(SpeculativeTag, nullptr);
     Copy->setNoSanitizeMetadata();
     // Even if it is uninitialized, this has to be what the memory holds.

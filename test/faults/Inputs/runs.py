@@ -14,7 +14,7 @@ SCHEDULES = [*FORCED, "auto"]
 
 def calls_under(schedule):
     """Enough calls to have a kernel scheduled, and then to reuse its schedule."""
-    return 150 if schedule == "auto" else 4
+    return 250 if schedule == "auto" else 4
 
 
 @dataclasses.dataclass
