@@ -63,7 +63,7 @@ static Nanoseconds hiddenCost(Nanoseconds Time, const Tuner &Choices,
 static bool isWorthHiding(const CacheEntry &Entry, Tuner::Kind Kind,
                           const Machine &M) {
   Nanoseconds Serial = Entry.Choices.serialTime();
-  return M.Threads > 1 && Serial &&
+  return M.Threads > 1 && Serial && !Entry.LacksHelper &&
          Entry.DraftTimes[Kind] > std::max(Serial, 10 * M.Wake);
 }
 
@@ -109,6 +109,12 @@ static void update(CacheEntry &Entry, const Machine &M) {
     Entry.Search->restart(M, Choices.serialTime());
 }
 
+static void propose(CacheEntry &Entry, Tuner::Kind Kind, Variant New,
+                    Nanoseconds Cost) {
+  Entry.IsDraftPaid = false;
+  Entry.Choices.propose(Kind, std::move(New), Cost);
+}
+
 /// Packs what \p Made has ordered, if anything, and starts its trial.
 static void adopt(const CachedCall &On, Draft &Made, const Machine &M) {
   CacheEntry &Entry = On.Entry;
@@ -135,7 +141,7 @@ static void adopt(const CachedCall &On, Draft &Made, const Machine &M) {
   Entry.Search = std::move(Made.Search);
   if (Next.Threads && !Entry.Choices.serialTime())
     Entry.Choices.presume(std::exchange(Next, {}), PresumedCalls);
-  Entry.Choices.propose(Made.Kind, std::move(Next), Cost);
+  propose(Entry, Made.Kind, std::move(Next), Cost);
 }
 
 /// Borrows the search, and gives it back its graph if that has been freed.
@@ -167,25 +173,28 @@ void spwave::rt::proposeIfDue(const CachedCall &On, const Machine &M) {
   if (std::shared_ptr<Draft> Made = std::move(Entry.Pending))
     return adopt(On, *Made, M);
   Tuner::Kind Kind = dueKind(Entry, M, Room).value_or(Tuner::InPlace);
-  Entry.IsDraftPaid = false;
   update(Entry, M);
   if (Kind == Tuner::Packed ? !canPack(On.C, Entry.Key) || !reserveTape(On)
                             : Entry.Search->isExhausted())
-    return Entry.Choices.propose(Kind, {}, 0);
+    return propose(Entry, Kind, {}, 0);
   // Another thread may have borrowed it while the lock was free.
   if (!Entry.Search)
     return;
 
   std::shared_ptr<Draft> New = beginDraft(On, Kind);
-  if (isWorthHiding(Entry, Kind, M) &&
-      startHelper([New] { New->make(/*IsHidden=*/true); },
-                  Entry.DraftTimes[Kind])) {
+  if (!isWorthHiding(Entry, Kind, M)) {
+    {
+      Unlocked Meanwhile(On.Held);
+      New->make(/*IsHidden=*/false);
+    }
+    adopt(On, *New, M);
+  } else if (startHelper([New] { New->make(/*IsHidden=*/true); },
+                         Entry.DraftTimes[Kind])) {
     Entry.Pending = std::move(New);
-    return;
+  } else {
+    // The draft is dearer than was thought, and has to wait for that.
+    Entry.LacksHelper = !helperTime();
+    Entry.Search = std::move(New->Search);
+    On.charge(New->InspectionTime);
   }
-  {
-    Unlocked Meanwhile(On.Held);
-    New->make(/*IsHidden=*/false);
-  }
-  adopt(On, *New, M);
 }

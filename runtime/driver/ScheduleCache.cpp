@@ -39,8 +39,10 @@ static const CacheEntry &oldestOf(const auto &Loops) {
 }
 
 void ScheduleCache::insert(std::shared_ptr<CacheEntry> Entry) {
-  // A candidate may come to stand beside the schedule.
-  size_t Needed = Entry->Charge = 2 * Entry->bytes() - Entry->Key.bytes();
+  // A search has yet to make its schedule, and a candidate beside that.
+  size_t Later = Entry->Search ? Entry->Key.Trips * sizeof(uint32_t) : 0;
+  size_t Needed = Entry->Charge =
+      2 * (Entry->bytes() + Later) - Entry->Key.bytes();
   if (Needed > Capacity)
     throw GiveUp(SerialReason::OutOfMemory);
   LoopCache &Own = Entry->Owner;

@@ -57,6 +57,7 @@ struct CacheEntry {
   std::array<Nanoseconds, 2> DraftTimes = {};
   /// The wait for the inspection has covered the first draft too.
   bool IsDraftPaid = false;
+  bool LacksHelper = false; ///< None could be started.
   unsigned CallsWithOtherTeam = 0;
   uint64_t LastUse = 0;
   size_t Charge = 0; ///< What it counts towards the capacity.

@@ -291,8 +291,9 @@ Decision WavefrontDriver::chooseByMeasuring(const Call &C, Guard &Held) {
                        nullptr);
   policy(Shape).noteHit();
 
-  proposeIfDue({Shared, C, *Entry, Held, Stats}, Shared.machineFor());
   Machine M = Shared.machineFor();
+  proposeIfDue({Shared, C, *Entry, Held, Stats}, M);
+  M.HelperTime = helperTime();
   Tuner::Choice Chosen =
       Entry->Choices.choose(M, Shared.Experiments.room(now()));
   if (Chosen.What == Tuner::Serial)

@@ -12,13 +12,13 @@
 
 using namespace spwave::rt;
 
-// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming)
+// NOLINTBEGIN(readability-identifier-naming)
 extern "C" {
 [[gnu::weak, gnu::visibility("default")]] void __kmpc_fork_call();
 [[gnu::weak, gnu::visibility("default")]] void __lsan_disable();
 [[gnu::weak, gnu::visibility("default")]] void __lsan_enable();
 }
-// NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
+// NOLINTEND(readability-identifier-naming)
 
 LibompsMemory::LibompsMemory() {
   if (__lsan_disable)

@@ -80,12 +80,12 @@ BorrowedStack::~BorrowedStack() {
   ".cfi_restore x30\n"
 #endif
 
-// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming)
+// NOLINTBEGIN(readability-identifier-naming)
 extern "C" {
 void spwave_call_on_stack(void *Argument, void (*Function)(void *), void *Top);
 [[gnu::weak, gnu::visibility("default")]] void __asan_handle_no_return();
 }
-// NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
+// NOLINTEND(readability-identifier-naming)
 
 #ifdef SPWAVE_CALL_ON_STACK
 asm(".pushsection .text\n"

@@ -24,14 +24,14 @@ static constinit std::atomic<Nanoseconds> HoldLimit = 2 * LookInterval;
 
 // MemorySanitizer does not see the runtime's stores, and would report its calls
 // of the C library.
-// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming)
+// NOLINTBEGIN(readability-identifier-naming)
 extern "C" {
 [[gnu::weak, gnu::visibility("default")]] void
 __msan_scoped_disable_interceptor_checks();
 [[gnu::weak, gnu::visibility("default")]] void
 __msan_scoped_enable_interceptor_checks();
 }
-// NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
+// NOLINTEND(readability-identifier-naming)
 
 static constinit std::atomic<const char *> LatestRefusal = nullptr;
 

@@ -26,7 +26,7 @@ static constexpr int Size = 20000;
 static std::vector<int> Targets(Size);
 static std::string_view Bug;
 
-// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming)
+// NOLINTBEGIN(readability-identifier-naming)
 extern "C" int __real_spwave_enter(char *Loop, void *Call);
 extern "C" void *__real_spwave_next_task(void *Worker);
 
@@ -53,7 +53,7 @@ extern "C" void *__wrap_spwave_next_task(void *Worker) {
     std::this_thread::yield();
   return Task;
 }
-// NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
+// NOLINTEND(readability-identifier-naming)
 
 [[gnu::noinline]] static void scatter(int Count, const int *To, double *X) {
   for (int I = 0; I < Count; ++I)
