@@ -32,8 +32,9 @@ RangeList spwave::rt::subtract(const RangeList &A, const RangeList &B) {
   auto First = B.begin();
   for (Range Rest : A) {
     // Two lists that have a range for each row advance together.
-    if (First != B.end() && First->High <= Rest.Low && ++First != B.end() &&
-        First->High <= Rest.Low)
+    auto IsPassed = [&] { return First != B.end() && First->High <= Rest.Low; };
+    First += IsPassed();
+    if (IsPassed())
       First =
           std::ranges::upper_bound(First, B.end(), Rest.Low, {}, &Range::High);
     for (auto Hole = First; Hole != B.end() && Hole->Low < Rest.High; ++Hole) {
