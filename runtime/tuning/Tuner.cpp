@@ -68,10 +68,10 @@ void Tuner::startTrial(Role R) {
 
 bool Tuner::wantsCandidate(Kind K, Nanoseconds Cost, Nanoseconds Room) const {
   const auto &[Pace, Passed] = Waits[K];
-  // Its trial costs something too.
-  auto Multiple = static_cast<Nanoseconds>(Pace.length());
+  // Its trial costs about a warm-up.
+  Nanoseconds Trial = std::max(WarmUp, Arms[incumbent()].Time.typical());
   return isOpen() && Cost <= Room &&
-         Passed >= Multiple * std::max(Cost, Arms[incumbent()].Time.typical(1));
+         Passed >= static_cast<Nanoseconds>(Pace.length()) * (Cost + Trial);
 }
 
 void Tuner::propose(Kind K, Variant New, Nanoseconds Cost) {

@@ -205,14 +205,14 @@ struct ScheduledLoop {
 } // namespace
 
 TEST(Tuner, PaysForTheInspectionBeforeItWaitsForATape) {
-  EXPECT_EQ(ScheduledLoop().tryTape(0, Millisecond), 16U * (3 + 5) - 16);
+  EXPECT_EQ(ScheduledLoop().tryTape(0, Millisecond), 16U * (3 + 5 + 1) - 16);
 }
 
 TEST(Tuner, WaitsLessForATapeAfterGainsThanAfterLosses) {
   ScheduledLoop Gaining, Losing;
   Gaining.tryTape(0, Millisecond / 2);
   Losing.tryTape(0, 2 * Millisecond);
-  EXPECT_LT(Gaining.tryTape(Millisecond / 2, Millisecond / 2), 2U * 16 * 6);
+  EXPECT_LT(Gaining.tryTape(Millisecond / 2, Millisecond / 2), 2U * 16 * 7);
   EXPECT_GT(Losing.tryTape(2 * Millisecond, 2 * Millisecond), 48U * 5);
 }
 
