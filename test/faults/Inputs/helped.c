@@ -20,16 +20,28 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { Rows = 200000, Length = 4, Calls = 400 };
+enum { Rows = 200000, Length = 4, Calls = 600 };
 
 static int Ptr[Rows + 1], Col[Rows * Length];
 static double Val[Rows * Length], X[Rows];
-static atomic_int InLoop, Strays;
+static atomic_int InLoop, Strays, Seen;
+
+static int countThreads(void) {
+  struct stat Tasks;
+  if (stat("/proc/self/task", &Tasks) != 0)
+    abort();
+  return (int)Tasks.st_nlink - 2;
+}
 
 void *__libc_malloc(size_t Bytes);
 
 void *malloc(size_t Bytes) {
-  Strays += !InLoop && gettid() != getpid();
+  if (gettid() != getpid()) {
+    Strays += !InLoop;
+    // On a busy machine the helper could otherwise be done within one sweep.
+    if (!Seen && countThreads() > 2)
+      usleep(2000);
+  }
   return __libc_malloc(Bytes);
 }
 
@@ -44,14 +56,8 @@ __attribute__((noinline)) void sweep(int Count, const int *Starts,
   }
 }
 
-static int countThreads(void) {
-  struct stat Tasks;
-  if (stat("/proc/self/task", &Tasks) != 0)
-    abort();
-  return (int)Tasks.st_nlink - 2;
-}
-
 static void act(const char *Action) {
+  Seen = 1;
   fprintf(stderr, "helper seen\n");
   if (!strcmp(Action, "sleep")) {
     usleep(200000);

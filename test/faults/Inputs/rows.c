@@ -7,7 +7,8 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { Rows = 4000, Length = 4, Calls = 3000 };
+// With more rows the helper would make the schedule, and take real time.
+enum { Rows = 2400, Length = 4, Calls = 3000 };
 
 static struct {
   int Columns[Length];
@@ -34,7 +35,7 @@ int main(int, char **Arguments) {
     Columns[I] = Heap[I].Columns;
     Values[I] = Heap[I].Values;
     for (int J = 0; J < Length; ++J) {
-      Columns[I][J] = (I + Rows - 1000 * J) % Rows;
+      Columns[I][J] = (I + Rows - Rows / Length * J) % Rows;
       Values[I][J] = (J + 1) / 32.0;
     }
   }
