@@ -55,6 +55,7 @@ SYMPTOMS = {
     ],
     "fault": [r"died with <Signals\.SIG(SEGV|FPE): \d+>"],  # compare.py
     "crash": [r"^FAIL: \w+ \d+: clang\S* failed"],  # The fuzzer
+    "stray allocation": [r"\b[1-9]\d* stray allocations"],  # faults/helper.test
 }
 
 # A mutant may loop for ever. That is an error and not a catch.
