@@ -12,6 +12,7 @@
 #include "runtime/os/Registration.h"
 #include "runtime/os/ResourceProbe.h"
 #include "runtime/os/Sandbox.h"
+#include "runtime/os/Signals.h"
 #include "runtime/os/Stack.h"
 #include "runtime/os/Threads.h"
 #include "runtime/os/Workers.h"
@@ -41,6 +42,7 @@ struct Engine {
   /// libomp then fails an assertion if it is started a second time.
   bool HasNoAffinity = false;
   std::optional<int> ExitStatus;
+  bool IsWatched = false; ///< A thread runs awaitLastThread.
   /// The program is to start libomp, and has not yet.
   std::atomic<bool> AwaitsProgram = false;
   std::atomic<bool> HasStarted = false, IsRunning = false, IsStopped = false;
@@ -135,7 +137,7 @@ static void beginChild() {
     E.Lock.unlock();
   else
     E.IsStopped = true;
-  E.IsRunning = E.IsEnding = false;
+  E.IsRunning = E.IsEnding = E.IsWatched = false;
   E.Users = 0;
   ThisUser = {};
   countUser(E);
@@ -292,10 +294,36 @@ static void shutDownAfterThisThread(Engine &E) {
   pthread_attr_destroy(&Attributes);
 }
 
-/// Whether no thread of the program's is left to use libomp. The kernel counts
+/// Whether no thread but the caller is left to use libomp. The kernel counts
 /// the main thread even once it has ended.
 static bool isLastThread() {
-  return countThreads() <= 1 + countWorkers() + (gettid() != getpid());
+  bool IsMain = gettid() == getpid();
+  return countThreads() <= 1 + countWorkers() + !IsMain &&
+         (IsMain || hasEnded(getpid()));
+}
+
+/// Ends the process as its last thread would have. Nothing says when a thread
+/// ends that has never come to the runtime, so this has to keep asking.
+static void *awaitLastThread(void *Mask) {
+  Engine &E = TheEngine;
+  using namespace std::chrono_literals;
+  for (auto Nap = 1ms; !E.IsStopped; Nap = std::min(2 * Nap, 250ms)) {
+    if (isLastThread()) {
+      setSignalMask(toSignals(reinterpret_cast<SignalSet>(Mask)));
+      std::exit(0);
+    }
+    std::this_thread::sleep_for(Nap);
+  }
+  return nullptr;
+}
+
+/// For when another of the program's threads may yet be using libomp.
+static void watchForLastThread(Engine &E, const sigset_t &Mask) {
+  if (pthread_t Watcher = {};
+      !E.IsWatched && countWorkers() &&
+      pthread_create(&Watcher, nullptr, awaitLastThread,
+                     reinterpret_cast<void *>(toWord(Mask))) == 0)
+    E.IsWatched = pthread_detach(Watcher) == 0;
 }
 
 /// A process ends with its last thread, and that must not be one of libomp's.
@@ -309,12 +337,16 @@ static void endUser(void *) {
   }
   if (E.IsStopped || isSandboxed())
     return;
+  sigset_t Mask = {};
+  pthread_sigmask(SIG_BLOCK, nullptr, &Mask);
   revisit([&](Caller &) {
     ++E.Uses;
     if (std::lock_guard Guard(E.Lock); --E.Users == 0) {
       awaitHelper();
-      if (E.IsRunning && !E.IsStopped &&
-          (!programUsesLibomp() || isLastThread())) {
+      bool HasThreads = E.IsRunning && !E.IsStopped;
+      if (HasThreads && programUsesLibomp() && !isLastThread()) {
+        watchForLastThread(E, Mask);
+      } else if (HasThreads) {
         shutDownAfterThisThread(E);
         ThisUser.HasShutDown = true;
         pthread_setspecific(*E.UserKey, &ThisUser);

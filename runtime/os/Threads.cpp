@@ -64,6 +64,13 @@ unsigned spwave::rt::countFreeCores(unsigned Own) {
   return std::max(get_nprocs() - std::max(Others, 0L), 0L);
 }
 
+bool spwave::rt::hasEnded(pid_t Thread) {
+  // It has then given up the address space.
+  std::optional<uint64_t> Listed, Size;
+  readStatus(Thread, {{"Pid:", Listed}, {"VmSize:", Size}});
+  return Listed && !Size;
+}
+
 bool spwave::rt::isRunning(pid_t Thread) {
   int64_t Before = processorTimeOf({&Thread, 1});
   return processorTimeOf({&Thread, 1}) != Before;

@@ -33,6 +33,9 @@ unsigned countThreads();
 /// The largest number if the kernel will not say. Throws nothing.
 unsigned countFreeCores(unsigned Own);
 
+/// Whether \p Thread is still listed, but has ended.
+bool hasEnded(pid_t Thread);
+
 /// Whether \p Thread has a core at this moment.
 bool isRunning(pid_t Thread);
 

@@ -11,6 +11,7 @@
 // RUN: %same bare-fork | FileCheck %s
 // RUN: %same bare-fork-exit | FileCheck %s
 // RUN: %same openmp-call | FileCheck %s
+// RUN: %same openmp-call-and-sleeper | FileCheck %s
 
 // CHECK: status 0
 // CHECK: relax: 2 threads
@@ -18,6 +19,7 @@
 #include "Inputs/loops.h"
 #include <dlfcn.h>
 #include <semaphore.h>
+#include <stdbool.h>
 
 static pthread_key_t Key;
 static sem_t Begun;
@@ -26,6 +28,12 @@ static int Rounds;
 SETUP void *afterMain(void *main) {
   pthread_join(*(pthread_t *)main, NULL);
   return workAndPrint(NULL);
+}
+
+/// Outlives the main thread, and never comes to the runtime.
+SETUP void *sleepBriefly(void *unused) {
+  usleep(50000);
+  return unused;
 }
 
 /// libomp is shut down after each of these threads, and started again.
@@ -71,11 +79,14 @@ __attribute__((optnone)) int main(int argc, char **argv) {
     start(CASE("relay") ? relay : afterMain, &self);
     pthread_exit(NULL);
   }
-  if (CASE("openmp-call"))
+  bool callsOpenMP = CASE("openmp-call") || CASE("openmp-call-and-sleeper");
+  if (callsOpenMP)
     ((int (*)(void))dlsym(dlopen("libomp.so.5", RTLD_NOW | RTLD_GLOBAL),
                           "omp_get_max_threads"))();
   workAndPrint(NULL);
-  if (CASE("main-ends-last") || CASE("openmp-call"))
+  if (CASE("openmp-call-and-sleeper"))
+    start(sleepBriefly, NULL);
+  if (CASE("main-ends-last") || callsOpenMP)
     pthread_exit(NULL);
   if (CASE("destructor")) {
     pthread_key_create(&Key, destroy);
