@@ -6,6 +6,8 @@
 
 #include "pass/LinkTime.h"
 
+#include "analysis/kernel/Summary.h"
+
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
@@ -21,6 +23,9 @@ void spwave::leaveForLinker(Module &M, const Options &Chosen, bool HasLoops) {
   if (!Chosen.Text.empty())
     M.getOrInsertNamedMetadata(OptionsName)
         ->addOperand(MDNode::get(Context, MDString::get(Context, Chosen.Text)));
+  for (Function &F : M)
+    if (!F.isDeclarationForLinker())
+      F.addFnAttr(DefinitionTag);
   if (!HasLoops || M.getNamedGlobal(WarningName))
     return;
   Constant *Text = ConstantDataArray::getString(

@@ -77,7 +77,7 @@ Error Pipeline::runStages(Candidate &C, LoopSelector &Selector,
       takeRefusal(Rounding.choosePins(C.L).moveInto(Pinned));
   Expected<OutlinedLoop> Outlined =
       outlineLoop(C.L, Analyses.getResult<DominatorTreeAnalysis>(F),
-                  C.Kind == LoopKind::Dense, Pinned ? &*Pinned : nullptr);
+                  C.Kind != LoopKind::Sparse, Pinned ? &*Pinned : nullptr);
   if (!Outlined)
     return Outlined.takeError();
   C.Normalized = true;

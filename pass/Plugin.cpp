@@ -11,6 +11,7 @@
 #include "llvm/Analysis/GlobalsModRef.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Support/CommandLine.h"
+#include "llvm/Transforms/IPO/ElimAvailExtern.h"
 
 using namespace llvm;
 using namespace spwave;
@@ -52,6 +53,28 @@ static bool parsePass(StringRef Name, ModulePassManager &Passes,
   return true;
 }
 
+namespace {
+struct LateEliminationPass : PassInfoMixin<LateEliminationPass> {
+  PreservedAnalyses run(Module &M, ModuleAnalysisManager &Analyses) {
+    return EliminateAvailableExternallyPass().run(M, Analyses);
+  }
+  static bool isRequired() { return true; }
+};
+} // namespace
+
+/// ThinLTO drops the bodies that it has imported from other files just before
+/// SpWave's extension point. This puts that off until the end of \p Passes.
+static void dropImportsHere(PassBuilder &Builder, ModulePassManager &Passes) {
+  PassInstrumentationCallbacks *Hooks =
+      Builder.getPassInstrumentationCallbacks();
+  if (!Hooks)
+    return;
+  Hooks->registerShouldRunOptionalPassCallback([](StringRef Name, const Any &) {
+    return Name != EliminateAvailableExternallyPass::name();
+  });
+  Passes.addPass(LateEliminationPass());
+}
+
 static void registerCallbacks(PassBuilder &Builder) {
   // The plugin may be named twice on one command line.
   ModulePassManager Probe;
@@ -77,6 +100,8 @@ static void registerCallbacks(PassBuilder &Builder) {
           return;
         Passes.addPass(
             SpWavePass(Chosen(), Placement(Builder, *Compiles, Phase...)));
+        if (!*Compiles)
+          dropImportsHere(Builder, Passes);
         // Without it, other loops would not be optimized as they were.
         Passes.addPass(RequireAnalysisPass<GlobalsAA, Module>());
       });

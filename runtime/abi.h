@@ -43,7 +43,7 @@ extern "C" {
 
 #define SPWAVE_EXPORT __attribute__((visibility("default")))
 
-enum { SPWAVE_ABI_VERSION = 7 };
+enum { SPWAVE_ABI_VERSION = 8 };
 
 //===-- Memory ------------------------------------------------------------===//
 
@@ -60,8 +60,10 @@ enum spwave_role {
   SPWAVE_INDEX,   ///< Decides addresses: must not be written, and is hashed.
   SPWAVE_SCRATCH, ///< Spans a work array, of which each thread gets a copy.
   SPWAVE_PROMOTED, ///< Is kept in a register, so nothing else may touch it.
-  /// Like scratch, but each iteration writes before it reads.
+  /// Like scratch, but each iteration is to write before it reads.
   SPWAVE_PRIVATE,
+  /// Memory that each iteration allocates and frees. Its "base" is its size.
+  SPWAVE_TEMPORARY,
 };
 
 enum spwave_access_flag {
@@ -79,6 +81,11 @@ enum spwave_access_flag {
   SPWAVE_APART = 16,
   /// The packed executor reads this array from the tape.
   SPWAVE_ON_TAPE = 32,
+  /// Only spwave_loop_info::inspect_row finds where it falls.
+  SPWAVE_BY_ROW = 64,
+  /// A private array that not every iteration may write. The executor marks
+  /// each byte that it writes with a nonzero one, spwave_scratch::bytes higher.
+  SPWAVE_MARKED = 128,
 };
 
 /// The array of accesses that have no base pointer of their own, such as those
@@ -93,10 +100,13 @@ typedef struct spwave_access {
   uint32_t flags;   ///< A set of spwave_access_flag.
   /// Which index data this access reads is decided by lower stages alone.
   uint32_t stage;
-  /// Nonzero if only `granule` out of every `stride` bytes are index data.
+  /// Nonzero if only `granule` out of every `stride` bytes are index data, or
+  /// the pointers of a table.
   uint32_t stride;
   uint32_t property; ///< An index into spwave_loop_info::properties.
-  uint32_t padding;
+  /// In an affine nest, zero or one more than the index of an earlier access
+  /// that reads a *table* of pointers. This one's extent counts from each.
+  uint32_t table;
   /// What each granule of a scratch array holds between iterations.
   uint64_t clean;
 } spwave_access;
@@ -214,6 +224,23 @@ typedef struct spwave_tracer {
 
 //===-- Executors ---------------------------------------------------------===//
 
+/// What the row inspector reports to, in the order of the iteration.
+typedef struct spwave_row spwave_row;
+
+/// Notes a read or a write of [low, high), which may be empty. Returns zero if
+/// the inspector is to return. It loads index data only after noting the read.
+SPWAVE_EXPORT int spwave_touch(spwave_row *row, uint32_t access,
+                               uint32_t writes, uintptr_t low, uintptr_t high);
+
+/// Ends the way of a branch that is being followed, if any, and begins another
+/// unless the ways have met. An iteration may take any one of them.
+SPWAVE_EXPORT void spwave_branch(spwave_row *row, uint32_t branch,
+                                 uint32_t begins);
+
+/// Precedes each step of a row that may be suspended there, so that its work
+/// arrays may then hold anything.
+SPWAVE_EXPORT void spwave_suspend(spwave_row *row);
+
 typedef struct spwave_worker spwave_worker;
 
 /// Iterations for one thread to run in the order given. There may be none.
@@ -258,7 +285,8 @@ typedef struct spwave_executor {
 /// Marks the previous task done and waits until the next may start. Returns
 /// null when the executor is to return.
 SPWAVE_EXPORT const spwave_task *spwave_next_task(spwave_worker *worker);
-/// One for each SPWAVE_SCRATCH or SPWAVE_PRIVATE access, in order.
+/// One for each SPWAVE_SCRATCH, SPWAVE_PRIVATE or SPWAVE_TEMPORARY access, in
+/// order.
 SPWAVE_EXPORT const spwave_scratch *spwave_get_scratch(spwave_worker *worker);
 /// The window on a histogram that a tile is to update.
 SPWAVE_EXPORT spwave_scratch *
@@ -292,10 +320,12 @@ typedef struct spwave_fill {
   int64_t array, pitch, low, high;
 } spwave_fill;
 
-/// What a call of an affine nest needs. Each member starts as zero.
+/// What a call of an affine nest needs. Each number starts as zero.
 typedef struct spwave_nest_shape {
   uint64_t steps; ///< The most in any row.
   uint64_t log_bytes;
+  /// For each SPWAVE_BY_ROW access, how far it moves from one row to the next.
+  int64_t *pitches;
 } spwave_nest_shape;
 
 /// What is known of a tiled loop at compile time.
@@ -312,6 +342,9 @@ typedef struct spwave_tiling {
   uint32_t bin_bytes, bin_operation;
   int32_t cursor_step; ///< 1 or -1 if the bins are cursors, else 0.
   uint32_t num_fills;
+  /// A *tally* is an array that only `fold` touches, at addresses that only the
+  /// executor finds. A tile's partials start with a spwave_range for each.
+  uint64_t num_tallies;
   const spwave_fill *fills;
   /// Finds the extent of each access, or returns zero if the subscripts are not
   /// as the compiler assumed. If this is null, the direct inspector finds the
@@ -371,6 +404,10 @@ typedef struct spwave_loop_info {
   /// called only after the whole loop has been inspected.
   void (*trace)(const spwave_call *call, spwave_tracer *tracer,
                 uint64_t iteration);
+  /// The row inspector, or null. Reports the SPWAVE_BY_ROW accesses of one
+  /// iteration. Those of any other are the same, but for their pitches.
+  void (*inspect_row)(const spwave_call *call, spwave_row *row,
+                      uint64_t iteration);
 
   // How it is run.
   const spwave_tiling *tiling;

@@ -63,7 +63,9 @@ static SmallVector<Polynomial> guessStrides(ArrayRef<Element> Elements) {
       }
   std::ranges::sort(Steps, isSimpler);
   const Polynomial &Bytes = Elements.front().Bytes;
-  int64_t Latest = std::max<int64_t>(Bytes.constant(), 1);
+  int64_t Latest = 1;
+  for (const Element &E : Elements)
+    Latest = std::max(Latest, E.Bytes.constant());
   for (const Polynomial &Step : Steps)
     if (Step.degree() != 0) {
       // A step along a diagonal is a sum of strides.
@@ -86,23 +88,52 @@ static SmallVector<Polynomial> guessStrides(ArrayRef<Element> Elements) {
   return Strides;
 }
 
-/// `a[i][n - 1 - j]` first comes out as `a[i + 1][-1 - j]`.
+/// `a[i][n - 1 - j]` first comes out as `a[i + 1][-1 - j]`, and `a[i][j - n]`
+/// as `a[i - 1][j]`.
 static void borrow(Element &E, ArrayRef<Polynomial> Strides, NestModel &Model) {
   for (size_t D = 0; D < Strides.size(); ++D) {
-    std::optional<Interval> Range = Model.bound(E.Subscripts[D], E.Site);
-    if (!Range || none_of(Range->Highs, [](const Polynomial &High) {
-          return High.degree() == 0 && High.constant() < 0;
-        }))
-      continue;
     Polynomial Rest = Strides[D];
     Polynomial Length = D ? Rest.takeMultiplesOf(Strides[D - 1]) : Rest;
-    if (D && Rest != 0)
+    std::optional<Interval> Range = Model.bound(E.Subscripts[D], E);
+    if (!Range || (D && Rest != 0))
       continue;
-    if (Polynomial Longer = E.Subscripts[D] + Length; Longer.isAffine()) {
-      E.Subscripts[D] = Longer;
-      E.Subscripts[D + 1] = E.Subscripts[D + 1] - 1;
+    auto IsNegative = [](const Polynomial &Value) {
+      return Value.degree() == 0 && Value.constant() < 0;
+    };
+    int Rows = any_of(Range->Highs, IsNegative);
+    if (E.Case && any_of(Range->Lows, [&](const Polynomial &Low) {
+          return IsNegative(Length - 1 - Low);
+        }))
+      Rows = -1;
+    if (Polynomial Moved = E.Subscripts[D] + Length * Rows; Moved.isAffine()) {
+      E.Subscripts[D] = Moved;
+      E.Subscripts[D + 1] = E.Subscripts[D + 1] - Rows;
     }
   }
+}
+
+void spwave::measureInSteps(MutableArrayRef<Element> Elements,
+                            NestModel &Model) {
+  Polynomial Origin = Elements.front().Offset;
+  for (Symbol Direction : Model.directions())
+    for (Symbol Counter : seq(NumCounters)) {
+      Polynomial Unit = Origin.factorOf(Counter).factorOf(Direction);
+      if (Unit == 0 || !Unit.isValid() ||
+          any_of(seq(NumCounters),
+                 [&](Symbol Other) { return Origin.factorOf(Other) == Unit; }))
+        continue;
+      Polynomial Square = Polynomial({Direction, Direction}, 1);
+      for (Element &E : Elements) {
+        // The distance in that unit, leaving aside all that it multiplies.
+        const auto &[Lead, Factor] = *Unit.terms().rbegin();
+        Polynomial Gap = E.Offset - Origin;
+        auto Term = Gap.terms().find(Lead);
+        if (Term == Gap.terms().end() || Term->second % Factor != 0)
+          continue;
+        E.Offset = E.Offset + Unit * (Term->second / Factor) * (Square - 1);
+        Model.assumeUnit(Direction);
+      }
+    }
 }
 
 /// Adds \p New to \p Ranges. Neighbours in a stencil share one entry.
@@ -143,8 +174,8 @@ std::optional<Shape> spwave::delinearize(MutableArrayRef<Element> Elements,
     E.Subscripts = divide(E.Offset, Strides);
     borrow(E, Strides, Model);
     for (auto [D, Subscript] : enumerate(E.Subscripts)) {
-      std::optional<Interval> First = Model.bound(Subscript, E.Site), Last;
-      Last = D ? First : Model.bound(Subscript + E.Bytes - 1, E.Site);
+      std::optional<Interval> First = Model.bound(Subscript, E), Last;
+      Last = D ? First : Model.bound(Subscript + E.Bytes - 1, E);
       if (!First || !Last)
         return std::nullopt;
       addRange(Result[D].Ranges, {First->Lows, Last->Highs});

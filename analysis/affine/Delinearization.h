@@ -22,10 +22,12 @@
 namespace spwave {
 
 /// Consecutive bytes, or a single value.
-struct Element {
-  llvm::BasicBlock *Site;
+struct Element : Place {
   Polynomial Offset;
   Polynomial Bytes = 1;
+  /// In a row that is allocated by itself, the offset of the row's pointer in
+  /// its table, that of the table's pointer in another, and so on.
+  llvm::SmallVector<Polynomial, 0> Pointers = {};
   /// Affine, and one for each dimension. The first counts bytes.
   llvm::SmallVector<Polynomial, 3> Subscripts = {};
 };
@@ -38,6 +40,10 @@ struct Dimension {
 
 /// The first dimension has a stride of one.
 using Shape = std::vector<Dimension>;
+
+/// Where a loop counts by a direction d, `a[i + 1]` is one step of it from
+/// `a[i]` only if d * d is 1. This assumes that, and writes the distance so.
+void measureInSteps(llvm::MutableArrayRef<Element> Elements, NestModel &Model);
 
 /// Sets the subscripts of \p Elements. Fails if one would not be affine, or
 /// would have no bounds.

@@ -24,6 +24,13 @@ struct NestArray {
   llvm::SmallVector<const Access *> Accesses = {};
   std::vector<Element> Elements = {};
   Shape Dimensions = {};
+  /// Different subscripts must mean different bytes.
+  bool IsInjective = false;
+  /// For rows that are allocated one by one, the position of their table in
+  /// Nest::Arrays. Their base is the null pointer.
+  std::optional<unsigned> Table = std::nullopt;
+  /// For a table, its pointers are at this offset, give or take strides.
+  int64_t FirstPointer = 0, PointerStride = 0;
 
   bool isWritten() const {
     return llvm::any_of(Accesses, [](const Access *A) { return A->Writes; });
@@ -53,12 +60,19 @@ struct Nest {
     int64_t Min, Max;
   };
 
-  Nest(const Kernel &K, ControlFlow &Flow) : Model(K, Flow) {}
+  Nest(const Kernel &K, ControlFlow &Flow, llvm::ScalarEvolution &SE)
+      : Model(K, Flow, SE) {}
+
+  /// Runs \p Try, and finds the limits for what it has assumed. If either
+  /// fails, the nest is as it was.
+  bool tentatively(llvm::function_ref<bool()> Try);
 
   NestModel Model;
-  /// Fixed loads come last.
   std::vector<NestArray> Arrays;
   std::vector<Limit> Limits;
+  size_t Limited = 0; ///< The assumptions that they stand for.
+  /// Conditions on the inputs alone, with the value that each must have.
+  llvm::SmallVector<std::pair<llvm::Value *, bool>> Guards;
   /// Bounds on the trip counts of those inner loops that have any.
   llvm::DenseMap<const llvm::Loop *, Interval> Trips;
   /// None if each row runs whole.

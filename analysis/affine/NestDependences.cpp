@@ -5,7 +5,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "analysis/affine/NestDependences.h"
-#include "llvm/Analysis/CFG.h"
 #include "isl/constraint.h"
 #include <numeric>
 
@@ -70,24 +69,39 @@ NestDependences::NestDependences(NestModel &Model, const Loop *Main,
   FromMain = blocksBefore({Main->getHeader()});
 }
 
-isl::set NestDependences::domain(BasicBlock *Site, const isl::space &Space) {
-  const BlockFacts &Facts = Model.factsAt(Site);
+static isl::set multiplesOf(int64_t Divisor, const Polynomial &Value,
+                            const isl::space &Space) {
+  if (Space.is_null())
+    return {};
+  unsigned Quotient = isl_space_dim(Space.get(), isl_dim_set);
+  isl::space Wider = Space.add_dims(isl::dim::set, 1);
+  return nonNegative(Wider, Value, {{Quotient, -Divisor}})
+      .intersect(nonNegative(Wider, Value * -1, {{Quotient, Divisor}}))
+      .project_out(isl::dim::set, Quotient, 1);
+}
+
+isl::set NestDependences::domain(Place Where, const isl::space &Space) {
+  BlockFacts Facts = Model.factsAt(Where);
+  Facts.add(Model.axioms());
   isl::set Points = isl::set::universe(Space);
   for (const Polynomial &Fact : Facts.NonNegative)
     Points = Points.intersect(nonNegative(Space, Fact));
   for (const Polynomial &Fact : Facts.NonZero)
     Points = Points.intersect(
         nonNegative(Space, Fact - 1).unite(nonNegative(Space, Fact * -1 - 1)));
+  for (const auto &[Value, Divisor] : Facts.Multiples)
+    Points = Points.intersect(multiplesOf(Divisor, Value, Space));
   return Points;
 }
 
-/// The domain of \p Site, with the step that each point belongs to.
-isl::set NestDependences::timed(BasicBlock *Site, const isl::space &Space) {
+/// The domain, with the step that each point belongs to.
+isl::set NestDependences::timed(Place Where, const isl::space &Space) {
+  BasicBlock *Site = Where.Site;
   bool Within = Main && Main->contains(Site);
   isl::set Steps = equalTo(Space, Step, Within ? Polynomial::of(1) : 0);
   if (Main && !Within && FromMain.contains(Site)) {
     BasicBlock *Entry = Main->getLoopPreheader();
-    isl::set Entered = domain(Entry, Space);
+    isl::set Entered = domain({Entry}, Space);
     isl::set Last = Entered.intersect(equalTo(Space, Step, LastStep));
     if (Model.flow().Dominators.dominates(Entry, Site))
       Steps = Last;
@@ -95,7 +109,7 @@ isl::set NestDependences::timed(BasicBlock *Site, const isl::space &Space) {
       Steps = Last.unite(Model.factsAt(Entry).Exact ? Steps.subtract(Entered)
                                                     : Steps);
   }
-  return domain(Site, Space)
+  return domain(Where, Space)
       .intersect(Steps)
       .intersect(equalTo(Space, Inside, Within));
 }
@@ -138,7 +152,7 @@ isl::map NestDependences::conflicts(ArrayElements Array) {
       isl::dim::set, InnerCounters, NumCounters - 1);
   isl::set Used = Written;
   for (auto [A, E] : zip_equal(Array.Accesses, Array.Elements)) {
-    isl::set Own = touched(E, Unit, timed(E.Site, Space));
+    isl::set Own = touched(E, Unit, timed(E, Space));
     Used = Used.unite(Own);
     if (A->Writes)
       Written = Written.unite(Own);
@@ -193,62 +207,4 @@ bool NestDependences::areColumnsIndependent(const isl::map &Conflicts,
   return excludes(Conflicts, {{{{Next + Row, 1}, {Row, -1}}, 1},
                               {setback(Skew), 0},
                               {{{Inside, 1}, {Next + Inside, 1}}, 2}});
-}
-
-static const Loop *outermostAround(BasicBlock *Site, const ControlFlow &Flow) {
-  const Loop *L = Flow.Loops.getLoopFor(Site);
-  return L ? L->getOutermostLoop() : nullptr;
-}
-
-bool NestDependences::isWorkArray(ArrayElements Array) {
-  const ControlFlow &Flow = Model.flow();
-  size_t OwnFacts = Model.factsAt(Flow.Dominators.getRoot()).NonNegative.size();
-  auto IsFixed = [](const Polynomial &P) { return P.factorOf(0) == 0; };
-  auto All = zip_equal(Array.Accesses, Array.Elements);
-  for (auto [A, E] : All)
-    if (const BlockFacts &Facts = Model.factsAt(E.Site);
-        A->Writes &&
-        !(Facts.Exact && IsFixed(E.Offset) && IsFixed(E.Bytes) &&
-          all_of(drop_begin(Facts.NonNegative, OwnFacts), IsFixed) &&
-          all_of(Facts.NonZero, IsFixed)))
-      return false;
-
-  // A loop that counts down has a minimum in its trip count.
-  SmallVector<NestModel::Extremum, 1> Extrema = Model.extrema();
-  isl::space Space = spaceFor(Array, Model, Context);
-  isl::set Possible = equalTo(Space, Step, Polynomial::of(1));
-  for (const NestModel::Extremum &E : Extrema)
-    Possible = Possible.intersect(
-        nonNegative(Space, (E.Value - E.First) * E.Sign)
-            .unite(nonNegative(Space, (E.Value - E.Second) * E.Sign)));
-  int64_t Unit = unitOf(Array.Elements);
-  for (auto [Load, Read] : All) {
-    if (Load->Writes)
-      continue;
-    // The dimension Step stands for the counter of the loop around the read.
-    const Loop *Own = outermostAround(Read.Site, Flow);
-    isl::set Exposed =
-        touched(Read, Unit, domain(Read.Site, Space).intersect(Possible));
-    for (auto [Store, Written] : All) {
-      if (!Store->Writes)
-        continue;
-      const Loop *Around = Flow.Loops.getLoopFor(Written.Site);
-      isl::set Earlier = domain(Written.Site, Space);
-      if (Store->At != Load->At &&
-          Flow.Dominators.dominates(Store->At, Load->At) &&
-          (!Around || Around->contains(Read.Site)) &&
-          Written.Offset == Read.Offset && Written.Bytes == Read.Bytes)
-        Exposed = Exposed.subtract(Exposed);
-      if (Own && Own == outermostAround(Written.Site, Flow))
-        Earlier = Earlier.intersect(
-            nonNegative(Space, Polynomial::of(1) * -1 - 1, {{Step, 1}}));
-      else if (Store->At == Load->At ||
-               isPotentiallyReachable(Load->At, Store->At))
-        continue;
-      Exposed = Exposed.subtract(touched(Written, Unit, Earlier));
-    }
-    if (!Exposed.is_empty().is_true())
-      return false;
-  }
-  return true;
 }

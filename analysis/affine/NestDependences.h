@@ -49,13 +49,9 @@ public:
   bool allowsTiles(const isl::map &Conflicts, unsigned Skew) const;
   bool areColumnsIndependent(const isl::map &Conflicts, unsigned Skew) const;
 
-  /// Whether every row writes the same elements of \p Array, and reads only
-  /// what it has written.
-  bool isWorkArray(ArrayElements Array);
-
 private:
-  isl::set domain(llvm::BasicBlock *Site, const isl::space &Space);
-  isl::set timed(llvm::BasicBlock *Site, const isl::space &Space);
+  isl::set domain(Place Where, const isl::space &Space);
+  isl::set timed(Place Where, const isl::space &Space);
   isl::set touched(const Element &E, int64_t Unit, isl::set Points);
 
   NestModel &Model;

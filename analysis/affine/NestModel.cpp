@@ -19,11 +19,31 @@ static constexpr unsigned MaxEliminations = 256;
 /// Expressions share their parts, so as trees they can be exponentially large.
 static constexpr unsigned MaxExpressionSize = 1000;
 
-NestModel::NestModel(const Kernel &K, ControlFlow &Flow)
-    : K(K), Flow(Flow), Analysis(*K.Body, Flow.Dominators, Flow.Loops) {}
+NestModel::NestModel(const Kernel &K, ControlFlow &Flow, ScalarEvolution &SE)
+    : K(K), Flow(Flow), SE(SE) {}
+
+void BlockFacts::add(const BlockFacts &Other) {
+  auto Unite = [](auto &Own, const auto &More) {
+    for (const auto &Fact : More)
+      if (!is_contained(Own, Fact))
+        Own.push_back(Fact);
+  };
+  Unite(NonNegative, Other.NonNegative);
+  Unite(NonZero, Other.NonZero);
+  Unite(Multiples, Other.Multiples);
+}
+
+bool BlockFacts::includes(const BlockFacts &Other) const {
+  auto Has = [](const auto &Own, const auto &More) {
+    return all_of(More,
+                  [&](const auto &Fact) { return is_contained(Own, Fact); });
+  };
+  return Has(NonNegative, Other.NonNegative) && Has(NonZero, Other.NonZero) &&
+         Has(Multiples, Other.Multiples);
+}
 
 const SCEV *NestModel::at(Value *V, BasicBlock *Site) {
-  return Analysis.SE.getSCEVAtScope(V, Flow.Loops.getLoopFor(Site));
+  return SE.getSCEVAtScope(V, Flow.Loops.getLoopFor(Site));
 }
 
 /// A parameter is computed from integer inputs, in a way that cannot trap.
@@ -104,7 +124,7 @@ std::optional<Polynomial> NestModel::translate(const SCEV *S,
                                                BasicBlock *Site) {
   if (isa<SCEVCouldNotCompute>(S) ||
       S->getExpressionSize() > MaxExpressionSize ||
-      Analysis.SE.getTypeSizeInBits(S->getType()) > 64)
+      SE.getTypeSizeInBits(S->getType()) > 64)
     return std::nullopt;
   if (const auto *Number = dyn_cast<SCEVConstant>(S))
     return Number->getAPInt().getSExtValue();
@@ -119,16 +139,19 @@ std::optional<Polynomial> NestModel::translate(const SCEV *S,
   if (const auto *Leaf = dyn_cast<SCEVUnknown>(S)) {
     if (Leaf->getValue() == K.iteration())
       return Polynomial::of(0);
-    if (auto *Phi = dyn_cast<PHINode>(Leaf->getValue()))
+    if (auto *Phi = dyn_cast<PHINode>(Leaf->getValue()); Phi && !Given)
       return translateJoin(*Phi, Site);
     if (S->getType()->isPointerTy() &&
-        (K.isInput(Leaf->getValue()) || isa<GlobalValue>(Leaf->getValue())))
+        (K.isInput(Leaf->getValue()) ||
+         isa<GlobalValue, LoadInst>(Leaf->getValue())))
       return 0;
   }
   if (!isa<SCEVAddExpr, SCEVMulExpr, SCEVAddRecExpr>(S)) {
     std::optional<Polynomial> Fixed = parameter(S);
     const auto *Extremum = dyn_cast<SCEVMinMaxExpr>(S);
-    return !Fixed && Extremum ? translateExtremum(*Extremum, Site) : Fixed;
+    if (!Fixed && Extremum)
+      Fixed = translateExtremum(*Extremum, Site);
+    return !Fixed && Given ? translateChoice(S, Site) : Fixed;
   }
 
   SmallVector<Polynomial> Operands;
@@ -156,22 +179,51 @@ std::optional<Polynomial> NestModel::read(const SCEV *S, BasicBlock *Site,
   std::optional<Polynomial> Value = translate(S, Site);
   if (!Value || How == Reading::Modular)
     return Value;
-  auto Bits = static_cast<int64_t>(Analysis.SE.getTypeSizeInBits(S->getType()));
+  auto Bits = static_cast<int64_t>(SE.getTypeSizeInBits(S->getType()));
   if (How == Reading::Signed &&
       (isa<SCEVConstant>(S) || Parameters.contains(S)))
     return Value;
-  Assumptions.push_back({Site, *Value,
-                         How == Reading::Signed ? minIntN(Bits) : 0,
-                         maxIntN(Bits)});
+  note(Site, *Value, How == Reading::Signed ? minIntN(Bits) : 0, maxIntN(Bits));
   return Value;
+}
+
+void NestModel::note(BasicBlock *Site, const Polynomial &Value, int64_t Min,
+                     int64_t Max) {
+  Place Where = {Site, Given ? &Cases.emplace_back(factsSoFar(Site)) : nullptr};
+  Assumptions.push_back({Where, Value, Min, Max});
+}
+
+bool NestModel::tentatively(function_ref<bool()> Try) {
+  auto Before = std::tuple(Parameters, ByBlock, Axioms, Given);
+  size_t Assumed = Assumptions.size();
+  if (Try())
+    return true;
+  std::tie(Parameters, ByBlock, Axioms, Given) = std::move(Before);
+  Assumptions.resize(Assumed);
+  return false;
+}
+
+void NestModel::survey(function_ref<void()> Look) {
+  SetVector<const SCEV *> Found;
+  tentatively([&] {
+    Look();
+    Found = Parameters;
+    return false;
+  });
+  Parameters = std::move(Found);
 }
 
 std::optional<Polynomial>
 NestModel::attempt(function_ref<std::optional<Polynomial>()> Translate,
                    function_ref<bool(const Polynomial &)> Accept) {
   size_t Assumed = Assumptions.size(), Known = Parameters.size();
-  std::optional<Polynomial> Value = Translate();
-  if (Value && Value->isValid() && Accept(*Value))
+  std::optional<Polynomial> Value;
+  auto Try = [&] {
+    Value = Translate();
+    return Value && Value->isValid() && Accept(*Value);
+  };
+  // Only within a case does a translation find facts.
+  if (Given ? tentatively(Try) : Try())
     return Value;
   Assumptions.resize(Assumed);
   while (Parameters.size() > Known)
@@ -189,22 +241,24 @@ std::optional<Polynomial> NestModel::affine(const SCEV *S, BasicBlock *Site,
                  [](const Polynomial &Value) { return Value.isAffine(); });
 }
 
-std::optional<Polynomial> NestModel::offset(const Access &A) {
-  BasicBlock *Site = A.At->getParent();
-  return A.Base ? attempt([&] { return translate(at(A.Pointer, Site), Site); },
-                          [](const Polynomial &) { return true; })
-                : std::nullopt;
+std::optional<Polynomial> NestModel::offset(Value *Pointer, BasicBlock *Site) {
+  return attempt([&] { return translate(at(Pointer, Site), Site); },
+                 [](const Polynomial &) { return true; });
 }
 
-std::optional<Polynomial> NestModel::bytes(const Access &A) {
-  BasicBlock *Site = A.At->getParent();
-  return affine(at(A.Bytes, Site), Site, Reading::Unsigned);
+std::optional<Polynomial> NestModel::size(Value *Bytes, BasicBlock *Site) {
+  return affine(at(Bytes, Site), Site, Reading::Unsigned);
+}
+
+std::optional<Polynomial> NestModel::invariant(const SCEV *S) {
+  return attempt([&] { return translate(S, Flow.Dominators.getRoot()); },
+                 std::mem_fn(&Polynomial::isInvariant));
 }
 
 std::optional<Polynomial> NestModel::rounds(const Loop &L) {
   if (L.getExitingBlock() != L.getLoopLatch())
     return std::nullopt;
-  const SCEV *Count = Analysis.SE.getBackedgeTakenCount(&L);
+  const SCEV *Count = SE.getBackedgeTakenCount(&L);
   BasicBlock *Site = L.getLoopPreheader();
   if (std::optional<Polynomial> Plain = affine(Count, Site, Reading::Unsigned))
     return Plain;
@@ -242,21 +296,28 @@ std::optional<Polynomial> NestModel::difference(const Comparison &C) {
       });
 }
 
-SmallVector<NestModel::Extremum, 1> NestModel::extrema() {
-  SmallVector<Extremum, 1> Found;
-  BasicBlock *Entry = Flow.Dominators.getRoot();
-  for (auto [Index, S] : enumerate(to_vector(Parameters))) {
-    if (!isa<SCEVSMinExpr, SCEVSMaxExpr>(S) || S->operands().size() != 2)
-      continue;
-    std::optional<Polynomial> First = affine(S->operands()[0], Entry,
-                                             Reading::Signed),
-                              Second = affine(S->operands()[1], Entry,
-                                              Reading::Signed);
-    if (First && Second)
-      Found.push_back({Polynomial::of(Trips + 1 + Index), *First, *Second,
-                       isa<SCEVSMinExpr>(S) ? 1 : -1});
-  }
+bool NestModel::assume(const Comparison &C) {
+  BlockFacts Needed;
+  addGuard(C, Needed);
+  for (const Polynomial &Fact : Needed.NonNegative)
+    note(C.Site, Fact, 0, INT64_MAX);
+  return !Needed.NonNegative.empty();
+}
+
+SmallVector<Symbol, 2> NestModel::directions() {
+  SmallVector<Symbol, 2> Found;
+  for (auto [Index, S] : enumerate(Parameters))
+    if (const auto *Leaf = dyn_cast<SCEVUnknown>(S);
+        Leaf && is_contained(K.Directions,
+                             cast<Argument>(Leaf->getValue())->getArgNo()))
+      Found.push_back(Trips + 1 + Index);
   return Found;
+}
+
+void NestModel::assumeUnit(Symbol Direction) {
+  Polynomial Unit = Polynomial::of(Direction);
+  note(Flow.Dominators.getRoot(), Unit * Unit, 1, 1);
+  Axioms.add({{Unit + 1, Unit * -1 + 1}, {}});
 }
 
 void NestModel::addGuard(const Comparison &C, BlockFacts &Facts) {
@@ -291,7 +352,14 @@ void NestModel::addCounter(const Loop &L, BlockFacts &Facts) {
   if (!Last) {
     Facts.Exact = false;
     // With another way out, a count such as SIZE_MAX may stand for no limit.
-    const SCEV *Count = Analysis.SE.getExitCount(&L, L.getLoopLatch());
+    const SCEV *Count = SE.getExitCount(&L, L.getLoopLatch());
+    // As for `j += 2` from a start that differs from row to row.
+    if (const auto *Quotient = dyn_cast<SCEVUDivExpr>(Count); Quotient && Given)
+      if (const auto *Step = dyn_cast<SCEVConstant>(Quotient->getRHS());
+          Step && Step->getAPInt().isIntN(8) && !Step->isZero()) {
+        Count = Quotient->getLHS();
+        Counter = Counter * Step->getAPInt().getSExtValue();
+      }
     Last = attempt(
         [&] { return read(Count, L.getLoopPreheader(), Reading::Unsigned); },
         std::mem_fn(&Polynomial::isAffine));
@@ -368,12 +436,11 @@ static void addLowerBounds(const Polynomial &Value, const BlockFacts &Facts,
                      Eliminations, Out);
 }
 
-std::optional<Interval> NestModel::bound(const Polynomial &Value,
-                                         BasicBlock *Site) {
+std::optional<Interval> NestModel::bound(const Polynomial &Value, Place Where) {
   Interval Result;
   unsigned ForLows = 0, ForHighs = 0;
-  addLowerBounds(Value, factsAt(Site), NumCounters, ForLows, Result.Lows);
-  addLowerBounds(Value * -1, factsAt(Site), NumCounters, ForHighs,
+  addLowerBounds(Value, factsAt(Where), NumCounters, ForLows, Result.Lows);
+  addLowerBounds(Value * -1, factsAt(Where), NumCounters, ForHighs,
                  Result.Highs);
   for (Polynomial &High : Result.Highs)
     High = High * -1;

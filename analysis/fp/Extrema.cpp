@@ -29,6 +29,15 @@ bool spwave::isExtremum(const Value &V) {
                               Call->getIntrinsicID());
 }
 
+static bool isSquareRoot(const Value &V) {
+  const auto *Call = dyn_cast<CallInst>(&V);
+  const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
+  return Callee && Callee->isDeclaration() && !Call->isNoBuiltin() &&
+         Call->arg_size() == 1 && Call->getType()->isFPOrFPVectorTy() &&
+         (Callee->getIntrinsicID() == Intrinsic::sqrt ||
+          is_contained({"sqrt", "sqrtf", "sqrtl"}, Callee->getName()));
+}
+
 // LLVM's own analysis gives up at a recurrence.
 FPClassTest spwave::zerosOf(Value *V, const DataLayout &Layout) {
   SmallSetVector<Value *, 8> Choices;
@@ -40,6 +49,12 @@ FPClassTest spwave::zerosOf(Value *V, const DataLayout &Layout) {
       Choices.insert(Phi->value_op_begin(), Phi->value_op_end());
     else if (auto *Call = dyn_cast<CallBase>(Choice); isExtremum(*Choice))
       Choices.insert(Call->arg_begin(), Call->arg_end());
+    else if (isSquareRoot(*Choice))
+      Choices.insert(Call->getArgOperand(0));
+    else if (isMultiplyAdd(*Choice) &&
+             match(Call->getArgOperand(2), m_NonZeroFP()) &&
+             !Call->isStrictFP())
+      Zeros |= fcPosZero;
     else
       Zeros |= computeKnownFPClass(Choice, Layout).KnownFPClasses & fcZero;
   }
@@ -62,6 +77,8 @@ static bool ignoresSign(const Use &U) {
   if (I.getOpcode() == Instruction::FSub)
     return !(zerosOf(I.getOperand(!U.getOperandNo()), Layout) &
              (U.getOperandNo() ? fcNegZero : fcPosZero));
+  if (match(&I, m_Intrinsic<Intrinsic::fmuladd>()) && U.getOperandNo() < 2)
+    return !(zerosOf(I.getOperand(2), Layout) & fcNegZero);
   return isa<FCmpInst, FPToSIInst, FPToUIInst>(I) ||
          match(&I, m_FAbs(m_Value())) ||
          match(&I, m_FMul(m_Specific(U), m_Specific(U)));

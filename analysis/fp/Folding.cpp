@@ -41,8 +41,8 @@ bool spwave::mayBeRoundedEarly(Instruction &Product,
   return !Factor || !(Factor->isZero() || Factor->getExactInverse(nullptr));
 }
 
-bool spwave::isMultiplyAdd(const Instruction &I) {
-  const auto *Call = dyn_cast<IntrinsicInst>(&I);
+bool spwave::isMultiplyAdd(const Value &V) {
+  const auto *Call = dyn_cast<IntrinsicInst>(&V);
   return Call && is_contained({Intrinsic::fmuladd,
                                Intrinsic::experimental_constrained_fmuladd},
                               Call->getIntrinsicID());

@@ -58,7 +58,7 @@ LateConstants::Peeling LateConstants::peelingOf(const Loop &L) const {
   if (Flat && (isShortByProfile(L) || settlesEarly(L, SE)))
     return Peeling::Any;
   // However long a counted loop is, what its vectors leave over is unrolled.
-  if (Flat && !setsErrno(L))
+  if (Flat && !setsErrno(L) && !hasRecurrence(L))
     return isCounted(L) ? Peeling::Any : Peeling::First;
   return startsFromLiteral(L) && L.isRotatedForm() ? Peeling::None
                                                    : Peeling::First;

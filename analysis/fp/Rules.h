@@ -52,7 +52,7 @@ bool isRelaxed(const llvm::Instruction &I);
 /// Whether the back end may fuse the result of \p I into a sum.
 bool isContractible(const llvm::Instruction &I, const FloatTarget &Target);
 
-bool isMultiplyAdd(const llvm::Instruction &I);
+bool isMultiplyAdd(const llvm::Value &V);
 
 /// Whether \p V is the result of fmin or fmax.
 bool isExtremum(const llvm::Value &V);

@@ -37,12 +37,35 @@ static uint64_t sizeOf(const Loop &L) {
   return Size;
 }
 
+bool spwave::hasRecurrence(const Loop &L) {
+  auto IsIrreducible = [&](PHINode &Phi) {
+    SmallSetVector<Instruction *, 16> Reached, Converted;
+    Reached.insert(&Phi);
+    auto Spread = [&](auto &Set) {
+      for (size_t Done = 0; Done < Set.size(); ++Done)
+        for (User *U : Set[Done]->users())
+          if (auto *I = cast<Instruction>(U);
+              L.contains(I) && (I == &Phi || I->getParent() != L.getHeader() ||
+                                !isa<PHINode>(I)))
+            Set.insert(I);
+    };
+    Spread(Reached);
+    for (Instruction *I : Reached)
+      if (isa<FPToSIInst, FPToUIInst>(I) || I->getOpcode() == Instruction::FRem)
+        Converted.insert(I);
+    Spread(Converted);
+    return Converted.contains(&Phi);
+  };
+  return any_of(L.getHeader()->phis(), IsIrreducible);
+}
+
 bool spwave::mayUnrollFully(const Loop &L, ScalarEvolution &SE,
                             bool MayVectorize) {
   uint64_t Trips = SE.getSmallConstantMaxTripCount(&L);
   if (!Trips || forbidsCopies(L))
     return false;
-  if (asksForUnrolling(L) || (L.isInnermost() && MayVectorize))
+  if (asksForUnrolling(L) ||
+      (L.isInnermost() && MayVectorize && !hasRecurrence(L)))
     return Trips <= MaxUnrolledTrips;
   SmallVector<BasicBlock *> Exiting;
   L.getExitingBlocks(Exiting);

@@ -44,6 +44,10 @@ bool startsFromLiteral(const llvm::Loop &L);
 /// Whether the vectorizer cannot take \p L, whatever it would gain.
 bool setsErrno(const llvm::Loop &L);
 
+/// The same. A variable of \p L goes through a truncation or a remainder on its
+/// way to the next iteration, as in modular arithmetic, so it is no reduction.
+bool hasRecurrence(const llvm::Loop &L);
+
 /// Whether the unroller or the vectorizer may put several iterations of \p L
 /// side by side.
 bool mayRepeatBody(const llvm::Loop &L);

@@ -7,6 +7,7 @@
 #include "analysis/kernel/Accesses.h"
 #include "analysis/kernel/LLVMCompat.h"
 #include "analysis/kernel/Refusal.h"
+#include "analysis/kernel/Summary.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/Loads.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -20,36 +21,47 @@ using namespace spwave;
 /// Small enough for the stack of any worker thread.
 static constexpr uint64_t MaxLocalBytes = uint64_t{64} * 1024;
 
+/// The runtime aligns a temporary to so much.
+static constexpr uint64_t MaxAlignment = 64;
+
+bool spwave::isTemporary(const AllocaInst &Local) {
+  std::optional<TypeSize> Size = Local.getAllocationSize(Local.getDataLayout());
+  return !Size || Size->getFixedValue() > MaxLocalBytes / 4;
+}
+
 static Error checkLocals(const Kernel &K) {
   uint64_t Total = 0;
   for (const Instruction &I : K.Body->getEntryBlock())
     if (const auto *Local = dyn_cast<AllocaInst>(&I)) {
-      std::optional<TypeSize> Size =
-          Local->getAllocationSize(I.getDataLayout());
-      Total += Size ? Size->getFixedValue() : 0;
-      if (!Size || Total > MaxLocalBytes || mayEscape(Local))
+      if (!isTemporary(*Local))
+        Total += Local->getAllocationSize(I.getDataLayout())->getFixedValue();
+      if (Total > MaxLocalBytes || mayEscape(Local) ||
+          (isTemporary(*Local) && Local->getAlign() > MaxAlignment))
         return refuse(Reason::LocalArray);
     }
   return Error::success();
 }
 
-static SmallVector<Access> allAccesses(const Kernel &K) {
+SmallVector<Access> spwave::accessesIn(Function &F) {
   SmallVector<Access> All;
   auto Add = [&](Instruction &I, Value *Pointer, Value *Bytes, bool Writes) {
-    All.push_back({&I, Pointer, Bytes, K.baseOf(Pointer), Writes});
+    All.push_back({&I, Pointer, Bytes, nullptr, Writes});
   };
-  for (BasicBlock *Block : ReversePostOrderTraversal(K.Body.get()))
+  for (BasicBlock *Block : ReversePostOrderTraversal(&F))
     for (Instruction &I : *Block) {
       if (Value *Pointer = getLoadStorePointerOperand(&I)) {
         uint64_t Bytes =
             I.getDataLayout().getTypeStoreSize(getLoadStoreType(&I));
-        Add(I, Pointer, ConstantInt::get(K.iteration()->getType(), Bytes),
+        Add(I, Pointer,
+            ConstantInt::get(Type::getInt64Ty(F.getContext()), Bytes),
             isa<StoreInst>(I));
       }
       if (auto *Copy = dyn_cast<MemTransferInst>(&I))
         Add(I, Copy->getRawSource(), Copy->getLength(), /*Writes=*/false);
       if (auto *Fill = dyn_cast<MemIntrinsic>(&I))
         Add(I, Fill->getRawDest(), Fill->getLength(), /*Writes=*/true);
+      if (auto *Stated = dyn_cast<SummaryAccess>(static_cast<Value *>(&I)))
+        Add(I, Stated->pointer(), Stated->bytes(), Stated->writes());
     }
   return All;
 }
@@ -59,18 +71,18 @@ Expected<SmallVector<Access>> spwave::collectAccesses(const Kernel &K) {
     return E;
 
   SmallVector<Access> Shared;
-  for (const Access &A : allAccesses(K)) {
+  for (const Access &A : accessesIn(*K.Body)) {
     SmallVector<Value *, 2> Roots = K.rootsOf(A.Pointer);
     if (none_of(Roots, IsaPred<AllocaInst>))
-      Shared.push_back(A);
-    else if (!all_of(Roots, IsaPred<AllocaInst>))
+      Shared.emplace_back(A).Base = K.baseOf(A.Pointer);
+    else if (!all_of(Roots, IsaPred<AllocaInst, ConstantPointerNull>))
       return refuse(Reason::LocalArray, A.At);
   }
   return Shared;
 }
 
 Instruction *spwave::findUnboundedLocalAccess(const Kernel &K) {
-  for (const Access &A : allAccesses(K))
+  for (const Access &A : accessesIn(*K.Body))
     if (auto *Bytes = dyn_cast<ConstantInt>(A.Bytes);
         any_of(K.rootsOf(A.Pointer), IsaPred<AllocaInst>) &&
         !(Bytes && isDereferenceableAndAlignedPointer(

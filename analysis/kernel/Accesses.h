@@ -12,7 +12,7 @@
 
 namespace spwave {
 
-/// A load, a store, or one side of a memory intrinsic.
+/// A load, a store, one side of a memory intrinsic, or a SummaryAccess.
 struct Access {
   llvm::Instruction *At;
   llvm::Value *Pointer;
@@ -22,6 +22,13 @@ struct Access {
   llvm::Value *Base;
   bool Writes;
 };
+
+/// Every access of \p F, in reverse post-order, and with no base.
+llvm::SmallVector<Access> accessesIn(llvm::Function &F);
+
+/// Whether \p Local is too large for a worker's stack, or may be. Each thread
+/// then gets memory for it from the runtime.
+bool isTemporary(const llvm::AllocaInst &Local);
 
 /// The accesses of \p K, leaving out those to its own local variables.
 llvm::Expected<llvm::SmallVector<Access>> collectAccesses(const Kernel &K);

@@ -14,6 +14,7 @@
 #define SPWAVE_ANALYSIS_KERNEL_COST_H
 
 #include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/ScalarEvolution.h"
 
 namespace spwave {
 
@@ -25,8 +26,22 @@ uint64_t costOf(const llvm::Instruction &I);
 /// The cost of running \p F once, if each inner loop goes round a few times.
 uint64_t costOfIteration(const llvm::Function &F, const llvm::LoopInfo &Loops);
 
-/// The cost of going once through the most deeply nested blocks of \p F.
-uint64_t costOfInnermost(const llvm::Function &F, const llvm::LoopInfo &Loops);
+/// How often \p I then runs.
+uint64_t timesInIteration(const llvm::Instruction &I,
+                          const llvm::LoopInfo &Loops);
+
+struct NestCost {
+  /// The loop that seems to have most of the work, and those around it.
+  llvm::SmallVector<const llvm::Loop *> Chain;
+  /// The cost of the whole nest, for each time that the first goes round.
+  uint64_t PerTrip;
+};
+
+/// What is assumed of a loop whose trip count cannot be computed.
+constexpr uint64_t UnknownTrips = 8;
+
+NestCost weighNest(const llvm::Loop &Outermost, const llvm::LoopInfo &Loops,
+                   llvm::ScalarEvolution &SE);
 
 } // namespace spwave
 

@@ -45,6 +45,7 @@ public:
     Step,   ///< An inner loop goes round as often as the operand says.
     Audit, ///< The scratch element at the operand is filled, if the id is 1, or
            ///< reset.
+    Branch, ///< A way of branch number id begins, or with a zero they all end.
     Inputs, ///< Ends a prologue. See Outline.h.
   };
   /// The id of a check without which no inspector is valid.
@@ -110,6 +111,11 @@ struct Kernel {
   llvm::Value *Rounds = nullptr;
   /// Nothing after the loop needs a value from it, and it leaves at its end.
   bool SelfContained = false;
+  /// In a dense kernel, the cost of one unit of spwave_call::size.
+  uint64_t UnitCost = 0;
+  /// The inputs by which loops count that may run either way, as
+  /// `for (i = first; i != end; i += step)` does.
+  llvm::SmallVector<unsigned, 2> Directions = {};
 
   llvm::Argument *iteration() const;
   unsigned numCarried() const { return Starts.size(); }

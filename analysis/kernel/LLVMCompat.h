@@ -50,6 +50,11 @@ inline bool mayEscape(const llvm::Value *Pointer) {
       Pointer, /*ReturnCaptures=*/true, llvm::CaptureComponents::Provenance));
 }
 
+inline llvm::Attribute capturesNothing(llvm::LLVMContext &Context) {
+  return llvm::Attribute::getWithCaptureInfo(Context,
+                                             llvm::CaptureInfo::none());
+}
+
 /// Signed, where that means the same.
 inline llvm::CmpInst::Predicate signedPredicate(const llvm::ICmpInst &Compare) {
   return Compare.getCmpPredicate().getPreferredSignedPredicate();
@@ -83,6 +88,10 @@ inline llvm::MemoryEffects effectsOfSettingErrno() {
 inline bool mayEscape(const llvm::Value *Pointer) {
   return PointerMayBeCaptured(Pointer, /*ReturnCaptures=*/true,
                               /*StoreCaptures=*/true);
+}
+
+inline llvm::Attribute capturesNothing(llvm::LLVMContext &Context) {
+  return llvm::Attribute::get(Context, CapturesAttribute);
 }
 
 inline llvm::CmpInst::Predicate signedPredicate(const llvm::ICmpInst &Compare) {

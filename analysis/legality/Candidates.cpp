@@ -6,6 +6,7 @@
 
 #include "analysis/legality/Candidates.h"
 #include "analysis/kernel/Evolution.h"
+#include "analysis/kernel/Summary.h"
 #include "analysis/legality/Effects.h"
 #include "analysis/legality/Invariance.h"
 #include "llvm/Analysis/LoopInfo.h"
@@ -144,28 +145,44 @@ static bool hasResult(const Loop &L, ScalarEvolution &SE) {
          });
 }
 
-SmallVector<const Loop *> spwave::deepestChain(const Loop &L) {
-  SmallVector<const Loop *> Chain = {
-      std::ranges::max(L.getLoopsInPreorder(), {}, &Loop::getLoopDepth)};
-  while (Chain.back() != &L)
-    Chain.push_back(Chain.back()->getParentLoop());
-  return Chain;
-}
-
 bool spwave::canBeLarge(const Loop &L, ScalarEvolution &SE) {
   constexpr uint64_t FewPoints = 2048;
-  uint64_t Points = 1;
-  for (const Loop *Own : deepestChain(L))
-    Points = SaturatingMultiply<uint64_t>(Points,
-                                          SE.getSmallConstantMaxTripCount(Own));
-  return Points == 0 || Points > FewPoints;
+  return any_of(L.getLoopsInPreorder(), [&](const Loop *Own) {
+    uint64_t Points = 1;
+    for (; Own != L.getParentLoop(); Own = Own->getParentLoop())
+      Points = SaturatingMultiply<uint64_t>(
+          Points, SE.getSmallConstantMaxTripCount(Own));
+    return Points == 0 || Points > FewPoints;
+  });
+}
+
+/// The address that \p I writes, if it writes one that is known.
+static Value *targetOf(Instruction &I) {
+  if (auto *Stated = dyn_cast<SummaryAccess>(static_cast<Value *>(&I)))
+    return Stated->writes() ? Stated->pointer() : nullptr;
+  if (auto *Fill = dyn_cast<MemIntrinsic>(&I))
+    return Fill->getRawDest();
+  return isa<StoreInst>(I) ? I.getOperand(1) : nullptr;
 }
 
 bool spwave::repeatsItself(const Loop &L, InvarianceCache &Loops) {
   const Invariance &Values = Loops.of(L);
-  return !contains(L, [&](Instruction &I) {
-    return isa<StoreInst>(I) && Values.varies(I.getOperand(1));
-  }) && writes(L);
+  return writes(L) && !contains(L, [&](Instruction &I) {
+           return Values.varies(targetOf(I));
+         });
+}
+
+/// Whether each iteration of \p L makes data of its own, as a batch of random
+/// samples does, and adds to a sum.
+static bool runsBatches(const Loop &L, InvarianceCache &Loops) {
+  const Invariance &Values = Loops.of(L);
+  return any_of(L.getHeader()->phis(),
+                [&](PHINode &Phi) {
+                  return Phi.getType()->isFloatingPointTy();
+                }) &&
+         contains(L, [&](Instruction &I) {
+           return isa<StoreInst>(I) && Values.varies(I.getOperand(0));
+         });
 }
 
 /// Loops over characters, pointers and records are everywhere, and seldom long.
@@ -182,6 +199,7 @@ static bool isNumerical(const Loop &L) {
   bool Computes = false;
   for (BasicBlock *Block : L.blocks())
     for (Instruction &I : *Block) {
+      Computes |= isSummarised(I);
       Value *Address = getLoadStorePointerOperand(&I);
       if (!Address || L.isLoopInvariant(Address))
         continue;
@@ -206,7 +224,7 @@ static LoopKind classifyDense(const Loop &L, InvarianceCache &Loops) {
     return LoopKind::Other;
   if (isRowOfParent(L, Loops))
     return LoopKind::Row;
-  return repeatsItself(L, Loops) &&
+  return repeatsItself(L, Loops) && !runsBatches(L, Loops) &&
                  any_of(L,
                         [](const Loop *Inner) { return !Inner->isInnermost(); })
              ? LoopKind::AroundSweep
@@ -220,12 +238,16 @@ LoopKind spwave::classifyLoop(const Loop &L, InvarianceCache &Loops) {
   const Invariance &Values = Loops.of(L);
   auto Varies = [&](Value *V) { return Values.varies(V); };
   auto IsIndirect = [&](Value *V) { return Values.isIndirect(V); };
-  bool Sparse = contains(L, [&](Instruction &I) {
-    if (auto *Call = dyn_cast<MemIntrinsic>(&I))
-      return any_of(Call->args(), IsIndirect);
-    Value *Address = getLoadStorePointerOperand(&I);
-    return Address && IsIndirect(Address);
-  });
+  auto HasAddress = [&](function_ref<bool(Value *)> Matches) {
+    return contains(L, [&](Instruction &I) {
+      if (isa<MemIntrinsic, SummaryAccess>(static_cast<Value *>(&I)))
+        return any_of(cast<CallBase>(I).args(), Matches);
+      Value *Address = getLoadStorePointerOperand(&I);
+      return Address && Matches(Address);
+    });
+  };
+  bool Sparse = HasAddress([&](Value *V) { return Values.isIndexed(V); });
+
   SmallVector<const Loop *, 4> Nest = L.getLoopsInPreorder();
   for (const Loop *Inner : drop_begin(Nest)) {
     if (none_of(startsOf(*Inner), Varies) && writes(*Inner) &&
@@ -236,11 +258,21 @@ LoopKind spwave::classifyLoop(const Loop &L, InvarianceCache &Loops) {
     Sparse |= any_of(boundsOf(*Inner), IsIndirect) ||
               gathersByOffsets(*Inner, Values, Loops);
   }
-  if (!Sparse && !contains(L, [&](Instruction &I) {
-        return isa<CallBase>(I) && any_of(I.operands(), Varies) &&
-               effectOf(I) == Effect::Helper;
-      }))
-    return classifyDense(L, Loops);
+  // A helper may also work on a copy of the iteration's data.
+  bool Copies = contains(L, [&](Instruction &I) {
+    return isa<MemTransferInst>(I) && any_of(I.operands(), Varies);
+  });
+  bool CallsHelper = contains(L, [&](Instruction &I) {
+    return isa<CallBase>(I) && (Copies || any_of(I.operands(), Varies)) &&
+           effectOf(I) == Effect::Helper;
+  });
+  bool FollowsPointers = HasAddress(IsIndirect);
+  if (!Sparse && !CallsHelper)
+    if (LoopKind Kind = classifyDense(L, Loops);
+        !FollowsPointers || (Kind == LoopKind::Dense && !L.isInnermost()))
+      return Kind;
+  Sparse |= FollowsPointers && (L.isInnermost() || !CallsHelper);
+
   if (isRowOfParent(L, Loops))
     return LoopKind::Row;
   if (!writes(L) && !walksRows(L, Loops))

@@ -37,16 +37,13 @@ enum class LoopKind : uint8_t {
   AroundSweep, ///< Contains a better candidate.
   Row,         ///< Covers one row of the loop around it.
   Sparse,
-  Dense,       ///< Computes on arrays of numbers, with no indirection.
+  Dense,       ///< Computes on arrays, with no indirection but by row pointers.
   CallsHelper, ///< May turn out to be either once its calls are inlined.
 };
 
 LoopKind classifyLoop(const llvm::Loop &L, InvarianceCache &Loops);
 
-/// The deepest loop in \p L and those around it, up to \p L itself.
-llvm::SmallVector<const llvm::Loop *> deepestChain(const llvm::Loop &L);
-
-/// Whether the innermost body of \p L may run often enough to share out.
+/// Whether any inner body of \p L may run often enough to share out.
 bool canBeLarge(const llvm::Loop &L, llvm::ScalarEvolution &SE);
 
 /// Whether every iteration of \p L goes over the same addresses, as a loop over

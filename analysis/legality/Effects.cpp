@@ -8,6 +8,7 @@
 #include "analysis/kernel/Kernel.h"
 #include "analysis/kernel/LLVMCompat.h"
 #include "analysis/kernel/Refusal.h"
+#include "analysis/kernel/Summary.h"
 #include "llvm/Analysis/InlineCost.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -33,6 +34,9 @@ static Effect effectOfIntrinsic(const IntrinsicInst &Call) {
   case Intrinsic::prefetch:
   case Intrinsic::threadlocal_address:
     return Effect::Understood;
+  case Intrinsic::stackrestore:
+  case Intrinsic::stacksave:
+    return Effect::Allocates;
   case Intrinsic::memcpy:
   case Intrinsic::memmove:
   case Intrinsic::memset:
@@ -73,12 +77,22 @@ bool spwave::isComplexLibrary(const CallBase &Call) {
          (isComplexArithmetic(*Callee) || isComplexFunction(Call, *Callee));
 }
 
+/// The language lets a compiler leave out these calls, or supply other memory.
+static bool isAllocator(const CallBase &Call, const Function &F) {
+  return F.isDeclaration() && !Call.isNoBuiltin() &&
+         is_contained({"malloc", "calloc", "free", "_Znwm", "_Znam", "_ZdlPv",
+                       "_ZdaPv", "_ZdlPvm", "_ZdaPvm"},
+                      F.getName());
+}
+
 static bool canInline(const CallBase &Call, Function &Callee) {
   const Function &Caller = *Call.getFunction();
   auto Agree = [&](StringRef Kind) {
     return Caller.getFnAttribute(Kind) == Callee.getFnAttribute(Kind);
   };
   return !Callee.isDeclaration() && !Callee.isInterposable() &&
+         (!Callee.hasAvailableExternallyLinkage() ||
+          Callee.hasFnAttribute(DefinitionTag)) &&
          !Callee.hasOptNone() && &Callee != &Caller &&
          !Callee.isPresplitCoroutine() && !Call.hasOperandBundles() &&
          Agree("target-features") && Agree("target-cpu") &&
@@ -91,8 +105,13 @@ static bool canInline(const CallBase &Call, Function &Callee) {
 static Effect effectOfCall(const CallBase &Call) {
   if (const auto *Intrinsic = dyn_cast<IntrinsicInst>(&Call))
     return effectOfIntrinsic(*Intrinsic);
-  if (isa<Marker>(Call))
+  if (isa<Marker, SummaryAccess>(Call))
     return Effect::Understood;
+  if (isSummarised(Call))
+    return fieldOf(Call, SummarisedField::SetsErrno) ? Effect::SetsErrno
+                                                     : Effect::Summarised;
+  if (Call.hasMetadata(OpaqueTag))
+    return Effect::Opaque;
   Function *Callee = Call.getCalledFunction();
   if (!Callee || isa<CallBrInst>(Call))
     return Effect::Opaque;
@@ -116,6 +135,8 @@ static Effect effectOfCall(const CallBase &Call) {
   }
   if (Numerical && isComplexFunction(Call, *Callee))
     return Effect::SetsErrno;
+  if (isAllocator(Call, *Callee))
+    return Effect::Allocates;
   return canInline(Call, *Callee) ? Effect::Helper : Effect::Opaque;
 }
 
@@ -130,16 +151,20 @@ Effect spwave::effectOf(const Instruction &I) {
     return Effect::Opaque;
   if (const auto *Call = dyn_cast<CallBase>(&I))
     return effectOfCall(*Call);
-  if (I.isVolatile() || I.isAtomic() ||
-      isa<AllocaInst, VAArgInst, IndirectBrInst>(I))
+  if (I.isVolatile() || I.isAtomic() || isa<VAArgInst, IndirectBrInst>(I))
     return Effect::Opaque;
-  return Effect::Understood;
+  return isa<AllocaInst>(I) ? Effect::Allocates : Effect::Understood;
 }
 
-bool spwave::isInlinedCall(const Instruction &I) {
+bool spwave::isHelperCall(const Instruction &I) {
   return isa<CallBase>(I) &&
          !isa<UnreachableInst>(I.getParent()->getTerminator()) &&
          effectOf(I) == Effect::Helper;
+}
+
+bool spwave::isInlinedCall(const Instruction &I) {
+  return isHelperCall(I) &&
+         !cast<CallBase>(I).getCalledFunction()->isDeclarationForLinker();
 }
 
 bool spwave::checksAddresses(const Function &F) {

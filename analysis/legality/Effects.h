@@ -7,6 +7,7 @@
 #ifndef SPWAVE_ANALYSIS_LEGALITY_EFFECTS_H
 #define SPWAVE_ANALYSIS_LEGALITY_EFFECTS_H
 
+#include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
 
 namespace llvm {
@@ -24,11 +25,16 @@ enum class Effect : uint8_t {
   Understood, ///< Nothing, or a plain access to memory.
   Hint,       ///< Only informs the optimizer, and may be dropped.
   SetsErrno,  ///< A function of its arguments that may also set errno.
+  Summarised, ///< A call whose accesses are stated before it.
+  Allocates,  ///< Makes or frees an array, which may last for one iteration.
   Helper,     ///< A call whose body can be inlined and looked at.
   Opaque,     ///< Anything else. It must run on the original thread, in order.
 };
 
 Effect effectOf(const llvm::Instruction &I);
+
+/// Metadata on an instruction that has turned out to be opaque.
+constexpr llvm::StringLiteral OpaqueTag = "spwave.opaque";
 
 /// Whether \p Call is of one of the compiler's or the C library's functions of
 /// complex numbers.
@@ -36,6 +42,9 @@ bool isComplexLibrary(const llvm::CallBase &Call);
 
 /// Whether \p I calls a helper that generated code may run. It never runs a
 /// path that cannot return, such as that of a failed assertion.
+bool isHelperCall(const llvm::Instruction &I);
+
+/// The same, unless the helper's body is only a copy of another file's.
 bool isInlinedCall(const llvm::Instruction &I);
 
 /// Whether \p I makes an integer or pointer from others, and is safe to run

@@ -15,6 +15,7 @@ Invariance::Invariance(const Loop &L, ScalarEvolution &SE) : L(L), SE(SE) {
   for (const PHINode &Phi : L.getHeader()->phis())
     spread(Phi, Varying);
   spreadFromLoads(Varying, Loaded);
+  spreadFromLoads(Varying, LoadedNumbers, /*OfPointers=*/false);
   spreadFromLoads(Loaded, LoadedTwice);
 }
 
@@ -27,11 +28,13 @@ void Invariance::spread(const Instruction &From, ValueSet &Set) const {
         Pending.push_back(cast<Instruction>(U));
 }
 
-void Invariance::spreadFromLoads(const ValueSet &Addresses,
-                                 ValueSet &Set) const {
+void Invariance::spreadFromLoads(const ValueSet &Addresses, ValueSet &Set,
+                                 bool OfPointers) const {
   for (const BasicBlock *Block : L.blocks())
     for (const Instruction &I : *Block)
-      if (isa<LoadInst>(I) && I.getType()->isIntOrPtrTy() &&
+      if (isa<LoadInst>(I) &&
+          (I.getType()->isIntegerTy() ||
+           (OfPointers && I.getType()->isPointerTy())) &&
           Addresses.contains(I.getOperand(0)))
         spread(I, Set);
 }

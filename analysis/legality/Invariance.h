@@ -27,6 +27,9 @@ public:
   bool varies(const llvm::Value *V) const { return Varying.contains(V); }
   /// Whether \p V depends on an index that is loaded anew in each iteration.
   bool isIndirect(llvm::Value *V) const { return involves(V, Loaded); }
+  /// The same, where the index is an integer and not a pointer.
+  bool isIndexed(llvm::Value *V) const { return involves(V, LoadedNumbers); }
+
   /// Whether the address of such an index is itself indirect.
   bool isDoublyIndirect(llvm::Value *V) const {
     return involves(V, LoadedTwice);
@@ -36,12 +39,13 @@ private:
   using ValueSet = llvm::SmallPtrSet<const llvm::Value *, 32>;
 
   void spread(const llvm::Instruction &From, ValueSet &Set) const;
-  void spreadFromLoads(const ValueSet &Addresses, ValueSet &Set) const;
+  void spreadFromLoads(const ValueSet &Addresses, ValueSet &Set,
+                       bool OfPointers = true) const;
   bool involves(llvm::Value *V, const ValueSet &Set) const;
 
   const llvm::Loop &L;
   llvm::ScalarEvolution &SE;
-  ValueSet Varying, Loaded, LoadedTwice;
+  ValueSet Varying, Loaded, LoadedNumbers, LoadedTwice;
 };
 
 /// Keeps each loop's Invariance, for as long as its function does not change.

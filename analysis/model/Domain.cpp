@@ -35,15 +35,21 @@ static void addComparisons(Value *Condition, bool Holds, BasicBlock *Site,
   }
 }
 
+SmallVector<Comparison> spwave::comparisonsIn(Value *Condition, bool Holds,
+                                              BasicBlock *Site) {
+  SmallVector<Comparison> Found;
+  addComparisons(Condition, Holds, Site, Found);
+  return Found;
+}
+
 SmallVector<Comparison> spwave::comparisonsOn(BasicBlock *From,
                                               BasicBlock *To) {
-  SmallVector<Comparison> Found;
   auto *Branch = cast<BranchInst>(From->getTerminator());
-  if (Branch->isConditional() &&
-      Branch->getSuccessor(0) != Branch->getSuccessor(1))
-    addComparisons(Branch->getCondition(), Branch->getSuccessor(0) == To, From,
-                   Found);
-  return Found;
+  if (Branch->isUnconditional() ||
+      Branch->getSuccessor(0) == Branch->getSuccessor(1))
+    return {};
+  return comparisonsIn(Branch->getCondition(), Branch->getSuccessor(0) == To,
+                       From);
 }
 
 SmallVector<Comparison> Domain::comparisonsAt(BasicBlock *Block) const {

@@ -31,6 +31,10 @@ struct Comparison {
   llvm::BasicBlock *Site;
 };
 
+/// What is known to be true at \p Site if \p Condition is as \p Holds says.
+llvm::SmallVector<Comparison> comparisonsIn(llvm::Value *Condition, bool Holds,
+                                            llvm::BasicBlock *Site);
+
 /// What is known to be true on the edge between two blocks.
 llvm::SmallVector<Comparison> comparisonsOn(llvm::BasicBlock *From,
                                             llvm::BasicBlock *To);

@@ -5,7 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "analysis/model/KernelAnalysis.h"
-#include "analysis/kernel/Evolution.h"
+#include "analysis/kernel/Summary.h"
 #include "analysis/legality/Effects.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/IR/InstIterator.h"
@@ -15,7 +15,8 @@ using namespace spwave;
 
 KernelAnalysis::KernelAnalysis(const Kernel &K, ArrayRef<Access> TheAccesses)
     : K(K), Accesses(TheAccesses), Exits(findMarkers(*K.Body, Marker::ExitIf)),
-      Flow(*K.Body), Carried(classifyCarried(K, Flow)),
+      Flow(*K.Body), Values(*K.Body, Flow.Dominators, Flow.Loops),
+      Moves(K, Accesses, Flow, Values.SE), Carried(classifyCarried(K, Flow)),
       Dataflow(K, Accesses, Carried, Flow), Model(K, Dataflow, Flow),
       Dom(Model) {}
 
@@ -28,28 +29,37 @@ bool KernelAnalysis::setsErrno() const {
                       Effect::SetsErrno);
 }
 
+bool KernelAnalysis::hasSummaries() const {
+  return any_of(instructions(*K.Body), isSummarised);
+}
+
+SmallVector<AllocaInst *> KernelAnalysis::temporaries() const {
+  SmallVector<AllocaInst *> Found;
+  for (Instruction &I : K.Body->getEntryBlock())
+    if (auto *Local = dyn_cast<AllocaInst>(&I); Local && isTemporary(*Local))
+      Found.push_back(Local);
+  return Found;
+}
+
 bool KernelAnalysis::mayNotEnd() {
-  if (Flow.Loops.empty())
-    return false;
-  Evolution Counts(*K.Body, Flow.Dominators, Flow.Loops);
   return any_of(Flow.Loops.getLoopsInPreorder(), [&](const Loop *L) {
     SmallVector<BasicBlock *> Exiting;
     L->getExitingBlocks(Exiting);
     auto IsAvailable = [&](const BasicBlock *Block) {
       return !Dataflow.isUnavailable(Block->getTerminator()->getOperand(0));
     };
-    auto Moves = [&](const Access &A) {
+    auto Walks = [&](const Access &A) {
       return L->contains(A.At) && !L->isLoopInvariant(A.Pointer);
     };
     // A walk through memory ends where that does, if it has a count or an
     // inspector can follow it.
-    const SCEV *Most = Counts.SE.getSymbolicMaxBackedgeTakenCount(L);
-    if (any_of(Accesses, Moves))
+    const SCEV *Most = Values.SE.getSymbolicMaxBackedgeTakenCount(L);
+    if (any_of(Accesses, Walks))
       return isa<SCEVCouldNotCompute>(Most) && none_of(Exiting, IsAvailable);
     // Any other count must be small, or known before the loop.
     constexpr unsigned Small = 4096;
-    const SCEV *Exact = Counts.SE.getBackedgeTakenCount(L);
-    return Counts.SE.getSmallConstantMaxTripCount(L) - 1 >= Small &&
+    const SCEV *Exact = Values.SE.getBackedgeTakenCount(L);
+    return Values.SE.getSmallConstantMaxTripCount(L) - 1 >= Small &&
            (isa<SCEVCouldNotCompute>(Exact) ||
             SCEVExprContains(Exact, [](const SCEV *Part) {
               const auto *Leaf = dyn_cast<SCEVUnknown>(Part);

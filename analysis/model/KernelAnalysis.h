@@ -7,6 +7,8 @@
 #ifndef SPWAVE_ANALYSIS_MODEL_KERNELANALYSIS_H
 #define SPWAVE_ANALYSIS_MODEL_KERNELANALYSIS_H
 
+#include "analysis/dataflow/Pitches.h"
+#include "analysis/kernel/Evolution.h"
 #include "analysis/model/Domain.h"
 
 namespace spwave {
@@ -20,6 +22,9 @@ struct KernelAnalysis {
   /// Whether only the executor can tell if the loop is left at some exit.
   bool hasSpeculatedExit() const;
   bool setsErrno() const;
+  bool hasSummaries() const;
+  /// The local variables for which isTemporary holds.
+  llvm::SmallVector<llvm::AllocaInst *> temporaries() const;
   /// Whether only the data can tell how long some inner loop computes.
   bool mayNotEnd();
   bool writesNothing() const;
@@ -31,6 +36,8 @@ struct KernelAnalysis {
   const llvm::SmallVector<Access> Accesses;
   const llvm::SmallVector<Marker *> Exits;
   ControlFlow Flow;
+  Evolution Values;
+  const Pitches Moves;
   const CarriedScalars Carried;
   const IndexDataflow Dataflow;
   IndexModel Model;

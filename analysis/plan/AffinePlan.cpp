@@ -8,7 +8,7 @@
 #include "analysis/affine/NestDependences.h"
 #include "analysis/kernel/Refusal.h"
 #include "analysis/plan/Strategies.h"
-#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
 
 using namespace llvm;
 using namespace spwave;
@@ -18,110 +18,47 @@ static constexpr unsigned MaxSkew = 4;
 /// A loop that is known to have no more steps is not cut.
 static constexpr int64_t FewSteps = 16;
 
-static std::optional<Element> elementOf(const Access &A, const Plan &P,
-                                        NestModel &Model) {
-  BasicBlock *Site = A.At->getParent();
-  std::optional<Polynomial> Offset = Model.offset(A), Bytes = Model.bytes(A);
-  if (Offset && Bytes)
-    return Element{Site, *Offset, *Bytes};
-  // Any entry of a constant table will do, unless the index may be stale.
-  auto *Table = dyn_cast_if_present<GlobalVariable>(A.Base);
-  if (Table && Table->isConstant() && !A.Writes && !P.has(ArrayPlan::Histogram))
-    return Element{Site, 0, 0};
-  return std::nullopt;
+/// Whether \p Local lives within one trip of \p L.
+static bool isConfinedTo(const Loop &L, const Instruction &Local) {
+  auto IsEvent = [&](const User *U, bool Inside) {
+    return isa<LifetimeIntrinsic>(U) &&
+           L.contains(cast<Instruction>(U)) == Inside;
+  };
+  return any_of(Local.users(),
+                [&](const User *U) { return IsEvent(U, true); }) &&
+         none_of(Local.users(),
+                 [&](const User *U) { return IsEvent(U, false); });
 }
 
-/// Whether two offsets are a constant distance apart in the first iteration.
-static bool startTogether(const Polynomial &A, const Polynomial &B) {
-  Polynomial Gap = A - B;
-  return (Gap - Gap.factorOf(0) * Polynomial::of(0)).degree() == 0;
-}
-
-/// In a single loop, `x[i]` and `x[i + n]` count as two arrays.
-static Error collectArrays(const Plan &P, Nest &N) {
-  std::vector<NestArray> Fixed;
-  for (const ArrayPlan &Array : P.Arrays)
-    for (const Access *A : Array.Accesses) {
-      if (Array.How == ArrayPlan::Histogram || Array.How == ArrayPlan::Filled)
-        continue;
-      std::optional<Element> E = elementOf(*A, P, N.Model);
-      if (!E)
-        return refuse(Reason::NotAffine, A->At);
-      if (A->At->hasMetadata(FixedTag)) {
-        Fixed.push_back({A->Base, {A}, {*E}});
-        continue;
-      }
-      auto Place = find_if(N.Arrays, [&](const NestArray &Old) {
-        return Old.Base == A->Base &&
-               (!P.Analysis.Flow.Loops.empty() ||
-                startTogether(E->Offset, Old.Elements.front().Offset));
-      });
-      NestArray &Own =
-          Place == N.Arrays.end() ? N.Arrays.emplace_back(A->Base) : *Place;
-      Own.Accesses.push_back(A);
-      Own.Elements.push_back(*E);
-    }
-  append_range(N.Arrays, Fixed);
-  return Error::success();
+/// Other rows use a thread's local and work arrays between two steps.
+static bool holdsNothingBetweenSteps(const Plan &P, const Loop &Main) {
+  return all_of(P.K.Body->getEntryBlock(),
+                [&](const Instruction &I) {
+                  return !isa<AllocaInst>(I) || isConfinedTo(Main, I);
+                }) &&
+         all_of(P.ByRow, [&](const RowArray &Array) {
+           return all_of(Array.Spans, [&](const Span &S) {
+             return Array.IsWork ? !Array.IsMarked && Main.contains(S.At)
+                                 : !S.First->Writes;
+           });
+         });
 }
 
 /// The first of the deepest loops in a row, if the row can be cut along it.
 static std::optional<Steps> findSteps(const Plan &P, Nest &N) {
-  // Neither local arrays nor private ones outlast a tile.
-  if (P.Analysis.Flow.Loops.empty() ||
-      any_of(instructions(*P.K.Body), IsaPred<AllocaInst>) ||
-      P.has(ArrayPlan::Histogram))
+  if (P.Analysis.Flow.Loops.empty() || P.has(ArrayPlan::Histogram) ||
+      P.HasTallies || P.Analysis.hasSummaries())
     return std::nullopt;
   const Loop *Deepest = std::ranges::max(
       P.Analysis.Flow.Loops.getLoopsInPreorder(), {}, &Loop::getLoopDepth);
   const Loop *Main = Deepest->getOutermostLoop();
+  if (!holdsNothingBetweenSteps(P, *Main))
+    return std::nullopt;
   std::optional<Polynomial> Rounds = N.Model.rounds(*Main);
   if (!Rounds || !N.Trips.contains(Main) ||
       (Rounds->degree() == 0 && Rounds->constant() < FewSteps))
     return std::nullopt;
   return Steps{Main, *Rounds};
-}
-
-static Error findShapes(Nest &N) {
-  for (NestArray &Array : N.Arrays) {
-    std::optional<Shape> Found = delinearize(Array.Elements, N.Model);
-    if (!Found)
-      return refuse(Reason::NotAffine, Array.Accesses.front()->At);
-    Array.Dimensions = std::move(*Found);
-  }
-  return Error::success();
-}
-
-/// Assumptions that differ by a constant share a check.
-static Error findLimits(Nest &N) {
-  for (size_t Done = 0; Done < N.Model.assumptions().size();) {
-    // Bounding one assumption may add others.
-    std::vector<NestModel::Assumption> Merged;
-    for (NestModel::Assumption A : N.Model.assumptions().drop_front(Done)) {
-      int64_t Shift = A.Value.constant();
-      A = {A.Site, A.Value - Shift, std::max(A.Min, -Nest::MaxValue) - Shift,
-           std::min(A.Max, Nest::MaxValue) - Shift};
-      if (A.Value.isInvariant())
-        A.Site = N.Model.flow().Dominators.getRoot();
-      auto Alike = find_if(Merged, [&](const NestModel::Assumption &Old) {
-        return Old.Site == A.Site && Old.Value == A.Value;
-      });
-      if (Alike == Merged.end())
-        Merged.push_back(A);
-      else
-        *Alike = {A.Site, A.Value, std::max(A.Min, Alike->Min),
-                  std::min(A.Max, Alike->Max)};
-    }
-    Done = N.Model.assumptions().size();
-    for (const NestModel::Assumption &A : Merged) {
-      Element Value = {A.Site, A.Value};
-      std::optional<Shape> Found = delinearize(Value, N.Model);
-      if (!Found)
-        return refuse(Reason::NotAffine, A.Site->getTerminator());
-      N.Limits.push_back({std::move(*Found), A.Min, A.Max});
-    }
-  }
-  return Error::success();
 }
 
 /// Decides the order of the tiles, and how to treat each written array.
@@ -136,19 +73,12 @@ static void resolveDependences(Plan &P, Nest &N, const Solver &Isl) {
     if (!Array.isWritten())
       continue;
     ArrayElements Own = {Array.Accesses, Array.Elements};
-    if (Analysis.areRowsIndependent(
+    if (!Analysis.areRowsIndependent(
             Conflicts.emplace_back(Analysis.conflicts(Own))))
-      continue;
-    ArrayPlan &Whole =
-        *std::ranges::find(P.Arrays, Array.Base, &ArrayPlan::Base);
-    if (Whole.Accesses.size() == Array.Accesses.size() &&
-        Analysis.isWorkArray(Own))
-      Whole.How = ArrayPlan::Work;
-    else
-      Carrying.push_back(&Whole);
+      Carrying.push_back(&*find_if(P.Arrays, [&](const ArrayPlan &Whole) {
+        return is_contained(Whole.Accesses, Array.Accesses.front());
+      }));
   }
-  if (P.has(ArrayPlan::Work))
-    N.Cut.reset();
 
   auto Holds = [&](auto Claim, auto... Arguments) {
     return all_of(Conflicts, [&](const isl::map &Pairs) {
@@ -171,6 +101,13 @@ static void resolveDependences(Plan &P, Nest &N, const Solver &Isl) {
   }
 
   Steps &Cut = *N.Cut;
+  // Lanes would share a thread's arrays.
+  if (P.has(ArrayPlan::Work) ||
+      any_of(P.K.Body->getEntryBlock(), IsaPred<AllocaInst>)) {
+    if (!Cut.Pipelined)
+      N.Cut.reset();
+    return;
+  }
   if (unsigned Lanes = columnLanesFor(N);
       Lanes > 1 && Holds(&NestDependences::areStepsIndependent)) {
     Cut.ColumnLanes = Lanes;
@@ -187,12 +124,13 @@ static void resolveDependences(Plan &P, Nest &N, const Solver &Isl) {
     N.Cut.reset();
 }
 
-/// Finds arrays that are read only where another is written in the same breath.
-/// If the two are one, as in add(x, y, x), there are no more dependences.
-static void findInPlace(Plan &P, const Nest &N) {
+/// Finds arrays that a step, or a whole row, reads only where it writes
+/// another. If the two are one, as in add(x, y, x), there are no more
+/// dependences.
+static void findInPlace(Plan &P, Nest &N) {
   auto IsWhole = [&](const NestArray &Array, ArrayPlan::Treatment How) {
     return any_of(P.Arrays, [&](const ArrayPlan &Own) {
-      return Own.How == How && Own.Accesses == Array.Accesses;
+      return Own.How == How && Own.Base && Own.Accesses == Array.Accesses;
     });
   };
   for (const NestArray &Written : N.Arrays)
@@ -200,8 +138,11 @@ static void findInPlace(Plan &P, const Nest &N) {
       auto IsOverwritten = [&](const Element &Load) {
         return any_of(zip(Written.Accesses, Written.Elements), [&](auto Pair) {
           auto [A, Store] = Pair;
-          return A->Writes && Store.Site == Load.Site &&
-                 Store.Offset == Load.Offset && Store.Bytes == Load.Bytes;
+          return A->Writes && Store.Offset == Load.Offset &&
+                 Store.Bytes == Load.Bytes &&
+                 (Place(Store) == Load ||
+                  (!N.Cut &&
+                   N.Model.factsAt(Load).includes(N.Model.factsAt(Store))));
         });
       };
       if (IsWhole(Written, ArrayPlan::Direct) &&
@@ -211,39 +152,49 @@ static void findInPlace(Plan &P, const Nest &N) {
     }
 }
 
-/// Models the arrays of \p P other than histograms and what cursors fill. Gives
-/// each written one its treatment, which is Serial if nothing better is legal.
-static Error planNest(Plan &P, Nest &N, const Solver &Isl) {
-  if (Error E = collectArrays(P, N))
-    return E;
-  // The bounds go first, since a guard is modelled only if its inputs matter.
-  N.Model.factsAt(&P.K.Body->getEntryBlock());
-  for (const Loop *L : P.Analysis.Flow.Loops.getLoopsInPreorder())
-    N.Model.rounds(*L);
-  if (Error E = findShapes(N))
-    return E;
-  for (const Loop *L : P.Analysis.Flow.Loops.getLoopsInPreorder())
-    if (std::optional<Polynomial> Rounds = N.Model.rounds(*L))
-      if (auto Trips = N.Model.bound(*Rounds + 1, L->getLoopPreheader()))
-        N.Trips[L] = *Trips;
-  N.Cut = findSteps(P, N);
-  resolveDependences(P, N, Isl);
-  if (Isl.isSpent())
-    return refuse(Reason::TooLarge, nullptr, "isl-budget");
-  findInPlace(P, N);
-  return findLimits(N);
+static void findTrips(const LoopInfo &Loops, Nest &N) {
+  for (const Loop *L : Loops.getLoopsInPreorder()) {
+    std::optional<Interval> Trips;
+    if (N.tentatively([&] {
+          std::optional<Polynomial> Rounds = N.Model.rounds(*L);
+          return Rounds &&
+                 (Trips = N.Model.bound(*Rounds + 1, {L->getLoopPreheader()}));
+        }))
+      N.Trips[L] = *Trips;
+  }
+}
+
+/// Gives each written array its treatment, which is Serial if nothing better is
+/// legal.
+static Error planNest(AffinePlan &P, const Solver &Isl) {
+  Nest &N = P.TheNest;
+  if (!N.tentatively([&] {
+        findTrips(P.Analysis.Flow.Loops, N);
+        N.Cut = findSteps(P, N);
+        resolveDependences(P, N, Isl);
+        findInPlace(P, N);
+        return true;
+      }))
+    return refuse(Reason::NotAffine);
+  return Isl.isSpent() ? refuse(Reason::TooLarge, nullptr, "isl-budget")
+                       : Error::success();
 }
 
 PlanOrRefusal spwave::planAffine(KernelAnalysis &Analysis,
                                  const PlanOptions &Options) {
-  if (!Analysis.Exits.empty())
-    return refuse(Reason::EarlyExit, Analysis.Exits.front());
   auto P = std::make_unique<AffinePlan>(Analysis, Options);
   // To roll back writes, or to make a check, takes an inspector.
   if ((P->MayRollBack && P->has(ArrayPlan::Traced)) ||
       !findMarkers(*P->K.Body, Marker::Check).empty())
     return refuse(Reason::NotAffine);
-  if (Error E = planNest(*P, P->TheNest, Solver(Options.IslBudget)))
+  Error Arrays = modelArrays(*P);
+  if (Error E = ruleOutExits(*P)) {
+    consumeError(std::move(Arrays));
+    return E;
+  }
+  if (Arrays)
+    return Arrays;
+  if (Error E = planNest(*P, Solver(Options.IslBudget)))
     return E;
   if (Error E = splitOffSerialPart(*P))
     return E;

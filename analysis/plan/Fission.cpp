@@ -30,11 +30,34 @@ static Error addSerialArray(ArrayPlan &Array, const Plan &P,
   Array.How = ArrayPlan::Serial;
   for (const Access *A : Array.Accesses) {
     if (!isa<LoadInst, StoreInst>(A->At) ||
-        P.Analysis.Flow.Loops.getLoopFor(A->At->getParent()))
+        (!isa<AffinePlan>(P) &&
+         P.Analysis.Flow.Loops.getLoopFor(A->At->getParent())))
       return refuse(Reason::Dependent, A->At);
     SerialPart.insert(A->At);
   }
   return Error::success();
+}
+
+static Error refuseToSplit(const Plan &P, const Instruction *Cause = nullptr) {
+  bool IsNest = isa<AffinePlan>(P) && !P.Analysis.Flow.Loops.empty();
+  return refuse(P.HasTallies                         ? Reason::NotAffine
+                : IsNest && P.has(ArrayPlan::Serial) ? Reason::Dependent
+                                                     : Reason::CarriedValue,
+                Cause);
+}
+
+/// The length of a log follows from the trip counts of the loops that add to
+/// it.
+static bool hasBoundedLog(const CarriedScalars &Carried, const AffinePlan &P) {
+  return all_of(Carried.Recorded, [&](const Use *U) {
+    auto *User = cast<Instruction>(U->getUser());
+    auto *Phi = dyn_cast<PHINode>(User);
+    const Loop *L = P.Analysis.Flow.Loops.getLoopFor(
+        Phi ? Phi->getIncomingBlock(*U) : User->getParent());
+    while (L && P.TheNest.Trips.contains(L))
+      L = L->getParentLoop();
+    return !L;
+  });
 }
 
 /// As addSerialUser, but a store can wait too if all accesses to its array do.
@@ -46,7 +69,7 @@ static Error addSerialUserOrArray(Use &U, Plan &P, SerialValues &SerialPart) {
           is_contained({ArrayPlan::Direct, ArrayPlan::Serial}, Array.How))
         return addSerialArray(Array, P, SerialPart);
   return addSerialUser(P.K, U, SerialPart) ? Error::success()
-                                           : refuse(Reason::CarriedValue, I);
+                                           : refuseToSplit(P, I);
 }
 
 Error spwave::splitOffSerialPart(TiledPlan &P) {
@@ -64,16 +87,13 @@ Error spwave::splitOffSerialPart(TiledPlan &P) {
       if (Error E = addSerialUserOrArray(U, P, SerialPart))
         return E;
 
-  // The length of a log follows from the trip counts.
   const auto *Closed = dyn_cast<AffinePlan>(&P);
-  size_t NumLoops = P.Analysis.Flow.Loops.getLoopsInPreorder().size();
-  bool MayLog = Closed && NumLoops && Closed->TheNest.Trips.size() == NumLoops;
   std::optional<CarriedScalars> Split =
       distribute(P.K, SerialPart, P.Analysis.Flow);
-  if (!Split && MayLog)
-    Split = distribute(P.K, SerialPart, P.Analysis.Flow, MayLog);
-  if (!Split)
-    return refuse(Reason::CarriedValue);
+  if (!Split && Closed)
+    Split = distribute(P.K, SerialPart, P.Analysis.Flow, /*MayLog=*/true);
+  if (!Split || (Split->Logged && !hasBoundedLog(*Split, *Closed)))
+    return refuseToSplit(P);
   P.Carried = std::move(*Split);
   P.Carried.Reduced = std::exchange(P.Carried.Recurrences, {});
   return Error::success();

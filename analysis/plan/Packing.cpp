@@ -97,7 +97,8 @@ static void findVectors(const Plan &P, PackingPlan &Packing) {
 std::optional<PackingPlan> spwave::planPacking(const Plan &P) {
   Function &F = *P.K.Body;
   // AddressSanitizer must see the loop read the program's own arrays.
-  if (P.MayRollBack || P.has(ArrayPlan::Private) || checksAddresses(F) ||
+  if (P.MayRollBack || !P.copied().empty() || P.Analysis.hasSummaries() ||
+      !P.Analysis.temporaries().empty() || checksAddresses(F) ||
       F.hasOptSize() || F.getInstructionCount() > MaxInstructions)
     return std::nullopt;
 
@@ -105,9 +106,8 @@ std::optional<PackingPlan> spwave::planPacking(const Plan &P) {
   auto AddLoads = [&](auto IsWanted) {
     for (const Access &A : P.Analysis.Accesses)
       if (auto *Load = dyn_cast<LoadInst>(A.At))
-        if (Walk W = walkOf(*Load, P.Analysis); W.ByIteration && !W.Gathers &&
-
-                                                IsWanted(A, W))
+        if (Walk W = walkOf(*Load, P.Analysis);
+            W.ByIteration && !W.Gathers && IsWanted(A, W))
           addSlice(Load, P, Packing);
   };
   AddLoads([](const Access &, Walk W) { return W.ByInnerLoop; });

@@ -17,7 +17,7 @@ bool ArrayPlan::has(const Instruction *I) const {
 
 Plan::Plan(Kind What, KernelAnalysis &Analysis)
     : What(What), K(Analysis.K), Analysis(Analysis), Carried(Analysis.Carried),
-      MayRollBack(Analysis.hasSpeculatedExit()) {
+      MayRollBack(What != Affine && Analysis.hasSpeculatedExit()) {
   if (What != Affine)
     Inspector.emplace(Checks(Analysis.Dom));
   for (const Access &A : Analysis.Accesses) {
@@ -31,23 +31,25 @@ Plan::Plan(Kind What, KernelAnalysis &Analysis)
 }
 
 /// A value is recorded, read back, and then waited for by the next iteration.
-static uint64_t costOfSerialPart(const CarriedScalars &Carried) {
+static uint64_t costOfSerialPart(const CarriedScalars &Carried,
+                                 const LoopInfo &Loops) {
   if (!Carried.hasSerialPart())
     return 0;
   constexpr uint64_t Latency = 2;
+  uint64_t Total = 0, Waiting = Latency;
   SmallPtrSet<Value *, 8> Values;
   for (const Use *U : Carried.Recorded)
-    if (!isa<PHINode>(U->getUser()))
-      Values.insert(U->get());
-  uint64_t Total = Latency + Values.size();
-  for (const Instruction *I : Carried.SerialPart)
-    Total += costOf(*I);
-  return Total;
+    if (!isa<PHINode>(U->getUser()) && Values.insert(U->get()).second)
+      Total += timesInIteration(*cast<Instruction>(U->getUser()), Loops);
+  for (const Instruction *I : Carried.SerialPart) {
+    Total += costOf(*I) * timesInIteration(*I, Loops);
+    Waiting = std::max(Waiting, Latency * timesInIteration(*I, Loops));
+  }
+  return Total + Waiting;
 }
 
 PlanCost Plan::cost() const {
-  uint64_t Total = (Carried.Logged ? costOfInnermost : costOfIteration)(
-      *K.Body, Analysis.Flow.Loops);
+  uint64_t Total = costOfIteration(*K.Body, Analysis.Flow.Loops);
   // A step of a skewed nest waits for the last, so it is dearer than it looks.
   constexpr uint64_t Waiting = 2;
   if (const Steps *Cut = steps(); Cut && Cut->Skew && Cut->RowLanes > 1)
@@ -55,7 +57,7 @@ PlanCost Plan::cost() const {
   return {!Inspector      ? PlanCost::ClosedForm
           : What == Tiled ? PlanCost::Extents
                           : PlanCost::Schedule,
-          costOfSerialPart(Carried), Total};
+          costOfSerialPart(Carried, Analysis.Flow.Loops), Total};
 }
 
 ArrayPlan::Treatment Plan::inspection() const {
@@ -71,6 +73,23 @@ SmallVector<Value *, 2> Plan::basesOf(ArrayPlan::Treatment How) const {
     if (A.How == How)
       Bases.push_back(A.Base);
   return Bases;
+}
+
+SmallVector<const ArrayPlan *> Plan::copied() const {
+  SmallVector<const ArrayPlan *> Found;
+  for (ArrayPlan::Treatment How : {ArrayPlan::Private, ArrayPlan::Work})
+    for (const ArrayPlan &A : Arrays)
+      if (A.How == How)
+        Found.push_back(&A);
+  return Found;
+}
+
+SmallVector<const ArrayPlan *> Plan::tallies() const {
+  SmallVector<const ArrayPlan *> Found;
+  for (const ArrayPlan &A : Arrays)
+    if (HasTallies && A.How == ArrayPlan::Serial)
+      Found.push_back(&A);
+  return Found;
 }
 
 bool Plan::hasNoDependences() const {

@@ -15,6 +15,7 @@
 #define SPWAVE_ANALYSIS_PLAN_PLAN_H
 
 #include "analysis/affine/Nest.h"
+#include "analysis/kernel/Spans.h"
 #include "analysis/model/KernelAnalysis.h"
 #include "analysis/sparse/Checks.h"
 #include "analysis/sparse/Relations.h"
@@ -30,7 +31,7 @@ struct ArrayPlan {
   enum Treatment : uint8_t {
     ReadOnly,
     Private,   ///< Scratch, of which each thread gets a copy.
-    Work,      ///< The same, but written before it is read, and never reset.
+    Work,      ///< The same, but written first. See WorkArrays.cpp.
     Histogram, ///< A histogram or cursors. See Histograms.cpp.
     Filled,    ///< Written only through cursors.
     Serial,    ///< Touched only by the serial part. See Fission.cpp.
@@ -53,6 +54,15 @@ struct ArrayPlan {
   std::vector<Relation> Relations = {};
   /// With segments, the property that their offsets ascend.
   unsigned Ascending = 0;
+};
+
+/// Accesses that the row inspector follows. See analysis/dataflow/Pitches.h.
+struct RowArray {
+  llvm::Value *Base;
+  llvm::SmallVector<Span> Spans;
+  Polynomial Pitch = 0;
+  bool IsWork = false;
+  bool IsMarked = false; ///< See SPWAVE_MARKED.
 };
 
 struct HistogramPlan {
@@ -155,6 +165,10 @@ struct Plan {
   ArrayPlan::Treatment treatmentOf(const llvm::Value *Base) const {
     return std::ranges::find(Arrays, Base, &ArrayPlan::Base)->How;
   }
+  /// The arrays of which each thread has a copy, in the runtime's order.
+  llvm::SmallVector<const ArrayPlan *> copied() const;
+  /// The Serial arrays, if only the executor finds their extents.
+  llvm::SmallVector<const ArrayPlan *> tallies() const;
   /// Whether no iterations conflict unless arrays overlap.
   bool hasNoDependences() const;
   /// Whether the original loop need not run the last iteration.
@@ -167,7 +181,10 @@ struct Plan {
   const Kind What;
   const Kernel &K;
   KernelAnalysis &Analysis;
+  /// A base may have a second entry, for the part that is a work array.
   std::vector<ArrayPlan> Arrays;
+  /// Work arrays come first, in the order of their entries above.
+  std::vector<RowArray> ByRow;
   CarriedScalars Carried;
   /// None for an affine nest.
   std::optional<InspectorPlan> Inspector;
@@ -175,6 +192,7 @@ struct Plan {
   llvm::SmallVector<std::pair<llvm::Value *, llvm::Value *>> InPlace;
   /// The executor may find that it has to be rolled back.
   bool MayRollBack;
+  bool HasTallies = false;
 };
 
 /// Tiles, which need no dependence graph. Unless the plan is affine, an
@@ -192,7 +210,8 @@ struct TiledPlan : Plan {
 /// Tiles, with the extents and the dependences of the arrays in closed form.
 struct AffinePlan : TiledPlan {
   AffinePlan(KernelAnalysis &Analysis, const PlanOptions &Options)
-      : TiledPlan(Affine, Analysis, Options), TheNest(K, Analysis.Flow) {}
+      : TiledPlan(Affine, Analysis, Options),
+        TheNest(K, Analysis.Flow, Analysis.Values.SE) {}
   static bool classof(const Plan *P) { return P->What == Affine; }
   const Steps *steps() const override {
     return TheNest.Cut ? &*TheNest.Cut : nullptr;

@@ -42,7 +42,10 @@ static Error checkProfitable(const Plan &P) {
     return isWorthInspecting(P) ? Error::success()
                                 : refuse(Reason::Independent);
   if (Cost.Total < ((P.K.Dense ? DenseRatio : SparseRatio) + 1) * Cost.Serial)
-    return refuse(Reason::CheapRecurrence);
+    return refuse(P.HasTallies ? Reason::NotAffine
+                  : P.Carried.Logged && P.has(ArrayPlan::Serial)
+                      ? Reason::Dependent
+                      : Reason::CheapRecurrence);
   // The extents of a sparse product are better kept than found anew.
   if (Cost.SetUp == PlanCost::Extents && !P.K.Dense &&
       !P.Analysis.writesNothing() && !P.has(ArrayPlan::Histogram) &&
@@ -72,8 +75,8 @@ static Error checkUsable(const Plan &P, const PlanOptions &Options) {
 /// AddressSanitizer must see the accesses of the serial loop, and no others.
 static bool misleadsSanitizer(const Plan &P) {
   return checksAddresses(*P.K.Body) &&
-         (P.MayRollBack || P.has(ArrayPlan::Histogram) ||
-          any_of(P.Arrays, std::mem_fn(&ArrayPlan::isCopied)));
+         (P.MayRollBack || P.has(ArrayPlan::Histogram) || !P.copied().empty() ||
+          !P.Analysis.temporaries().empty());
 }
 
 PlanOrRefusal spwave::choosePlan(KernelAnalysis &Analysis,

@@ -108,7 +108,8 @@ static void chooseTreatment(ArrayPlan &A, Plan &P, const Solver &Isl) {
 }
 
 static Error planArray(ArrayPlan &A, Plan &P, const Solver &Isl) {
-  if (A.How == ArrayPlan::Histogram || A.How == ArrayPlan::Filled)
+  if (is_contained({ArrayPlan::Work, ArrayPlan::Histogram, ArrayPlan::Filled},
+                   A.How))
     return Error::success();
   if (Error E = findRegions(A.Scratch ? A.Scratch->Resets : A.Accesses,
                             Extent::Widest, P)

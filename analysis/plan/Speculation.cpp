@@ -14,6 +14,7 @@
 
 #include "analysis/kernel/LLVMCompat.h"
 #include "analysis/kernel/Refusal.h"
+#include "analysis/kernel/Summary.h"
 #include "analysis/plan/Strategies.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/PatternMatch.h"
@@ -23,9 +24,12 @@ using namespace llvm::PatternMatch;
 using namespace spwave;
 
 Error spwave::checkSpeculation(const Plan &P) {
-  for (Instruction &I : instructions(*P.K.Body))
+  for (Instruction &I : instructions(*P.K.Body)) {
     if (P.Analysis.Dataflow.isInUnavailableLoop(I.getParent()))
       return refuse(Reason::ComputedInnerExit, &I);
+    if (isSummarised(I))
+      return refuse(Reason::TooLarge, &I, "a helper that cannot be inlined");
+  }
   if (Instruction *Unbounded = findUnboundedLocalAccess(P.K))
     return refuse(Reason::LocalArray, Unbounded);
   return Error::success();

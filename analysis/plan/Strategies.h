@@ -26,6 +26,16 @@ PlanOrRefusal planWavefront(KernelAnalysis &Analysis,
 
 /// Treats arrays of \p P as Histogram and Filled, if it has such.
 std::optional<HistogramPlan> findHistograms(Plan &P);
+/// Treats as Work what seems to be such, among the arrays that are Traced.
+void findWorkArrays(Plan &P);
+
+/// Models the arrays of \p P that have no treatment of their own yet, or has
+/// the row inspector follow them, or makes them tallies.
+llvm::Error modelArrays(AffinePlan &P);
+
+/// Has \p P check before each call that no exit will be taken.
+llvm::Error ruleOutExits(AffinePlan &P);
+
 /// Moves into the serial part all accesses to Serial arrays, and all carried
 /// scalars but those that can be reduced. That may make more arrays Serial.
 llvm::Error splitOffSerialPart(TiledPlan &P);

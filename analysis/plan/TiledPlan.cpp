@@ -14,23 +14,24 @@ using namespace spwave;
 TiledPlan::TiledPlan(Kind What, KernelAnalysis &Analysis,
                      const PlanOptions &Options)
     : Plan(What, Analysis),
-      UnitCost((K.Dense ? costOfInnermost
-                        : costOfIteration)(*K.Body, Analysis.Flow.Loops)) {
+      UnitCost(K.Dense ? K.UnitCost
+                       : costOfIteration(*K.Body, Analysis.Flow.Loops)) {
   if (!is_contained(Options.Disabled, Family::Privatization))
     Histograms = findHistograms(*this);
   // Only the executor can tell whether a histogram overlaps another array.
   MayRollBack |= Histograms && !hasCursors();
+  findWorkArrays(*this);
 }
 
 SmallVector<Family, 2> TiledPlan::families() const {
   SmallVector<Family, 2> All;
   if (Histograms)
     All.push_back(Family::Privatization);
-  if (has(ArrayPlan::Serial))
+  if (has(ArrayPlan::Serial) && !Carried.Logged)
     All.push_back(Family::Fission);
   if (What == Affine && !Analysis.Flow.Loops.empty())
     All.push_back(Family::Nests);
-  if (K.numCarried())
+  if (K.numCarried() || Carried.Logged)
     All.push_back(Family::Reductions);
   if (All.empty())
     All.push_back(Family::Independent);

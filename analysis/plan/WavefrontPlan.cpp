@@ -19,26 +19,31 @@ static Error checkRecurrences(const Plan &P) {
   if (!P.Carried.Recurrences.empty() && P.Carried.SerialPart.empty() &&
       !P.has(ArrayPlan::Traced) && !P.Analysis.hasSpeculatedExit())
     return refuse(Reason::CarriedValue);
-  for (const Access &A : P.Analysis.Accesses)
-    if (Affine Address = P.Analysis.Model.affine(A.Pointer);
-        A.Writes && P.Analysis.Flow.alwaysRuns(A.At->getParent()) &&
-        all_of(Address.parts(),
-               [](Affine::Part Part) { return Part.T->What == Term::Input; }))
-      return refuse(Reason::SameLocation, A.At);
+  for (const ArrayPlan &Array : P.Arrays)
+    for (const Access *A : Array.Accesses)
+      if (Affine Address = P.Analysis.Model.affine(A->Pointer);
+          Array.How != ArrayPlan::Work && A->Writes &&
+          P.Analysis.Flow.alwaysRuns(A->At->getParent()) &&
+          all_of(Address.parts(),
+                 [](Affine::Part Part) { return Part.T->What == Term::Input; }))
+        return refuse(Reason::SameLocation, A->At);
   return Error::success();
 }
 
 PlanOrRefusal spwave::planWavefront(KernelAnalysis &Analysis,
                                     const PlanOptions &Options) {
-  if (Analysis.K.Dense)
+  // Rows that are allocated one by one are a sparse structure too.
+  if (Analysis.K.Dense && all_of(Analysis.Accesses, std::mem_fn(&Access::Base)))
     return refuse(Reason::NotSparse);
   auto P = std::make_unique<WavefrontPlan>(Analysis);
+  findWorkArrays(*P);
   if (Error E = checkRecurrences(*P))
     return E;
   if (Error E = checkReloads(*P))
     return E;
   for (ArrayPlan &Array : P->Arrays) {
-    Array.Scratch = findScratch(Array.Accesses, Analysis.Model);
+    if (Array.How != ArrayPlan::Work)
+      Array.Scratch = findScratch(Array.Accesses, Analysis.Model);
     if (!Array.Scratch)
       continue;
     Array.How = ArrayPlan::Private;

@@ -7,13 +7,15 @@
 /// \file
 /// The compiler has proved which iterations of a tiled loop are independent,
 /// provided that its arrays do not overlap. That is checked anew for each call,
-/// so nothing is cached and the first call gains as much as any.
+/// so no schedule is cached and the first call gains as much as any.
 ///
 //===----------------------------------------------------------------------===//
 
 #include "runtime/driver/LoopDriver.h"
+#include "runtime/driver/RowCache.h"
 #include "runtime/inspector/DirectInspector.h"
 #include "runtime/inspector/Monotonicity.h"
+#include "runtime/inspector/NestBounds.h"
 #include "runtime/os/Host.h"
 #include "runtime/privatization/Cursors.h"
 #include "runtime/scheduler/TileGrid.h"
@@ -33,28 +35,8 @@ static constexpr unsigned ScrambledCopies = 5;
 /// Keeps sums and products of tile bounds within 64 bits.
 static constexpr uint64_t MaxSide = uint64_t{1} << 40;
 
-static Extents boundNest(const Call &C, spwave_nest_shape &Sizes) {
-  std::vector<spwave_range> Found(C.Info.num_accesses);
-  if (!C.tiling().bound(&C.Args, Found.data(), &Sizes))
-    throw GiveUp(SerialReason::Subscripts);
-  Extents Result = {std::vector<RangeList>(Found.size())};
-  for (size_t A = 0; A < Found.size(); ++A) {
-    auto [Low, High] = Found[A];
-    uintptr_t Base = C.base(C.accesses()[A].array);
-    if (Low == High)
-      continue;
-    if (Low > High || High > MaxOffset || Base + MaxOffset > 2 * MaxOffset)
-      throw GiveUp(SerialReason::Subscripts);
-    Result.Touched[A] = {
-        {static_cast<int64_t>(Low - Base), static_cast<int64_t>(High - Base)}};
-  }
-  return Result;
-}
-
-static Extents findExtents(const Call &C, unsigned Threads,
-                           spwave_nest_shape &Sizes) {
-  if (C.tiling().bound)
-    return boundNest(C, Sizes);
+/// For a loop that is not an affine nest.
+static Extents findExtents(const Call &C, unsigned Threads) {
   // A loop that writes nothing needs only its first values checked.
   if (C.has(SPWAVE_WRITES_NOTHING))
     return {inspectExtents(C, 1, 1).Touched};
@@ -64,7 +46,8 @@ static Extents findExtents(const Call &C, unsigned Threads,
   return Found;
 }
 
-/// The memory that histograms and writes through cursors must keep out of.
+/// The memory that histograms, tallies and writes through cursors must keep out
+/// of.
 static RangeList addressesInUse(const Call &C, const Footprint &Ranges) {
   RangeSet All;
   All.insert(Ranges.addresses(C));
@@ -94,22 +77,58 @@ static uint64_t cyclesOf(const Call &C) {
   return std::clamp<uint64_t>(C.Args.size, 1, MaxSide) * C.tiling().cost;
 }
 
+/// How long the inspection of one row may take.
+static Nanoseconds patienceWith(const Call &C) {
+  return timeOf(cyclesOf(C)) / 4 + Millisecond;
+}
+
+namespace {
+class TiledDriver final : public LoopDriver {
+public:
+  using LoopDriver::LoopDriver;
+
+private:
+  Decision choose(const Call &C, Guard &Held) override;
+  Decision chooseByMeasuring(const Call &C);
+  Assignment assignTiles(const Call &C, unsigned Threads);
+  void learn(const Call &C, const Ticket &Receipt, Timing T, unsigned TeamSize,
+             Guard &Held) override;
+  /// Sizes that have as many binary digits share their measurements.
+  uint64_t kindOf(const Call &C) const override {
+    return std::bit_width(C.size());
+  }
+
+  std::map<uint64_t, TeamTuner> Tuners;
+  RowCache Rows;
+};
+} // namespace
+
+/// The size of \p C over the least of its kind.
+static double scaleOf(const Call &C) {
+  uint64_t Size = std::max<uint64_t>(C.size(), 1);
+  return static_cast<double>(Size) / static_cast<double>(std::bit_floor(Size));
+}
+
 /// Throws GiveUp if \p C must run serially, and has then changed nothing.
-static Assignment assignTiles(const Call &C, ScheduleSetting Setting,
-                              unsigned Threads) {
+Assignment TiledDriver::assignTiles(const Call &C, unsigned Threads) {
+  ScheduleSetting Setting = Shared.Options.Schedule;
   const spwave_tiling &Info = C.tiling();
   bool Auto = Setting.Kind == Mode::Auto;
   LoopShape Shape = {C.Args.trips - (C.Info.resume != nullptr), 1, cyclesOf(C)};
   if (Shape.Rows == 0)
     throw GiveUp(SerialReason::TooNarrow);
 
-  spwave_nest_shape Sizes = {};
-  Extents Found = findExtents(C, Threads, Sizes);
-  Shape.Steps = std::max<uint64_t>(Sizes.steps, 1);
-  C.Args.log_bytes = Sizes.log_bytes;
-  Shape.RecordBytes = C.Info.record_bytes + Sizes.log_bytes;
+  NestBounds Sizes = Info.bound ? boundNest(C) : NestBounds();
+  Extents Found =
+      Info.bound ? Extents{std::move(Sizes.Touched)} : findExtents(C, Threads);
+  Rows.find(C, Sizes.Pitches,
+            Auto ? std::optional(patienceWith(C)) : std::nullopt, Found.Touched,
+            Lock);
+  Shape.Steps = std::max<uint64_t>(Sizes.Steps, 1);
+  C.Args.log_bytes = Sizes.LogBytes;
+  Shape.RecordBytes = C.Info.record_bytes + Sizes.LogBytes;
   if (Shape.Rows > MaxSide || Shape.Steps > MaxSide ||
-      Sizes.log_bytes > MaxOffset / C.Args.trips)
+      Sizes.LogBytes > MaxOffset / C.Args.trips)
     throw GiveUp(SerialReason::OverLimit);
   auto Ranges = std::make_shared<Footprint>(C, Found.Touched);
   if (Ranges->layout(C) != Layout())
@@ -131,6 +150,8 @@ static Assignment assignTiles(const Call &C, ScheduleSetting Setting,
   Job.HasLongIterations = Shape.Work / Shape.Rows / Shape.Steps > MaxTileWork;
   if (Auto)
     Job.MaxCopiedBytes = bytesCopiedIn(timeOf(Shape.Work));
+  if (Info.num_tallies)
+    Job.Tallies = std::make_unique<TallyGuard>(addressesInUse(C, *Ranges));
   if (Info.num_histograms) {
     RangeList InUse = addressesInUse(C, *Ranges);
     Job.Copies = std::make_unique<Histograms>(
@@ -141,31 +162,6 @@ static Assignment assignTiles(const Call &C, ScheduleSetting Setting,
           countCursors(C, Job.Tiles, Job.TilesPerBand, InUse, *Job.Copies);
   }
   return Job;
-}
-
-namespace {
-class TiledDriver final : public LoopDriver {
-public:
-  using LoopDriver::LoopDriver;
-
-private:
-  Decision choose(const Call &C, Guard &Held) override;
-  Decision chooseByMeasuring(const Call &C);
-  void learn(const Call &C, const Ticket &Receipt, Timing T, unsigned TeamSize,
-             Guard &Held) override;
-  /// Sizes that have as many binary digits share their measurements.
-  uint64_t kindOf(const Call &C) const override {
-    return std::bit_width(C.size());
-  }
-
-  std::map<uint64_t, TeamTuner> Tuners;
-};
-} // namespace
-
-/// The size of \p C over the least of its kind.
-static double scaleOf(const Call &C) {
-  uint64_t Size = std::max<uint64_t>(C.size(), 1);
-  return static_cast<double>(Size) / static_cast<double>(std::bit_floor(Size));
 }
 
 Decision TiledDriver::chooseByMeasuring(const Call &C) {
@@ -195,7 +191,7 @@ Decision TiledDriver::choose(const Call &C, Guard &Held) {
     Shared.reviewMemory();
     if (!isAuto())
       D.Receipt.Threads = Shared.machineFor().Threads;
-    D.Job = assignTiles(C, Shared.Options.Schedule, D.Receipt.Threads);
+    D.Job = assignTiles(C, D.Receipt.Threads);
     D.Receipt.Threads = D.Job.Plan->threads();
     withStats([&](LoopStats &S) { S.notePlan(D.Job.Plan); });
   });

@@ -58,6 +58,8 @@ void Execution::checkSharing() {
   // Only the executor finds out where a histogram is.
   if (hasHistogram())
     Job.Copies->forbidAliases(Used.aliases());
+  if (Job.Tallies)
+    Job.Tallies->forbid(Used.aliases());
 }
 
 std::pair<uint64_t, uint64_t> Execution::rowsOf(uint32_t Band) const {
@@ -136,15 +138,35 @@ void Execution::serve(spwave_worker &Worker) {
   C.executor(Job.Segments ? SPWAVE_PACKED : SPWAVE_IN_PLACE)
       ->run(&C.Args, &Worker);
   orderStreamingStores();
-  Raised |= FloatState::current().flags();
+  Worker.Raised |= FloatState::current().flags();
+}
+
+void Execution::keepOutcomeOf(const spwave_worker &Worker) {
+  Raised |= Worker.Raised;
+  LastErrno = std::max(LastErrno, Worker.LastErrno);
+}
+
+/// \p Worker has run no later band.
+void Execution::fold(spwave_worker &Worker, uint32_t Band) {
+  size_t First = size_t{Band} * Plan.BandSize, Next = First + Plan.BandSize;
+  if (First != Folded || (Job.Tallies && !Job.Tallies->admits(C, First, Next)))
+    return rollBack();
+  auto [Begin, End] = rowsOf(Band);
+  C.Info.fold(&C.Args, Job.Tiles[First].records, Begin, End);
+  Folded = Next;
+  Worker.Raised |= FloatState::current().flags();
+  keepOutcomeOf(Worker);
 }
 
 const spwave_task *Execution::nextTask(spwave_worker &Worker) {
-  return Tasks.nextTask(Worker.Thread, [this](uint32_t Band) {
-    auto [Begin, End] = rowsOf(Band);
-    C.Info.fold(&C.Args, Job.Tiles[size_t{Band} * Plan.BandSize].records, Begin,
-                End);
-  });
+  // The tiles come one at a time.
+  if (Worker.Tiles.begin != Worker.Tiles.end)
+    Scratch.collect(Worker.Thread, *Worker.Tiles.begin);
+  const spwave_task *Next =
+      Tasks.nextTask(Worker.Thread, [&](uint32_t Band) { fold(Worker, Band); });
+  if (C.has(SPWAVE_TILED))
+    Worker.Tiles = Next ? *Next : spwave_task();
+  return Next;
 }
 
 spwave_scratch *Execution::histogram(spwave_worker &Worker, uint64_t Tile,
@@ -171,6 +193,11 @@ static bool aliasEachOther(const RangeList &Addresses) {
 SerialReason Execution::judge() const noexcept {
   if (Interrupted)
     return SerialReason::Interrupted;
+  if (Job.Tallies)
+    return RolledBack || (!Plan.BandSize &&
+                          !Job.Tallies->admits(C, 0, Job.Tiles.size()))
+               ? SerialReason::TallyRefused
+               : SerialReason::None;
   if (!Job.Copies)
     return RolledBack ? SerialReason::RolledBack : SerialReason::None;
   const Histograms &Copies = *Job.Copies;
@@ -185,29 +212,35 @@ SerialReason Execution::judge() const noexcept {
   });
 }
 
-SerialReason Execution::finish(Caller &To) {
-  SerialReason Verdict = judge();
-  bool Kept = Verdict == SerialReason::None;
-  if (!Kept && Undo)
-    Undo->restore();
-  if (Kept && hasHistogram())
-    Job.Copies->merge();
-  if (!Kept)
-    return Verdict;
-
-  auto [Setter, Value] =
-      std::ranges::max_element(Workers, {}, &spwave_worker::LastErrno)
-          ->LastErrno;
-  errno = To.Errno;
-  if (Setter)
-    errno = Value;
+/// Runs what is left of the serial epilogue.
+void Execution::handBack(Caller &To) {
+  errno = LastErrno.first ? LastErrno.second : To.Errno;
   Environment.withFlags(Raised).install();
   if (C.Info.fold && !Plan.BandSize)
     C.Info.fold(&C.Args, C.Args.records, 0, C.Args.trips - 1);
   if (C.Info.resume)
     C.Info.resume(&C.Args);
   To = Caller();
-  return SerialReason::None;
+}
+
+SerialReason Execution::finish(Caller &To) {
+  SerialReason Verdict = judge();
+  if (Verdict == SerialReason::None) {
+    if (hasHistogram())
+      Job.Copies->merge();
+    Scratch.copyOut();
+    for (const spwave_worker &Worker : Workers)
+      keepOutcomeOf(Worker);
+    handBack(To);
+  } else if (Job.Tallies && Folded) {
+    // A fold cannot be undone, but nothing else has been written.
+    C.Args.trips = Job.Tiles[Folded - 1].end + 1;
+    C.Args.num_tiles = Folded;
+    handBack(To);
+  } else if (Undo) {
+    Undo->restore();
+  }
+  return Verdict;
 }
 
 const spwave_task *spwave_next_task(spwave_worker *Worker) {

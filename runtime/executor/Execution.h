@@ -16,6 +16,7 @@
 
 #include "runtime/executor/Dispatcher.h"
 #include "runtime/executor/ScratchCopies.h"
+#include "runtime/executor/TallyGuard.h"
 #include "runtime/executor/UndoLog.h"
 #include "runtime/os/Host.h"
 #include "runtime/privatization/Histograms.h"
@@ -36,6 +37,10 @@ struct alignas(spwave::rt::FalseSharingBytes) spwave_worker {
   unsigned Thread = 0;
   /// The highest iteration that set errno, plus one, and what it set.
   std::pair<uint64_t, int> LastErrno = {};
+  /// The floating-point flags, as of the executor's latest return.
+  spwave::rt::FloatState::FlagSet Raised = 0;
+  /// The tiles that it has been given last, and has not yet collected from.
+  spwave_task Tiles = {};
 };
 
 namespace spwave::rt {
@@ -50,6 +55,7 @@ struct Assignment {
   /// The same for the packed executor, which runs if there are any.
   std::shared_ptr<const spwave_range[]> Segments = nullptr;
   std::unique_ptr<Histograms> Copies = nullptr;
+  std::unique_ptr<TallyGuard> Tallies = nullptr;
   /// The addresses of the cursors that move, and of what they fill.
   RangeList Filled = {};
   /// The executor cannot pause often enough for signals.
@@ -79,8 +85,8 @@ public:
   void rollBack();
 
   /// Leaves memory and \p To as the serial loop would have them at its last
-  /// iteration. If the run cannot be kept, leaves them as they were before it
-  /// and returns why.
+  /// iteration. If the run cannot be kept, leaves them as at an earlier one,
+  /// most often the first, and returns why.
   SerialReason finish(Caller &To);
   unsigned teamSize() const { return GrantedThreads; }
   Workspace takeWorkspace() { return std::move(Memory); }
@@ -96,6 +102,9 @@ private:
   void allocate();
   std::pair<uint64_t, uint64_t> rowsOf(uint32_t Band) const;
   void serve(spwave_worker &Worker);
+  void fold(spwave_worker &Worker, uint32_t Band);
+  void keepOutcomeOf(const spwave_worker &Worker);
+  void handBack(Caller &To);
 
   Call C;
   Assignment Job;
@@ -107,7 +116,10 @@ private:
   ScratchCopies Scratch;
   std::optional<UndoLog> Undo;
   unsigned GrantedThreads = 0;
-  std::atomic<FloatState::FlagSet> Raised = 0;
+  /// The tiles that have been folded, and the outcome of those.
+  size_t Folded = 0;
+  FloatState::FlagSet Raised = 0;
+  std::pair<uint64_t, int> LastErrno = {};
   bool Resumed = false, Interrupted = false;
   std::atomic<bool> RolledBack = false;
 };

@@ -46,6 +46,7 @@ ScratchCopies::ScratchCopies(const Call &C, const Footprint &Ranges,
     auto Base = static_cast<int64_t>(C.base(A.Id));
     Own.Addresses = {Base + A.Written[0].Low, Base + A.Written[0].High};
     const spwave_access &Info = C.accesses()[*A.Scratch];
+    Own.IsMarked = Info.flags & SPWAVE_MARKED;
     RangeList InUse = {Own.Addresses};
     if (TrackPages && Info.role == SPWAVE_SCRATCH && Info.clean == 0 &&
         Own.Addresses.size() >= LargeArray)
@@ -61,6 +62,16 @@ ScratchCopies::ScratchCopies(const Call &C, const Footprint &Ranges,
     for (Range Part : InUse)
       checkClean(Info, Part);
   }
+  for (size_t Index = 0; Index < C.accesses().size(); ++Index) {
+    const spwave_access &Info = C.accesses()[Index];
+    if (Info.role != SPWAVE_TEMPORARY)
+      continue;
+    if (C.base(Info.array) > MaxWorkspaceBytes)
+      throw GiveUp(SerialReason::OverLimit);
+    ByAccess[Index] = {
+        .Addresses = {0, static_cast<int64_t>(C.base(Info.array))},
+        .IsTemporary = true};
+  }
   for (auto &[Access, Own] : ByAccess)
     Arrays.push_back(std::move(Own));
   Copies.resize(Threads * Arrays.size());
@@ -68,7 +79,8 @@ ScratchCopies::ScratchCopies(const Call &C, const Footprint &Ranges,
 
 /// A copy is aligned like its original, since the executor may rely on that.
 size_t ScratchCopies::Array::stride() const {
-  return (Addresses.size() + 2 * FalseSharingBytes) & -FalseSharingBytes;
+  size_t Bytes = Addresses.size() * (IsMarked ? 2 : 1);
+  return (Bytes + 2 * FalseSharingBytes) & -FalseSharingBytes;
 }
 
 size_t ScratchCopies::bytes() const {
@@ -80,20 +92,43 @@ size_t ScratchCopies::bytes() const {
 
 void ScratchCopies::place(std::byte *Memory) {
   for (size_t Index = 0; Index < Copies.size(); ++Index) {
-    const Array &A = Arrays[Index % Arrays.size()];
+    Array &A = Arrays[Index % Arrays.size()];
     std::byte *Start =
         A.Mapping ? A.Mapping.get() + Index / Arrays.size() * A.stride()
                   : std::exchange(Memory, Memory + A.stride());
     auto Original = static_cast<uintptr_t>(A.Addresses.Low);
     Copies[Index] = {Start + Original % FalseSharingBytes, Original,
                      static_cast<uint64_t>(A.Addresses.size())};
+    if (A.IsMarked)
+      A.Writes.emplace_back(Copies[Index]);
   }
 }
 
 void ScratchCopies::fill(unsigned Thread) {
   if (std::exchange(IsFilled[Thread], true))
     return;
-  for (size_t Index = 0; Index < Arrays.size(); ++Index)
-    if (const spwave_scratch &S = of(Thread)[Index]; !Arrays[Index].Mapping)
+  for (size_t Index = 0; Index < Arrays.size(); ++Index) {
+    const Array &A = Arrays[Index];
+    const spwave_scratch &S = of(Thread)[Index];
+    if (!A.Mapping && !A.IsTemporary)
       copyUnchecked(S.copy, reinterpret_cast<void *>(S.original), S.bytes);
+    if (A.IsMarked)
+      std::fill_n(static_cast<char *>(S.copy) + S.bytes, S.bytes, 0);
+  }
+}
+
+void ScratchCopies::collect(unsigned Thread, uint32_t Tile) noexcept {
+  for (Array &A : Arrays)
+    if (A.IsMarked)
+      A.Writes[Thread].collect(Tile);
+}
+
+void ScratchCopies::copyOut() noexcept {
+  for (Array &A : Arrays) {
+    if (!A.IsMarked)
+      continue;
+    for (const LastWrites &Other : std::span(A.Writes).subspan(1))
+      A.Writes.front().merge(Other);
+    A.Writes.front().apply();
+  }
 }

@@ -7,6 +7,7 @@
 #ifndef SPWAVE_RUNTIME_EXECUTOR_SCRATCHCOPIES_H
 #define SPWAVE_RUNTIME_EXECUTOR_SCRATCHCOPIES_H
 
+#include "runtime/privatization/LastWrites.h"
 #include "runtime/support/FreshPages.h"
 #include "runtime/validation/Footprint.h"
 #include <memory>
@@ -28,6 +29,11 @@ public:
   void place(std::byte *Memory);
   /// Makes the copies of \p Thread equal the arrays, unless it has done so.
   void fill(unsigned Thread);
+  /// Follows each tile that \p Thread runs.
+  void collect(unsigned Thread, uint32_t Tile) noexcept;
+  /// Leaves the last writes in the arrays that are SPWAVE_MARKED.
+  void copyOut() noexcept;
+
   const spwave_scratch *of(unsigned Thread) const {
     return Copies.data() + Thread * Arrays.size();
   }
@@ -38,6 +44,9 @@ private:
 
     Range Addresses = {};
     FreshPages Mapping = nullptr; ///< For all threads.
+    bool IsTemporary = false;     ///< Its addresses are then from zero.
+    bool IsMarked = false;
+    std::vector<LastWrites> Writes = {}; ///< For each thread, if it is marked.
   };
 
   std::vector<Array> Arrays; ///< In the order of their accesses.

@@ -6,6 +6,7 @@
 
 #include "runtime/inspector/Pattern.h"
 #include "runtime/inspector/Monotonicity.h"
+#include "runtime/inspector/RowInspector.h"
 #include "runtime/inspector/TracedInspector.h"
 #include "runtime/support/SerialReason.h"
 #include <set>
@@ -86,6 +87,7 @@ Inspection spwave::rt::inspect(const Call &C, Deadline Due, RowRanges Rows) {
     Found.Edges.clearEdges();
   if (C.has(SPWAVE_MAY_ROLL_BACK) && areMostlyHoles(C, Found))
     traceExtents(C, Found.Touched, Due);
+  inspectRow(C, {}, Due, Found.Touched);
   Footprint Ranges(C, Found.Touched);
   std::optional<Layout> Overlaps = Ranges.layout(C);
   if (Rows == RowRanges::Joined && Overlaps != Layout())

@@ -62,6 +62,11 @@ const char *spwave::rt::describe(SerialReason Reason) {
     return "an index wraps around, or starts from an unexpected value";
   case SerialReason::ScratchInUse:
     return "a work array is not clean on entry, or is not left so";
+  case SerialReason::NotPrivate:
+    return "an iteration may read what another has left in a work array, or "
+           "leave there what the last does not overwrite";
+  case SerialReason::RowsConflict:
+    return "two rows of an array that the loop writes share elements";
   case SerialReason::TouchesErrno:
     return "the addresses that the loop may use include errno's";
   case SerialReason::RolledBack:
@@ -76,6 +81,9 @@ const char *spwave::rt::describe(SerialReason Reason) {
   case SerialReason::HistogramRefused:
     return "the counts or cursors are spread too widely for private copies, "
            "or overlap another array, or an iteration left the loop early";
+  case SerialReason::TallyRefused:
+    return "an array of sums may overlap another array, so the original loop "
+           "took over";
   case SerialReason::SlicesOverlap:
     return "two cursors run over the same places, or one is negative";
   case SerialReason::Aliased:

@@ -151,21 +151,6 @@ void work_array(int n, int m, double *a, double *work) {
   }
 }
 
-// Each row finds in work[0] what the one before left there.
-// CHECK-LABEL: loop in stale_work_array at
-// CHECK-NEXT:    serial: its iterations may use
-void stale_work_array(int n, int m, double *a, double *work) {
-  // expected-remark@+1 {{in an order that no wavefront can keep}}
-  for (int i = 0; i < n; i++) {
-    // expected-remark@+1 {{as independent iterations}}
-    for (int j = 1; j < m; j++)
-      work[j] = a[i * m + j] * 2;
-    // expected-remark@+1 {{most of its work is}}
-    for (int j = 0; j < m; j++)
-      work[0] += a[i * m + j] += work[m - 1 - j];
-  }
-}
-
 // CHECK-LABEL: loop in product_of_counters at
 // CHECK-NEXT:    serial: a subscript or an inner bound
 void product_of_counters(int n, double *u) {

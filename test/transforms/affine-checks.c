@@ -18,9 +18,9 @@
 
 // CHECK-LABEL: define internal i32 @update.spwave.bound(
 // CHECK-NOT:     {{br |load double}}
-// CHECK:         ptrtoint ptr %x
-// CHECK-NOT:     {{br |load double}}
 // CHECK:         ptrtoint ptr %y
+// CHECK-NOT:     {{br |load double}}
+// CHECK:         ptrtoint ptr %x
 // CHECK-NOT:     {{br |load double}}
 // CHECK:         ret i32
 void update(int n, double a, const double *x, double *y) {

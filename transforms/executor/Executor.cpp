@@ -19,18 +19,6 @@
 using namespace llvm;
 using namespace spwave;
 
-static SmallVector<Value *> loadScratch(IRBuilderBase &B, const Plan &P,
-                                        Value *Worker) {
-  size_t Count = count_if(P.Arrays, std::mem_fn(&ArrayPlan::isCopied));
-  Value *Table = Count ? SPWAVE_CALL(B, spwave_get_scratch, Worker) : nullptr;
-  SmallVector<Value *> Members;
-  for (size_t Index = 0; Index < Count; ++Index)
-    for (const Field &Member : ScratchFields)
-      Members.push_back(Member.load(
-          B, elementOf<spwave_scratch>(B, Table, B.getInt64(Index))));
-  return Members;
-}
-
 static void emitIteration(IRBuilderBase &B, const Plan &P,
                           SmallVector<Value *> Arguments,
                           ArrayRef<Value *> Extra, Value *Record) {
@@ -42,6 +30,19 @@ static void emitIteration(IRBuilderBase &B, const Plan &P,
     for (const Stream &S : Wavefront->Streams)
       prefetch(S, Map);
   emitInline(B, *Iteration.Body, Arguments);
+}
+
+static void widenReach(IRBuilderBase &B, Marker &Touch,
+                       ArrayRef<AllocaInst *> Ends) {
+  Value *Low = B.CreateFreeze(B.CreatePtrToInt(Touch.value(0), B.getInt64Ty()));
+  auto Widen = [&](AllocaInst *End, Intrinsic::ID Which, Value *To) {
+    B.CreateStore(
+        B.CreateBinaryIntrinsic(Which, B.CreateLoad(B.getInt64Ty(), End), To),
+        End);
+  };
+  Widen(Ends[0], Intrinsic::umin, Low);
+  Widen(Ends[1], Intrinsic::umax,
+        B.CreateBinaryIntrinsic(Intrinsic::uadd_sat, Low, Touch.value(1)));
 }
 
 /// Runs the iterations of a tile whole and in order, in a loop that the
@@ -63,6 +64,12 @@ static void emitRange(IRBuilderBase &B, const Plan &P,
         freshValue(P.K.reduction(Index), Start),
         Parts.emplace_back(emitVariable(B, Start->getType(), "part")));
   }
+  // The lowest and the highest address of each tally.
+  SmallVector<AllocaInst *> Reach;
+  for (size_t Left = P.tallies().size(); Left; --Left)
+    for (uint64_t Empty : {UINT64_MAX, uint64_t{0}})
+      B.CreateStore(B.getInt64(Empty), Reach.emplace_back(emitVariable(
+                                           B, B.getInt64Ty(), "reach")));
   auto Current = [&](AllocaInst *Part) {
     return B.CreateLoad(Part->getAllocatedType(), Part);
   };
@@ -79,6 +86,12 @@ static void emitRange(IRBuilderBase &B, const Plan &P,
                    At.CreateStore(Next.value(Index), Part);
                });
 
+  lowerMarkers(*B.GetInsertBlock()->getParent(), Marker::Touch,
+               [&](IRBuilderBase &At, Marker &Touch) {
+                 widenReach(At, Touch,
+                            ArrayRef(Reach).slice(2 * Touch.id(), 2));
+               });
+  Parts.insert(Parts.begin(), Reach.begin(), Reach.end());
   Value *Partials = SPWAVE_FIELD(spwave_call, partials).load(B, Context.Call);
   for (auto [Member, Part] : enumerate(Parts))
     B.CreateStore(Current(Part),

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "transforms/executor/Iteration.h"
+#include "analysis/kernel/Summary.h"
 #include "analysis/legality/Effects.h"
 #include "transforms/ir/Abi.h"
 #include "transforms/ir/Emit.h"
@@ -55,14 +56,29 @@ static void separateArrays(const Plan &P, ValueToValueMapTy &Map) {
   }
 }
 
+static size_t numScratch(const Plan &P) {
+  return P.copied().size() + P.Analysis.temporaries().size();
+}
+
+SmallVector<Value *> spwave::loadScratch(IRBuilderBase &B, const Plan &P,
+                                         Value *Worker) {
+  size_t Count = numScratch(P);
+  Value *Table = Count ? SPWAVE_CALL(B, spwave_get_scratch, Worker) : nullptr;
+  SmallVector<Value *> Members;
+  for (size_t Index = 0; Index < Count; ++Index)
+    for (const Field &Member : ScratchFields)
+      Members.push_back(Member.load(
+          B, elementOf<spwave_scratch>(B, Table, B.getInt64(Index))));
+  return Members;
+}
+
 static SmallVector<Type *> extraTypes(const Plan &P) {
   LLVMContext &Context = P.K.Body->getContext();
   Type *Pointer = PointerType::getUnqual(Context);
   SmallVector<Type *> Types;
-  for (const ArrayPlan &A : P.Arrays)
-    if (A.isCopied())
-      for (const Field &Member : ScratchFields)
-        Types.push_back(Member.TypeIn(Context));
+  for (size_t Left = numScratch(P); Left; --Left)
+    for (const Field &Member : ScratchFields)
+      Types.push_back(Member.TypeIn(Context));
   Types.append(2 * P.basesOf(ArrayPlan::Histogram).size() + 1, Pointer);
   return Types;
 }
@@ -71,13 +87,24 @@ static SmallVector<Type *> extraTypes(const Plan &P) {
 static Argument *usePrivateCopies(const Plan &P, Kernel &K,
                                   ValueToValueMapTy &Map) {
   Argument *Next = K.Body->getArg(P.K.Body->arg_size());
-  for (const ArrayPlan &A : P.Arrays) {
-    if (!A.isCopied())
-      continue;
+  const RowArray *Work = P.ByRow.data();
+  for (const ArrayPlan *A : P.copied()) {
     ScratchCopy Own = {Next, Next + 1, Next + 2};
     Next += ScratchFields.size();
-    A.Scratch && !A.Scratch->Audited ? privatize(A, Own, K, Map)
-                                     : redirect(A, Own, Map);
+    if (A->Scratch && !A->Scratch->Audited)
+      privatize(*A, Own, K, Map);
+    else
+      redirect(*A, Own, A->How == ArrayPlan::Work && Work++->IsMarked, P.K,
+               Map);
+  }
+  for (AllocaInst *Local : P.Analysis.temporaries()) {
+    auto *Own = cast<Instruction>(Map[Local]);
+    for (User *U : make_early_inc_range(Own->users()))
+      if (isa<LifetimeIntrinsic>(U))
+        cast<Instruction>(U)->eraseFromParent();
+    Own->replaceAllUsesWith(Next);
+    Own->eraseFromParent();
+    Next += ScratchFields.size();
   }
   for (const ArrayPlan &A : P.Arrays)
     if (A.How == ArrayPlan::Histogram) {
@@ -111,6 +138,32 @@ static void prepareToSpeculate(Function &F) {
   }
 }
 
+static void markTallies(const Plan &P, ValueToValueMapTy &Map) {
+  for (auto [Index, Tally] : enumerate(P.tallies()))
+    for (const Access *A : Tally->Accesses) {
+      IRBuilder<> B(cast<Instruction>(Map[A->At]));
+      createMarker(B, Marker::Touch, {MapValue(A->Pointer, Map), A->Bytes},
+                   Index);
+    }
+}
+
+/// Leaves the blocks of each summary unreachable.
+static void skipSummaries(Function &F) {
+  ControlFlow Flow(F);
+  for (BasicBlock &Block : F) {
+    Instruction *Branch = Block.getTerminator();
+    if (!Branch->hasMetadata(SummaryTag))
+      continue;
+    BasicBlock *Call = Flow.joinOf(&Block);
+    while (none_of(*Call, isSummarised))
+      Call = Flow.joinOf(Call);
+    Branch->setSuccessor(0, Call);
+  }
+  for (Instruction &I : instructions(F))
+    for (StringRef Tag : {SummaryTag, SummarisedTag})
+      I.setMetadata(Tag, nullptr);
+}
+
 Kernel spwave::makeIteration(const Plan &P, ValueToValueMapTy &Map,
                              ArrayRef<Type *> More) {
   SmallVector<Type *> Extra = extraTypes(P);
@@ -118,11 +171,14 @@ Kernel spwave::makeIteration(const Plan &P, ValueToValueMapTy &Map,
   Kernel K = cloneKernel(P.K, Map, Extra);
   if (isa<TiledPlan>(P))
     separateArrays(P, Map);
+  markTallies(P, Map);
   Record(P).save(Map, usePrivateCopies(P, K, Map));
+  if (P.Analysis.hasSummaries())
+    skipSummaries(*K.Body);
 
-  // The inspector has shown that the other exits are not taken.
+  // The runtime has found that the other exits are not taken.
   for (Marker *Exit : P.Analysis.Exits)
-    if (!P.Analysis.Dataflow.isUnavailable(Exit))
+    if (isa<AffinePlan>(P) || !P.Analysis.Dataflow.isUnavailable(Exit))
       cast<Instruction>(Map[Exit])->eraseFromParent();
   eraseMarkers(*K.Body, {Marker::State, Marker::Check});
   if (P.Carried.Reduced.empty())

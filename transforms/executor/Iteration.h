@@ -13,11 +13,16 @@
 
 namespace spwave {
 
-/// Copies the kernel. After its own arguments, the copy takes the members of a
-/// spwave_scratch for each array that is copied, the Shared and Local of a
+/// The members of a spwave_scratch for each array that is copied, and then for
+/// each temporary.
+llvm::SmallVector<llvm::Value *>
+loadScratch(llvm::IRBuilderBase &B, const Plan &P, llvm::Value *Worker);
+
+/// Copies the kernel. After its own arguments, the copy takes what
+/// loadScratch gives, the Shared and Local of a
 /// HistogramWindow for each histogram, its record, and then \p More. Its
-/// markers are ExitIf, where the run must be rolled back, and Next if any
-/// scalar is reduced.
+/// markers are ExitIf, where the run must be rolled back, Next if any scalar
+/// is reduced, and Touch(low, bytes) for each access to a tally.
 Kernel makeIteration(const Plan &P, llvm::ValueToValueMapTy &Map,
                      llvm::ArrayRef<llvm::Type *> More = {});
 

@@ -68,7 +68,8 @@ static void emitReduction(IRBuilderBase &B, const Plan &P, Value *Call,
   Value *Partials = SPWAVE_FIELD(spwave_call, partials).load(B, Call);
   Value *Tiles = SPWAVE_FIELD(spwave_call, num_tiles).load(B, Call);
   emitLoop(B, B.getInt64(0), Tiles, "tile", [&](Value *Tile) {
-    for (auto [Member, Index] : enumerate(P.Carried.Reduced)) {
+    for (auto [Position, Index] : enumerate(P.Carried.Reduced)) {
+      unsigned Member = 2 * P.tallies().size() + Position;
       Type *Ty = Layout->getElementType(Member);
       Value *Partial =
           B.CreateLoad(Ty, B.CreateInBoundsGEP(Layout, Partials,

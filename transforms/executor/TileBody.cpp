@@ -67,13 +67,14 @@ void TileEmitter::copyState(IRBuilderBase &At, Value *To, Value *From) const {
         At.CreateStructGEP(Code.State, To, Index));
 }
 
-/// void row(call, row, limit, record), which has the only copy of a row's whole
-/// code.
+/// void row(call, row, limit, record, worker), which has the only copy of a
+/// row's whole code.
 Function *TileEmitter::emitAdvance(Function &Parent, const DebugLoc &Location) {
-  using Type = void (*)(spwave_call *, uint64_t, uint64_t, void *);
+  using Type =
+      void (*)(spwave_call *, uint64_t, uint64_t, void *, spwave_worker *);
   IRBuilder<> At(beginFunction(Parent, "row",
                                Signature<Type>::get(Parent.getContext()),
-                               {"call", "row", "limit", "record"}));
+                               {"call", "row", "limit", "record", "worker"}));
   Function &F = *At.GetInsertBlock()->getParent();
   adoptBody(At, Parent, Location);
   Value *Call = F.getArg(0), *Row = F.getArg(1);
@@ -81,6 +82,7 @@ Function *TileEmitter::emitAdvance(Function &Parent, const DebugLoc &Location) {
   Value *Own = emitVariable(At, Code.State, "own");
   Frame Inputs(P, At, Call);
   SmallVector<Value *> Arguments = Inputs.arguments(At, Row);
+  Arguments.append(loadScratch(At, P, F.getArg(4)));
   Arguments.append({F.getArg(3), Own, F.getArg(2)});
   copyState(At, Own, Shared);
   emitInline(At, *Code.Whole.Body, Arguments);
@@ -96,7 +98,7 @@ void TileEmitter::advance(Value *Begin, Value *End, Value *Column) {
     Value *First = firstColumn(Row);
     emitIf(B, B.CreateICmpULT(First, EndColumn), [&] {
       B.CreateCall(Advance, {Context.Call, Row, B.CreateSub(Column, First),
-                             Context.record(B, Row)});
+                             Context.record(B, Row), Context.Worker});
       if (!Context.Errno)
         return;
       Value *Tiles = SPWAVE_FIELD(spwave_call, num_tiles).load(B, Context.Call);

@@ -6,6 +6,7 @@
 
 #include "transforms/inspector/Inspectors.h"
 #include "transforms/ir/Abi.h"
+#include "transforms/ir/Emit.h"
 #include "transforms/ir/Generated.h"
 #include "transforms/lowering/Evaluator.h"
 #include "transforms/lowering/Frame.h"
@@ -16,7 +17,7 @@ using namespace spwave;
 
 namespace {
 /// From Low to High, both included.
-struct Span {
+struct Bounds {
   Value *Low, *High;
 };
 
@@ -24,10 +25,10 @@ class SpanEmitter {
 public:
   SpanEmitter(IRBuilderBase &B, Evaluator &Values) : B(B), Values(Values) {}
 
-  Span span(ArrayRef<Interval> Ranges);
+  Bounds span(ArrayRef<Interval> Ranges);
   /// With \p Injective, requires that different subscripts mean different
   /// bytes.
-  Span span(const Shape &Dimensions, bool Injective);
+  Bounds span(const Shape &Dimensions, bool Injective);
   /// The most that \p L goes round.
   Value *trips(const Nest &N, const Loop &L) {
     return pick(Intrinsic::smax, span(N.Trips.at(&L)).High, B.getInt64(0));
@@ -45,10 +46,10 @@ private:
 };
 } // namespace
 
-Span SpanEmitter::span(ArrayRef<Interval> Ranges) {
-  Span All = {};
+Bounds SpanEmitter::span(ArrayRef<Interval> Ranges) {
+  Bounds All = {};
   for (const Interval &Range : Ranges) {
-    Span Own = {};
+    Bounds Own = {};
     for (const Polynomial &Low : Range.Lows)
       Own.Low = pick(Intrinsic::smax, Own.Low, Values.evaluate(Low));
     for (const Polynomial &High : Range.Highs)
@@ -59,19 +60,19 @@ Span SpanEmitter::span(ArrayRef<Interval> Ranges) {
   return All;
 }
 
-Span SpanEmitter::span(const Shape &Dimensions, bool Injective) {
-  Span Bytes = span(Dimensions.front().Ranges), All = Bytes;
+Bounds SpanEmitter::span(const Shape &Dimensions, bool Injective) {
+  Bounds Bytes = span(Dimensions.front().Ranges), All = Bytes;
   struct Axis {
     Value *Stride, *Width, *Moves;
   };
   SmallVector<Axis> Axes;
   for (const Dimension &D : drop_begin(Dimensions)) {
     Value *Stride = Values.evaluate(D.Stride);
-    Span Subscripts = span(D.Ranges);
+    Bounds Subscripts = span(D.Ranges);
     Value *First = Values.multiply(Stride, Subscripts.Low),
           *Last = Values.multiply(Stride, Subscripts.High);
-    Span Own = {pick(Intrinsic::smin, First, Last),
-                pick(Intrinsic::smax, First, Last)};
+    Bounds Own = {pick(Intrinsic::smin, First, Last),
+                  pick(Intrinsic::smax, First, Last)};
     All = {B.CreateAdd(All.Low, Own.Low), B.CreateAdd(All.High, Own.High)};
     Axes.push_back({pick(Intrinsic::smax, Stride, B.CreateNeg(Stride)),
                     B.CreateSub(Own.High, Own.Low),
@@ -106,6 +107,19 @@ Value *SpanEmitter::logBytes(const AffinePlan &P) {
   return Total;
 }
 
+/// Repeats what the kernel does to compute \p V.
+static Value *emitFromInputs(IRBuilderBase &B, Value *V, const Frame &Call) {
+  auto *I = dyn_cast<Instruction>(V);
+  if (!I)
+    return Call.base(V);
+  Instruction *Copy = I->clone();
+  for (Use &Operand : Copy->operands())
+    Operand = emitFromInputs(B, Operand, Call);
+  dropAssumptions(*Copy, {});
+  Copy->setDebugLoc({});
+  return B.Insert(Copy);
+}
+
 Function *spwave::emitAffineChecks(Function &Parent, const AffinePlan &P) {
   Instruction *Return = beginInspector(
       Parent, "bound",
@@ -122,12 +136,19 @@ Function *spwave::emitAffineChecks(Function &Parent, const AffinePlan &P) {
     Values.requireWithin(Values.evaluate(Polynomial::of(NestModel::Trips + S)),
                          Polynomial::MaxParameter);
   for (const Nest::Limit &Limit : N.Limits) {
-    Span Own = Spans.span(Limit.Value, /*Injective=*/false);
+    Bounds Own = Spans.span(Limit.Value, /*Injective=*/false);
     Values.require(B.CreateICmpSGE(Own.Low, B.getInt64(Limit.Min)));
     Values.require(B.CreateICmpSLE(Own.High, B.getInt64(Limit.Max)));
   }
   for (auto [Index, Array] : enumerate(N.Arrays)) {
-    Span Own = Spans.span(Array.Dimensions, Array.isWritten());
+    Bounds Own = Spans.span(Array.Dimensions, Array.IsInjective);
+    // The runtime reads a pointer at each stride from the lowest address.
+    if (Value *Stride = B.getInt64(Array.PointerStride); Array.PointerStride) {
+      Value *Gap = B.CreateSRem(
+          B.CreateSub(B.getInt64(Array.FirstPointer), Own.Low), Stride);
+      Own.Low =
+          B.CreateAdd(Own.Low, B.CreateURem(B.CreateAdd(Gap, Stride), Stride));
+    }
     Value *Base = B.CreatePtrToInt(Call.base(Array.Base), B.getInt64Ty());
     Value *Extent = elementOf<spwave_range>(B, F.getArg(1), B.getInt64(Index));
     SPWAVE_FIELD(spwave_range, low)
@@ -136,6 +157,17 @@ Function *spwave::emitAffineChecks(Function &Parent, const AffinePlan &P) {
         .store(B, Extent,
                B.CreateAdd(Base, B.CreateAdd(Own.High, B.getInt64(1))));
   }
+  Value *Pitches =
+      SPWAVE_FIELD(spwave_nest_shape, pitches).load(B, F.getArg(2));
+  for (auto [Index, Array] : enumerate(P.ByRow)) {
+    Value *Pitch = Values.evaluate(Array.Pitch);
+    Values.multiply(Call.trips(), Pitch);
+    B.CreateStore(Pitch, elementOf<int64_t>(
+                             B, Pitches, B.getInt64(N.Arrays.size() + Index)));
+  }
+  for (auto [Condition, Wanted] : N.Guards)
+    Values.require(B.CreateICmpEQ(
+        B.CreateFreeze(emitFromInputs(B, Condition, Call)), B.getInt1(Wanted)));
   if (N.Cut)
     SPWAVE_FIELD(spwave_nest_shape, steps)
         .store(B, F.getArg(2), Spans.trips(N, *N.Cut->Main));

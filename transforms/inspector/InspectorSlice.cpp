@@ -72,8 +72,9 @@ uint32_t InspectorSlice::arrayOf(Value *Base) const {
 
 static uint32_t granuleOf(const Access &A) {
   auto *Fill = dyn_cast<MemIntrinsic>(A.At);
-  Align Start =
-      Fill ? Fill->getDestAlign().valueOrOne() : getLoadStoreAlignment(A.At);
+  Align Start = Fill                  ? Fill->getDestAlign().valueOrOne()
+                : isa<CallInst>(A.At) ? Align(1)
+                                      : getLoadStoreAlignment(A.At);
   auto *Bytes = dyn_cast<ConstantInt>(A.Bytes);
   return commonAlignment(Start, Bytes ? Bytes->getZExtValue() : 0).value();
 }
@@ -323,8 +324,8 @@ static InspectorSlice tabulate(const AffinePlan &P) {
     if (Array.isFixed())
       Entry.role =
           First->hasMetadata(PromotedTag) ? SPWAVE_PROMOTED : SPWAVE_FIXED;
-    else if (P.treatmentOf(Array.Base) == ArrayPlan::Work)
-      Entry.role = SPWAVE_PRIVATE;
+    Entry.stride = Array.PointerStride;
+    Entry.table = Array.Table ? *Array.Table + 1 : 0;
     S.Bases.push_back(Array.Base);
   }
   append_range(S.Bases, P.basesOf(ArrayPlan::Filled));
@@ -332,5 +333,22 @@ static InspectorSlice tabulate(const AffinePlan &P) {
 }
 
 Expected<InspectorSlice> spwave::sliceInspector(const Plan &P) {
-  return P.Inspector ? Slicer(P).run() : tabulate(cast<AffinePlan>(P));
+  Expected<InspectorSlice> S =
+      P.Inspector ? Slicer(P).run() : tabulate(cast<AffinePlan>(P));
+  if (!S)
+    return S;
+  if (Error E = sliceRow(P, *S))
+    return E;
+  for (AllocaInst *Local : P.Analysis.temporaries()) {
+    spwave_access &Entry = S->Accesses.emplace_back();
+    Entry.role = SPWAVE_TEMPORARY;
+    Entry.array = S->Bases.size();
+    Entry.granule = 1;
+    std::optional<TypeSize> Size =
+        Local->getAllocationSize(Local->getDataLayout());
+    S->Bases.push_back(Size
+                           ? ConstantInt::get(P.K.iteration()->getType(), *Size)
+                           : Local->getArraySize());
+  }
+  return S;
 }

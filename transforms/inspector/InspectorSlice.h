@@ -41,9 +41,15 @@ struct InspectorSlice {
   /// The inputs whose values decide what the slice does. With the index
   /// data, they are the key of a cached schedule.
   llvm::SmallVector<unsigned> Scalars;
+  /// What the row inspector is made from, if there is one. Its markers are
+  /// Touch(low, bytes, writes), Branch, and Step for spwave_suspend.
+  Kernel Row = {};
 };
 
 llvm::Expected<InspectorSlice> sliceInspector(const Plan &P);
+
+/// Adds Row to \p S, and an access for each of Plan::ByRow.
+llvm::Error sliceRow(const Plan &P, InspectorSlice &S);
 
 } // namespace spwave
 

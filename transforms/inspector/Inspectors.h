@@ -24,6 +24,10 @@ llvm::Function *emitDirectInspector(llvm::Function &Parent, const Plan &P,
 llvm::Function *emitTracedInspector(llvm::Function &Parent, const Plan &P,
                                     const InspectorSlice &S);
 
+/// Emits spwave_loop_info::inspect_row, from InspectorSlice::Row.
+llvm::Function *emitRowInspector(llvm::Function &Parent, const Plan &P,
+                                 const InspectorSlice &S);
+
 /// Emits spwave_tiling::bound, which an affine nest has in place of either.
 /// It reads no array and has no loop.
 llvm::Function *emitAffineChecks(llvm::Function &Parent, const AffinePlan &P);

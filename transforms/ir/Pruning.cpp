@@ -66,8 +66,7 @@ void spwave::makeSpeculatable(Function &F) {
   }
 }
 
-/// Puts an empty block on one of the edges of \p Branch.
-static BasicBlock *splitWay(BranchInst &Branch, unsigned Way) {
+BasicBlock *spwave::splitWay(BranchInst &Branch, unsigned Way) {
   BasicBlock *From = Branch.getParent(), *To = Branch.getSuccessor(Way);
   BasicBlock *Middle = BasicBlock::Create(
       From->getContext(), Way ? "else" : "then", From->getParent(), To);

@@ -25,6 +25,9 @@ void pruneToMarkers(llvm::Function &F,
 /// loads.
 void makeSpeculatable(llvm::Function &F);
 
+/// Puts an empty block on one of the edges of \p Branch.
+llvm::BasicBlock *splitWay(llvm::BranchInst &Branch, unsigned Way);
+
 /// Makes each branch on poison take both of its ways, one after the other.
 /// There must be no PHI where they meet, and neither may lead back to the
 /// branch.

@@ -6,24 +6,41 @@
 
 #include "transforms/lowering/Privatize.h"
 
+#include "analysis/kernel/Summary.h"
 #include "transforms/ir/Emit.h"
 #include "transforms/ir/Generated.h"
+
+#include "llvm/IR/InstIterator.h"
 
 using namespace llvm;
 using namespace spwave;
 
 void spwave::redirect(const ArrayPlan &Array, const ScratchCopy &Own,
+                      bool IsMarked, const Kernel &Original,
                       ValueToValueMapTy &Map) {
-  for (const Access *A : Array.Accesses) {
-    auto *I = cast<Instruction>(Map[A->At]);
-    Use &Pointer = I->getOperandUse(isa<StoreInst>(I) ||
-                                    (isa<MemTransferInst>(I) && !A->Writes));
-    IRBuilder<> B(I);
+  auto Move = [&](Use &Pointer) {
+    IRBuilder<> B(cast<Instruction>(Pointer.getUser()));
     Value *Base = B.CreatePtrToInt(MapValue(Array.Base, Map), B.getInt64Ty());
     Value *OwnBase = B.CreatePtrAdd(Own.Copy, B.CreateSub(Base, Own.Original));
     Pointer = B.CreatePtrAdd(
         OwnBase, B.CreateSub(B.CreatePtrToInt(Pointer, B.getInt64Ty()), Base));
+    return Pointer.get();
+  };
+  for (const Access *A : Array.Accesses) {
+    auto *I = cast<Instruction>(Map[A->At]);
+    Value *Moved = Move(I->getOperandUse(
+        isa<StoreInst>(I) || (isa<MemTransferInst>(I) && !A->Writes)));
+    if (IRBuilder<> B(I); IsMarked && A->Writes)
+      B.CreateMemSet(B.CreatePtrAdd(Moved, Own.Bytes), B.getInt8(1),
+                     MapValue(A->Bytes, Map), Align(1))
+          ->copyMetadata(
+              *I, {LLVMContext::MD_alias_scope, LLVMContext::MD_noalias});
   }
+  for (Instruction &Call :
+       make_filter_range(instructions(*Original.Body), isSummarised))
+    for (Use &Arg : cast<CallBase>(Call).args())
+      if (Arg->getType()->isPointerTy() && Original.baseOf(Arg) == Array.Base)
+        Move(cast<User>(Map[&Call])->getOperandUse(Arg.getOperandNo()));
 }
 
 void spwave::privatize(const ArrayPlan &Array, const ScratchCopy &Own,

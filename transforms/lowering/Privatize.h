@@ -19,9 +19,9 @@ struct ScratchCopy {
 };
 
 /// Redirects the accesses to a work array in the copy of the kernel that \p Map
-/// leads to.
-void redirect(const ArrayPlan &Array, const ScratchCopy &Own,
-              llvm::ValueToValueMapTy &Map);
+/// leads to. See SPWAVE_MARKED for \p IsMarked.
+void redirect(const ArrayPlan &Array, const ScratchCopy &Own, bool IsMarked,
+              const Kernel &Original, llvm::ValueToValueMapTy &Map);
 
 /// Redirects the accesses to \p Array in \p K, the copy of the kernel that \p
 /// Map leads to. Adds ExitIf markers for an access that misses the thread's

@@ -95,8 +95,9 @@ void Record::restore(ValueToValueMapTy &Map, Value *Address) const {
 }
 
 StructType *spwave::partialsType(const Plan &P) {
-  return StructType::get(P.K.Body->getContext(),
-                         map_to_vector(P.Carried.Reduced, [&](unsigned Index) {
-                           return P.K.carried(Index)->getType();
-                         }));
+  SmallVector<Type *> Members(2 * P.tallies().size(),
+                              P.K.iteration()->getType());
+  for (unsigned Index : P.Carried.Reduced)
+    Members.push_back(P.K.carried(Index)->getType());
+  return StructType::get(P.K.Body->getContext(), Members);
 }

@@ -51,7 +51,8 @@ private:
   llvm::StructType *Layout;
 };
 
-/// The partial results of one tile, with a member for each reduced scalar.
+/// The partial results of one tile: a spwave_range for each tally, and then a
+/// member for each reduced scalar.
 llvm::StructType *partialsType(const Plan &P);
 
 } // namespace spwave

@@ -87,7 +87,8 @@ bool Hoister::seemsWritten(LoadInst &Load) const {
     if (getUnderlyingObject(Target) !=
         getUnderlyingObject(Load.getPointerOperand()))
       return false;
-    if (!Fill && getLoadStoreType(&I)->isFPOrFPVectorTy())
+    if (!Fill && getLoadStoreType(&I)->isFPOrFPVectorTy() &&
+        !Load.getType()->isFloatingPointTy())
       return false;
     return Target->getPointerOffsetFrom(Load.getPointerOperand(), Layout)
                .value_or(0) == 0;
@@ -179,8 +180,19 @@ void Hoister::mergeVaryingReloads(PHINode &Phi) {
   }
 }
 
+/// Whether \p I loads a number that a branch may test, as a check of the
+/// arguments does.
+static bool isTested(const Instruction &I, const Loop &L) {
+  return isa<LoadInst>(I) && I.getType()->isFloatingPointTy() &&
+         !L.isInnermost() && any_of(I.users(), [&](const User *U) {
+           return isa<FPToSIInst, FPToUIInst>(U) ||
+                  (isa<FCmpInst>(U) &&
+                   any_of(U->operands(), IsaPred<Constant>));
+         });
+}
+
 bool Hoister::hoist(Instruction &I) {
-  if (!I.getType()->isIntOrPtrTy())
+  if (!I.getType()->isIntOrPtrTy() && !isTested(I, L))
     return false;
   if (auto *Phi = dyn_cast<PHINode>(&I))
     return mergeReloads(*Phi);

@@ -11,6 +11,8 @@
 #include "transforms/ir/Generated.h"
 #include "transforms/ir/LiveIns.h"
 #include "transforms/normalize/Pinning.h"
+#include "transforms/normalize/Steps.h"
+#include "transforms/normalize/Summaries.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/SmallVectorExtras.h"
@@ -26,9 +28,6 @@
 
 using namespace llvm;
 using namespace spwave;
-
-/// The size of the largest loop that is analysed, with its helpers inlined.
-static constexpr unsigned MaxInstructions = 3000;
 
 bool LoopCopy::mayBeLoadedBefore(const Value *V) const {
   if (isa<CastInst, BinaryOperator, GetElementPtrInst>(V))
@@ -167,15 +166,6 @@ static LoopCopy cloneLoop(const Loop &L, const LiveInSet &Outside,
   return {TemporaryFunction(F), to_vector(Outside.Passed)};
 }
 
-/// Whatever may throw is opaque, and so never runs in generated code.
-static void dropExceptionHandling(Function &F) {
-  for (BasicBlock &Block : F)
-    if (auto *Invoke = dyn_cast<InvokeInst>(Block.getTerminator()))
-      changeToCall(Invoke);
-  EliminateUnreachableBlocks(F);
-  F.setPersonalityFn(nullptr);
-}
-
 /// A copy of \p Helper that computes the same wherever it is inlined.
 static TemporaryFunction isolate(Function &Helper, const FunctionPins &Chosen) {
   TemporaryFunction Copy(
@@ -192,15 +182,22 @@ static TemporaryFunction isolate(Function &Helper, const FunctionPins &Chosen) {
   return Copy;
 }
 
-static Error inlineHelpers(Function &F, const Pins *Chosen) {
+static Error inlineHelpers(Function &F, const Pins *Chosen,
+                           Summariser &Summaries, uint64_t MaxSize) {
   for (unsigned Inlined = 0;; ++Inlined) {
     dropExceptionHandling(F);
-    if (F.getInstructionCount() + Inlined > MaxInstructions)
+    if (F.getInstructionCount() + Inlined > MaxSize)
       return refuse(Reason::TooLarge);
-    auto Next = find_if(instructions(F), isInlinedCall);
+    auto Next = find_if(instructions(F), isHelperCall);
     if (Next == inst_end(F))
       return Error::success();
     auto &Call = cast<CallBase>(*Next);
+    if (Summaries.keep(Call))
+      continue;
+    if (!isInlinedCall(Call)) {
+      Call.setMetadata(OpaqueTag, MDNode::get(F.getContext(), {}));
+      continue;
+    }
     Function &Helper = *Call.getCalledFunction();
     if (Chosen && !Chosen->ByFunction.contains(&Helper))
       return refuse(Reason::UnknownCall, &Call, "through a pointer");
@@ -299,7 +296,11 @@ Expected<LoopCopy> spwave::copyLoop(const Loop &L,
   LiveInSet Outside = {Dense, std::move(*Locals)};
   addLiveIns(L, Outside);
   LoopCopy Copy = cloneLoop(L, Outside, Chosen);
-  if (Error E = inlineHelpers(*Copy.Body, Chosen))
+  uint64_t MaxSize = Dense ? Summariser::MaxDense : Summariser::MaxSparse;
+  Summariser Summaries(*Copy.Body, Chosen, MaxSize);
+  if (Error E = inlineHelpers(*Copy.Body, Chosen, Summaries, MaxSize))
+    return E;
+  if (Error E = localizeAllocations(Copy))
     return E;
   if (Error E = cutOpaqueCalls(Copy))
     return E;
@@ -309,5 +310,6 @@ Expected<LoopCopy> spwave::copyLoop(const Loop &L,
   EliminateUnreachableBlocks(*Copy.Body);
   runPasses(*Copy.Body, "lower-constant-intrinsics,sroa<preserve-cfg>,"
                         "lower-switch,early-cse,loop-simplify");
+  Summaries.insertAll();
   return Copy;
 }

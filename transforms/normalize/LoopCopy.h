@@ -6,9 +6,10 @@
 ///
 /// \file
 /// The user's function is not touched until its loop has been accepted. All
-/// preparation happens in a copy, which has no calls left but pure ones, no
-/// switches, no exception handling, and every loop in simplified form. Its
-/// header starts with a State marker. Its entry block is the loop's preheader.
+/// preparation happens in a copy, which has no calls left but pure or
+/// summarised ones, no switches, no exception handling, and every loop in
+/// simplified form. Its header starts with a State marker. Its entry block is
+/// the loop's preheader.
 ///
 //===----------------------------------------------------------------------===//
 

@@ -17,6 +17,7 @@
 #include "transforms/ir/LiveIns.h"
 #include "transforms/normalize/Reductions.h"
 #include "transforms/normalize/Steps.h"
+#include "transforms/normalize/Summaries.h"
 
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/ADT/SmallVectorExtras.h"
@@ -38,8 +39,11 @@ public:
   Extractor(LoopCopy &Copy, const Loop &L, PHINode &Iteration, bool Dense)
       : Copy(Copy), L(L), Iteration(Iteration),
         Preheader(&Copy.Body->getEntryBlock()), Outside{Dense} {
-    for (Instruction &I : make_filter_range(*Preheader, IsaPred<AllocaInst>))
+    for (Instruction &I : make_filter_range(*Preheader, IsaPred<AllocaInst>)) {
       Outside.Locals.insert(&I);
+      if (!isa<Constant>(I.getOperand(0)))
+        Outside.Passed.insert(I.getOperand(0));
+    }
   }
 
   /// Also returns the inputs, as values of the prologue. \p Rounds may be null.
@@ -219,9 +223,13 @@ spwave::outlineLoop(const Loop &Original,
   Value *Valid = hoistInvariants(*Copy, *L, Dominators);
 
   unsigned NumPromoted = promoteScalars(*Copy, *L, Dominators);
+  hoistTemporaries(*L);
+  undoUpdateBranches(*L, Dominators, NumPromoted);
   Reductions Found = prepareReductions(*L);
+  separateLastValues(*L, Found);
   bool Dense = false;
   TripCount Count;
+  SmallVector<Value *, 2> Directions;
   PHINode *Iteration = nullptr;
   {
     Evolution Analysis(*Copy->Body, Dominators, Loops);
@@ -230,8 +238,14 @@ spwave::outlineLoop(const Loop &Original,
     Dense = Kind == LoopKind::Dense;
     if (!Dense && Kind != LoopKind::Sparse)
       return refuse(Reason::NotSparse);
+    if (!Dense && Copy->Body->getInstructionCount() > 2 * Summariser::MaxSparse)
+      return refuse(Reason::TooLarge);
     SCEVExpander Expander = makeExpander(Analysis.SE, "spwave");
-    if (Error E = emitTripCount(*L, Expander, Dense).moveInto(Count))
+    if (Dense) {
+      Directions = findDirections(*L, Analysis.SE);
+      Valid = countDirectedLoops(*L, Expander, Valid);
+    }
+    if (Error E = emitTripCount(*L, Loops, Expander, Dense).moveInto(Count))
       return E;
     // A sanitizer would report a look back that turns out to be a wrong guess.
     bool ChecksAhead = Dense && !checksAddresses(*Copy->Body);
@@ -246,6 +260,10 @@ spwave::outlineLoop(const Loop &Original,
       Extractor(*Copy, *L, *Iteration, Dense).run(Count.Rounds, Found);
   K.SelfContained = HasOneExit && !NumPromoted && isSelfContained(Original);
   K.NumPromoted = NumPromoted;
+  K.UnitCost = Count.UnitCost;
+  for (auto [Index, Input] : enumerate(Inputs))
+    if (is_contained(Directions, Input))
+      K.Directions.push_back(Index);
   K.Names.push_back(iterationName(Original, K));
 
   Instruction *End = Copy->Body->getEntryBlock().getTerminator();

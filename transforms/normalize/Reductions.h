@@ -19,6 +19,7 @@
 #include "llvm/IR/IRBuilder.h"
 
 namespace llvm {
+class DominatorTree;
 class Loop;
 } // namespace llvm
 
@@ -30,6 +31,16 @@ using Reductions = llvm::SmallDenseMap<llvm::PHINode *, Reduction>;
 /// updates one, makes each iteration of \p L start it afresh and combine its
 /// result at the end, so that it can also join the serial part.
 Reductions prepareReductions(const llvm::Loop &L);
+
+/// Turns into selects the branches that only update an extremum. If scalars
+/// have been promoted, it does so for all that their stores have left empty.
+void undoUpdateBranches(const llvm::Loop &L,
+                        const llvm::DominatorTree &Dominators,
+                        bool HasPromoted);
+
+/// Takes out of inner loops the other carried scalars that are only assigned
+/// there, and extrema that carry their positions.
+void separateLastValues(const llvm::Loop &L, const Reductions &Found);
 
 /// What a part starts from, if the whole starts from \p Start.
 llvm::Value *freshValue(const Reduction &R, llvm::Value *Start);

@@ -45,25 +45,6 @@ static bool isScalar(Value *Address, const AccessList &Own,
          none_of(All, IsElement);
 }
 
-/// Undoes the branch that `if (r > *largest) *largest = r` needed for its
-/// store.
-static void selectInsteadOfBranching(BasicBlock &Join) {
-  BasicBlock *IfTrue = nullptr, *IfFalse = nullptr;
-  BranchInst *Branch = GetIfCondition(&Join, IfTrue, IfFalse);
-  if (!Branch || any_of(predecessors(&Join), [&](BasicBlock *From) {
-        return From != Branch->getParent() && From->size() != 1;
-      }))
-    return;
-  IRBuilder<> B(Branch);
-  for (PHINode &Phi : make_early_inc_range(Join.phis())) {
-    Phi.replaceAllUsesWith(B.CreateSelect(
-        Branch->getCondition(), Phi.getIncomingValueForBlock(IfTrue),
-        Phi.getIncomingValueForBlock(IfFalse)));
-    Phi.eraseFromParent();
-  }
-  Branch->setCondition(B.getTrue());
-}
-
 unsigned spwave::promoteScalars(LoopCopy &Copy, Loop &L,
                                 DominatorTree &Dominators) {
   SmallVector<Instruction *> All;
@@ -105,10 +86,5 @@ unsigned spwave::promoteScalars(LoopCopy &Copy, Loop &L,
   createMarker(Top, Marker::State, Values);
   State->eraseFromParent();
   PromoteMemToReg(Slots, Dominators);
-  for (BasicBlock *Block : L.blocks())
-    if (none_of(predecessors(Block), [&](BasicBlock *From) {
-          return Dominators.dominates(Block, From);
-        }))
-      selectInsteadOfBranching(*Block);
   return Slots.size();
 }

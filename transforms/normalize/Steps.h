@@ -10,10 +10,30 @@
 #include "transforms/normalize/LoopCopy.h"
 
 namespace llvm {
+class LoopInfo;
+class ScalarEvolution;
 class SCEVExpander;
 } // namespace llvm
 
 namespace spwave {
+
+/// Turns the arrays that an iteration allocates for itself into allocas, which
+/// stay where they are. All other allocations become opaque.
+llvm::Error localizeAllocations(LoopCopy &Copy);
+
+/// Moves those allocas before \p L. An array whose size varies gets a fixed
+/// one, and an exit for when that is too small.
+void hoistTemporaries(const llvm::Loop &L);
+
+/// See Kernel::Directions.
+llvm::SmallVector<llvm::Value *, 2> findDirections(const llvm::Loop &Outermost,
+                                                   llvm::ScalarEvolution &SE);
+
+/// Gives a trip count to each loop that steps by an input until it meets its
+/// bound. Returns \p Valid, and that they all do meet it.
+llvm::Value *countDirectedLoops(const llvm::Loop &Outermost,
+                                llvm::SCEVExpander &Expander,
+                                llvm::Value *Valid);
 
 /// Returns a condition, computed before \p L, under which it still does what
 /// the original loop does.
@@ -32,12 +52,15 @@ struct TripCount {
   llvm::Value *Trips = nullptr;  ///< An i64 in the preheader.
   llvm::Value *Size = nullptr;   ///< The same, for spwave_call::size.
   llvm::Value *Rounds = nullptr; ///< See Kernel.
+  uint64_t UnitCost = 0;         ///< The same.
   /// Blocks that do not leave the loop early in any of those iterations.
   llvm::SmallVector<llvm::BasicBlock *> Counted;
 };
 
-llvm::Expected<TripCount>
-emitTripCount(const llvm::Loop &L, llvm::SCEVExpander &Expander, bool Dense);
+llvm::Expected<TripCount> emitTripCount(const llvm::Loop &L,
+                                        const llvm::LoopInfo &Loops,
+                                        llvm::SCEVExpander &Expander,
+                                        bool Dense);
 
 /// Adds a PHI that numbers the iterations of \p L, and replaces all others in
 /// the header that are a function of it. That a value can be loaded again is a

@@ -15,8 +15,8 @@
 
 #include "transforms/normalize/Steps.h"
 
+#include "analysis/kernel/Cost.h"
 #include "analysis/kernel/Refusal.h"
-#include "analysis/legality/Candidates.h"
 
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
@@ -26,8 +26,9 @@
 using namespace llvm;
 using namespace spwave;
 
-/// A loop with a constant count of at most this is left alone.
-static constexpr uint64_t FewTrips = 32;
+/// A loop with a constant count of at most this is left alone. A dense nest has
+/// more work in each iteration.
+static constexpr uint64_t FewTrips = 32, FewRows = 15;
 namespace {
 
 /// Each of its estimates is of how often the loop goes round before it leaves
@@ -141,11 +142,10 @@ Value *Counter::least(Value *(Counter::*Estimate)(BasicBlock *),
 }
 
 Value *Counter::size(Value *Trips, ArrayRef<const Loop *> Chain) {
-  constexpr uint64_t Unknown = 8;
   Value *Size = Trips;
   for (const Loop *Inner : drop_end(Chain)) {
     const SCEV *Count = SE.getBackedgeTakenCount(Inner);
-    Value *Factor = B.getInt64(Unknown);
+    Value *Factor = B.getInt64(UnknownTrips);
     // A triangle is about as wide as it is high.
     if (Value *Rounds = expand(Count, /*Signed=*/false))
       Factor = B.CreateAdd(Rounds, B.getInt64(1));
@@ -156,8 +156,8 @@ Value *Counter::size(Value *Trips, ArrayRef<const Loop *> Chain) {
   return Size;
 }
 
-Expected<TripCount> spwave::emitTripCount(const Loop &L, SCEVExpander &Expander,
-                                          bool Dense) {
+Expected<TripCount> spwave::emitTripCount(const Loop &L, const LoopInfo &Loops,
+                                          SCEVExpander &Expander, bool Dense) {
   Counter C(L, Expander);
   TripCount Result;
   SmallVector<BasicBlock *> StillChecked;
@@ -168,14 +168,17 @@ Expected<TripCount> spwave::emitTripCount(const Loop &L, SCEVExpander &Expander,
   if (!Result.Trips)
     return refuse(Reason::NoTripCount);
   if (auto *Known = dyn_cast<ConstantInt>(Result.Trips);
-      Known && Known->getZExtValue() <= FewTrips)
+      Known &&
+      Known->getZExtValue() <= (Dense && !L.isInnermost() ? FewRows : FewTrips))
     return refuse(Reason::FewIterations);
   Result.Size = Result.Trips;
   if (!Dense)
     return Result;
 
   ScalarEvolution &SE = *Expander.getSE();
-  Result.Size = C.size(Result.Trips, deepestChain(L));
+  NestCost Cost = weighNest(L, Loops, SE);
+  Result.Size = C.size(Result.Trips, Cost.Chain);
+  Result.UnitCost = Cost.PerTrip;
   if (const SCEV *Rounds = SE.getBackedgeTakenCount(&L);
       !isa<SCEVCouldNotCompute>(Rounds) && Expander.isSafeToExpand(Rounds))
     Result.Rounds = Expander.expandCodeFor(

@@ -126,6 +126,7 @@ static Constant *emitTiling(Function &Parent, const TiledPlan &P,
   SET(bin_operation, Bins.Operation);
   SET(cursor_step, Bins.CursorStep);
   SET(num_fills, Fills.size());
+  SET(num_tallies, P.tallies().size());
   SET(fills, Fills.empty() ? nullptr : emitTable(M, ArrayRef(Fills), "fills"));
   SET(bound,
       Closed ? Inspectors.intern(emitAffineChecks(Parent, *Closed)) : nullptr);
@@ -235,6 +236,8 @@ GlobalVariable *spwave::emitDescriptor(Function &Parent, const LoopName &Name,
                    : nullptr);
   SET(trace,
       Traces ? Inspectors.intern(emitTracedInspector(Parent, P, S)) : nullptr);
+  SET(inspect_row,
+      S.Row.Body ? Inspectors.intern(emitRowInspector(Parent, P, S)) : nullptr);
   SET(fold, P.Carried.hasSerialPart() ? emitFold(Parent, P) : nullptr);
   SET(resume, P.runsToEnd() ? nullptr : emitResume(Parent, P));
   SET(tiling, Tiles ? emitTiling(Parent, *Tiles, S, Runs.RowBytes, Inspectors)
