@@ -18,8 +18,7 @@ long draw(long least, long most) {
 // The first calls are kind: they are large enough, and nothing overlaps.
 static int kind(void) { return current_call < 2; }
 
-// Whether to take a choice that is made one time in `times`, unless kind.
-static int unkind(int times) { return draw(1, times) == 1 && !kind(); }
+int unkind(int times) { return draw(1, times) == 1 && !kind(); }
 
 long draw_length(void) {
   long tiny = draw(0, 9), usual = draw(33, 500), large = draw(500, MAX_LENGTH);
@@ -156,6 +155,57 @@ void set_cursors(struct array *cursors, long buckets, struct array *keys,
   for (long key = 0; key < buckets; key++)
     set_integer(cursors, key, starts[key] + (downwards ? sizes[key] : 0));
   free(sizes);
+}
+
+void set_permutation(struct array *keys, long length) {
+  for (long i = 0; i < length; i++) {
+    long other = draw(0, i);
+    set_integer(keys, i, get_integer(keys, other));
+    set_integer(keys, other, i);
+  }
+  if (length > 0 && !kind() && below(4) == 0) {
+    long at = below(length);
+    set_integer(keys, at, below(length));
+  }
+}
+
+void draw_rows(long *starts, long count, long pitch) {
+  int style = kind() ? -1 : below(14);
+  for (long row = 0; row < count; row++)
+    starts[row] = row * pitch;
+  if (count == 0)
+    return;
+  long one = below(count), other = below(count);
+  switch (style) {
+  case 0:
+    starts[one] = starts[other];
+    break;
+  case 1:
+    starts[count - 1] = starts[below(2) ? 0 : MAX(count - 2, 0)];
+    break;
+  case 2:
+    starts[one] += MIN(1 + other % 3, pitch);
+    break;
+  case 3:
+    for (long row = 0; row < count; row++)
+      starts[row] = row * (one % 2 ? pitch / 2 : MAX(pitch - 1, 0));
+    break;
+  case 4:
+    for (long row = 0; row < count; row++)
+      starts[row] = row % (1 + one % 3) * pitch;
+    break;
+  case 5:
+    for (long row = 0; row < count; row++)
+      starts[row] = (count - 1 - row) * pitch;
+    break;
+  case 6:
+  case 7:
+    for (long row = 0; row < count; row++) {
+      other = below(row + 1);
+      starts[row] = starts[other];
+      starts[other] = row * pitch;
+    }
+  }
 }
 
 void note_arrays(const struct array *arrays, int count) {

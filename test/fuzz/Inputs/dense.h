@@ -48,6 +48,10 @@ struct array {
   void *block;
 };
 
+// Whether to take a choice that is made one time in `times`, but never in the
+// first two calls.
+int unkind(int times);
+
 long draw(long least, long most);
 long draw_length(void);
 long draw_size(long least, long most);
@@ -67,5 +71,12 @@ _Noreturn void escape(void);
 // where T is `width * sites * length`.
 void set_cursors(struct array *cursors, long buckets, struct array *keys,
                  int sites, long length, int width, int downwards);
+
+// Makes the first `length` keys a permutation, in which one may be repeated.
+void set_permutation(struct array *keys, long length);
+
+// Says where each of `count` rows starts, in [0, count * pitch]. Rows may be
+// out of order, repeated or overlapping, even if the sizes are as before.
+void draw_rows(long *starts, long count, long pitch);
 
 #endif

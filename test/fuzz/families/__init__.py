@@ -8,6 +8,7 @@ from .extreme import Extreme
 from .fission import Fission
 from .flat import Flat
 from .fortran import Fortran
+from .grid import Grid
 from .helpers import Helpers
 from .histogram import Histogram
 from .library import Library
@@ -18,12 +19,15 @@ from .reduction import Reduction
 from .relaxed import Relaxed
 from .sparse import Sparse
 from .tables import Tables
+from .workspace import Workspace
 
 FAMILIES = {
     "sparse": Sparse,
     "flat": Flat,
     "reduction": Reduction,
     "nest": Nest,
+    "workspace": Workspace,
+    "grid": Grid,
     "histogram": Histogram,
     "cursor": Cursor,
     "fission": Fission,
