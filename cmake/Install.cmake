@@ -6,6 +6,7 @@ include(CMakePackageConfigHelpers)
 configure_file(include/spwave.h include/spwave.h COPYONLY)
 configure_file(cmake/spwave-${SPWAVE_LLVM_VERSION}.cfg share/spwave/spwave.cfg
   COPYONLY)
+configure_file(cmake/spwave-lto.cfg share/spwave/spwave-lto.cfg COPYONLY)
 set(linkers lib/spwave/ld.lld lib/spwave/ld.lld-${SPWAVE_LLVM_VERSION})
 foreach(linker IN LISTS linkers)
   configure_file(cmake/ld.lld.in ${linker} @ONLY)

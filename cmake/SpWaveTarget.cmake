@@ -54,6 +54,15 @@ function(spwave_add_target prefix version)
     # With -fuse-ld=lld, this loads the plugin in the linker too.
     INTERFACE_LINK_OPTIONS "$<$<LINK_LANGUAGE:C,CXX,Fortran>:-B${prefix}/lib/spwave/>")
 
+  # CMake chooses ThinLTO. These are the other flags of spwave-lto.cfg.
+  set(property "$<TARGET_PROPERTY:INTERPROCEDURAL_OPTIMIZATION")
+  string(CONCAT link_time "$<AND:"
+    "$<OR:$<LINK_LANG_AND_ID:C,Clang>,$<LINK_LANG_AND_ID:CXX,Clang>>,"
+    "$<OR:$<BOOL:${property}>>,$<BOOL:${property}_$<UPPER_CASE:$<CONFIG>>>>>>")
+  set_property(TARGET SpWave::SpWave APPEND PROPERTY INTERFACE_LINK_OPTIONS
+    "$<${link_time}:-fuse-ld=lld>"
+    "$<${link_time}:LINKER:-mllvm=-import-instr-limit=10000>")
+
   math(EXPR next "${version} + 1")
   foreach(language C CXX Fortran)
     set(flags -fpass-plugin)

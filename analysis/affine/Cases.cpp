@@ -82,6 +82,30 @@ std::optional<Polynomial> NestModel::chooseOperand(const SCEVMinMaxExpr &S,
   return Chosen;
 }
 
+void NestModel::addGiven(ArrayRef<Comparison> Known, BasicBlock *Site) {
+  BlockFacts Facts = factsSoFar(Site);
+  for (Comparison C : Known) {
+    C.Site = Site;
+    addGuard(C, Facts);
+  }
+  Given->add(Facts);
+}
+
+bool NestModel::chooseTruth(const SCEV *Condition, BasicBlock *Site) {
+  const auto *Leaf = dyn_cast<SCEVUnknown>(Condition);
+  if (!Leaf) {
+    std::optional<Polynomial> IsOdd =
+        chooseRemainder(Condition, parityOf(Condition, Site), 2, -1, Site);
+    if (IsOdd)
+      return *IsOdd == 1;
+  }
+  bool Holds = choose(Condition, 2);
+  auto *Test = Leaf ? dyn_cast<Instruction>(Leaf->getValue()) : nullptr;
+  if (Test)
+    addGiven(comparisonsIn(Test, Holds, Site), Site);
+  return Holds;
+}
+
 /// \p Choice is a select or a PHI.
 std::optional<Polynomial> NestModel::chooseValue(Instruction &Choice,
                                                  BasicBlock *Site) {
@@ -91,35 +115,21 @@ std::optional<Polynomial> NestModel::chooseValue(Instruction &Choice,
   if ((Phi && Flow.Loops.isLoopHeader(Own)) ||
       (Around && !Around->contains(Site)))
     return std::nullopt;
-
-  if (!Phi && isa<TruncInst>(Choice.getOperand(0))) {
-    std::optional<Polynomial> IsOdd =
-        translateChoice(SE.getZeroExtendExpr(at(Choice.getOperand(0), Site),
-                                             K.iteration()->getType()),
-                        Site);
-    if (IsOdd && IsOdd->degree() == 0)
-      return translate(at(Choice.getOperand(2 - IsOdd->constant()), Site),
-                       Site);
+  if (!Phi) {
+    bool Holds = chooseTruth(at(Choice.getOperand(0), Site), Site);
+    return translate(at(Choice.getOperand(Holds ? 1 : 2), Site), Site);
   }
 
-  unsigned Way =
-      choose(SE.getUnknown(&Choice), Phi ? Phi->getNumIncomingValues() : 2);
-  SmallVector<Comparison> Known;
-  if (BasicBlock *From = Phi ? Phi->getIncomingBlock(Way) : nullptr) {
-    Known = comparisonsOn(From, Own);
-    if (BasicBlock *Before = From->getSinglePredecessor())
-      append_range(Known, comparisonsOn(Before, From));
-  } else {
-    Known = comparisonsIn(Choice.getOperand(0), Way == 0, Site);
-  }
-  for (Comparison C : Known)
-    if (Flow.Loops.getLoopFor(C.Site) == Around || !Phi) {
-      C.Site = Site;
-      BlockFacts Facts = factsSoFar(Site);
-      addGuard(C, Facts);
-      Given->add(Facts);
-    }
-  return translate(at(Choice.getOperand(Way + !Phi), Site), Site);
+  unsigned Way = choose(SE.getUnknown(Phi), Phi->getNumIncomingValues());
+  BasicBlock *From = Phi->getIncomingBlock(Way);
+  SmallVector<Comparison> Known = comparisonsOn(From, Own);
+  if (BasicBlock *Before = From->getSinglePredecessor())
+    append_range(Known, comparisonsOn(Before, From));
+  erase_if(Known, [&](const Comparison &C) {
+    return Flow.Loops.getLoopFor(C.Site) != Around;
+  });
+  addGiven(Known, Site);
+  return translate(at(Phi->getIncomingValue(Way), Site), Site);
 }
 
 /// Assumes that the quotient is from \p Least to 1, as it is for a neighbour on
@@ -193,12 +203,15 @@ std::optional<Polynomial> NestModel::translateChoice(const SCEV *S,
     return std::nullopt;
   if (const auto *Extremum = dyn_cast<SCEVMinMaxExpr>(S))
     return chooseOperand(*Extremum, Site);
-  if (const auto *Mask = dyn_cast<SCEVZeroExtendExpr>(S)) {
-    const SCEV *Low = Mask->getOperand();
+  if (isa<SCEVZeroExtendExpr, SCEVSignExtendExpr>(S)) {
+    const SCEV *Low = S->operands().front();
     unsigned Bits = Low->getType()->getIntegerBitWidth();
-    return chooseRemainder(
-        S, Bits == 1 ? parityOf(Low, Site) : translate(Low, Site),
-        int64_t{1} << Bits, -1, Site);
+    bool IsSigned = isa<SCEVSignExtendExpr>(S);
+    if (Bits == 1)
+      return chooseTruth(Low, Site) ? (IsSigned ? -1 : 1) : 0;
+    return IsSigned ? std::nullopt
+                    : chooseRemainder(S, translate(Low, Site),
+                                      int64_t{1} << Bits, -1, Site);
   }
   if (const auto *Division = dyn_cast<SCEVUDivExpr>(S)) {
     std::optional<Polynomial> Dividend = read(Division->getLHS(), Site,

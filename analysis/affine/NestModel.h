@@ -160,6 +160,8 @@ private:
                   llvm::BasicBlock *Site);
   std::optional<Polynomial> parityOf(const llvm::SCEV *S,
                                      llvm::BasicBlock *Site);
+  bool chooseTruth(const llvm::SCEV *Condition, llvm::BasicBlock *Site);
+  void addGiven(llvm::ArrayRef<Comparison> Known, llvm::BasicBlock *Site);
   unsigned choose(const llvm::SCEV *Key, unsigned Ways);
   BlockFacts factsSoFar(llvm::BasicBlock *Site);
 

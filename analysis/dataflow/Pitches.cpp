@@ -41,7 +41,8 @@ Pitches::Pitches(const Kernel &K, ArrayRef<Access> Accesses,
         if (Old != Known.end() && !Old->second.Step)
           continue;
         Pitch New = evaluate(I);
-        if (Old != Known.end() && Old->second.Step != New.Step)
+        if (Old != Known.end() && (Old->second.Step != New.Step ||
+                                   Old->second.Extended != New.Extended))
           New = {};
         Changed |= Old == Known.end() || Old->second != New;
         Known[&I] = New;
@@ -79,13 +80,14 @@ void Pitches::diverge(BasicBlock &From) {
 
   Region.insert(Join);
   for (BasicBlock *Block : Region) {
-    bool HasOneWay =
+    bool Joins =
         Left && Left->contains(Block)
-            ? Block != Left->getHeader()
-            : any_of(successors(&From), [&](BasicBlock *Way) {
-                return Flow.Dominators.dominates({&From, Way}, Block);
-              });
-    if (!HasOneWay)
+            ? Block == Left->getHeader()
+            : !Block->getSinglePredecessor() &&
+                  Flow.Dominators.dominates(
+                      Flow.Dominators.getNode(Block)->getIDom()->getBlock(),
+                      &From);
+    if (Joins)
       for (PHINode &Phi : Block->phis())
         Known[&Phi] = {};
   }
@@ -101,9 +103,38 @@ Pitches::Pitch Pitches::evaluateChoice(Instruction &I) const {
     Pitch Own = lookUp(V);
     if (!Own.Step || (All.Step && All.Step != Own.Step))
       return {};
-    All = {Own.Step, All.MayWrap || Own.MayWrap};
+    All = {Own.Step, All.MayWrap || Own.MayWrap,
+           !All.Step || All.Extended == Own.Extended ? Own.Extended : &I};
   }
   return All;
+}
+
+Pitches::Pitch Pitches::extend(Value *Narrow, bool IsExact) const {
+  Pitch Own = lookUp(Narrow);
+  if (Own.Step == Zero.Step || Narrow->getType()->isIntegerTy(64) ||
+      (IsExact && !Own.MayWrap))
+    return Own;
+  return Narrow->getType()->isIntegerTy(32) ? Pitch{Own.Step, true, Narrow}
+                                            : Pitch();
+}
+
+Pitches::Pitch Pitches::add(Pitch X, Pitch Y) const {
+  if (!X.Step || !Y.Step || (X.Extended && Y.Extended))
+    return {};
+  return {SE.getAddExpr(X.Step, Y.Step), X.MayWrap || Y.MayWrap,
+          X.Extended ? X.Extended : Y.Extended};
+}
+
+/// \p Factor must follow from the inputs alone.
+Pitches::Pitch Pitches::multiply(Pitch X, const SCEV *Factor) const {
+  if (!X.Step || SCEVExprContains(Factor, [&](const SCEV *Part) {
+        const auto *Leaf = dyn_cast<SCEVUnknown>(Part);
+        return Leaf ? !K.isInput(Leaf->getValue()) : isa<SCEVAddRecExpr>(Part);
+      }))
+    return {};
+  X.Step =
+      SE.getMulExpr(X.Step, SE.getNoopOrSignExtend(Factor, X.Step->getType()));
+  return X;
 }
 
 Pitches::Pitch Pitches::evaluateAddress(GetElementPtrInst &Address) {
@@ -112,57 +143,47 @@ Pitches::Pitch Pitches::evaluateAddress(GetElementPtrInst &Address) {
   if (!cast<GEPOperator>(Address).collectOffset(Address.getDataLayout(), 64,
                                                 Indices, Constant))
     return {};
-  const SCEV *Sum = of(Address.getPointerOperand());
+  Pitch Sum = lookUp(Address.getPointerOperand());
   for (auto &[Index, Scale] : Indices)
-    Sum = SE.getAddExpr(Sum, SE.getMulExpr(of(Index), SE.getConstant(Scale)));
-  return {Sum};
-}
-
-/// The pitch of a product, if \p Factor follows from the inputs alone.
-const SCEV *Pitches::scale(Value *Moving, Value *Factor) {
-  const SCEV *Times = SE.getSCEV(Factor);
-  if (SCEVExprContains(Times, [&](const SCEV *Part) {
-        const auto *Leaf = dyn_cast<SCEVUnknown>(Part);
-        return Leaf ? !K.isInput(Leaf->getValue()) : isa<SCEVAddRecExpr>(Part);
-      }))
-    return nullptr;
-  return SE.getMulExpr(of(Moving),
-                       SE.getNoopOrSignExtend(Times, Zero.Step->getType()));
+    Sum = add(Sum, multiply(extend(Index, true), SE.getConstant(Scale)));
+  return Sum;
 }
 
 /// All operands of \p I are regular, and some move.
 Pitches::Pitch Pitches::evaluateArithmetic(Instruction &I) {
   using namespace PatternMatch;
-  Value *X = I.getOperand(0), *Y = I.getOperand(I.getNumOperands() - 1);
-  bool MayWrap = lookUp(X).MayWrap || lookUp(Y).MayWrap;
+  Value *Left = I.getOperand(0), *Right = I.getOperand(I.getNumOperands() - 1);
+  Pitch X = lookUp(Left), Y = lookUp(Right), Result;
   if (auto *Compare = dyn_cast<ICmpInst>(&I))
-    return of(X) == of(Y) &&
-                   (Compare->isEquality() || X->getType()->isPointerTy() ||
-                    (CmpInst::isSigned(signedPredicate(*Compare)) && !MayWrap))
+    return X.Step == Y.Step && X.Extended == Y.Extended &&
+                   (Compare->isEquality() || Left->getType()->isPointerTy() ||
+                    (CmpInst::isSigned(signedPredicate(*Compare)) &&
+                     !X.MayWrap && !Y.MayWrap))
                ? Zero
                : Pitch();
-  if (isa<SExtInst, FreezeInst>(I) || (isa<ZExtInst>(I) && I.hasNonNeg()))
-    return lookUp(X);
+  if (isa<FreezeInst>(I))
+    return X;
+  if (isa<SExtInst, ZExtInst>(I))
+    return extend(Left, isa<SExtInst>(I) || I.hasNonNeg());
 
-  bool IsSum = match(&I, m_AddLike(m_Value(), m_Value()));
-  bool IsExact = isa<OverflowingBinaryOperator, TruncInst>(I)
-                     ? I.hasNoSignedWrap()
-                     : IsSum;
-  if (!IsExact && !I.getType()->isIntegerTy(64))
-    return {};
-  MayWrap |= !IsExact;
+  Type *Wide = Zero.Step->getType();
   const APInt *Shift = nullptr;
-  if (IsSum)
-    return {SE.getAddExpr(of(X), of(Y)), MayWrap};
-  if (I.getOpcode() == Instruction::Sub)
-    return {SE.getMinusSCEV(of(X), of(Y)), MayWrap};
-  if (I.getOpcode() == Instruction::Mul)
-    return {isUniform(Y) ? scale(X, Y) : scale(Y, X), MayWrap};
-  if (match(&I, m_Shl(m_Value(), m_APInt(Shift))) && Shift->ult(32))
-    return {SE.getMulExpr(of(X), SE.getConstant(Zero.Step->getType(),
-                                                1ULL << Shift->getZExtValue())),
-            MayWrap};
-  return isa<TruncInst>(I) ? lookUp(X) : Pitch();
+  if (match(&I, m_AddLike(m_Value(), m_Value())))
+    Result = add(X, Y);
+  else if (I.getOpcode() == Instruction::Sub)
+    Result = add(X, multiply(Y, SE.getMinusOne(Wide)));
+  else if (match(&I, m_Not(m_Value())))
+    Result = multiply(X, SE.getMinusOne(Wide));
+  else if (I.getOpcode() == Instruction::Mul)
+    Result = isUniform(Right) ? multiply(X, SE.getSCEV(Right))
+                              : multiply(Y, SE.getSCEV(Left));
+  else if (match(&I, m_Shl(m_Value(), m_APInt(Shift))) && Shift->ult(31))
+    Result = multiply(X, SE.getConstant(Wide, 1ULL << Shift->getZExtValue()));
+  else if (isa<TruncInst>(I))
+    Result = {X.Step, X.MayWrap};
+  Result.MayWrap |=
+      isa<OverflowingBinaryOperator, TruncInst>(I) && !I.hasNoSignedWrap();
+  return Result;
 }
 
 Pitches::Pitch Pitches::evaluate(Instruction &I) {

@@ -51,8 +51,12 @@ private:
     bool operator==(const Pitch &) const = default;
 
     const llvm::SCEV *Step = nullptr;
-    /// It holds only modulo 2^64, which will do for an address.
+    /// It is known to hold only modulo the width of its type.
     bool MayWrap = false;
+    /// A term that is a 32-bit value of that kind, extended. If the address is
+    /// right in the first and the last row, one such term has not wrapped in
+    /// between. The runtime checks that.
+    const llvm::Value *Extended = nullptr;
   };
 
   Pitch lookUp(const llvm::Value *V) const;
@@ -61,7 +65,9 @@ private:
   Pitch evaluateChoice(llvm::Instruction &I) const;
   Pitch evaluateAddress(llvm::GetElementPtrInst &Address);
   Pitch evaluateArithmetic(llvm::Instruction &I);
-  const llvm::SCEV *scale(llvm::Value *Moving, llvm::Value *Factor);
+  Pitch extend(llvm::Value *Narrow, bool IsExact) const;
+  Pitch add(Pitch X, Pitch Y) const;
+  Pitch multiply(Pitch X, const llvm::SCEV *Factor) const;
   void diverge(llvm::BasicBlock &From);
 
   const Kernel &K;

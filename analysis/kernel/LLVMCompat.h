@@ -23,6 +23,11 @@
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/ScalarEvolutionExpander.h"
 
+namespace spwave {
+/// Capture tracking gives up after a hundred uses, unless it is told otherwise.
+constexpr unsigned EveryUse = 1U << 24;
+} // namespace spwave
+
 #if LLVM_VERSION_MAJOR >= 22
 #include "llvm/Plugins/PassPlugin.h"
 #include "llvm/Support/KnownFPClass.h"
@@ -47,7 +52,8 @@ inline llvm::MemoryEffects effectsOfSettingErrno() {
 /// Whether memory could be reached through a copy of \p Pointer.
 inline bool mayEscape(const llvm::Value *Pointer) {
   return capturesAnyProvenance(PointerMayBeCaptured(
-      Pointer, /*ReturnCaptures=*/true, llvm::CaptureComponents::Provenance));
+      Pointer, /*ReturnCaptures=*/true, llvm::CaptureComponents::Provenance,
+      llvm::capturesAnything, EveryUse));
 }
 
 inline llvm::Attribute capturesNothing(llvm::LLVMContext &Context) {
@@ -87,7 +93,7 @@ inline llvm::MemoryEffects effectsOfSettingErrno() {
 
 inline bool mayEscape(const llvm::Value *Pointer) {
   return PointerMayBeCaptured(Pointer, /*ReturnCaptures=*/true,
-                              /*StoreCaptures=*/true);
+                              /*StoreCaptures=*/true, EveryUse);
 }
 
 inline llvm::Attribute capturesNothing(llvm::LLVMContext &Context) {

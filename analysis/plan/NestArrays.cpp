@@ -181,21 +181,11 @@ static SmallSet<Symbol, 4> stridesOf(const Polynomial &Offset) {
   return Found;
 }
 
-/// Whether two offsets seem to be into two grids that share one allocation:
-/// each has a stride of its own, or they move together from starts of their
-/// own.
+/// Whether two offsets seem to be into two grids that share one allocation,
+/// because each has a stride of its own.
 static bool seemCarvedApart(const Polynomial &A, const Polynomial &B) {
   SmallSet<Symbol, 4> First = stridesOf(A), Second = stridesOf(B);
-  if (!set_is_subset(First, Second) && !set_is_subset(Second, First))
-    return true;
-  Polynomial Gap = A - B;
-  auto HasStart = [&](int Sign) {
-    return any_of(Gap.terms(), [&](const auto &Term) {
-      return Term.first.size() == 1 && Term.second * Sign > 0 &&
-             !First.contains(Term.first.front());
-    });
-  };
-  return Gap.isInvariant() && HasStart(1) && HasStart(-1);
+  return !set_is_subset(First, Second) && !set_is_subset(Second, First);
 }
 
 /// Accesses that share a base may count as several arrays, whose overlap is

@@ -55,7 +55,6 @@ struct spwave_row : CallbackTarget {
   uint64_t Number, Reports = 0;
   std::vector<Findings> Found;
   std::vector<Scope> Scopes = {{UINT32_MAX}};
-  bool HasBranched = false;
 };
 
 void spwave_row::readWorkArray(uint32_t Access, Range R) {
@@ -110,7 +109,6 @@ void spwave_row::touch(uint32_t Access, bool Writes, uintptr_t Low,
 }
 
 void spwave_row::branch(uint32_t Branch, bool Begins) {
-  HasBranched = true;
   Scopes.erase(std::ranges::find(Scopes, Branch, &Scope::Branch), Scopes.end());
   if (Begins)
     Scopes.push_back({Branch});
@@ -137,8 +135,7 @@ static void checkIndependent(const RangeList &Written, const RangeList &Used,
   }
 }
 
-/// An access that the first row skips may have a subscript that overflows
-/// there, and so say nothing of the rows that do make it.
+/// A subscript may wrap around on the way there.
 static void checkLastRow(spwave_row &First) {
   spwave_row Last(First.C, First.Pitches, First.Due, First.C.Args.trips - 1);
   for (size_t A = 0; A < Last.Found.size(); ++A)
@@ -152,7 +149,7 @@ void spwave::rt::inspectRow(const Call &C, std::span<const int64_t> Pitches,
   if (!C.Info.inspect_row)
     return;
   spwave_row Row(C, Pitches, Due, 0);
-  if (Row.HasBranched && std::ranges::any_of(Pitches, std::identity()))
+  if (std::ranges::any_of(Pitches, std::identity()))
     checkLastRow(Row);
 
   for (uint32_t A = 0; A < Touched.size(); ++A) {

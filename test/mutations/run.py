@@ -38,6 +38,7 @@ PREFIX_FILES = [
     "lib/spwave/ld.lld",
     "lib/libspwave_rt.so",
     "share/spwave/spwave.cfg",
+    "share/spwave/spwave-lto.cfg",
 ]
 LIBRARY_OF = {
     "analysis": PLUGIN,

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "transforms/ir/LiveIns.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/PatternMatch.h"
 
@@ -36,7 +37,9 @@ void LiveInSet::add(Value *V) {
   if (!isa<Argument, Instruction>(V) || Passed.contains(V) ||
       Repeated.contains(I))
     return;
-  bool Follows = isFieldAddress(V) ||
+  bool IsInLocal = isa<GetElementPtrInst>(V) &&
+                   Locals.contains(getUnderlyingObject(V, /*MaxLookup=*/0));
+  bool Follows = isFieldAddress(V) || IsInLocal ||
                  (Dense && isIndexArithmetic(V) && ++Visits <= MaxRepeated);
   if (Follows)
     for (Value *Operand : I->operand_values())

@@ -21,9 +21,11 @@
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/PatternMatch.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 using namespace llvm;
+using namespace llvm::PatternMatch;
 using namespace spwave;
 
 /// The most instructions that are taken out of each arm of a branch.
@@ -178,15 +180,27 @@ bool Positions::mirrorsUpdate(Instruction &Update, SelectInst &Choice) {
   if (KeepsIfTrue)
     Own = CmpInst::getInversePredicate(Own);
 
+  // LLVM compares `x` in place of `max(x, 0)` if the maximum starts from zero.
+  auto IsNew = [&](Value *V) {
+    auto *Clamp = dyn_cast<MinMaxIntrinsic>(V);
+    const APInt *Floor = nullptr, *Start = nullptr;
+    return V == New ||
+           (Clamp && Clamp->getLHS() == New &&
+            Clamp->getPredicate() == CmpInst::getStrictPredicate(Own) &&
+            match(Clamp->getRHS(), m_APInt(Floor)) &&
+            match(Best.getIncomingValueForBlock(L.getLoopPreheader()),
+                  m_APInt(Start)) &&
+            !ICmpInst::compare(*Floor, *Start, Clamp->getPredicate()));
+  };
   bool IsUpdate = false;
   if (auto *Select = dyn_cast<SelectInst>(&Update))
     IsUpdate = Select->getCondition() == Compare &&
-               Select->getOperand(1 + KeepsIfTrue) == New &&
+               IsNew(Select->getOperand(1 + KeepsIfTrue)) &&
                Select->getOperand(2 - KeepsIfTrue) == Old;
   else if (auto *Extremum = dyn_cast<MinMaxIntrinsic>(&Update))
     IsUpdate = Extremum->getPredicate() == CmpInst::getStrictPredicate(Own) &&
                is_contained(Extremum->args(), Old) &&
-               is_contained(Extremum->args(), New);
+               any_of(Extremum->args(), IsNew);
   bool IsOrder = isa<ICmpInst>(Compare)
                      ? ICmpInst::isRelational(Own)
                      : Own == CmpInst::FCMP_OGT || Own == CmpInst::FCMP_OLT;

@@ -44,7 +44,7 @@ static bool isConfined(const Value &Address, const Instruction &Birth,
                        const Loop &L, const DominatorTree &Dominators) {
   return all_of(Address.uses(), [&](const Use &U) {
     const auto *I = cast<Instruction>(U.getUser());
-    if (isFieldAddress(I))
+    if (isFieldAddress(I) || (isa<GetElementPtrInst>(I) && !L.contains(I)))
       return isConfined(*I, Birth, L, Dominators);
     if (I->isLifetimeStartOrEnd() || Dominators.dominates(&Birth, U))
       return L.contains(I) || !isa<PHINode>(I);
