@@ -130,9 +130,10 @@ std::optional<Polynomial> NestModel::translate(const SCEV *S,
     return Number->getAPInt().getSExtValue();
   if (const auto *Cut = dyn_cast<SCEVTruncateExpr>(S))
     return translate(Cut->getOperand(), Site);
-  // Narrow unsigned numbers do use their top bit.
+  // Narrow unsigned numbers do use their top bit. Odd widths are what LLVM
+  // leaves of an `int` that is multiplied by a power of two.
   if (isa<SCEVSignExtendExpr, SCEVZeroExtendExpr>(S) &&
-      S->operands()[0]->getType()->getIntegerBitWidth() >= 32)
+      S->operands()[0]->getType()->getIntegerBitWidth() > 16)
     return read(S->operands()[0], Site,
                 isa<SCEVSignExtendExpr>(S) ? Reading::Signed
                                            : Reading::Unsigned);

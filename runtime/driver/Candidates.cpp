@@ -38,12 +38,12 @@ void spwave::rt::beginSearch(CacheEntry &Entry, const Call &C,
   Entry.Choices = Tuner(Known.serialTime(), Known.timeSpent(), Time);
   // Until it has been measured, each pass over the graph, the matrix or the
   // tape's pages is taken to cost what the inspection has.
-  Entry.InspectionTime = Time;
+  Entry.Drafts.InspectionTime = Time;
   Entry.Packing = PackPolicy(Time);
-  Entry.DraftTimes = {Time + Known.scheduling(), 2 * Time};
+  Entry.Drafts.Times = {Time + Known.scheduling(), 2 * Time};
   if (M.Threads > 1)
-    Entry.DraftTimes[Tuner::Packed] += Known.scheduling();
-  Entry.IsDraftPaid =
+    Entry.Drafts.Times[Tuner::Packed] += Known.scheduling();
+  Entry.Drafts.IsPaid =
       Known.scheduling() <= std::max(Time, Known.expectedTime() / 3);
 }
 
@@ -63,8 +63,8 @@ static Nanoseconds hiddenCost(Nanoseconds Time, const Tuner &Choices,
 static bool isWorthHiding(const CacheEntry &Entry, Tuner::Kind Kind,
                           const Machine &M) {
   Nanoseconds Serial = Entry.Choices.serialTime();
-  return M.Threads > 1 && Serial && !Entry.LacksHelper &&
-         Entry.DraftTimes[Kind] > std::max(Serial, 10 * M.Wake);
+  return M.Threads > 1 && Serial && !Entry.Drafts.LacksHelper &&
+         Entry.Drafts.Times[Kind] > std::max(Serial, 10 * M.Wake);
 }
 
 static std::optional<Tuner::Kind> dueKind(const CacheEntry &Entry,
@@ -72,18 +72,18 @@ static std::optional<Tuner::Kind> dueKind(const CacheEntry &Entry,
   if (!Entry.Search || M.HelperTime || !Entry.Choices.isOpen())
     return std::nullopt;
   auto IsDue = [&](Tuner::Kind Kind, Nanoseconds More) {
-    Nanoseconds Time = Entry.DraftTimes[Kind];
+    Nanoseconds Time = Entry.Drafts.Times[Kind];
     More += isWorthHiding(Entry, Kind, M) ? hiddenCost(Time, Entry.Choices, M)
                                           : Time;
     if (Entry.Search->needsGraph(Kind == Tuner::Packed))
-      More += Entry.InspectionTime;
+      More += Entry.Drafts.InspectionTime;
     return Entry.Choices.wantsCandidate(Kind, More, Room);
   };
   bool HasLanes = Entry.Search->hasMoreLanes();
   // Where threads have not helped, lanes are the better hope.
   bool PrefersLanes = HasLanes && Entry.Choices.prefersSerial() &&
                       (M.Threads == 1 || Entry.Search->hasProposed());
-  if (!PrefersLanes && (Entry.IsDraftPaid || IsDue(Tuner::InPlace, 0)))
+  if (!PrefersLanes && (Entry.Drafts.IsPaid || IsDue(Tuner::InPlace, 0)))
     return Tuner::InPlace;
   if (HasLanes && Entry.Packing.mayRepack() &&
       IsDue(Tuner::Packed, Entry.Packing.cost()))
@@ -91,11 +91,14 @@ static std::optional<Tuner::Kind> dueKind(const CacheEntry &Entry,
   return std::nullopt;
 }
 
+static bool isReady(const CacheEntry &Entry, const Machine &M) {
+  return Entry.Drafts.Pending && Entry.Drafts.Pending->IsDone &&
+         !M.HelperTime && Entry.Choices.isOpen();
+}
+
 bool spwave::rt::wantsCandidate(const CacheEntry &Entry, const Machine &M,
                                 Nanoseconds Room) {
-  return Entry.Pending
-             ? Entry.Pending->IsDone && !M.HelperTime && Entry.Choices.isOpen()
-             : dueKind(Entry, M, Room).has_value();
+  return isReady(Entry, M) || dueKind(Entry, M, Room);
 }
 
 /// Tells the search how its latest proposal has fared, and of a new machine.
@@ -111,14 +114,14 @@ static void update(CacheEntry &Entry, const Machine &M) {
 
 static void propose(CacheEntry &Entry, Tuner::Kind Kind, Variant New,
                     Nanoseconds Cost) {
-  Entry.IsDraftPaid = false;
+  Entry.Drafts.IsPaid = false;
   Entry.Choices.propose(Kind, std::move(New), Cost);
 }
 
 /// Packs what \p Made has ordered, if anything, and starts its trial.
 static void adopt(const CachedCall &On, Draft &Made, const Machine &M) {
   CacheEntry &Entry = On.Entry;
-  Nanoseconds Hidden = Made.WasHidden ? Made.Time : 0;
+  Nanoseconds Hidden = Made.IsHidden ? Made.Time : 0;
   Nanoseconds Cost = Made.InspectionTime + Made.Time - Hidden;
   On.charge(Cost);
   Cost += hiddenCost(Hidden, Entry.Choices, M);
@@ -127,7 +130,7 @@ static void adopt(const CachedCall &On, Draft &Made, const Machine &M) {
   // There will be no more candidates.
   if (Made.Failure != SerialReason::None)
     throw GiveUp(Made.Failure);
-  Entry.DraftTimes[Made.Kind] = Made.Time;
+  Entry.Drafts.Times[Made.Kind] = Made.Time;
   Variant Next = std::move(Made.Unpacked);
   if (Made.Lanes && canPack(On.C, Entry.Key)) {
     auto Packed = std::make_shared<PackedSchedule>(std::move(*Made.Lanes));
@@ -145,13 +148,14 @@ static void adopt(const CachedCall &On, Draft &Made, const Machine &M) {
 }
 
 /// Borrows the search, and gives it back its graph if that has been freed.
-static std::shared_ptr<Draft> beginDraft(const CachedCall &On,
-                                         Tuner::Kind Kind) {
+static std::shared_ptr<Draft> beginDraft(const CachedCall &On, Tuner::Kind Kind,
+                                         const Machine &M) {
   CacheEntry &Entry = On.Entry;
   const Variant &Best = Entry.Choices.variant(Tuner::Best);
   auto New = std::make_shared<Draft>(
       std::move(Entry.Search), Kind, Best.Packed ? nullptr : Best.Plan,
-      Entry.Choices.prefersSerial(), Entry.Key.PackedBytes);
+      Entry.Choices.prefersSerial(), Entry.Key.PackedBytes,
+      isWorthHiding(Entry, Kind, M));
   if (!New->Search->needsGraph(Kind == Tuner::Packed))
     return New;
   Nanoseconds Start = now();
@@ -167,12 +171,13 @@ static std::shared_ptr<Draft> beginDraft(const CachedCall &On,
 
 void spwave::rt::proposeIfDue(const CachedCall &On, const Machine &M) {
   CacheEntry &Entry = On.Entry;
-  Nanoseconds Room = On.Shared.Experiments.room(now());
-  if (!wantsCandidate(Entry, M, Room))
+  if (isReady(Entry, M))
+    return adopt(On, *std::exchange(Entry.Drafts.Pending, nullptr), M);
+  std::optional<Tuner::Kind> Due =
+      dueKind(Entry, M, On.Shared.Experiments.room(now()));
+  if (!Due)
     return;
-  if (std::shared_ptr<Draft> Made = std::move(Entry.Pending))
-    return adopt(On, *Made, M);
-  Tuner::Kind Kind = dueKind(Entry, M, Room).value_or(Tuner::InPlace);
+  Tuner::Kind Kind = *Due;
   update(Entry, M);
   if (Kind == Tuner::Packed ? !canPack(On.C, Entry.Key) || !reserveTape(On)
                             : Entry.Search->isExhausted())
@@ -181,19 +186,18 @@ void spwave::rt::proposeIfDue(const CachedCall &On, const Machine &M) {
   if (!Entry.Search)
     return;
 
-  std::shared_ptr<Draft> New = beginDraft(On, Kind);
-  if (!isWorthHiding(Entry, Kind, M)) {
+  std::shared_ptr<Draft> New = beginDraft(On, Kind, M);
+  if (!New->IsHidden) {
     {
       Unlocked Meanwhile(On.Held);
-      New->make(/*IsHidden=*/false);
+      New->make();
     }
     adopt(On, *New, M);
-  } else if (startHelper([New] { New->make(/*IsHidden=*/true); },
-                         Entry.DraftTimes[Kind])) {
-    Entry.Pending = std::move(New);
+  } else if (startHelper([New] { New->make(); }, Entry.Drafts.Times[Kind])) {
+    Entry.Drafts.Pending = std::move(New);
   } else {
     // The draft is dearer than was thought, and has to wait for that.
-    Entry.LacksHelper = !helperTime();
+    Entry.Drafts.LacksHelper = !helperTime();
     Entry.Search = std::move(New->Search);
     On.charge(New->InspectionTime);
   }

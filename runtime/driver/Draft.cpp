@@ -15,7 +15,7 @@ Variant spwave::rt::toVariant(std::optional<Schedule> S) {
   return {S->threads(), std::make_shared<Schedule>(std::move(*S))};
 }
 
-void Draft::make(bool IsHidden) noexcept {
+void Draft::make() noexcept {
   Nanoseconds Start = threadTime();
   Failure = reasonOfFailure([&] {
     if (Kind == Tuner::InPlace)
@@ -27,6 +27,5 @@ void Draft::make(bool IsHidden) noexcept {
       Room.emplace(*Lanes, PackedBytes).populate();
   });
   Time = threadTime() - Start;
-  WasHidden = IsHidden;
   IsDone = true;
 }

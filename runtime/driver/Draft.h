@@ -26,7 +26,7 @@ Variant toVariant(std::optional<Schedule> S);
 
 struct Draft {
   /// Fills in the results. It may run on the helper.
-  void make(bool IsHidden) noexcept;
+  void make() noexcept;
 
   /// Borrowed from the pattern's entry.
   std::unique_ptr<ScheduleSearch> Search;
@@ -35,6 +35,7 @@ struct Draft {
   std::shared_ptr<const Schedule> InPlace;
   bool IsLosing;
   size_t PackedBytes;
+  bool IsHidden;                  ///< The helper makes it.
   Nanoseconds InspectionTime = 0; ///< If the graph had to be restored.
 
   // The results.
@@ -43,8 +44,18 @@ struct Draft {
   std::optional<BlankTape> Room = std::nullopt;
   SerialReason Failure = SerialReason::None;
   Nanoseconds Time = 0;
-  bool WasHidden = false;
   std::atomic<bool> IsDone = false;
+};
+
+/// What a pattern knows of its drafts.
+struct Drafting {
+  std::shared_ptr<Draft> Pending; ///< The helper's.
+  /// What an inspection and a draft of each kind are expected to take.
+  Nanoseconds InspectionTime = 0;
+  std::array<Nanoseconds, 2> Times = {};
+  /// The wait for the inspection has covered the first draft too.
+  bool IsPaid = false;
+  bool LacksHelper = false; ///< None could be started.
 };
 
 } // namespace spwave::rt

@@ -51,13 +51,7 @@ struct CacheEntry {
   PackPolicy Packing = PackPolicy();
   /// Null while a draft has borrowed it, and once one has failed.
   std::unique_ptr<ScheduleSearch> Search = nullptr;
-  std::shared_ptr<Draft> Pending = nullptr; ///< The helper's.
-  /// What an inspection and a draft of each kind are expected to take.
-  Nanoseconds InspectionTime = 0;
-  std::array<Nanoseconds, 2> DraftTimes = {};
-  /// The wait for the inspection has covered the first draft too.
-  bool IsDraftPaid = false;
-  bool LacksHelper = false; ///< None could be started.
+  Drafting Drafts = Drafting();
   unsigned CallsWithOtherTeam = 0;
   uint64_t LastUse = 0;
   size_t Charge = 0; ///< What it counts towards the capacity.

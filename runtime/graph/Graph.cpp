@@ -117,6 +117,14 @@ std::vector<uint32_t> Graph::levels() const {
   return Levels;
 }
 
+uint64_t Graph::work() const {
+  uint64_t Total = 0;
+  forEachStretch([&](const Stretch &S) {
+    Total += (uint64_t{S.Work} + 1) * (S.End - S.Begin);
+  });
+  return Total;
+}
+
 size_t Graph::bytes() const {
   size_t Total = 0;
   for (const std::vector<int32_t> &Block : Blocks)

@@ -49,10 +49,7 @@ chooseTraceModes(const Call &C, const Layout &Overlaps, bool Refuted) {
 /// the loop can fill.
 static bool areMostlyHoles(const Call &C, const DirectInspection &Found) {
   constexpr uint64_t BytesPerAccess = 16, Negligible = uint64_t{1} << 20;
-  uint64_t Work = 0;
-  Found.Edges.forEachStretch([&](const Stretch &S) {
-    Work += (uint64_t{S.Work} + 1) * (S.End - S.Begin);
-  });
+  uint64_t Work = Found.Edges.work();
   for (size_t A = 0; A < Found.Touched.size(); ++A)
     if (uint32_t Role = C.accesses()[A].role;
         Role == SPWAVE_READ || Role == SPWAVE_WRITE)

@@ -16,9 +16,7 @@ static constexpr double MinSpeedUp = 1.2, MinChains = 1.5;
 ScheduleSearch::ScheduleSearch(Graph G, const Machine &M, Nanoseconds Serial,
                                bool CanPack)
     : Rows(std::make_unique<Graph>(std::move(G))), CanPack(CanPack) {
-  Rows->forEachStretch([&](const Stretch &S) {
-    TotalWork += (uint64_t{S.Work} + 1) * (S.End - S.Begin);
-  });
+  TotalWork = Rows->work();
   restart(M, Serial);
 }
 

@@ -37,12 +37,12 @@ Tuner::Choice Tuner::choose(const Machine &M, Nanoseconds Room) {
   TrialRoom = Room;
   Role Due = OnTrial.value_or(incumbent());
   unsigned Wanted = Arms[Due].How.Threads;
-  // A call leaves the helper a core, unless it would outlast that by far. It
-  // then says nothing of its variant.
+  // A call leaves the helper a core, unless it would outlast that by far.
   if (Wanted < M.Threads || !serialTime() || M.HelperTime <= serialTime())
     return {Due, Epoch, std::min(Wanted, M.Threads)};
   if (incumbent() == Best && fits(Arms[Best].How, M.Threads - 1))
-    return {Best, Epoch - 1, std::min(Arms[Best].How.Threads, M.Threads - 1)};
+    return {Best, std::nullopt,
+            std::min(Arms[Best].How.Threads, M.Threads - 1)};
   return {};
 }
 

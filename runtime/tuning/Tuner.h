@@ -57,7 +57,8 @@ public:
   /// It is void once the variants have changed.
   struct Choice {
     Role What = Serial;
-    uint32_t Epoch = 0;
+    /// None if the call says nothing of its variant.
+    std::optional<uint32_t> Epoch = 0;
     unsigned Threads = 0; ///< The most that the call may use.
   };
 

@@ -108,6 +108,17 @@ KERNEL void restrict_to(int n, int fine, int coarse, int start, double *all) {
           0.5 * (all[2 * i * fine + 2 * j] + all[2 * i * fine + 2 * j + 1]);
 }
 
+// LLVM masks the number of the row, as it knows the low bits of the product.
+// CHECK-DAG: padded: calls=1 scheduled=1
+KERNEL void padded(int n, double *u, double *v) {
+  for (int i = 0; i < n; i++) {
+    double sum = 0;
+    for (int j = 0; j < n; j++)
+      sum += u[i * P + j] * u[j];
+    v[i] = sum;
+  }
+}
+
 // The check fails in the second call.
 // CHECK-DAG: checked: calls=2 scheduled=1
 KERNEL void checked(int n, int limit, double *u) {
@@ -159,6 +170,7 @@ int main(void) {
   TRY(masked((void *)u, (void *)v));
   TRY(clamped(N, u));
   TRY(restrict_to(N / 2, N, N / 2, N * N, u));
+  TRY(padded(N, u, v));
   TRY(checked(N, 2 * N, u));
   TRY(checked(N, 2 * N - 3, u));
 }

@@ -15,6 +15,7 @@
 #include "transforms/lowering/Frame.h"
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 using namespace llvm;
 using namespace spwave;
@@ -120,30 +121,30 @@ PackedExecutor spwave::emitPackedExecutor(Function &Parent, const Plan &P,
 
     BasicBlock *NextEntry = emitLabel(B, "entry");
     Value *Entry = B.CreateLoad(B.getPtrTy(), Cursor, "entry");
-    SmallVector<BasicBlock *> Ends;
     Value *Found =
         B.CreateLShr(loadWord(B, Entry, B.getInt64(0)), SPWAVE_FORM_SHIFT);
-    for (unsigned Form : reverse(seq<unsigned>(SPWAVE_NUM_FORMS))) {
+    BasicBlock *Done = emitLabel(B, "entry.end");
+    DebugLoc Where = B.getCurrentDebugLocation();
+    auto *Forms = SwitchInst::Create(Found, Done, SPWAVE_NUM_FORMS);
+    ReplaceInstWithInst(NextEntry->getTerminator(), Forms);
+    for (unsigned Form : seq<unsigned>(SPWAVE_NUM_FORMS)) {
       if (!hasForm(P, Form))
         continue;
       TapeEntry Code = makeTapeEntry(P, Form);
       Result.Packers[Form] = emitPacker(Parent, P, Form, *Code.Writer);
-      emitIf(B, B.CreateICmpEQ(Found, B.getInt64(Form)), [&] {
-        if (Form & SPWAVE_IN_LANES)
-          prefetchVectors(B, P, Inputs, Entry);
-        emitEntry(B, *Code.Reader, Form, Inputs, Records, Entry, Cursor);
-        emitErrnoCheck(B, Errno, Worker, loadIteration(B, Entry, 0));
-        Ends.push_back(B.GetInsertBlock());
-      });
+      auto *Case = BasicBlock::Create(F.getContext(), "form", &F, Done);
+      Forms->addCase(B.getInt64(Form), Case);
+      IRBuilderBase::InsertPointGuard Afterwards(B);
+      B.SetInsertPoint(Case, BranchInst::Create(Done, Case)->getIterator());
+      B.SetCurrentDebugLocation(Where);
+      if (Form & SPWAVE_IN_LANES && !P.packing()->Vectors.empty())
+        prefetchVectors(B, P, Inputs, Entry);
+      emitEntry(B, *Code.Reader, Form, Inputs, Records, Entry, Cursor);
+      emitErrnoCheck(B, Errno, Worker, loadIteration(B, Entry, 0));
     }
-    BasicBlock *Done = emitLabel(B, "entry.end");
-    for (BasicBlock *Last : Ends)
-      Last->getTerminator()->setSuccessor(0, Done);
     emitRepeat(B, B.CreateICmpNE(B.CreateLoad(B.getPtrTy(), Cursor), End),
                NextEntry);
   });
-  // An indirect jump for each entry is slow where its prediction is restricted.
-  F.addFnAttr("no-jump-tables", "true");
   simplify(F);
   // Rows are short, and each remainder loop is one more branch to mispredict.
   keepRolled(F);
