@@ -167,7 +167,8 @@ Assignment TiledDriver::assignTiles(const Call &C, unsigned Threads) {
 Decision TiledDriver::chooseByMeasuring(const Call &C) {
   TeamTuner &Own = Tuners[kindOf(C)];
   TeamTuner::Loop Shape = {timeOf(cyclesOf(C)), hasLanes(C),
-                           /*IsInspected=*/!C.tiling().bound};
+                           /*HasOverhead=*/!C.tiling().bound ||
+                               C.tiling().num_histograms};
   Machine M = Shared.machineFor(Own.isFresh() ? Shape.Guess : 0);
   Tuner::Choice Chosen = Own.choose(Shape, M, Shared.Experiments.room(now()));
   Decision D = {.Receipt = {.Start = now(), .Chosen = Chosen}};

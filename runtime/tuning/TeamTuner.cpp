@@ -31,7 +31,7 @@ Tuner::Choice TeamTuner::choose(const Loop &L, const Machine &M,
   Nanoseconds Trial = 3 * expectedTime(L) / M.Threads;
   if (isFresh()) {
     if (unsigned Threads = L.Guess >= LongEnough ? nextTeam(L, M) : 0) {
-      presume({Threads}, L.IsInspected ? DoubtfulCalls : SureCalls);
+      presume({Threads}, L.HasOverhead ? DoubtfulCalls : SureCalls);
       propose(InPlace, {}, Trial);
     }
   } else if (M.Threads != Available ? isSettled() && Room >= 0

@@ -23,7 +23,8 @@ public:
   struct Loop {
     Nanoseconds Guess; ///< The time of this call, by the compiler's estimate.
     bool HasLanes;     ///< It may gain on one thread.
-    bool IsInspected;  ///< Before each call, which makes a gain less sure.
+    /// Each call is inspected or merges private copies, so a gain is less sure.
+    bool HasOverhead;
   };
 
   /// Whether no call has been timed or chosen to run in parallel.
