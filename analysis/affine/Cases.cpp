@@ -19,6 +19,7 @@
 #include "analysis/model/Domain.h"
 
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
+#include "llvm/IR/PatternMatch.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
@@ -174,6 +175,35 @@ std::optional<Polynomial> NestModel::chooseRemainder(
                   : std::nullopt;
 }
 
+/// Whether this is the case in which the dividend of \p Remainder is negative.
+/// There is none unless its least value is known to be.
+bool NestModel::chooseNegative(Instruction &Remainder, BasicBlock *Site) {
+  const SCEV *Dividend = at(Remainder.getOperand(0), Site);
+  std::optional<Polynomial> Value = translate(Dividend, Site);
+  std::optional<Interval> Range = Value ? bound(*Value, {Site}) : std::nullopt;
+  if (!Range ||
+      !all_of(Range->Lows, std::mem_fn(&Polynomial::isNegativeConstant)))
+    return false;
+  bool IsNegative = choose(SE.getNotSCEV(SE.getUnknown(&Remainder)), 2);
+  Given->add({{IsNegative ? *Value * -1 - 1 : *Value}, {}});
+  return IsNegative;
+}
+
+std::optional<Polynomial>
+NestModel::chooseSignedRemainder(Instruction &Remainder, BasicBlock *Site) {
+  std::optional<Polynomial> Dividend = read(at(Remainder.getOperand(0), Site),
+                                            Site, Reading::Signed),
+                            Divisor = read(at(Remainder.getOperand(1), Site),
+                                           Site, Reading::Signed);
+  if (!Dividend || !Divisor)
+    return std::nullopt;
+  if (chooseNegative(Remainder, Site)) {
+    note(Site, *Dividend + *Divisor, 1, INT64_MAX);
+    return Dividend;
+  }
+  return chooseRemainder(SE.getUnknown(&Remainder), Dividend, Divisor, 0, Site);
+}
+
 /// A value that is odd if \p S is. LLVM writes `(i + c) & 1` as `(i ^ c) & 1`.
 std::optional<Polynomial> NestModel::parityOf(const SCEV *S, BasicBlock *Site) {
   SmallVector<const SCEV *> Terms;
@@ -196,9 +226,27 @@ std::optional<Polynomial> NestModel::parityOf(const SCEV *S, BasicBlock *Site) {
   return Sum;
 }
 
+/// Fortran's `modulo(a, n)` is `a % n`, plus `n` if the signs of `a` and `n`
+/// differ. Given that second term, returns the first.
+static BinaryOperator *remainderMendedBy(Instruction &Term) {
+  using namespace PatternMatch;
+  Value *A = nullptr, *N = nullptr;
+  BinaryOperator *Remainder = nullptr;
+  auto IsInexact = m_SpecificICmp(
+      CmpInst::ICMP_NE,
+      m_CombineAnd(m_BinOp(Remainder), m_SRem(m_Value(A), m_Value(N))),
+      m_Zero());
+  auto SignsDiffer = m_SpecificICmp(
+      CmpInst::ICMP_SLT, m_c_Xor(m_Deferred(A), m_Deferred(N)), m_Zero());
+  return match(&Term, m_Select(m_c_And(IsInexact, SignsDiffer), m_Deferred(N),
+                               m_Zero()))
+             ? Remainder
+             : nullptr;
+}
+
 std::optional<Polynomial> NestModel::translateChoice(const SCEV *S,
                                                      BasicBlock *Site) {
-  if (Decisions.size() == MaxDecisions &&
+  if (Decisions.size() >= MaxDecisions &&
       !is_contained(map_range(Decisions, std::mem_fn(&Decision::Key)), S))
     return std::nullopt;
   if (const auto *Extremum = dyn_cast<SCEVMinMaxExpr>(S))
@@ -227,13 +275,17 @@ std::optional<Polynomial> NestModel::translateChoice(const SCEV *S,
 
   const auto *Leaf = dyn_cast<SCEVUnknown>(S);
   auto *I = Leaf ? dyn_cast<Instruction>(Leaf->getValue()) : nullptr;
-  if (isa_and_present<SelectInst, PHINode>(I))
-    return chooseValue(*I, Site);
-  if (!I || I->getOpcode() != Instruction::SRem)
+  if (!I)
     return std::nullopt;
-  std::optional<Polynomial> Dividend =
-      read(at(I->getOperand(0), Site), Site, Reading::Signed);
-  return chooseRemainder(
-      S, Dividend, read(at(I->getOperand(1), Site), Site, Reading::Signed), 0,
-      Site);
+  if (BinaryOperator *Remainder = remainderMendedBy(*I)) {
+    if (!chooseSignedRemainder(*Remainder, Site))
+      return std::nullopt;
+    if (!chooseNegative(*Remainder, Site))
+      return 0;
+    return read(at(Remainder->getOperand(1), Site), Site, Reading::Signed);
+  }
+  if (isa<SelectInst, PHINode>(I))
+    return chooseValue(*I, Site);
+  return I->getOpcode() == Instruction::SRem ? chooseSignedRemainder(*I, Site)
+                                             : std::nullopt;
 }

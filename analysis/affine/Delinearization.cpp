@@ -17,7 +17,8 @@ static constexpr int64_t LeastRatio = 4;
 
 static bool isSimpler(const Polynomial &A, const Polynomial &B) {
   auto Rank = [](const Polynomial &P) {
-    return std::tuple(P.degree(), P.terms().size(), std::abs(P.constant()));
+    return std::tuple(P.degree(), P.terms().size(), std::abs(P.constant()),
+                      std::abs(P.terms().rbegin()->second));
   };
   return Rank(A) < Rank(B);
 }
@@ -51,7 +52,8 @@ static Polynomial strideBehind(const Polynomial &Step,
 }
 
 /// The strides other than one, from what each counter is multiplied by.
-static SmallVector<Polynomial> guessStrides(ArrayRef<Element> Elements) {
+static SmallVector<Polynomial> guessStrides(ArrayRef<Element> Elements,
+                                            ArrayRef<Symbol> Directions) {
   SmallVector<Polynomial> Steps, Strides;
   SmallSet<Symbol, NumCounters> Moving;
   for (const Element &E : Elements)
@@ -66,8 +68,18 @@ static SmallVector<Polynomial> guessStrides(ArrayRef<Element> Elements) {
   int64_t Latest = 1;
   for (const Element &E : Elements)
     Latest = std::max(Latest, E.Bytes.constant());
+  // Loops that share a direction differ in their steps by a constant pitch.
+  auto IsPitch = [&](const Polynomial &Step) {
+    return !Strides.empty() && any_of(Directions, [&](Symbol Direction) {
+      int64_t Own = Step.factorOf(Direction).constant(),
+              Last = Strides.back().factorOf(Direction).constant();
+      return Last > 0 && Own >= LeastRatio * Last;
+    });
+  };
   for (const Polynomial &Step : Steps)
-    if (Step.degree() != 0) {
+    if (IsPitch(Step)) {
+      Strides.push_back(Step);
+    } else if (Step.degree() != 0) {
       // A step along a diagonal is a sum of strides.
       if (any_of(divide(Step, Strides),
                  [](const Polynomial &Times) { return Times.degree() != 0; }))
@@ -97,12 +109,10 @@ static void borrow(Element &E, ArrayRef<Polynomial> Strides, NestModel &Model) {
     std::optional<Interval> Range = Model.bound(E.Subscripts[D], E);
     if (!Range || (D && Rest != 0))
       continue;
-    auto IsNegative = [](const Polynomial &Value) {
-      return Value.degree() == 0 && Value.constant() < 0;
-    };
-    int Rows = any_of(Range->Highs, IsNegative);
+    int Rows =
+        any_of(Range->Highs, std::mem_fn(&Polynomial::isNegativeConstant));
     if (E.Case && any_of(Range->Lows, [&](const Polynomial &Low) {
-          return IsNegative(Length - 1 - Low);
+          return (Length - 1 - Low).isNegativeConstant();
         }))
       Rows = -1;
     if (Polynomial Moved = E.Subscripts[D] + Length * Rows; Moved.isAffine()) {
@@ -163,7 +173,7 @@ static void addRange(std::vector<Interval> &Ranges, const Interval &New) {
 
 std::optional<Shape> spwave::delinearize(MutableArrayRef<Element> Elements,
                                          NestModel &Model) {
-  SmallVector<Polynomial> Strides = guessStrides(Elements);
+  SmallVector<Polynomial> Strides = guessStrides(Elements, Model.directions());
   if (Strides.size() >= MaxDimensions ||
       !all_of(Strides, std::mem_fn(&Polynomial::isValid)))
     return std::nullopt;

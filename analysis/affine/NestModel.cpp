@@ -297,12 +297,30 @@ std::optional<Polynomial> NestModel::difference(const Comparison &C) {
       });
 }
 
+/// What is not negative if an order holds between sides that differ by \p Gap.
+static Polynomial marginOf(CmpInst::Predicate Order, const Polynomial &Gap) {
+  bool Below = ICmpInst::isLT(Order) || ICmpInst::isLE(Order);
+  return Gap * (Below ? -1 : 1) - CmpInst::isStrictPredicate(Order);
+}
+
 bool NestModel::assume(const Comparison &C) {
-  BlockFacts Needed;
-  addGuard(C, Needed);
-  for (const Polynomial &Fact : Needed.NonNegative)
-    note(C.Site, Fact, 0, INT64_MAX);
-  return !Needed.NonNegative.empty();
+  if (ICmpInst::isEquality(C.Predicate) || !C.Left->getType()->isIntegerTy()) {
+    BlockFacts Needed;
+    addGuard(C, Needed);
+    for (const Polynomial &Fact : Needed.NonNegative)
+      note(C.Site, Fact, 0, INT64_MAX);
+    return !Needed.NonNegative.empty();
+  }
+  // Unlike a fact, an assumption need not be affine.
+  Reading How =
+      CmpInst::isUnsigned(C.Predicate) ? Reading::Unsigned : Reading::Signed;
+  std::optional<Polynomial> Left = read(at(C.Left, C.Site), C.Site, How),
+                            Right = read(at(C.Right, C.Site), C.Site, How);
+  if (!Left || !Right)
+    return false;
+  Polynomial Margin = marginOf(C.Predicate, *Left - *Right);
+  note(C.Site, Margin, 0, INT64_MAX);
+  return Margin.isValid();
 }
 
 SmallVector<Symbol, 2> NestModel::directions() {
@@ -328,9 +346,7 @@ void NestModel::addGuard(const Comparison &C, BlockFacts &Facts) {
   } else if (C.Predicate == CmpInst::ICMP_EQ) {
     Facts.NonNegative.append({*Gap, *Gap * -1});
   } else if (C.Predicate != CmpInst::ICMP_NE) {
-    bool Below = ICmpInst::isLT(C.Predicate) || ICmpInst::isLE(C.Predicate);
-    Facts.NonNegative.push_back(*Gap * (Below ? -1 : 1) -
-                                CmpInst::isStrictPredicate(C.Predicate));
+    Facts.NonNegative.push_back(marginOf(C.Predicate, *Gap));
   } else if (auto *Edge = find_if(Facts.NonNegative,
                                   [&](const Polynomial &Fact) {
                                     return Fact == *Gap || Fact == *Gap * -1;
@@ -340,6 +356,35 @@ void NestModel::addGuard(const Comparison &C, BlockFacts &Facts) {
   } else {
     Facts.NonZero.push_back(*Gap);
   }
+}
+
+/// Translates \p Count. For `j += 2` from a start that differs from row to row,
+/// that is a quotient, and \p Counter is multiplied instead.
+std::optional<Polynomial>
+NestModel::roundsByStep(const SCEV *Count, const Loop &L, Polynomial &Counter) {
+  BasicBlock *Site = L.getLoopPreheader();
+  // Fortran counts the trips, and LLVM takes one off unless there are none.
+  const SCEV *Passes = nullptr;
+  if (isa<SCEVAddExpr>(Count))
+    for (const SCEV *Term : Count->operands())
+      if (Count == SE.getMinusSCEV(
+                       Term, SE.getUMinExpr(SE.getOne(Term->getType()), Term)))
+        Passes = Term;
+  const auto *Quotient = dyn_cast<SCEVUDivExpr>(Passes ? Passes : Count);
+  const auto *Divisor =
+      Quotient ? dyn_cast<SCEVConstant>(Quotient->getRHS()) : nullptr;
+  if (!Given || !Divisor || !Divisor->getAPInt().isIntN(7) || Divisor->isZero())
+    return read(Count, Site, Reading::Unsigned);
+
+  int64_t Step = Divisor->getAPInt().getSExtValue();
+  Counter = Counter * Step;
+  std::optional<Polynomial> Span =
+      read(Quotient->getLHS(), Site, Reading::Unsigned);
+  if (Span && Passes) {
+    Span = *Span - Step;
+    note(Site, *Span, 0, INT64_MAX);
+  }
+  return Span;
 }
 
 void NestModel::addCounter(const Loop &L, BlockFacts &Facts) {
@@ -354,16 +399,8 @@ void NestModel::addCounter(const Loop &L, BlockFacts &Facts) {
     Facts.Exact = false;
     // With another way out, a count such as SIZE_MAX may stand for no limit.
     const SCEV *Count = SE.getExitCount(&L, L.getLoopLatch());
-    // As for `j += 2` from a start that differs from row to row.
-    if (const auto *Quotient = dyn_cast<SCEVUDivExpr>(Count); Quotient && Given)
-      if (const auto *Step = dyn_cast<SCEVConstant>(Quotient->getRHS());
-          Step && Step->getAPInt().isIntN(8) && !Step->isZero()) {
-        Count = Quotient->getLHS();
-        Counter = Counter * Step->getAPInt().getSExtValue();
-      }
-    Last = attempt(
-        [&] { return read(Count, L.getLoopPreheader(), Reading::Unsigned); },
-        std::mem_fn(&Polynomial::isAffine));
+    Last = attempt([&] { return roundsByStep(Count, L, Counter); },
+                   std::mem_fn(&Polynomial::isAffine));
   }
   if (Last)
     Facts.NonNegative.push_back(*Last - Counter);

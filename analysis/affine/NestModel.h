@@ -158,6 +158,9 @@ private:
                   const std::optional<Polynomial> &Dividend,
                   const std::optional<Polynomial> &Divisor, int64_t Least,
                   llvm::BasicBlock *Site);
+  bool chooseNegative(llvm::Instruction &Remainder, llvm::BasicBlock *Site);
+  std::optional<Polynomial> chooseSignedRemainder(llvm::Instruction &Remainder,
+                                                  llvm::BasicBlock *Site);
   std::optional<Polynomial> parityOf(const llvm::SCEV *S,
                                      llvm::BasicBlock *Site);
   bool chooseTruth(const llvm::SCEV *Condition, llvm::BasicBlock *Site);
@@ -167,6 +170,9 @@ private:
 
   const llvm::SCEV *at(llvm::Value *V, llvm::BasicBlock *Site);
   void addGuard(const Comparison &C, BlockFacts &Facts);
+  std::optional<Polynomial> roundsByStep(const llvm::SCEV *Count,
+                                         const llvm::Loop &L,
+                                         Polynomial &Counter);
   void addCounter(const llvm::Loop &L, BlockFacts &Facts);
 
   const Kernel &K;

@@ -53,6 +53,7 @@ public:
   static constexpr int64_t MaxParameter = int64_t{1} << 36;
   bool isInvariant() const;
   int64_t constant() const;
+  bool isNegativeConstant() const { return degree() == 0 && constant() < 0; }
   /// What \p S is multiplied by.
   Polynomial factorOf(Symbol S) const;
 

@@ -108,6 +108,31 @@ KERNEL void restrict_to(int n, int fine, int coarse, int start, double *all) {
           0.5 * (all[2 * i * fine + 2 * j] + all[2 * i * fine + 2 * j + 1]);
 }
 
+// CHECK-DAG: symmetric: calls=2 scheduled=2
+KERNEL void symmetric(int first, int end, int step, double u[][P]) {
+  for (int i = first; i != end; i += step)
+    for (int j = first; j != end; j += step)
+      u[i][j] = 0.3 * (u[i - step][j] + u[i][j - step] + u[i + step][j]);
+}
+
+// The remainder is -1 at first. With one column, it is not what it divides.
+// CHECK-DAG: wrapped: calls=2 scheduled=1
+KERNEL void wrapped(int n, int m, double *u, double *v) {
+  for (int i = 0; i < n; i++)
+    for (int j = 0; j < m; j++)
+      v[i * m + j] = u[((i - 1) % n + n) % n * m + j] / u[i * m + (j - 1) % m + 1];
+}
+
+// CHECK-DAG: flat_check: calls=2 scheduled=1
+KERNEL void flat_check(int n, int length, double *u) {
+  for (int i = 0; i < n; i++)
+    for (int j = 0; j < n; j++) {
+      if (i * n + j >= length)
+        printf("%a\n", u[i]);
+      u[i * n + j] *= 1.1;
+    }
+}
+
 // LLVM masks the number of the row, as it knows the low bits of the product.
 // CHECK-DAG: padded: calls=1 scheduled=1
 KERNEL void padded(int n, double *u, double *v) {
@@ -170,6 +195,12 @@ int main(void) {
   TRY(masked((void *)u, (void *)v));
   TRY(clamped(N, u));
   TRY(restrict_to(N / 2, N, N / 2, N * N, u));
+  TRY(symmetric(1, N, 1, (void *)u));
+  TRY(symmetric(N, 0, -1, (void *)u));
+  TRY(wrapped(N, N, u, v));
+  TRY(wrapped(N, 1, u, v));
+  TRY(flat_check(N, N * N, u));
+  TRY(flat_check(N, N * N - 1, u));
   TRY(padded(N, u, v));
   TRY(checked(N, 2 * N, u));
   TRY(checked(N, 2 * N - 3, u));
