@@ -36,7 +36,7 @@ struct NestArray {
     return llvm::any_of(Accesses, [](const Access *A) { return A->Writes; });
   }
   /// Whether it is a single load with FixedTag.
-  bool isFixed() const { return Accesses.front()->At->hasMetadata(FixedTag); }
+  bool isFixed() const { return Accesses.front()->isFixed(); }
 };
 
 /// How the rows of a nest are cut into steps. See NestDependences.h.

@@ -14,6 +14,9 @@ namespace spwave {
 
 /// A load, a store, one side of a memory intrinsic, or a SummaryAccess.
 struct Access {
+  /// See FixedTag.
+  bool isFixed() const { return At->hasMetadata(FixedTag); }
+
   llvm::Instruction *At;
   llvm::Value *Pointer;
   llvm::Value *Bytes;

@@ -89,7 +89,7 @@ static SmallVector<Update> findUpdates(const ArrayPlan &Array, const Plan &P) {
   for (const Access *A : Array.Accesses) {
     if (!isa<LoadInst, StoreInst>(A->At) || getLoadStoreType(A->At) != Ty ||
         getLoadStoreAlignment(A->At) < Ty->getIntegerBitWidth() / 8 ||
-        A->At->hasMetadata(FixedTag))
+        A->isFixed())
       return {};
     if (!A->Writes) {
       Pending.push_back(cast<LoadInst>(A->At));

@@ -191,11 +191,10 @@ static bool seemCarvedApart(const Polynomial &A, const Polynomial &B) {
 /// Accesses that share a base may count as several arrays, whose overlap is
 /// checked at run time.
 bool ArrayModeller::model(ArrayRef<const Access *> Accesses, bool ByCases) {
-  auto IsFixed = [](const Access *A) { return A->At->hasMetadata(FixedTag); };
   SmallVector<const Access *> Joined;
   SmallVector<Span> Spans;
   for (const Access *A : Accesses)
-    if (Accesses.size() > MaxAccesses && A->Base && !IsFixed(A))
+    if (Accesses.size() > MaxAccesses && A->Base && !A->isFixed())
       Joined.push_back(A);
     else
       Spans.emplace_back(*A);
@@ -206,7 +205,7 @@ bool ArrayModeller::model(ArrayRef<const Access *> Accesses, bool ByCases) {
     return false;
 
   auto AreOne = [&](const Found &A, const Found &B) {
-    if (IsFixed(A.Of) || IsFixed(B.Of) ||
+    if (A.Of->isFixed() || B.Of->isFixed() ||
         A.Pointers.size() != B.Pointers.size())
       return false;
     // In a single loop, `x[i]` and `x[i + n]` count as two.
@@ -266,8 +265,7 @@ divide(ArrayRef<const Access *> Accesses,
 }
 
 static auto splitOffFixed(const ArrayPlan &Array) {
-  return divide(Array.Accesses,
-                [](const Access *A) { return A->At->hasMetadata(FixedTag); });
+  return divide(Array.Accesses, std::mem_fn(&Access::isFixed));
 }
 
 bool ArrayModeller::modelWritten(const ArrayPlan &Array) {
@@ -286,7 +284,7 @@ bool ArrayModeller::modelRead(const ArrayPlan &Array) {
     return true;
 
   auto [Rest, Regular] = divide(Array.Accesses, [&](const Access *A) {
-    return !P.Analysis.Moves.of(*A) || A->At->hasMetadata(FixedTag);
+    return !P.Analysis.Moves.of(*A) || A->isFixed();
   });
   while (!Regular.empty()) {
     auto [Alike,

@@ -129,7 +129,7 @@ static void findFixedLoads(Plan &P) {
   auto All = to_vector(make_pointer_range(P.Analysis.Accesses));
   Slice Deciding = P.Analysis.indexingOf(All);
   for (const Access *A : All)
-    if (A->At->hasMetadata(FixedTag) || Deciding.contains(A->At))
+    if (A->isFixed() || Deciding.contains(A->At))
       P.Inspector->Fixed.insert(A->At);
 }
 

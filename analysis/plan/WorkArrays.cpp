@@ -112,8 +112,7 @@ void spwave::findWorkArrays(Plan &P) {
     SmallVector<const Access *> Work, Rest;
     for (const Access *A : Array.Accesses) {
       const SCEV *Pitch = P.Analysis.Moves.of(*A);
-      (Pitch && Pitch->isZero() && !A->At->hasMetadata(FixedTag) ? Work : Rest)
-          .push_back(A);
+      (Pitch && Pitch->isZero() && !A->isFixed() ? Work : Rest).push_back(A);
     }
     if (any_of(Rest,
                [&](const Access *A) { return !P.Analysis.Moves.of(*A); }) ||

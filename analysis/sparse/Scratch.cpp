@@ -41,8 +41,7 @@ spwave::findScratch(ArrayRef<const Access *> Accesses, IndexModel &Model) {
   const Access *const *Load =
       find_if(Accesses, [](const Access *A) { return isa<LoadInst>(A->At); });
   if (Load == Accesses.end() || !all_of(Accesses, [&](const Access *A) {
-        return !A->At->hasMetadata(FixedTag) &&
-               isElement(*A, (*Load)->At->getType(), Model);
+        return !A->isFixed() && isElement(*A, (*Load)->At->getType(), Model);
       }))
     return std::nullopt;
 

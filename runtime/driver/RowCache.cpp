@@ -26,11 +26,8 @@ readIndexData(const Call &C, const std::vector<RangeList> &Touched) {
     if (!isRowIndex(C.accesses()[A]))
       continue;
     uintptr_t Base = C.base(C.accesses()[A].array);
-    RangeSet Pages(MinPageBytes - 1);
-    Pages.insert(Touched[A]);
-    for (Range Part : Pages.list())
-      if (!isReadable(Base + Part.Low, Base + Part.High))
-        return std::nullopt;
+    if (!areReadable(Touched[A], Base))
+      return std::nullopt;
     for (Range R : Touched[A]) {
       Data.resize(Data.size() + R.size());
       copyUnchecked(&Data.end()[-R.size()],

@@ -17,14 +17,10 @@ using namespace spwave::rt;
 /// Equal pointers give equal ranges.
 static RangeList followPointers(const RangeList &Tables, uintptr_t Base,
                                 uint32_t Stride, Range Row) {
-  RangeSet Pages(MinPageBytes - 1);
-  for (Range Table : Tables)
-    Pages.insert(Table);
   if (static_cast<size_t>(bytesIn(Tables)) / Stride > MaxRanges)
     throw GiveUp(SerialReason::OverLimit);
-  for (Range Part : Pages.list())
-    if (!isReadable(Base + Part.Low, Base + Part.High))
-      throw GiveUp(SerialReason::Unreadable);
+  if (!areReadable(Tables, Base))
+    throw GiveUp(SerialReason::Unreadable);
 
   RangeList Rows;
   for (Range Table : Tables) {

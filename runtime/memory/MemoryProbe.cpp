@@ -94,6 +94,20 @@ bool spwave::rt::isReadable(uintptr_t Low, uintptr_t High) {
   return permits(Low, High, Permission::Read);
 }
 
+bool spwave::rt::areReadable(const RangeList &Offsets, uintptr_t Base) {
+  for (auto Next = Offsets.begin(); Next != Offsets.end();) {
+    // Ranges less than a page apart share a system call.
+    Range Joined = *Next++;
+    for (; Next != Offsets.end() &&
+           Next->Low - Joined.High < static_cast<int64_t>(MinPageBytes);
+         ++Next)
+      Joined.High = std::max(Joined.High, Next->High);
+    if (!isReadable(Base + Joined.Low, Base + Joined.High))
+      return false;
+  }
+  return true;
+}
+
 bool spwave::rt::isWritable(uintptr_t Low, uintptr_t High) {
   return permits(Low, High, Permission::Write);
 }

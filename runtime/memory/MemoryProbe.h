@@ -26,7 +26,10 @@ constexpr uintptr_t MinPageBytes = 4096;
 /// will not say. Costs about as much as reading the memory, and may set errno.
 bool isReadable(uintptr_t Low, uintptr_t High);
 
-/// The same for writing. It changes no byte.
+/// The same for the ascending \p Offsets from \p Base.
+bool areReadable(const RangeList &Offsets, uintptr_t Base);
+
+/// Like isReadable, for writing. It changes no byte.
 bool isWritable(uintptr_t Low, uintptr_t High);
 
 /// Whether most of \p Offsets from \p Base start in memory that is not

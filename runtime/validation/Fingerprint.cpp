@@ -120,18 +120,7 @@ void Fingerprint::cut(Source From, bool Speculative, const RangeList &Ranges,
 }
 
 bool Fingerprint::Piece::isReadable(const Call &C) const {
-  uintptr_t Base = C.base(From.Array);
-  for (auto Next = Ranges.begin(); Next != Ranges.end();) {
-    // Ranges less than a page apart share a system call.
-    Range Joined = *Next++;
-    for (; Next != Ranges.end() &&
-           Next->Low - Joined.High < static_cast<int64_t>(MinPageBytes);
-         ++Next)
-      Joined.High = Next->High;
-    if (!spwave::rt::isReadable(Base + Joined.Low, Base + Joined.High))
-      return false;
-  }
-  return true;
+  return areReadable(Ranges, C.base(From.Array));
 }
 
 Digest spwave::rt::digest(const char *Data, size_t Bytes) {

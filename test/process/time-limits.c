@@ -7,9 +7,11 @@
 // CHECK: status 0
 
 #include "Inputs/loops.h"
+#include <semaphore.h>
 #include <setjmp.h>
 
 static sigjmp_buf Escape;
+static sem_t Started;
 
 SETUP void escape(int signal) {
   if (gettid() != getpid())
@@ -18,6 +20,7 @@ SETUP void escape(int signal) {
 }
 
 SETUP void *idle(void *unused) {
+  sem_post(&Started);
   pause();
   return unused;
 }
@@ -25,7 +28,10 @@ SETUP void *idle(void *unused) {
 __attribute__((optnone)) int main(void) {
   static int jumps;
   double *x = numbers(Length);
+  sem_init(&Started, 0, 0);
   start(idle, NULL);
+  // A thread that is starting may take a signal that is meant for another.
+  sem_wait(&Started);
   signal(SIGALRM, escape);
   if (sigsetjmp(Escape, 1))
     jumps++;
