@@ -26,10 +26,10 @@ static constexpr unsigned RowLanes = 4;
 /// Column lanes span a cache line.
 static constexpr int64_t ColumnBytes = 64, MaxColumnLanes = 16;
 /// The most instructions in all lanes together.
-static constexpr size_t MaxInstructions = 640;
+static constexpr size_t MaxLockstepSize = 640;
 
 /// The counters of the row and of the step.
-static constexpr Symbol Row = 0, Step = 1;
+static constexpr Symbol RowCounter = 0, StepCounter = 1;
 
 /// Whether lanes that are \p Rows and \p Steps apart all take one way at \p
 /// Block.
@@ -49,8 +49,9 @@ static bool isUniform(BasicBlock *Block, int64_t Rows, int64_t Steps,
   else if (auto Known = comparisonsOn(Block, Branch->getSuccessor(0));
            isa_and_present<ICmpInst>(Condition) && !Known.empty())
     Decider = Model.difference(Known.front());
-  return Decider &&
-         Decider->factorOf(Row) * Rows + Decider->factorOf(Step) * Steps == 0;
+  return Decider && Decider->factorOf(RowCounter) * Rows +
+                            Decider->factorOf(StepCounter) * Steps ==
+                        0;
 }
 
 /// Nobody could tell which lane had set errno last. And the back end skips a
@@ -74,7 +75,7 @@ static bool canJam(const Loop &Main, unsigned Lanes, int64_t Rows,
          !isUniform(Block, Rows, Steps, Model)))
       return false;
   }
-  return Size * Lanes <= MaxInstructions &&
+  return Size * Lanes <= MaxLockstepSize &&
          !Main.getHeader()->getParent()->hasOptSize();
 }
 
@@ -116,9 +117,9 @@ unsigned spwave::columnLanesFor(Nest &N) {
       if (!Main.contains(E.Site) ||
           N.Model.flow().Loops.getLoopDepth(E.Site) < 2)
         continue;
-      if (!isContiguous(E, Step))
+      if (!isContiguous(E, StepCounter))
         return 1;
-      Bytes = std::max(Bytes, E.Offset.factorOf(Step).constant());
+      Bytes = std::max(Bytes, E.Offset.factorOf(StepCounter).constant());
     }
   unsigned Lanes = Bytes ? std::min(ColumnBytes / Bytes, MaxColumnLanes) : 1;
   return Lanes > 1 && canJam(Main, Lanes, 0, 1, N.Model) ? Lanes : 1;
@@ -136,7 +137,8 @@ unsigned spwave::rowLanesFor(Nest &N, unsigned Skew) {
   // rows.
   auto Crosses = [&](const Element &E) {
     return Main.isInnermost() && Main.contains(E.Site) &&
-           E.Offset.factorOf(Row) == E.Bytes && !isContiguous(E, Step);
+           E.Offset.factorOf(RowCounter) == E.Bytes &&
+           !isContiguous(E, StepCounter);
   };
   bool Gains = any_of(Main.getLoopsInPreorder(), Waits) ||
                any_of(N.Arrays, [&](const NestArray &Array) {

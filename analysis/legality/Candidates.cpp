@@ -157,7 +157,7 @@ bool spwave::canBeLarge(const Loop &L, ScalarEvolution &SE) {
 }
 
 /// The address that \p I writes, if it writes one that is known.
-static Value *targetOf(Instruction &I) {
+static Value *writtenPointer(Instruction &I) {
   if (auto *Stated = dyn_cast<SummaryAccess>(static_cast<Value *>(&I)))
     return Stated->writes() ? Stated->pointer() : nullptr;
   if (auto *Fill = dyn_cast<MemIntrinsic>(&I))
@@ -168,7 +168,7 @@ static Value *targetOf(Instruction &I) {
 bool spwave::repeatsItself(const Loop &L, InvarianceCache &Loops) {
   const Invariance &Values = Loops.of(L);
   return writes(L) && !contains(L, [&](Instruction &I) {
-           return Values.varies(targetOf(I));
+           return Values.varies(writtenPointer(I));
          });
 }
 

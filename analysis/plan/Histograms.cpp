@@ -29,7 +29,7 @@ using namespace llvm::PatternMatch;
 using namespace spwave;
 
 /// How far an address is followed.
-static constexpr unsigned MaxDepth = 8;
+static constexpr unsigned MaxAddressDepth = 8;
 
 namespace {
 /// A store to a bin, and the loads of that bin which lead up to it.
@@ -49,7 +49,7 @@ static bool readsUnwritten(const Instruction *Load, const Plan &P) {
 /// store, but the runtime checks that no store changes it.
 static bool areTwins(Value *A, Value *B, const Plan &P, unsigned Depth = 0) {
   auto *First = dyn_cast<Instruction>(A), *Second = dyn_cast<Instruction>(B);
-  if (A == B || !First || !Second || Depth == MaxDepth)
+  if (A == B || !First || !Second || Depth == MaxAddressDepth)
     return A == B;
   bool Repeatable =
       isa<LoadInst>(First)
@@ -65,7 +65,7 @@ static bool areTwins(Value *A, Value *B, const Plan &P, unsigned Depth = 0) {
 /// Whether \p V comes from data, and not from the counter of a loop.
 static bool isLookedUp(Value *V, const Plan &P, unsigned Depth = 0) {
   auto *I = dyn_cast<Instruction>(V);
-  if (!I || Depth == MaxDepth ||
+  if (!I || Depth == MaxAddressDepth ||
       (isa<PHINode>(I) && P.Analysis.Flow.Loops.isLoopHeader(I->getParent())))
     return false;
   if (isa<LoadInst>(I))
@@ -135,7 +135,7 @@ static std::optional<spwave_operation> operationOf(const Update &U) {
 }
 
 /// By how much \p U moves a cursor: 1, -1, or 0 if it does something else.
-static int stepOf(const Update &U) {
+static int cursorStepOf(const Update &U) {
   Value *Old = nullptr;
   const APInt *Step = nullptr;
   return match(U.Store->getValueOperand(),
@@ -162,7 +162,7 @@ fillOf(const Access &A, ArrayRef<Update> Updates, Plan &P) {
     Index = Extension->getOperand(0);
   for (const Update &U : Updates) {
     bool Moved = Index == U.Store->getValueOperand();
-    int64_t Low = Offset.constant() + (Moved ? Pitch * stepOf(U) : 0);
+    int64_t Low = Offset.constant() + (Moved ? Pitch * cursorStepOf(U) : 0);
     if (isUInt<20>(Pitch) && (Moved || is_contained(U.Loads, Index)))
       return HistogramPlan::Fill{A.Base, Pitch, Low,
                                  Low + Bytes->getSExtValue()};
@@ -220,10 +220,11 @@ std::optional<HistogramPlan> spwave::findHistograms(Plan &P) {
         Histograms = {Bytes, *Operation};
       if (Histograms->Bytes == Bytes && Histograms->Operation == *Operation)
         Array.How = ArrayPlan::Histogram;
-    } else if (!Histograms && Bytes >= sizeof(int32_t) && stepOf(Updates[0]) &&
-               all_equal(map_range(Updates, stepOf)) &&
+    } else if (!Histograms && Bytes >= sizeof(int32_t) &&
+               cursorStepOf(Updates[0]) &&
+               all_equal(map_range(Updates, cursorStepOf)) &&
                canBeCounted(Updates, P)) {
-      Histograms = {Bytes, SPWAVE_ADD, stepOf(Updates[0])};
+      Histograms = {Bytes, SPWAVE_ADD, cursorStepOf(Updates[0])};
       Array.How = ArrayPlan::Histogram;
       for (ArrayPlan &Other : P.Arrays)
         addFill(Other, Updates, *Histograms, P);

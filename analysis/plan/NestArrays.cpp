@@ -85,7 +85,8 @@ bool ArrayModeller::addElements(const Span &S, bool ByCases,
       return false;
     Element E = {{Site}, *Offset + S.Offset, *Bytes};
     for (const Access *Load : *Chain) {
-      if (!(Offset = Model.offset(Load->Pointer, Site)))
+      Offset = Model.offset(Load->Pointer, Site);
+      if (!Offset)
         return false;
       E.Pointers.push_back(*Offset);
     }

@@ -20,14 +20,14 @@
 using namespace llvm;
 using namespace spwave;
 
-static constexpr unsigned MaxDepth = 8;
+static constexpr unsigned MaxConditionDepth = 8;
 
 /// Whether \p V follows from the inputs, by steps that cannot round or trap.
 static bool isFixed(Value *V, const Kernel &K, unsigned Depth) {
   auto *I = dyn_cast<Instruction>(V);
   if (!I)
     return isa<Constant>(V) || K.isInput(V);
-  return Depth < MaxDepth && !isa<PHINode, CallBase, LoadInst>(I) &&
+  return Depth < MaxConditionDepth && !isa<PHINode, CallBase, LoadInst>(I) &&
          (isIndexing(*I) || isa<FCmpInst, FPToSIInst, FPToUIInst>(I)) &&
          all_of(
              I->operand_values(),
@@ -43,7 +43,7 @@ static bool require(Value *V, bool Wanted, BasicBlock *Site, AffinePlan &P,
     N.Guards.emplace_back(V, Wanted);
     return !isa<Constant>(V) || cast<Constant>(V)->isOneValue() == Wanted;
   }
-  if (Depth == MaxDepth)
+  if (Depth == MaxConditionDepth)
     return false;
   auto Holds = [&](Value *Part, bool As) {
     size_t Before = N.Guards.size();

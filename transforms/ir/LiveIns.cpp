@@ -13,7 +13,7 @@ using namespace llvm;
 using namespace spwave;
 
 /// The most arithmetic from before a loop that is looked into.
-static constexpr unsigned MaxRepeated = 128;
+static constexpr unsigned MaxArithmetic = 128;
 
 bool spwave::isFieldAddress(const Value *V) {
   const auto *Address = dyn_cast<GetElementPtrInst>(V);
@@ -40,7 +40,7 @@ void LiveInSet::add(Value *V) {
   bool IsInLocal = isa<GetElementPtrInst>(V) &&
                    Locals.contains(getUnderlyingObject(V, /*MaxLookup=*/0));
   bool Follows = isFieldAddress(V) || IsInLocal ||
-                 (Dense && isIndexArithmetic(V) && ++Visits <= MaxRepeated);
+                 (Dense && isIndexArithmetic(V) && ++Visits <= MaxArithmetic);
   if (Follows)
     for (Value *Operand : I->operand_values())
       add(Operand);

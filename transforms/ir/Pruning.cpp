@@ -25,7 +25,7 @@ using namespace spwave;
 /// Copies of shared paths can multiply, so their total is bounded.
 static constexpr unsigned MaxInstructions = 20'000;
 
-static void redirect(Instruction &Branch, BasicBlock *Target) {
+static void replaceByJump(Instruction &Branch, BasicBlock *Target) {
   ReplaceInstWithInst(&Branch, BranchInst::Create(Target));
 }
 
@@ -47,7 +47,7 @@ void spwave::pruneToMarkers(Function &F, ArrayRef<Instruction *> Kept) {
   for (BasicBlock &Block : F)
     if (Instruction *Branch = Block.getTerminator();
         Branch->getNumSuccessors() > 1 && !Live.contains(Branch))
-      redirect(*Branch, Flow.joinOf(&Block));
+      replaceByJump(*Branch, Flow.joinOf(&Block));
   EliminateUnreachableBlocks(F, nullptr, /*KeepOneInputPHIs=*/true);
 }
 
@@ -83,11 +83,11 @@ static void detour(BranchInst &Branch, BasicBlock *Join) {
   BasicBlock *From = Branch.getParent();
   if (Branch.getSuccessor(0) == Branch.getSuccessor(1)) {
     Branch.getSuccessor(0)->removePredecessor(From, /*KeepOneInputPHIs=*/true);
-    return redirect(Branch, Branch.getSuccessor(0));
+    return replaceByJump(Branch, Branch.getSuccessor(0));
   }
   if (is_contained(Branch.successors(), Join))
-    return redirect(Branch,
-                    Branch.getSuccessor(Branch.getSuccessor(0) == Join));
+    return replaceByJump(Branch,
+                         Branch.getSuccessor(Branch.getSuccessor(0) == Join));
   BasicBlock *First = splitWay(Branch, 0), *Second = splitWay(Branch, 1);
   BlockSet Way = blocksBefore({First}, Join);
   ValueToValueMapTy Map;
@@ -102,7 +102,7 @@ static void detour(BranchInst &Branch, BasicBlock *Join) {
       });
   }
   remapInstructionsInBlocks(Copies, Map);
-  redirect(Branch, Copies.front());
+  replaceByJump(Branch, Copies.front());
 }
 
 Error spwave::takeBothWays(Function &F) {

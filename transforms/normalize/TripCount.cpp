@@ -33,9 +33,9 @@ namespace {
 
 /// Each of its estimates is of how often the loop goes round before it leaves
 /// from a given block, and is null if there is none.
-class Counter {
+class TripCounter {
 public:
-  Counter(const Loop &L, SCEVExpander &Expander)
+  TripCounter(const Loop &L, SCEVExpander &Expander)
       : L(L), Expander(Expander), SE(*Expander.getSE()),
         B(L.getLoopPreheader()->getTerminator()) {}
 
@@ -47,7 +47,7 @@ public:
 
   /// The fewest trips that \p Estimate allows at any exit. Null if it knows
   /// none.
-  Value *least(Value *(Counter::*Estimate)(BasicBlock *),
+  Value *least(Value *(TripCounter::*Estimate)(BasicBlock *),
                SmallVectorImpl<BasicBlock *> &Used);
   /// Roughly how often the innermost of \p Chain runs, given the \p Trips.
   Value *size(Value *Trips, ArrayRef<const Loop *> Chain);
@@ -63,7 +63,7 @@ private:
 
 } // namespace
 
-Value *Counter::expand(const SCEV *S, bool Signed) {
+Value *TripCounter::expand(const SCEV *S, bool Signed) {
   if (isa<SCEVCouldNotCompute>(S) || SE.getTypeSizeInBits(S->getType()) > 64 ||
       !SE.isLoopInvariant(S, &L) || !Expander.isSafeToExpand(S))
     return nullptr;
@@ -73,7 +73,7 @@ Value *Counter::expand(const SCEV *S, bool Signed) {
 }
 
 /// Covers conditions such as `i < n && ok`.
-Value *Counter::atMost(BasicBlock *Exiting) {
+Value *TripCounter::atMost(BasicBlock *Exiting) {
   const SCEV *Bound =
       SE.getExitCount(&L, Exiting, ScalarEvolution::SymbolicMaximum);
   return isa<SCEVConstant>(Bound) ? nullptr : expand(Bound, /*Signed=*/false);
@@ -81,7 +81,7 @@ Value *Counter::atMost(BasicBlock *Exiting) {
 
 /// Covers `i != stop` with a step that is known only at run time, and a counter
 /// that is narrower than its bound.
-Value *Counter::presumably(BasicBlock *Exiting) {
+Value *TripCounter::presumably(BasicBlock *Exiting) {
   Value *Condition = cast<BranchInst>(Exiting->getTerminator())->getCondition();
   // As in `step > 0 ? i <= last : i >= last`.
   if (auto *Choice = dyn_cast<SelectInst>(Condition);
@@ -122,8 +122,8 @@ Value *Counter::presumably(BasicBlock *Exiting) {
   return nullptr;
 }
 
-Value *Counter::least(Value *(Counter::*Estimate)(BasicBlock *),
-                      SmallVectorImpl<BasicBlock *> &Used) {
+Value *TripCounter::least(Value *(TripCounter::*Estimate)(BasicBlock *),
+                          SmallVectorImpl<BasicBlock *> &Used) {
   SmallVector<BasicBlock *> Exits;
   L.getExitingBlocks(Exits);
   Value *Least = nullptr;
@@ -141,7 +141,7 @@ Value *Counter::least(Value *(Counter::*Estimate)(BasicBlock *),
   return Least;
 }
 
-Value *Counter::size(Value *Trips, ArrayRef<const Loop *> Chain) {
+Value *TripCounter::size(Value *Trips, ArrayRef<const Loop *> Chain) {
   Value *Size = Trips;
   for (const Loop *Inner : drop_end(Chain)) {
     const SCEV *Count = SE.getBackedgeTakenCount(Inner);
@@ -158,11 +158,11 @@ Value *Counter::size(Value *Trips, ArrayRef<const Loop *> Chain) {
 
 Expected<TripCount> spwave::emitTripCount(const Loop &L, const LoopInfo &Loops,
                                           SCEVExpander &Expander, bool Dense) {
-  Counter C(L, Expander);
+  TripCounter C(L, Expander);
   TripCount Result;
   SmallVector<BasicBlock *> StillChecked;
-  Result.Trips = C.least(&Counter::exactly, Result.Counted);
-  for (auto Estimate : {&Counter::atMost, &Counter::presumably})
+  Result.Trips = C.least(&TripCounter::exactly, Result.Counted);
+  for (auto Estimate : {&TripCounter::atMost, &TripCounter::presumably})
     if (!Result.Trips)
       Result.Trips = C.least(Estimate, StillChecked);
   if (!Result.Trips)
