@@ -125,8 +125,8 @@ static void borrow(Element &E, ArrayRef<Polynomial> Strides, NestModel &Model) {
 void spwave::measureInSteps(MutableArrayRef<Element> Elements,
                             NestModel &Model) {
   Polynomial Origin = Elements.front().Offset;
-  for (Symbol Direction : Model.directions())
-    for (Symbol Counter : seq(NumCounters)) {
+  for (Symbol Counter : seq(NumCounters))
+    for (Symbol Direction : Model.directions()) {
       Polynomial Unit = Origin.factorOf(Counter).factorOf(Direction);
       if (Unit == 0 || !Unit.isValid() ||
           any_of(seq(NumCounters),
@@ -138,9 +138,12 @@ void spwave::measureInSteps(MutableArrayRef<Element> Elements,
         const auto &[Lead, Factor] = *Unit.terms().rbegin();
         Polynomial Gap = E.Offset - Origin;
         auto Term = Gap.terms().find(Lead);
-        if (Term == Gap.terms().end() || Term->second % Factor != 0)
+        if (Term == Gap.terms().end())
           continue;
-        E.Offset = E.Offset + Unit * (Term->second / Factor) * (Square - 1);
+        Polynomial Steps = Polynomial(Term->second).takeMultiplesOf(Factor);
+        if (Steps == 0)
+          continue;
+        E.Offset = E.Offset + Unit * Steps * (Square - 1);
         Model.assumeUnit(Direction);
       }
     }

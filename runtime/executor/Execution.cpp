@@ -149,7 +149,7 @@ void Execution::keepOutcomeOf(const spwave_worker &Worker) {
 /// \p Worker has run no later band.
 void Execution::fold(spwave_worker &Worker, uint32_t Band) {
   size_t First = size_t{Band} * Plan.BandSize, Next = First + Plan.BandSize;
-  if (First != Folded || (Job.Tallies && !Job.Tallies->admits(C, First, Next)))
+  if (Job.Tallies && (First != Folded || !Job.Tallies->admits(C, First, Next)))
     return rollBack();
   auto [Begin, End] = rowsOf(Band);
   C.Info.fold(&C.Args, Job.Tiles[First].records, Begin, End);

@@ -19,6 +19,13 @@ KERNEL void relax(int n, double **u, double **f) {
           0.2 * (u[i - 1][j] + u[i + 1][j] + u[i][j - 1] + u[i][j + 1] + f[i][j]);
 }
 
+// CHECK-DAG: blend: calls=2 scheduled=1
+KERNEL void blend(int n, double **u) {
+  for (int i = 0; i < n; i++)
+    for (int j = 0; j < n; j++)
+      u[i][j] = u[i][j] / 3 + i;
+}
+
 // CHECK-DAG: lines: calls=1 scheduled=1
 KERNEL void lines(int n, double ***u, double *line) {
   for (int i = 0; i < n; i++)
@@ -52,6 +59,14 @@ KERNEL void sweep(int n, int i0, int i1, int di, int j0, int j1, int dj,
     for (int j = j0; j != j1; j += dj)
       u[i * n + j] = 0.2 * (u[(i - 1) * n + j + 1] + u[(i + 1) * n + j] +
                             u[i * n + j - 1] + u[i * n + j + 1] + u[i * n + j - 2]);
+}
+
+// With a step of four, the neighbour is in the row before and needs more skew.
+// CHECK-DAG: {{^}}diagonal: calls=2 scheduled=1
+KERNEL void diagonal(int i0, int i1, int di, int n, double u[][P]) {
+  for (int i = i0; i != i1; i += di)
+    for (int j = 1; j < n; j++)
+      u[i][j] = 0.3 * (u[i - 4][j + 4] + u[i][j - 1] + u[i][j]);
 }
 
 // CHECK-DAG: red_black: calls=2 scheduled=2
@@ -176,6 +191,10 @@ int main(void) {
   TRY(relax(N, a, b));
   a[5] = a[20];
   TRY(relax(N, a, rowsOf(v, N)));
+  TRY(blend(N, b = rowsOf(u, N)));
+  for (int i = 0; i < N / 2; i++)
+    b[i] = b[N - 1 - i];
+  TRY(blend(N, b));
   double ***planes = NEW(double **, N), **all = rowsOf(u, 3 * N);
   for (int i = 0; i < N; i++)
     planes[i] = all + 3 * i;
@@ -186,6 +205,8 @@ int main(void) {
   TRY(sweep(N, 1, N - 1, 1, N - 2, 1, -1, u));
   TRY(sweep(N, N - 2, 0, -1, N - 2, 1, -1, u));
   TRY(sweep(N, 1, N - 1, 1, 2, N - 2, 2, u));
+  TRY(diagonal(8, N, 1, N, (void *)u));
+  TRY(diagonal(8, 2 * N, 4, N, (void *)u));
   TRY(red_black(N, 0, u));
   TRY(red_black(N - 1, 1, u));
   TRY(red_black_diagonal(N, 1, u));

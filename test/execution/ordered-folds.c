@@ -13,7 +13,7 @@ double Temporary;
 // then find other numbers.
 // CHECK-DAG: batches: calls=2 scheduled=1 {{.*}}array of sums may overlap
 KERNEL double batches(int n, int m, const double *samples, double *buffer,
-                      double *tally) {
+                      double *tally, int gap) {
   double sum = 0;
   for (int b = 0; b < n; b++) {
     for (int k = 0; k < m; k++)
@@ -22,7 +22,7 @@ KERNEL double batches(int n, int m, const double *samples, double *buffer,
       double r = log(buffer[k] * buffer[k - 1]);
       if (r > 1.9)
         continue;
-      tally[b / 30 * Bins + ((int)(r * 40) & (Bins - 1))] += r;
+      tally[b / 30 * gap + ((int)(r * 40) & (Bins - 1))] += r;
       sum += r * r;
     }
   }
@@ -88,9 +88,9 @@ KERNEL void last_assigned(int n, int m, double *a) {
 
 int main(void) {
   double *a = numbers(N * M + Bins), *buffer = numbers(M), tally[2 * Bins] = {0};
-  printf("%a\n", batches(N, M, a + Bins, buffer, tally));
+  printf("%a\n", batches(N, M, a + Bins, buffer, tally, Bins));
   PRINT(tally), SHOW(buffer, M);
-  printf("%a\n", batches(N, M, a + Bins, buffer, a));
+  printf("%a\n", batches(N, M, a + Bins, buffer, a, 32 * M));
   SHOW(a, N * M + Bins), SHOW(buffer, M);
 
   int *x = keys(N * M + 9, 4), *h = NEW(int, N * M), result[3] = {0};

@@ -46,7 +46,7 @@ KERNEL void member(int n, int m, const double *a, struct Solver *s) {
 }
 
 // The last rows are masked out, so an earlier one leaves its values.
-// CHECK-DAG: masked: calls=1 scheduled=1
+// CHECK-DAG: {{^}}masked: calls=1 scheduled=1
 KERNEL void masked(int n, int m, const double *depth, double *a, double *work) {
   for (int i = 0; i < n; i++) {
     if (depth[i] > 1)
@@ -68,6 +68,18 @@ KERNEL void half_masked(int n, int m, const double *depth, double *a,
         work[j] = a[i * m + j] * depth[i];
     for (int j = 0; j < m; j++)
       a[i * m + j] += work[m - 1 - j];
+  }
+}
+
+// The same, where both ways lead straight to the reads.
+// CHECK-DAG: rejoined: calls=1 scheduled=0
+KERNEL void rejoined(int n, const double *depth, double *a, double *work) {
+  for (int i = 0; i < n; i++) {
+    if (depth[i] <= 1)
+      for (int j = 0; j < M; j++)
+        work[j] = a[i * M + j] * depth[i];
+    for (int j = 0; j < M; j++)
+      a[i * M + j] += work[M - 1 - j] / (j + 1);
   }
 }
 
@@ -164,8 +176,11 @@ int main(void) {
   RUN(member(N, M, a, s), s, 1);
 
   b[N - 1] = b[N - 2] = 2;
+  for (int i = 1; i < N; i += 3)
+    b[i] = 2;
   BOTH(masked(N, M, b, a, work));
   BOTH(half_masked(N, M, b, a, work));
+  BOTH(rejoined(N, b, a, work));
   int *order = NEW(int, M);
   for (int j = 0; j < M; j++)
     order[j] = j * 5 % M;
