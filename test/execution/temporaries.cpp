@@ -1,11 +1,13 @@
 // Arrays that an iteration allocates and frees.
 //
-// RUN: %clangxx -O2 -g -Wall -Wextra -Werror -Wno-vla %s -o %t.serial
-// RUN: %clangxx -O2 -g -Wno-vla -fverify-intermediate-code %spwave %s -o %t.spwave
+// RUN: %clangxx -O2 -g -Wall -Wextra -Werror %s -o %t.serial
+// RUN: %clangxx -O2 -g -fverify-intermediate-code %spwave %s -o %t.spwave
 // RUN: %compare-by-line | FileCheck %s
 
 #include "../Inputs/harness.h"
 #include <vector>
+
+#pragma clang diagnostic ignored "-Wvla"
 
 static inline void mirror(int Count, double *Row, double *Work) {
   for (int J = 0; J < Count; ++J)

@@ -127,6 +127,7 @@ Value *TripCounter::least(Value *(TripCounter::*Estimate)(BasicBlock *),
   SmallVector<BasicBlock *> Exits;
   L.getExitingBlocks(Exits);
   Value *Least = nullptr;
+  SmallVector<BasicBlock *> Counted;
   for (BasicBlock *Exiting : Exits) {
     Value *Rounds = (this->*Estimate)(Exiting);
     if (!Rounds)
@@ -136,8 +137,16 @@ Value *TripCounter::least(Value *(TripCounter::*Estimate)(BasicBlock *),
                        : Rounds;
     Least =
         Least ? B.CreateBinaryIntrinsic(Intrinsic::umin, Least, Trips) : Trips;
-    Used.push_back(Exiting);
+    Counted.push_back(Exiting);
   }
+  // A sanitizer's check for overflow says nothing of how long the loop will
+  // run.
+  if (all_of(Counted, [](BasicBlock *Exiting) {
+        return Exiting->getTerminator()->hasMetadata(
+            LLVMContext::MD_nosanitize);
+      }))
+    return nullptr;
+  append_range(Used, Counted);
   return Least;
 }
 
