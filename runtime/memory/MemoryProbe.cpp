@@ -98,7 +98,7 @@ bool spwave::rt::areReadable(const RangeList &Offsets, uintptr_t Base) {
   for (auto Next = Offsets.begin(); Next != Offsets.end();) {
     // Ranges less than a page apart share a system call.
     Range Joined = *Next++;
-    for (; Next != Offsets.end() &&
+    for (; Next != Offsets.end() && Next->Low >= Joined.Low &&
            Next->Low - Joined.High < static_cast<int64_t>(MinPageBytes);
          ++Next)
       Joined.High = std::max(Joined.High, Next->High);

@@ -26,7 +26,7 @@ constexpr uintptr_t MinPageBytes = 4096;
 /// will not say. Costs about as much as reading the memory, and may set errno.
 bool isReadable(uintptr_t Low, uintptr_t High);
 
-/// The same for the ascending \p Offsets from \p Base.
+/// The same for \p Offsets from \p Base. It is quickest if they ascend.
 bool areReadable(const RangeList &Offsets, uintptr_t Base);
 
 /// Like isReadable, for writing. It changes no byte.
