@@ -46,7 +46,10 @@ def nas(name: str, checkout: Path, openmp: bool, scratch: Path) -> Recipe:
     root = scratch / version
     if not root.exists():
         shutil.copytree(checkout / version, root)
-        require(["clang++-22", "-w", "sys/setparams.cpp", "-o", "setparams"], root)
+        require(
+            ["clang++-22", "-w", "-fopenmp", "sys/setparams.cpp", "-o", "setparams"],
+            root,
+        )
     require([root / "setparams", name.lower(), NAS_CLASSES[name]], root / name)
     if name in SHORTENED:
         header = root / name / "npbparams.hpp"
