@@ -12,7 +12,7 @@
 
 using namespace spwave::rt;
 
-static constexpr unsigned MaxDoublings = 8;
+static constexpr unsigned MaxTimeouts = 4;
 
 static bool isRowIndex(const spwave_access &Access) {
   return Access.role == SPWAVE_INDEX && Access.flags & SPWAVE_BY_ROW;
@@ -49,7 +49,7 @@ void RowCache::find(const Call &C, std::span<const int64_t> Pitches,
   std::unique_lock Held(Lock);
   auto Place = Entries.find(Key);
   std::shared_ptr Known = Place == Entries.end() ? nullptr : Place->second;
-  Deadline Due = {Patience ? now() + (*Patience << Timeouts) : INT64_MAX};
+  Deadline Due = {Patience ? now() + (*Patience << 2 * Timeouts) : INT64_MAX};
   Held.unlock();
 
   if (!Known || readIndexData(C, Known->Touched) != Known->IndexData) {
@@ -67,7 +67,7 @@ void RowCache::find(const Call &C, std::span<const int64_t> Pitches,
     Known = std::make_shared<Entry>(std::move(New));
     Held.lock();
     if (Known->Verdict == SerialReason::SlowInspection)
-      Timeouts = std::min(Timeouts + 1, MaxDoublings);
+      Timeouts = std::min(Timeouts + 1, MaxTimeouts);
     if (Entries.size() == MaxPatternsPerLoop)
       Entries.clear();
     if (Lasts)

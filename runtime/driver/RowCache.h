@@ -17,8 +17,8 @@ namespace spwave::rt {
 class RowCache {
 public:
   /// Does what inspectRow does, and inspects only if no earlier call was like
-  /// \p C. That may take \p Patience, if it is given, and twice as long after
-  /// each time that it has run out.
+  /// \p C. That may take \p Patience, if it is given, and four times as long
+  /// after each time that it has run out.
   void find(const Call &C, std::span<const int64_t> Pitches,
             std::optional<Nanoseconds> Patience,
             std::vector<RangeList> &Touched, std::mutex &Lock);
