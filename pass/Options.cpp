@@ -49,6 +49,15 @@ static bool parseOption(StringRef Option, Options &Result) {
     return addPattern(Option, Result.Only);
   if (Option.consume_front("skip="))
     return addPattern(Option, Result.Skip);
+  if (Option.consume_front("profile=")) {
+    if (!is_contained(Result.Profiles, Option))
+      Result.Profiles.push_back(Option.str());
+    return !Option.empty();
+  }
+  if (Option == "measure" || Option == "advise") {
+    Result.Advises |= Option == "advise";
+    return Result.Measures = true;
+  }
   for (Family F : AllFamilies)
     if (Option == ("no-" + familyName(F)).str()) {
       Result.Planning.Disabled.push_back(F);
@@ -64,7 +73,8 @@ Expected<Options> spwave::parseOptions(StringRef Text) {
     if (!parseOption(Option, Result))
       return createStringError(
           "invalid spwave option '" + Option +
-          "'; expected only=PATTERN, skip=PATTERN, isl-budget=NUMBER, no-" +
+          "'; expected measure, advise, profile=FILE, only=PATTERN, "
+          "skip=PATTERN, isl-budget=NUMBER, no-" +
           join(map_to_vector(AllFamilies, familyName), ", no-"));
   return Result;
 }

@@ -25,6 +25,8 @@ struct Options {
   std::string Text; ///< As they were given.
   PlanOptions Planning;
   NamePatterns Only, Skip;
+  std::vector<std::string> Profiles;
+  bool Measures = false, Advises = false;
 };
 
 /// Parses what stands between the brackets of `spwave<...>`.

@@ -6,14 +6,18 @@
 
 #include "pass/Pipeline.h"
 #include "analysis/fp/SameBits.h"
+#include "analysis/kernel/SourceNames.h"
 #include "analysis/kernel/Verifier.h"
 #include "analysis/plan/Plan.h"
 #include "pass/Annotations.h"
 #include "pass/LinkTime.h"
+#include "pass/Profile.h"
 #include "pass/Remarks.h"
 #include "pass/Selection.h"
+#include "pass/Sites.h"
 #include "pass/StageDump.h"
 #include "transforms/inspector/InspectorPool.h"
+#include "transforms/ir/Abi.h"
 #include "transforms/normalize/Pinning.h"
 #include "transforms/versioning/Announcements.h"
 #include "transforms/versioning/Descriptor.h"
@@ -22,18 +26,28 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/CallGraph.h"
 #include "llvm/Analysis/GlobalsModRef.h"
-#include "llvm/Demangle/Demangle.h"
-#include "llvm/IR/DebugInfoMetadata.h"
+#include "llvm/Analysis/ProfileSummaryInfo.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
 
 using namespace llvm;
 using namespace spwave;
 
 namespace {
+/// The blocks of the function stay as they are until every loop is decided, so
+/// its analyses are made once.
+struct FunctionState {
+  LoopSelector Selector;
+  SameBits Rounding;
+  std::vector<AcceptedLoop> Accepted = {};
+  Verdicts Decided{};
+};
+
+/// Serves the functions of one module.
 struct Pipeline {
-  Error runStages(Candidate &C, LoopSelector &Selector, SameBits &Rounding);
-  void emit(Loop &L, const OutlinedLoop &Outlined, const Plan &P,
-            const InspectorSlice &Inspector, const Pins &Pinned);
+  Error runStages(Candidate &C, FunctionState &State);
+  void emit(Loop &L, OutlinedLoop &&Outlined, const Plan &P,
+            const InspectorSlice &Inspector, const Pins &Pinned,
+            FunctionState &State);
   bool run(Function &F);
 
   FunctionAnalysisManager &Analyses;
@@ -41,18 +55,15 @@ struct Pipeline {
   Compilation Around;
   /// If set, plans and refusals are printed there, and nothing is emitted.
   raw_ostream *Printer;
+  Profile Hotness;
   bool HasRefusals = false;
+  SmallVector<uint64_t> Ids = {}; ///< Of the transformed loops.
+  std::vector<MeasuredFunction> Measured = {};
   InspectorPool Inspectors = {};
   std::map<std::tuple<std::string, std::string, unsigned>, unsigned> Copies =
       {};
 };
 } // namespace
-
-static LoopName nameOf(const Loop &L) {
-  DebugLoc Start = L.getStartLoc();
-  return {demangle(L.getHeader()->getParent()->getName()),
-          Start ? Start->getFilename().str() : "", Start ? Start.getLine() : 0};
-}
 
 static std::string titleOf(const Loop &L) {
   LoopName Name = nameOf(L);
@@ -61,26 +72,26 @@ static std::string titleOf(const Loop &L) {
 }
 
 /// Only the last stage changes the user's function, and it cannot refuse.
-Error Pipeline::runStages(Candidate &C, LoopSelector &Selector,
-                          SameBits &Rounding) {
+Error Pipeline::runStages(Candidate &C, FunctionState &State) {
   Function &F = *C.L.getHeader()->getParent();
   StageDump Dump(F, titleOf(C.L));
 
   // Select.
-  if (Error E = Selector.checkEligible(C, Chosen))
+  if (Error E = State.Selector.checkEligible(C, Chosen))
     return E;
+  if (!Chosen.Profiles.empty() && Hotness.isCold(idOf(C.L)))
+    return refuse(Reason::Cold);
   Dump.selected(C);
 
   // Normalize.
   std::optional<Pins> Pinned;
   std::unique_ptr<Refusal> MayRoundOtherwise =
-      takeRefusal(Rounding.choosePins(C.L).moveInto(Pinned));
+      takeRefusal(State.Rounding.choosePins(C.L).moveInto(Pinned));
   Expected<OutlinedLoop> Outlined =
       outlineLoop(C.L, Analyses.getResult<DominatorTreeAnalysis>(F),
                   C.Kind != LoopKind::Sparse, Pinned ? &*Pinned : nullptr);
   if (!Outlined)
     return Outlined.takeError();
-  C.Normalized = true;
   const Kernel &K = Outlined->K;
   if (Error E = checkInnerLoopsWanted(K))
     return E;
@@ -108,55 +119,78 @@ Error Pipeline::runStages(Candidate &C, LoopSelector &Selector,
   // A remedy for its rounding is of use only if nothing else is in the way.
   if (MayRoundOtherwise)
     return Error(std::move(MayRoundOtherwise));
-  Selector.accept(C, K);
+  State.Selector.accept(C, K);
   if (Printer) {
     printDependences(**P, *Printer << titleOf(C.L) << '\n');
     return Error::success();
   }
 
   // Emit.
-  emit(C.L, *Outlined, **P, *Inspector, *Pinned);
+  emit(C.L, std::move(*Outlined), **P, *Inspector, *Pinned, State);
   Dump.emitted();
   return Error::success();
 }
 
-void Pipeline::emit(Loop &L, const OutlinedLoop &Outlined, const Plan &P,
-                    const InspectorSlice &Inspector, const Pins &Pinned) {
+void Pipeline::emit(Loop &L, OutlinedLoop &&Outlined, const Plan &P,
+                    const InspectorSlice &Inspector, const Pins &Pinned,
+                    FunctionState &State) {
   Function &F = *L.getHeader()->getParent();
   LoopName Name = nameOf(L);
   Name.Copy = Copies[{Name.Function, Name.File, Name.Line}]++;
+  Name.Id = Ids.emplace_back(idOf(L));
+  State.Decided[&L] = {Name, std::nullopt, methodOf(P)};
   remarkTransformed(L, P, Name.Copy);
   SmallVector<StampedHelper> Helpers = stampHelpers(Pinned, Around, Analyses);
-  pinOriginal(L, Pinned);
-  Executor Runs = emitExecutor(F, P, L.getStartLoc());
-  VersioningTargets Targets = {
-      emitDescriptor(F, Name, P, Inspector, Runs, Helpers, Inspectors),
-      isa<TiledPlan>(P), P.runsToEnd()};
+  if (pinOriginal(L, Pinned)) {
+    State.Selector.forget();
+    State.Rounding.forget(F);
+  }
+  Executor Runs = emitExecutor(F, P, startOf(L));
+  GlobalVariable *Descriptor =
+      emitDescriptor(F, Name, P, Inspector, Runs, Helpers, Inspectors);
   addStringMetadataToLoop(&L, TransformedTag, 1);
-  versionLoop(L, Analyses.getResult<LoopAnalysis>(F),
-              Analyses.getResult<DominatorTreeAnalysis>(F), Outlined, Inspector,
-              Targets);
+  bool RunsToEnd = P.runsToEnd();
+  State.Accepted.push_back({&L, std::move(Outlined), Descriptor,
+                            isa<TiledPlan>(P), RunsToEnd, Inspector.Bases,
+                            Inspector.Scalars});
 }
 
 bool Pipeline::run(Function &F) {
-  LoopSelector Selector(F, Analyses, Around.BeforeLinkTime);
-  SameBits Rounding(Around, Analyses);
-  bool Changed = false;
-  while (std::optional<Candidate> C = Selector.next()) {
-    std::unique_ptr<Refusal> Why =
-        takeRefusal(runStages(*C, Selector, Rounding));
-    if (Why && Selector.reject(*C, Why->reason())) {
-      HasRefusals = true;
-      if (Printer)
-        *Printer << titleOf(C->L) << "\n  serial: " << Why->message() << '\n';
-      else
-        remarkRefused(C->L, *Why);
-    } else if (!Why && !Printer) {
-      Changed = true;
-      Selector.invalidate();
-    }
+  FunctionState State = {{F, Analyses, Around.BeforeLinkTime},
+                         {Around, Analyses}};
+  while (std::optional<Candidate> C = State.Selector.next()) {
+    std::unique_ptr<Refusal> Why = takeRefusal(runStages(*C, State));
+    if (Why && Chosen.Measures)
+      State.Decided[&C->L] = {nameOf(C->L), *Why};
+    if (!Why || !State.Selector.reject(*C, Why->reason()))
+      continue;
+    HasRefusals = true;
+    if (Printer)
+      *Printer << titleOf(C->L) << "\n  serial: " << Why->message() << '\n';
+    else
+      remarkRefused(C->L, *Why);
   }
-  return Changed;
+  std::optional<MeasuredFunction> Probed;
+  if (Chosen.Measures && !Printer && !Around.BeforeLinkTime &&
+      hasRuntime(*F.getParent()))
+    Probed = findSites(F, State.Decided, Chosen.Advises, Analyses);
+  for (const AcceptedLoop &Each : State.Accepted) {
+    VersionedLoop Ends = versionLoop(Each);
+    if (!Probed)
+      continue;
+    Site &Own =
+        *std::ranges::find(Probed->Sites, Each.L->getHeader(), &Site::Header);
+    Own.Start = Ends.Start;
+    Own.Bypass = Ends.Bypass;
+  }
+  if (Probed)
+    Measured.push_back(std::move(*Probed));
+  if (State.Accepted.empty())
+    return false;
+  dropInferredAttributes(F);
+  StageDump::versioned(F);
+  Analyses.invalidate(F, PreservedAnalyses::none());
+  return true;
 }
 
 /// A loop can inline the helper that walks a row only while that is untouched.
@@ -181,11 +215,22 @@ static bool runPipeline(Module &M, ModuleAnalysisManager &Analyses,
       Around.BeforeLinkTime || Printer ? Chosen : takeOverAtLinkTime(M, Chosen);
   Pipeline Stages = {
       Analyses.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager(),
-      All, Around, Printer};
+      All, Around, Printer,
+      Profile(M, Around.BeforeLinkTime ? std::vector<std::string>()
+                                       : All.Profiles)};
+  Analyses.getResult<ProfileSummaryAnalysis>(M);
   SmallVector<Function *> Original(make_pointer_range(M));
   bool Changed = false;
   for (Function *F : Printer ? Original : callersFirst(M))
     Changed |= Stages.run(*F);
+  Stages.Hotness.checkFreshness(M, Stages.Ids);
+  if (!Stages.Ids.empty())
+    emitIdNote(M, Stages.Ids);
+  // Probes come last, so that they change no decision.
+  if (!Stages.Measured.empty()) {
+    instrument(M, Stages.Measured);
+    Changed = true;
+  }
   if (Around.BeforeLinkTime && !Printer)
     leaveForLinker(M, Chosen, Stages.HasRefusals);
   // Temporary functions leave declarations behind.

@@ -8,6 +8,7 @@
 #include "pass/Annotations.h"
 #include "pass/Pipeline.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/GlobalsModRef.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Support/CommandLine.h"
@@ -29,7 +30,7 @@ struct OptionsChecker : cl::parser<std::string> {
 };
 } // namespace
 
-static cl::opt<std::string, false, OptionsChecker> DefaultOptions(
+static cl::list<std::string, bool, OptionsChecker> DefaultOptions(
     "spwave-options", cl::value_desc("a;b"),
     cl::desc("The options of the spwave pass in a compiler's own pipeline"));
 
@@ -87,7 +88,9 @@ static void registerCallbacks(PassBuilder &Builder) {
       });
   // A linker's pipelines have no start.
   auto Compiles = std::make_shared<bool>(false);
-  auto Chosen = [] { return cantFail(parseOptions(DefaultOptions)); };
+  auto Chosen = [] {
+    return cantFail(parseOptions(join(DefaultOptions, ";")));
+  };
   Builder.registerPipelineStartEPCallback(
       [=](ModulePassManager &Passes, OptimizationLevel) {
         *Compiles = true;

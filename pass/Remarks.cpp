@@ -6,6 +6,7 @@
 
 #include "pass/Remarks.h"
 
+#include "analysis/kernel/SourceNames.h"
 #include "analysis/plan/Plan.h"
 
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
@@ -15,7 +16,7 @@ using namespace spwave;
 
 static constexpr const char *PassName = "spwave";
 
-static StringRef methodOf(const Plan &P) {
+StringRef spwave::methodOf(const Plan &P) {
   switch (P.families().front()) {
   case Family::Wavefronts:
     return "as wavefronts";
@@ -44,8 +45,15 @@ static StringRef inspectorOf(const Plan &P) {
                                        : "direct";
 }
 
+/// Names the user's call of a loop that lies in a system header.
+static void addCaller(DiagnosticInfoOptimizationBase &Remark, const Loop &L) {
+  if (DebugLoc Start = startOf(L), Call = inUserCode(Start);
+      Call && Call != Start)
+    Remark << "; called from " << ore::NV("Caller", Call);
+}
+
 void spwave::remarkTransformed(const Loop &L, const Plan &P, unsigned Copy) {
-  OptimizationRemark Remark(PassName, "Parallelized", L.getStartLoc(),
+  OptimizationRemark Remark(PassName, "Parallelized", startOf(L),
                             L.getHeader());
   Remark << "loop parallelized " << methodOf(P)
          << " (inspector: " << ore::NV("Inspector", inspectorOf(P));
@@ -60,7 +68,9 @@ void spwave::remarkTransformed(const Loop &L, const Plan &P, unsigned Copy) {
   }
   if (Copy)
     Remark << ", copy: " << ore::NV("Copy", Copy);
-  Remark << ")" << ore::setExtraArgs();
+  Remark << ")";
+  addCaller(Remark, L);
+  Remark << ore::setExtraArgs();
   for (Family F : P.families())
     Remark << ore::NV("Family", familyName(F));
   for (const std::string &Property : P.properties())
@@ -72,10 +82,11 @@ void spwave::remarkTransformed(const Loop &L, const Plan &P, unsigned Copy) {
 }
 
 void spwave::remarkRefused(const Loop &L, const Refusal &Why) {
-  OptimizationRemarkMissed Remark(PassName, Why.tag(), L.getStartLoc(),
+  OptimizationRemarkMissed Remark(PassName, Why.tag(), startOf(L),
                                   L.getHeader());
   Remark << "loop stays serial: " << ore::NV("Reason", Why.message());
   if (const DebugLoc &Cause = Why.location(); Cause && Cause.getLine())
     Remark << "; see " << ore::NV("Cause", Cause);
+  addCaller(Remark, L);
   OptimizationRemarkEmitter(L.getHeader()->getParent()).emit(Remark);
 }

@@ -12,6 +12,9 @@
 
 namespace spwave {
 
+/// As in "as wavefronts".
+llvm::StringRef methodOf(const Plan &P);
+
 /// \p Copy is as in the run report.
 void remarkTransformed(const llvm::Loop &L, const Plan &P, unsigned Copy);
 void remarkRefused(const llvm::Loop &L, const Refusal &Why);

@@ -9,20 +9,23 @@
 #include "pass/Annotations.h"
 #include "transforms/ir/Abi.h"
 #include "transforms/ir/Generated.h"
+#include "llvm/Analysis/BlockFrequencyInfo.h"
+#include "llvm/Analysis/ProfileSummaryInfo.h"
 #include "llvm/Analysis/ScalarEvolution.h"
 #include "llvm/IR/InstIterator.h"
 
 using namespace llvm;
 using namespace spwave;
 
-/// Each loop takes time in proportion to the size of its function.
-static constexpr unsigned MaxLoopsPerFunction = 500;
+bool spwave::mayChange(const Function &F) {
+  return !F.isDeclarationForLinker() && !F.hasOptNone() &&
+         !F.isPresplitCoroutine() && !F.hasFnAttribute(GeneratedTag);
+}
 
 LoopSelector::LoopSelector(Function &F, FunctionAnalysisManager &Analyses,
                            bool BeforeLinkTime)
     : F(F), Analyses(Analyses), BeforeLinkTime(BeforeLinkTime) {
-  if (!F.isDeclarationForLinker() && !F.hasOptNone() &&
-      !F.isPresplitCoroutine() && !F.hasFnAttribute(GeneratedTag))
+  if (mayChange(F))
     add(Analyses.getResult<LoopAnalysis>(F), Candidate::Any);
 }
 
@@ -34,12 +37,9 @@ static bool isWanted(LoopKind Kind, Candidate::Interest Why) {
 }
 
 std::optional<Candidate> LoopSelector::next() {
-  while (!Pending.empty() && Seen <= MaxLoopsPerFunction) {
-    auto [Header, Why] = Pending.pop_back_val();
-    Loop &L = *Analyses.getResult<LoopAnalysis>(F).getLoopFor(Header);
-    // The first loop over the limit is refused on behalf of them all.
-    if (++Seen > MaxLoopsPerFunction)
-      return Candidate{L, LoopKind::Other, Candidate::Any};
+  while (!Pending.empty()) {
+    auto [Next, Why] = Pending.pop_back_val();
+    Loop &L = *Next;
     if (getBooleanLoopAttribute(&L, TransformedTag))
       continue;
     if (!Varying)
@@ -88,16 +88,32 @@ static Error checkFunction(const Function &F) {
   return Error::success();
 }
 
+/// By the counts of -fprofile-use. Samples would not show a loop to be cold.
+bool LoopSelector::isColdByCounts(const Loop &L) const {
+  const auto *Summary =
+      Analyses.getResult<ModuleAnalysisManagerFunctionProxy>(F)
+          .getCachedResult<ProfileSummaryAnalysis>(*F.getParent());
+  if (!Summary || !Summary->hasInstrumentationProfile() || !F.hasProfileData())
+    return false;
+  auto &Counts = Analyses.getResult<BlockFrequencyAnalysis>(F);
+  // The time of a call is not in the counts.
+  return all_of(L.blocks(), [&](const BasicBlock *Block) {
+    return any_of(*Block, isHelperCall)
+               ? Counts.getBlockProfileCount(Block) == 0U
+               : Summary->isColdBlock(Block, &Counts);
+  });
+}
+
 Error LoopSelector::checkEligible(const Candidate &C,
                                   const Options &Chosen) const {
-  if (Seen > MaxLoopsPerFunction)
-    return refuse(Reason::TooManyLoops);
   if (Error E = checkWanted(C.L, Chosen))
     return E;
   if (BeforeLinkTime)
     return refuse(Reason::LinkTime);
   if (Error E = checkFunction(F))
     return E;
+  if (isColdByCounts(C.L))
+    return refuse(Reason::Cold);
   if (Error E = checkEffects(C.L, Analyses.getResult<LoopAnalysis>(F),
                              Analyses.getResult<DominatorTreeAnalysis>(F)))
     return E;
@@ -111,7 +127,8 @@ void LoopSelector::accept(const Candidate &C, const Kernel &K) {
     return;
   bool Repeats = K.Dense && repeatsItself(C.L, *Varying);
   auto MayBeCheaper = [&](Loop *Inner) {
-    return K.Dense ? Repeats || !Inner->isInnermost()
+    return K.Dense ? Repeats || (!Inner->isInnermost() &&
+                                 mayHaveMoreRows(*Inner, Varying->evolution()))
                    : mayBeSweepOfItsOwn(*Inner, *Varying);
   };
   add(make_filter_range(reverse(C.L), MayBeCheaper),
@@ -119,18 +136,12 @@ void LoopSelector::accept(const Candidate &C, const Kernel &K) {
 }
 
 bool LoopSelector::reject(const Candidate &C, Reason Why) {
-  // The linker will look at the whole nest.
-  if (BeforeLinkTime)
-    return true;
   if (C.Why == Candidate::Standby)
     return false;
+  // The linker will look at the whole nest, and a cold one is cold throughout.
+  if (BeforeLinkTime || Why == Reason::Cold)
+    return true;
   add(reverse(C.L), C.Why);
-  // A loop that only might have been a candidate deserves no remark.
-  return C.Kind == LoopKind::CallsHelper ? C.Normalized
-                                         : Why != Reason::NotSparse;
-}
-
-void LoopSelector::invalidate() {
-  Varying.reset();
-  Analyses.invalidate(F, PreservedAnalyses::none());
+  // With its helpers inlined, it has turned out to be no candidate.
+  return Why != Reason::NotSparse;
 }

@@ -37,8 +37,10 @@ struct Candidate {
   llvm::Loop &L;
   LoopKind Kind;
   Interest Why;
-  bool Normalized = false;
 };
+
+/// Whether SpWave may change the body of \p F.
+bool mayChange(const llvm::Function &F);
 
 class LoopSelector {
 public:
@@ -52,22 +54,21 @@ public:
   void accept(const Candidate &C, const Kernel &K);
   /// Queues the loops inside \p C. Returns whether the user should hear of it.
   bool reject(const Candidate &C, Reason Why);
-  /// Must follow each change to the function.
-  void invalidate();
+  /// Must follow each change to the function's instructions.
+  void forget() { Varying.reset(); }
 
 private:
+  bool isColdByCounts(const llvm::Loop &L) const;
   template <typename Loops> void add(Loops &&Inner, Candidate::Interest Why) {
     for (llvm::Loop *L : Inner)
-      Pending.emplace_back(L->getHeader(), Why);
+      Pending.emplace_back(L, Why);
   }
 
   llvm::Function &F;
   llvm::FunctionAnalysisManager &Analyses;
   bool BeforeLinkTime;
-  /// Headers outlive the analyses, which are made anew after each change.
-  llvm::SmallVector<std::pair<llvm::BasicBlock *, Candidate::Interest>> Pending;
+  llvm::SmallVector<std::pair<llvm::Loop *, Candidate::Interest>> Pending;
   std::optional<InvarianceCache> Varying;
-  unsigned Seen = 0;
 };
 
 } // namespace spwave

@@ -104,9 +104,13 @@ void StageDump::sliced(const InspectorSlice &S) const {
 void StageDump::emitted() const {
   if (!begin(Emit))
     return;
-  print(Parent);
   for (Function &F :
        make_range(std::next(Last.getIterator()), Parent.getParent()->end()))
     if (F.getName().contains(".spwave."))
       print(F);
+}
+
+void StageDump::versioned(const Function &F) {
+  if (PrintAfter.isSet(Emit))
+    print(F);
 }

@@ -28,6 +28,8 @@ public:
   void planned(const Plan &P) const;
   void sliced(const InspectorSlice &S) const;
   void emitted() const;
+  /// Follows the last loop of \p F.
+  static void versioned(const llvm::Function &F);
 
 private:
   bool begin(Stage Done) const;

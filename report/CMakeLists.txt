@@ -1,10 +1,14 @@
 add_executable(spwave-report
+  ../analysis/kernel/Symbols.cpp
+  Advice.cpp
+  Folding.cpp
   Inputs.cpp
   Join.cpp
   Listing.cpp
   Main.cpp
   Page.cpp
   Pictures.cpp
+  Places.cpp
   Records.cpp
   Rows.cpp
   RunReport.cpp

@@ -47,10 +47,8 @@ static Error readFile(StringRef Path, Inputs &Into) {
     return errorCodeToError(Buffer.getError());
   StringRef Text = withoutByteOrderMark((*Buffer)->getBuffer());
   StringRef Start = Text.ltrim();
-  if (Start.starts_with("{")) {
-    ++Into.RunReports;
-    return readRunReport(Text, Into.Runs);
-  }
+  if (Start.starts_with("{"))
+    return readRunReport(Text).moveInto(Into.Runs.emplace_back());
   // A source file with no remarks leaves an empty record.
   if (Start.starts_with("---") || (Start.empty() && Path.ends_with(".yaml"))) {
     ++Into.Records;

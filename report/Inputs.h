@@ -15,10 +15,9 @@
 namespace spwave::report {
 
 struct Inputs {
-  /// How many files of each kind were read.
-  unsigned Records = 0, RunReports = 0;
+  unsigned Records = 0; ///< How many files the remarks are from.
   std::vector<Remark> Remarks;
-  std::vector<Run> Runs;
+  std::vector<RunReport> Runs;
 };
 
 /// Reads records and run reports, which it tells apart by their contents, and

@@ -6,6 +6,8 @@
 
 #include "report/Join.h"
 
+#include "analysis/kernel/Symbols.h"
+#include "report/Folding.h"
 #include "report/Text.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -15,6 +17,9 @@
 
 using namespace llvm;
 using namespace spwave::report;
+
+/// A loop with a smaller share of the run is cold.
+static constexpr double ColdShare = 0.01;
 
 /// Counts and times add up. What does not comes from the slowest run.
 static Run combine(ArrayRef<const Run *> Runs) {
@@ -29,10 +34,12 @@ static Run combine(ArrayRef<const Run *> Runs) {
   Add(&Run::ScheduledCalls);
   Add(&Run::Inspections);
   Add(&Run::InspectSeconds);
+  Add(&Run::ScheduledSeconds);
 
-  double Seconds = 0, Compared = 0, Serial = 0;
+  double Seconds = 0, Own = 0, Compared = 0, Serial = 0;
   for (const Run *R : Runs) {
     Seconds += R->Seconds.value_or(0);
+    Own += R->OwnSeconds.value_or(R->Seconds.value_or(0));
     if (R->Seconds && R->Speedup) {
       Compared += *R->Seconds;
       Serial += *R->Seconds * *R->Speedup;
@@ -42,8 +49,10 @@ static Run combine(ArrayRef<const Run *> Runs) {
     if (Sum.FailedProperty.empty())
       Sum.FailedProperty = R->FailedProperty;
   }
-  if (Sum.Seconds)
+  if (Sum.Seconds) {
     Sum.Seconds = Seconds;
+    Sum.OwnSeconds = Own;
+  }
   if (Compared > 0)
     Sum.Speedup = Serial / Compared;
   return Sum;
@@ -68,12 +77,33 @@ namesByOrder(ArrayRef<Remark> Remarks) {
   return Names;
 }
 
+/// LLVM ends a name in a record at the first byte that is not UTF-8. A run
+/// report has a replacement character for that byte too, but goes on.
+static void completeFileNames(Inputs &In) {
+  std::map<std::string, std::set<std::string>> FunctionsByFile;
+  for (const RunReport &Each : In.Runs) {
+    for (const Run &R : Each.Loops)
+      FunctionsByFile[R.Name.Where.File].insert(R.Name.Function);
+    for (const Site &S : Each.Sites)
+      FunctionsByFile[S.Compiled.Name.Where.File].insert(
+          S.Compiled.Name.Function);
+  }
+  for (Remark &R : In.Remarks)
+    for (Location *Where : {&R.Name.Where, &R.Cause, &R.Caller})
+      if (std::string Start = Where->File; Start.ends_with("\uFFFD"))
+        for (const auto &[File, Functions] : FunctionsByFile)
+          if (File.starts_with(Start) &&
+              (Where->File == Start || Functions.contains(R.Name.Function)))
+            Where->File = File;
+}
+
 /// A function in a header has the same remarks in many records.
 static std::vector<Loop> joinLoops(const Inputs &In) {
   std::map<LoopName, std::vector<const Run *>> Runs;
   auto FullNames = namesByOrder(In.Remarks);
-  for (const Run &R : In.Runs)
-    Runs[FullNames[R.Name].value_or(R.Name)].push_back(&R);
+  for (const RunReport &Each : In.Runs)
+    for (const Run &R : Each.Loops)
+      Runs[FullNames[R.Name].value_or(R.Name)].push_back(&R);
 
   std::vector<Loop> Loops;
   std::set<std::pair<LoopName, StringRef>> Seen;
@@ -93,14 +123,18 @@ static std::vector<Loop> joinLoops(const Inputs &In) {
   }
   for (const auto &[Name, Entries] : Runs)
     Loops.push_back({Name, std::nullopt, combine(Entries)});
+  for (Loop &L : Loops) {
+    L.Seconds = L.Ran ? L.Ran->OwnSeconds : std::nullopt;
+    L.Caller = L.Compiled ? L.Compiled->Caller : Location();
+  }
   return Loops;
 }
 
 static bool comesFirst(const Loop &A, const Loop &B) {
   auto Weight = [](const Loop &L) {
-    bool IsOwnCode = !StringRef(L.Name.Where.File).contains("/include/c++/");
-    return std::tuple(L.Ran.has_value(), L.Ran ? L.Ran->Seconds : std::nullopt,
-                      !L.Compiled || L.Compiled->Parallelized, IsOwnCode);
+    return std::tuple(L.Seconds, L.Ran.has_value(),
+                      !L.Compiled || L.Compiled->Parallelized,
+                      !spwave::isSystemHeader(L.Name.Where.File));
   };
   auto Label = [](const Loop &L) {
     return std::pair(L.Name.key(),
@@ -109,42 +143,98 @@ static bool comesFirst(const Loop &A, const Loop &B) {
   return Weight(A) != Weight(B) ? Weight(A) > Weight(B) : Label(A) < Label(B);
 }
 
-static std::vector<std::string> notesOn(const Inputs &In,
-                                        ArrayRef<Loop> Loops) {
+/// Nothing unless every report has the time of its run.
+static std::optional<WholeRun> addUp(ArrayRef<RunReport> Runs) {
+  WholeRun Sum;
+  for (const RunReport &R : Runs) {
+    if (!R.Seconds)
+      return std::nullopt;
+    double Seconds = std::max(*R.Seconds - R.TracingSeconds, 0.0);
+    Sum.Seconds += Seconds;
+    Sum.SerialSeconds += std::max(Seconds + R.SavedSeconds, 0.0);
+    Sum.Cores = std::max(Sum.Cores, R.Cores);
+    Sum.IsMeasured &= R.IsMeasured;
+  }
+  return Sum.Seconds > 0 ? std::optional(Sum) : std::nullopt;
+}
+
+static std::vector<std::string> notesOn(const Inputs &In, const Report &R) {
   std::vector<std::string> Notes;
-  if (!In.Records)
+  bool IsMeasured = R.Whole && R.Whole->IsMeasured;
+  if (R.Whole && !IsMeasured)
+    Notes.emplace_back("to time the refused loops too, build with "
+                       "spwave-measure.cfg in place of spwave.cfg");
+  if (!In.Records && !R.Whole)
     Notes.emplace_back("for refused loops, compile with "
                        "-fsave-optimization-record and name the *.opt.yaml "
                        "files too");
-  else if (In.Remarks.empty())
+  else if (In.Records && In.Remarks.empty() && !IsMeasured)
     Notes.emplace_back("the records hold no remark from SpWave; compile with "
                        "its plugin, at -O1 or above");
   else if (size_t Lone =
-               count_if(Loops, [](const Loop &L) { return !L.Compiled; }))
+               count_if(R.Loops, [](const Loop &L) { return !L.Compiled; });
+           Lone && In.Records)
     Notes.push_back("no remark matches " + counted(Lone, "loop") +
                     " that ran; give all the records of the build that ran");
 
-  if (!In.RunReports)
+  if (In.Runs.empty())
     Notes.emplace_back("for times, run the program with SPWAVE_REPORT=run.json "
                        "and name that file too");
-  else if (In.Runs.empty())
+  else if (none_of(R.Loops, [](const Loop &L) { return L.Ran.has_value(); }))
     Notes.emplace_back("no transformed loop ran");
-  else if (In.RunReports > 1)
+  else if (In.Runs.size() > 1)
     Notes.push_back("times and calls are sums over " +
-                    counted(In.RunReports, "run report"));
+                    counted(In.Runs.size(), "run report"));
+  if (R.Whole && R.Whole->IsLowerBound)
+    Notes.emplace_back(
+        "a parallel loop with no speed-up never ran serially, so "
+        "the estimate leaves out its gain");
 
   auto IsNowhere = [](const auto &Entry) {
     return Entry.Name.Where.File.empty();
   };
-  if (any_of(In.Runs, IsNowhere) || any_of(In.Remarks, IsNowhere))
+  if (any_of(R.Loops, IsNowhere) || any_of(In.Runs, [&](const RunReport &Each) {
+        return any_of(Each.Loops, IsNowhere);
+      }))
     Notes.emplace_back("some loops are known only by their order in a "
                        "function; compile with -g or -gline-tables-only");
   return Notes;
 }
 
-Report spwave::report::joinInputs(const Inputs &In) {
-  Report Joined = {In.Records, In.RunReports, joinLoops(In), {}};
+static bool isMinor(const Loop &L, const Report &R) {
+  if (R.Whole && L.Seconds)
+    return *L.Seconds < ColdShare * R.Whole->Seconds;
+  if (R.Whole && L.Compiled && L.Compiled->Parallelized)
+    return true;
+  return !L.Ran && spwave::isSystemHeader(L.Name.Where.File) &&
+         !L.Compiled->Parallelized;
+}
+
+Report spwave::report::joinInputs(Inputs In, bool All) {
+  completeFileNames(In);
+  Report Joined = {In.Records,
+                   static_cast<unsigned>(In.Runs.size()),
+                   addUp(In.Runs),
+                   joinLoops(In),
+                   {}};
+  if (std::optional<WholeRun> &Whole = Joined.Whole) {
+    if (Whole->IsMeasured)
+      foldStacks(In.Runs, Joined.Loops);
+    for (const Loop &L : Joined.Loops) {
+      (L.isParallel() ? Whole->InParallel : Whole->InSerial) +=
+          L.Seconds.value_or(0);
+      Whole->IsLowerBound |=
+          L.isParallel() && !L.Ran->Speedup && !isMinor(L, Joined);
+    }
+  }
   sort(Joined.Loops, comesFirst);
-  Joined.Notes = notesOn(In, Joined.Loops);
+  Joined.Notes = notesOn(In, Joined);
+  if (size_t Hidden = std::erase_if(Joined.Loops, [&](const Loop &L) {
+        return !All && isMinor(L, Joined);
+      }))
+    Joined.Notes.insert(
+        Joined.Notes.begin(),
+        "--all also lists " + counted(Hidden, "loop") +
+            " with under 1% of the run, or refused in system headers");
   return Joined;
 }

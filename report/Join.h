@@ -11,18 +11,31 @@
 
 namespace spwave::report {
 
+/// The sum over all run reports, less the time of tracing.
+struct WholeRun {
+  double Seconds = 0, SerialSeconds = 0;
+  /// In loops that ran in parallel, and in those known to have run serially.
+  double InParallel = 0, InSerial = 0;
+  uint64_t Cores = 1;
+  bool IsMeasured = true; ///< Otherwise refused loops have no times.
+  /// A hot loop never ran serially, so its gain is not in the serial time.
+  bool IsLowerBound = false;
+};
+
 struct Report {
   unsigned Records = 0, RunReports = 0;
+  std::optional<WholeRun> Whole;
   /// By falling time. Loops that were not timed follow, by location, with
-  /// those of the C++ library last.
+  /// those of system headers last.
   std::vector<Loop> Loops;
   /// What the inputs lack, and how to get it.
   std::vector<std::string> Notes;
 };
 
 /// Joins on function, file, line and copy. Entries of one loop in several run
-/// reports are added up.
-Report joinInputs(const Inputs &In);
+/// reports are added up. Cold loops and untimed ones of system headers are left
+/// out, unless \p All are wanted.
+Report joinInputs(Inputs In, bool All);
 
 } // namespace spwave::report
 

@@ -8,6 +8,7 @@
 #define SPWAVE_REPORT_LOOP_H
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <tuple>
@@ -19,6 +20,8 @@ namespace spwave::report {
 struct Location {
   std::string File;
   uint64_t Line = 0;
+
+  auto operator<=>(const Location &) const = default;
 };
 
 /// What the compiler and the runtime both call a loop.
@@ -44,6 +47,8 @@ struct Remark {
   /// Why the loop was refused, or how it was parallelized.
   std::string Reason;
   Location Cause;
+  /// For a loop that is inlined from a system header, the user's call.
+  Location Caller;
   std::string Inspector;
   std::vector<std::string> Families, Properties, Relations;
 };
@@ -59,23 +64,75 @@ using Timeline = std::vector<std::vector<Interval>>;
 struct Run {
   LoopName Name;
   uint64_t Calls = 0, ScheduledCalls = 0, Inspections = 0;
-  double InspectSeconds = 0;
-  std::optional<double> Seconds, Speedup;
+  double InspectSeconds = 0, ScheduledSeconds = 0;
+  std::optional<double> Seconds, OwnSeconds, Speedup;
   uint64_t Threads = 0, ScheduleBytes = 0, Wavefronts = 0;
   std::string Inspector, FailedProperty, SerialReason;
   std::vector<double> Widths;
   Timeline Busy;
 
   bool isMostlyParallel() const {
-    return ScheduledCalls && ScheduledCalls >= Calls - ScheduledCalls;
+    return ScheduledCalls && (ScheduledCalls >= Calls - ScheduledCalls ||
+                              (Seconds && 2 * ScheduledSeconds > Seconds));
   }
 };
 
-/// Has at least one of the two halves.
+/// What the advisor has found of a variable, or of a call that it could not see
+/// into.
+struct Finding {
+  std::string Variable, Kind;
+  Location From, To;
+  uint64_t Distance = 0;
+  bool IsScalar = false;
+};
+
+struct Trace {
+  /// A loop with less than this cannot gain.
+  static constexpr double UsefulParallelism = 1.5;
+
+  uint64_t Iterations = 0;
+  double Parallelism = 0;
+  std::vector<Finding> Findings;
+};
+
+/// A loop or call that a measured run has sampled.
+struct Site {
+  bool IsCall = false;
+  Remark Compiled;
+  std::optional<Trace> Traced;
+};
+
+struct Stack {
+  std::vector<uint64_t> Sites; ///< The outermost first.
+  uint64_t Brief = 0;          ///< How many of the last had short calls.
+  double Seconds = 0;
+};
+
+struct RunReport {
+  std::optional<double> Seconds;
+  double SavedSeconds = 0, TracingSeconds = 0;
+  uint64_t Cores = 1;
+  std::vector<Run> Loops;
+  bool IsMeasured = false;
+  std::vector<Site> Sites;
+  std::vector<Stack> Stacks;
+};
+
+/// Has a remark, a run, or both.
 struct Loop {
   LoopName Name;
   std::optional<Remark> Compiled;
   std::optional<Run> Ran;
+  /// With that of the loops that are folded into it, and no others'.
+  std::optional<double> Seconds = std::nullopt;
+  /// The parts of that time which went to loops in other functions.
+  std::map<LoopName, double> Helpers = {};
+  /// Where the user's code calls it, if it lies in a system header.
+  Location Caller = {};
+  std::optional<Trace> Traced = std::nullopt;
+
+  const Location &shownAt() const { return Caller.Line ? Caller : Name.Where; }
+  bool isParallel() const { return Ran && Ran->isMostlyParallel(); }
 };
 
 } // namespace spwave::report

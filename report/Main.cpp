@@ -19,15 +19,16 @@ using namespace spwave::report;
 
 static constexpr const char *ToolName = "spwave-report";
 static constexpr const char *Overview =
-    R"(shows which loops SpWave ran in parallel, and why the others were not
+    R"(shows where a program's time goes, and what would let SpWave shorten it
 
-  An INPUT is an optimization record (*.opt.yaml), a directory to search for
-  them, or a run report. Either kind works alone.
+  An INPUT is a run report, an optimization record (*.opt.yaml), or a directory
+  to search for records. Either kind works alone.
 
-    clang -O2 -g --config=spwave.cfg -fsave-optimization-record -c solver.c
-    clang --config=spwave.cfg solver.o -o solver
+    clang -O2 --config=spwave-measure.cfg solver.c -o solver
     SPWAVE_REPORT=run.json ./solver
-    spwave-report solver.opt.yaml run.json
+    spwave-report run.json
+
+  With spwave-advise.cfg it also says what keeps each hot loop serial.
 )";
 
 static cl::OptionCategory Category("Report options");
@@ -39,6 +40,10 @@ static cl::opt<std::string>
 static cl::opt<std::string>
     SourceDirectory("source-dir", cl::value_desc("DIR"), cl::cat(Category),
                     cl::desc("Look here first for the page's source files"));
+
+static cl::opt<bool>
+    ListsAll("all", cl::cat(Category),
+             cl::desc("List cold loops and those of system headers too"));
 
 static Error finish(raw_fd_ostream &OS, StringRef Name) {
   OS.flush();
@@ -95,7 +100,7 @@ static Error run() {
   Expected<Inputs> Read = readInputs(InputPaths);
   if (!Read)
     return Read.takeError();
-  Report Joined = joinInputs(*Read);
+  Report Joined = joinInputs(std::move(*Read), ListsAll);
   if (!PagePath.empty())
     return writePage(Joined);
   printTable(Joined, terminalWidth(), outs());

@@ -6,6 +6,7 @@
 
 #include "report/Page.h"
 
+#include "report/Advice.h"
 #include "report/Listing.h"
 #include "report/Pictures.h"
 #include "report/Rows.h"
@@ -32,12 +33,14 @@ static std::string badge(const Row &Cells) {
                  Cells[DecisionColumn]);
 }
 
-static void printOverview(ArrayRef<Row> Rows, raw_ostream &OS) {
+static void printOverview(const Report &R, ArrayRef<Row> Rows,
+                          raw_ostream &OS) {
   auto PrintRow = [&](StringRef Tag, const Row &Markup) {
     OS << "<tr>";
     for (auto [C, Cell] : enumerate(Markup))
-      OS << formatv("<{0}{1}>{2}</{0}>", Tag,
-                    isNumeric(C) ? " class='number'" : "", Cell);
+      if (isShown(C, R))
+        OS << formatv("<{0}{1}>{2}</{0}>", Tag,
+                      isNumeric(C) ? " class='number'" : "", Cell);
     OS << "</tr>\n";
   };
   OS << "<div class='scroll'><table>\n";
@@ -59,7 +62,7 @@ static void printFacts(const Loop &L, const Row &Cells, raw_ostream &OS) {
       OS << formatv("<div><dt>{0}</dt><dd>{1}</dd></div>\n", Name, html(Value));
   };
   OS << "<dl>\n";
-  for (Column C : {TimeColumn, SpeedupColumn, InspectionColumn})
+  for (Column C : {ShareColumn, TimeColumn, SpeedupColumn, InspectionColumn})
     Print(headings()[C], Cells[C]);
   if (L.Ran) {
     Print("Inspections", formatv("{0:N}", L.Ran->Inspections).str());
@@ -102,6 +105,15 @@ static void printAnalysis(const Loop &L, raw_ostream &OS) {
   printList("Properties checked at run time", Properties, Failed, OS);
 }
 
+static void printAdvice(ArrayRef<AdviceList> Lists, raw_ostream &OS) {
+  for (const AdviceList &List : Lists) {
+    OS << "<h3>" << List.Title << "</h3>\n<ul>\n";
+    for (const std::string &Sentence : List.Sentences)
+      OS << "<li>" << html(Sentence) << "</li>\n";
+    OS << "</ul>\n";
+  }
+}
+
 static void printHeading(const Loop &L, const Row &Cells, raw_ostream &OS) {
   OS << formatv("<h2><a href='#top'>All loops</a>{0} {1}</h2>\n",
                 html(Cells[LocationColumn]), badge(Cells))
@@ -120,22 +132,29 @@ std::set<std::string> spwave::report::printPage(const Report &R, Sources &Files,
                                                 raw_ostream &OS) {
   std::vector<Row> Rows = rowsOf(R);
   printHead(OS);
-  OS << formatv("<body>\n<h1>SpWave report</h1>\n<p>{0}. "
+  OS << "<body>\n<h1>SpWave report</h1>\n";
+  if (R.Whole) {
+    OS << "<p class='headline'>" << headline(*R.Whole) << "</p>\n";
+    drawShares(*R.Whole, R.Loops, Rows, OS);
+  }
+  OS << formatv("<p>{0}. "
                 "<span class='dim'>From {1} and {2}.</span></p>\n",
                 tally(Rows), counted(R.Records, "optimization record"),
                 counted(R.RunReports, "run report"));
   for (const std::string &Note : R.Notes)
     OS << "<p class='dim'>Note: " << html(Note) << ".</p>\n";
   if (!Rows.empty())
-    printOverview(Rows, OS);
+    printOverview(R, Rows, OS);
 
   std::set<std::string> Missing;
+  Places Names(R.Loops);
   for (auto [Index, L, Cells] : enumerate(R.Loops, Rows)) {
     OS << "<section id='loop" << Index << "'>\n";
     printHeading(L, Cells, OS);
     printFacts(L, Cells, OS);
     if (!printListing(L, Files, OS) && L.Name.Where.Line)
       Missing.insert(L.Name.Where.File);
+    printAdvice(adviceOn(L, R, Names), OS);
     printAnalysis(L, OS);
     if (L.Ran) {
       OS << "<div class='pictures'>\n";

@@ -114,3 +114,27 @@ void spwave::report::drawTimeline(const Run &R, raw_ostream &OS) {
   closeFigure(Pitch * Threads, "0", "simulated time, in iterations",
               rounded(End), Caption, OS);
 }
+
+void spwave::report::drawShares(const WholeRun &Run, ArrayRef<Loop> Loops,
+                                ArrayRef<Row> Rows, raw_ostream &OS) {
+  std::array<Share, 3> Shares = sharesOf(Run);
+  OS << "<div class='shares' aria-label='Shares of the run'>\n";
+  for (const Share &Part : Shares) {
+    OS << formatv("<div class='in-{0}' style='width:{1:P2}'>", Part.Name,
+                  Part.Fraction);
+    for (auto [Index, L, Cells] : enumerate(Loops, Rows))
+      if (L.Seconds > 0 &&
+          Part.Name == (L.isParallel() ? "parallel" : "serial"))
+        OS << formatv("<a href='#loop{0}' title='{1}, {2}' "
+                      "style='width:{3:P2}'><span>{1}</span></a>",
+                      Index, html(Cells[LocationColumn]), Cells[ShareColumn],
+                      *L.Seconds /
+                          (L.isParallel() ? Run.InParallel : Run.InSerial));
+    OS << "</div>\n";
+  }
+  OS << "</div>\n<p class='legend'>";
+  for (const Share &Part : Shares)
+    OS << formatv("<span><i class='in-{0}'></i>{1:P0} {2}</span> ", Part.Name,
+                  Part.Fraction, Part.Meaning);
+  OS << "</p>\n";
+}

@@ -7,7 +7,7 @@
 #ifndef SPWAVE_REPORT_PICTURES_H
 #define SPWAVE_REPORT_PICTURES_H
 
-#include "report/Loop.h"
+#include "report/Rows.h"
 
 #include "llvm/Support/raw_ostream.h"
 
@@ -16,6 +16,10 @@ namespace spwave::report {
 /// Each prints a <figure>, or nothing if \p R lacks the data.
 void drawWidths(const Run &R, llvm::raw_ostream &OS);
 void drawTimeline(const Run &R, llvm::raw_ostream &OS);
+
+/// A bar for the whole run, with a link for each of \p Loops that has a time.
+void drawShares(const WholeRun &Run, llvm::ArrayRef<Loop> Loops,
+                llvm::ArrayRef<Row> Rows, llvm::raw_ostream &OS);
 
 } // namespace spwave::report
 

@@ -55,6 +55,8 @@ static Remark convert(const remarks::Remark &From, StringRef Path) {
       R.Reason = Value;
     else if (Arg.Key == "Cause")
       R.Cause = locationOf(Arg.Loc);
+    else if (Arg.Key == "Caller")
+      R.Caller = locationOf(Arg.Loc);
     else if (Arg.Key == "Copy")
       to_integer(Value, R.Name.Copy, 10);
     if (R.Families.empty())

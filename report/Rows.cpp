@@ -6,47 +6,18 @@
 
 #include "report/Rows.h"
 
+#include "analysis/kernel/Symbols.h"
+#include "report/Places.h"
 #include "report/Text.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/Path.h"
-
-#include <map>
-#include <set>
 
 using namespace llvm;
 using namespace spwave::report;
 
 // The names of C++ templates run to thousands of characters.
 static constexpr size_t MaxFunction = 28, MaxReason = 200;
-
-namespace {
-/// Names a file without its directory, unless another has the same name.
-class Places {
-public:
-  explicit Places(ArrayRef<Loop> Loops) {
-    for (const Loop &L : Loops) {
-      add(L.Name.Where.File);
-      if (L.Compiled)
-        add(L.Compiled->Cause.File);
-    }
-  }
-
-  std::string nameOf(const Location &Where) const {
-    if (Where.File.empty())
-      return "?";
-    StringRef Name = sys::path::filename(Where.File);
-    return formatv("{0}:{1}", Paths.at(Name).size() == 1 ? Name : Where.File,
-                   Where.Line);
-  }
-
-private:
-  void add(StringRef Path) { Paths[sys::path::filename(Path)].insert(Path); }
-
-  std::map<StringRef, std::set<StringRef>> Paths;
-};
-} // namespace
 
 static std::string abridged(StringRef Text, size_t Bytes) {
   if (Text.size() <= Bytes)
@@ -57,34 +28,12 @@ static std::string abridged(StringRef Text, size_t Bytes) {
   return (Text.take_front(Bytes) + "...").str();
 }
 
-/// "solve" for "void ns::Lu<double>::solve<int>(int*) const". The location
-/// tells the rest.
-static StringRef briefName(StringRef Function) {
-  // Flang marks each part of a name with a capital, as in _QMsparsePsolve.
-  if (Function.starts_with("_Q"))
-    return Function.substr(
-        Function.rtrim("abcdefghijklmnopqrstuvwxyz_0123456789").size());
-  if (!Function.contains('('))
-    return Function;
-  size_t Start = 0;
-  int Depth = 0;
-  for (auto [Index, C] : enumerate(Function.take_front(Function.rfind(')')))) {
-    Depth += (C == '(' || C == '<') - (C == ')' || C == '>');
-    if (Depth != 0 || (C != ':' && C != ' '))
-      continue;
-    Start = Index + 1;
-    if (Function.substr(Start).starts_with("operator"))
-      return Function.slice(Start, Function.rfind('('));
-  }
-  return Function.slice(Start, Function.find_first_of("(<[", Start));
-}
-
 static StringRef decisionOn(const Loop &L, bool HasRunReport) {
   if (L.Ran)
     return L.Ran->isMostlyParallel() ? "parallel" : "serial";
   if (!L.Compiled->Parallelized)
     return "refused";
-  return HasRunReport ? "not run" : "transformed";
+  return L.Seconds > 0 ? "serial" : HasRunReport ? "not run" : "transformed";
 }
 
 /// Why calls were serial, and how many went the other way than most.
@@ -106,7 +55,12 @@ static std::string serialCalls(const Run &R) {
 
 static std::string reasonFor(const Loop &L, const Places &Files) {
   SmallVector<std::string> Parts;
-  if (L.Compiled && (!L.Ran || L.Ran->isMostlyParallel())) {
+  if (L.Caller.Line)
+    Parts.push_back("the loop is at " + Files.nameOf(L.Name.Where));
+  if (!L.Ran && L.Compiled->Parallelized && L.Seconds > 0) {
+    Parts.emplace_back("its inputs are not as the parallel version assumes, so "
+                       "the runtime was never asked");
+  } else if (L.Compiled && (!L.Ran || L.isParallel())) {
     Parts.push_back(abridged(L.Compiled->Reason, MaxReason));
     if (L.Compiled->Cause.Line)
       Parts.push_back("see " + Files.nameOf(L.Compiled->Cause));
@@ -117,6 +71,11 @@ static std::string reasonFor(const Loop &L, const Places &Files) {
     if (!L.Ran->FailedProperty.empty())
       Parts.push_back("does not hold: " + L.Ran->FailedProperty);
   }
+  if (auto Most = max_element(L.Helpers, less_second());
+      !L.isParallel() && Most != L.Helpers.end() &&
+      2 * Most->second > L.Seconds)
+    Parts.push_back("most of its time is in short calls of " +
+                    Files.nameOf(Most->first.Where));
   return join(Parts, "; ");
 }
 
@@ -128,8 +87,8 @@ static std::string inspectionCost(const Run &R) {
 }
 
 Row spwave::report::headings() {
-  return {"Location", "Function",   "Decision", "Time",
-          "Speed-up", "Inspection", "Reason"};
+  return {"Location", "Function", "Decision",   "Share",
+          "Time",     "Speed-up", "Inspection", "Reason"};
 }
 
 std::vector<Row> spwave::report::rowsOf(const Report &R) {
@@ -137,15 +96,18 @@ std::vector<Row> spwave::report::rowsOf(const Report &R) {
   std::vector<Row> Rows;
   for (const Loop &L : R.Loops) {
     Row &Cells = Rows.emplace_back();
-    Cells[LocationColumn] = Files.nameOf(L.Name.Where);
+    Cells[LocationColumn] = Files.nameOf(L.shownAt());
     if (L.Name.Copy)
       Cells[LocationColumn] += " #" + utostr(L.Name.Copy);
-    Cells[FunctionColumn] = abridged(briefName(L.Name.Function), MaxFunction);
+    Cells[FunctionColumn] =
+        abridged(spwave::briefName(L.Name.Function), MaxFunction);
     Cells[DecisionColumn] = decisionOn(L, R.RunReports);
     Cells[ReasonColumn] = reasonFor(L, Files);
-    if (L.Ran && L.Ran->Seconds)
-      Cells[TimeColumn] = duration(*L.Ran->Seconds);
-    if (L.Ran && L.Ran->Speedup)
+    if (L.Seconds > 0 || (L.Seconds && !R.Whole))
+      Cells[TimeColumn] = duration(*L.Seconds);
+    if (L.Seconds > 0 && R.Whole)
+      Cells[ShareColumn] = formatv("{0:P1}", *L.Seconds / R.Whole->Seconds);
+    if (L.Ran && L.Ran->Speedup && L.Ran->ScheduledCalls)
       Cells[SpeedupColumn] = formatv("{0:F2}x", *L.Ran->Speedup);
     if (L.Ran && L.Ran->InspectSeconds > 0)
       Cells[InspectionColumn] = inspectionCost(*L.Ran);
@@ -167,4 +129,26 @@ std::string spwave::report::tally(ArrayRef<Row> Rows) {
                       Decision)
                   .str();
   return Text;
+}
+
+std::array<Share, 3> spwave::report::sharesOf(const WholeRun &Run) {
+  // Loops on several of the program's threads may add up to more than the run.
+  double Total = std::max(Run.Seconds, Run.InParallel + Run.InSerial);
+  return {
+      {{"parallel", "in loops that ran in parallel", Run.InParallel / Total},
+       {"serial",
+        Run.IsMeasured ? "in loops that ran serially"
+                       : "in transformed loops that ran serially",
+        Run.InSerial / Total},
+       {"elsewhere",
+        Run.IsMeasured ? "elsewhere" : "elsewhere, or in refused loops",
+        (Total - Run.InParallel - Run.InSerial) / Total}}};
+}
+
+std::string spwave::report::headline(const WholeRun &Run) {
+  return formatv("The run took {0}. Serially it would take {3} {1}, a speed-up "
+                 "of {2:F2}x.",
+                 duration(Run.Seconds), duration(Run.SerialSeconds),
+                 Run.SerialSeconds / Run.Seconds,
+                 Run.IsLowerBound ? "at least" : "about");
 }

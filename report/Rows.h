@@ -17,6 +17,7 @@ enum Column : uint8_t {
   LocationColumn,
   FunctionColumn,
   DecisionColumn,
+  ShareColumn,
   TimeColumn,
   SpeedupColumn,
   InspectionColumn,
@@ -28,7 +29,12 @@ enum Column : uint8_t {
 using Row = std::array<std::string, NumColumns>;
 
 inline bool isNumeric(unsigned C) {
-  return C >= TimeColumn && C <= InspectionColumn;
+  return C >= ShareColumn && C <= InspectionColumn;
+}
+
+/// There are no shares without the time of the whole run.
+inline bool isShown(unsigned C, const Report &R) {
+  return C != ShareColumn || R.Whole;
 }
 
 Row headings();
@@ -38,6 +44,16 @@ std::vector<Row> rowsOf(const Report &R);
 
 /// "3 loops: 2 parallel, 1 refused".
 std::string tally(llvm::ArrayRef<Row> Rows);
+
+/// A sentence with the run's time and its speed-up.
+std::string headline(const WholeRun &Run);
+
+struct Share {
+  llvm::StringRef Name, Meaning;
+  double Fraction;
+};
+
+std::array<Share, 3> sharesOf(const WholeRun &Run);
 
 } // namespace spwave::report
 

@@ -25,7 +25,18 @@ static bool require(bool Holds, json::Path Where, StringLiteral Otherwise) {
   return Holds;
 }
 
-// llvm::json finds these two by the namespace of their argument.
+namespace {
+struct AmountChecker {
+  bool operator()(StringLiteral Key, ArrayRef<double> Amounts) {
+    return require(all_of(Amounts, isAmount), Where.field(Key),
+                   "negative or infinite number");
+  }
+
+  json::Path &Where;
+};
+} // namespace
+
+// llvm::json finds these by the namespace of their argument.
 namespace spwave::report {
 
 static bool fromJSON(const json::Value &Value, Interval &I, json::Path Where) {
@@ -38,20 +49,27 @@ static bool fromJSON(const json::Value &Value, Interval &I, json::Path Where) {
   return true;
 }
 
+static bool fromJSON(const json::Value &Value, Location &L, json::Path Where) {
+  json::ObjectMapper Keys(Value, Where);
+  return Keys && Keys.map("file", L.File) && Keys.map("line", L.Line);
+}
+
+static bool fromJSON(const json::Value &Value, LoopName &N, json::Path Where) {
+  json::ObjectMapper Keys(Value, Where);
+  return Keys && Keys.map("function", N.Function) &&
+         fromJSON(Value, N.Where, Where) && Keys.mapOptional("copy", N.Copy);
+}
+
 static bool fromJSON(const json::Value &Value, Run &R, json::Path Where) {
   json::ObjectMapper Keys(Value, Where);
-  auto Check = [&](StringLiteral Key, ArrayRef<double> Amounts) {
-    return require(all_of(Amounts, isAmount), Where.field(Key),
-                   "negative or infinite number");
-  };
-  return Keys && Keys.map("function", R.Name.Function) &&
-         Keys.map("file", R.Name.Where.File) &&
-         Keys.map("line", R.Name.Where.Line) &&
-         Keys.mapOptional("copy", R.Name.Copy) && Keys.map("calls", R.Calls) &&
+  AmountChecker Check = {Where};
+  return fromJSON(Value, R.Name, Where) && Keys.map("calls", R.Calls) &&
          Keys.map("scheduled_calls", R.ScheduledCalls) &&
          Keys.mapOptional("inspections", R.Inspections) &&
          Keys.mapOptional("inspect_seconds", R.InspectSeconds) &&
          Keys.mapOptional("seconds", R.Seconds) &&
+         Keys.mapOptional("scheduled_seconds", R.ScheduledSeconds) &&
+         Keys.mapOptional("own_seconds", R.OwnSeconds) &&
          Keys.mapOptional("speedup", R.Speedup) &&
          Keys.mapOptional("threads", R.Threads) &&
          Keys.mapOptional("schedule_bytes", R.ScheduleBytes) &&
@@ -63,15 +81,86 @@ static bool fromJSON(const json::Value &Value, Run &R, json::Path Where) {
          Keys.mapOptional("timeline", R.Busy) &&
          Check("inspect_seconds", R.InspectSeconds) &&
          Check("seconds", R.Seconds.value_or(0)) &&
+         Check("own_seconds", R.OwnSeconds.value_or(0)) &&
          Check("speedup", R.Speedup.value_or(0)) &&
          Check("wavefront_widths", R.Widths) &&
          require(R.ScheduledCalls <= R.Calls, Where.field("scheduled_calls"),
                  "more than all calls");
 }
 
+static bool fromJSON(const json::Value &Value, Finding &F, json::Path Where) {
+  json::ObjectMapper Keys(Value, Where);
+  return Keys && Keys.map("variable", F.Variable) && Keys.map("kind", F.Kind) &&
+         Keys.map("from", F.From) && Keys.map("to", F.To) &&
+         Keys.map("distance", F.Distance) && Keys.map("scalar", F.IsScalar);
+}
+
+static bool fromJSON(const json::Value &Value, Trace &T, json::Path Where) {
+  json::ObjectMapper Keys(Value, Where);
+  return Keys && Keys.map("iterations", T.Iterations) &&
+         Keys.map("parallelism", T.Parallelism) &&
+         Keys.map("variables", T.Findings) &&
+         AmountChecker{Where}("parallelism", T.Parallelism);
+}
+
+static bool fromJSON(const json::Value &Value, Site &S, json::Path Where) {
+  json::ObjectMapper Keys(Value, Where);
+  if (!Keys || !Keys.map("source", S.Compiled.Name) ||
+      !Keys.mapOptional("trace", S.Traced))
+    return false;
+  json::ObjectMapper Source(*Value.getAsObject()->get("source"),
+                            Where.field("source"));
+  Remark &R = S.Compiled;
+  std::string Kind;
+  std::vector<Finding> InRegisters;
+  if (!Source.map("kind", Kind) || !Source.mapOptional("tag", R.Tag) ||
+      !Source.mapOptional("reason", R.Reason) ||
+      !Source.mapOptional("cause", R.Cause) ||
+      !Source.mapOptional("caller", R.Caller) ||
+      !Source.mapOptional("variables", InRegisters))
+    return false;
+  S.IsCall = Kind == "call";
+  R.Parallelized = Kind == "transformed";
+  R.Message = (R.Parallelized ? "loop parallelized " : "loop stays serial: ") +
+              R.Reason;
+  if (S.Traced)
+    S.Traced->Findings.insert(S.Traced->Findings.begin(), InRegisters.begin(),
+                              InRegisters.end());
+  return true;
+}
+
+static bool fromJSON(const json::Value &Value, Stack &S, json::Path Where) {
+  json::ObjectMapper Keys(Value, Where);
+  return Keys && Keys.map("sites", S.Sites) && Keys.map("brief", S.Brief) &&
+         Keys.map("seconds", S.Seconds) &&
+         AmountChecker{Where}("seconds", S.Seconds) &&
+         require(S.Brief <= S.Sites.size(), Where.field("brief"),
+                 "more than all its sites");
+}
+
+static bool fromJSON(const json::Value &Value, RunReport &R, json::Path Where) {
+  json::ObjectMapper Keys(Value, Where);
+  AmountChecker Check = {Where};
+  R.IsMeasured = Value.getAsObject()->get("stacks");
+  auto HasItsSites = [&](const Stack &S) {
+    return all_of(S.Sites, [&](uint64_t N) { return N < R.Sites.size(); });
+  };
+  return Keys.map("loops", R.Loops) && Keys.mapOptional("seconds", R.Seconds) &&
+         Keys.mapOptional("saved_seconds", R.SavedSeconds) &&
+         Keys.mapOptional("tracing_seconds", R.TracingSeconds) &&
+         Keys.mapOptional("cores", R.Cores) &&
+         Keys.mapOptional("sites", R.Sites) &&
+         Keys.mapOptional("stacks", R.Stacks) &&
+         Check("seconds", R.Seconds.value_or(0)) &&
+         Check("saved_seconds", std::abs(R.SavedSeconds)) &&
+         Check("tracing_seconds", R.TracingSeconds) &&
+         require(all_of(R.Stacks, HasItsSites), Where.field("stacks"),
+                 "a site that is not listed");
+}
+
 } // namespace spwave::report
 
-Error spwave::report::readRunReport(StringRef Json, std::vector<Run> &Runs) {
+Expected<RunReport> spwave::report::readRunReport(StringRef Json) {
   Expected<json::Value> Parsed = json::parse(Json);
   if (!Parsed)
     return createStringError("the run report is truncated or damaged: " +
@@ -87,11 +176,10 @@ Error spwave::report::readRunReport(StringRef Json, std::vector<Run> &Runs) {
     return createStringError("this JSON is not a run report: it lacks "
                              "\"version\": 1 or \"loops\"");
 
-  std::vector<Run> Entries;
-  json::Path::Root Root("loops");
-  if (!json::fromJSON(*Top->get("loops"), Entries, Root))
+  RunReport Result;
+  json::Path::Root Root("run");
+  if (!fromJSON(*Parsed, Result, Root))
     return createStringError("the run report is damaged: " +
                              toString(Root.getError()));
-  append_range(Runs, Entries);
-  return Error::success();
+  return Result;
 }

@@ -13,8 +13,7 @@
 
 namespace spwave::report {
 
-/// Appends the entries of the run report \p Json. Unknown keys are ignored.
-llvm::Error readRunReport(llvm::StringRef Json, std::vector<Run> &Runs);
+llvm::Expected<RunReport> readRunReport(llvm::StringRef Json);
 
 } // namespace spwave::report
 

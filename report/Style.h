@@ -62,6 +62,21 @@ svg text { font-size: 11px; fill: var(--dim); }
 .idle { fill: var(--rule); opacity: .6; }
 .width { fill: var(--accent); shape-rendering: crispEdges; }
 .busy { fill: var(--good); }
+.headline { font-size: 1.15rem; }
+.shares, .shares div { display: flex; height: 2.6rem; overflow: hidden; }
+.shares { border-radius: 4px; }
+.shares a { box-sizing: border-box; border-right: 1px solid var(--paper);
+  color: var(--paper); font-size: 12px; line-height: 2.6rem; text-indent: .4rem;
+  text-decoration: none; white-space: nowrap; overflow: hidden;
+  container-type: inline-size; }
+.shares a:hover { opacity: .8; }
+@container (width < 6rem) { .shares span { display: none; } }
+.legend span { margin-right: 1.2rem; white-space: nowrap; }
+.legend i { display: inline-block; width: .8rem; height: .8rem;
+  margin-right: .4rem; }
+.in-parallel { background: var(--good); }
+.in-serial { background: var(--warn); }
+.in-elsewhere { background: var(--rule); }
 )css";
 
 } // namespace spwave::report

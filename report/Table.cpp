@@ -6,10 +6,12 @@
 
 #include "report/Table.h"
 
+#include "report/Advice.h"
 #include "report/Rows.h"
 #include "report/Text.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Unicode.h"
 
 using namespace llvm;
@@ -32,7 +34,8 @@ static void printWrapped(StringRef Text, unsigned Width, raw_ostream &OS) {
   }
 }
 
-static void printRows(std::vector<Row> Rows, unsigned Width, raw_ostream &OS) {
+static void printRows(std::vector<Row> Rows, const Report &R, unsigned Width,
+                      raw_ostream &OS) {
   constexpr StringLiteral Gap = "  ";
   Rows.insert(Rows.begin(), headings());
   std::array<unsigned, NumColumns> Widths = {};
@@ -41,12 +44,14 @@ static void printRows(std::vector<Row> Rows, unsigned Width, raw_ostream &OS) {
       Cell = printable(Cell);
       Widest = std::max(Widest, widthOf(Cell));
     }
-  size_t Needed = Gap.size() * (NumColumns - 1);
-  for (unsigned Widest : Widths)
-    Needed += Widest;
+  size_t Needed = Widths[ReasonColumn];
+  for (unsigned C = 0; C != ReasonColumn; ++C)
+    Needed += isShown(C, R) ? Widths[C] + Gap.size() : 0;
 
   for (const Row &Cells : Rows) {
     for (unsigned C = 0; C != ReasonColumn; ++C) {
+      if (!isShown(C, R))
+        continue;
       std::string Padding(Widths[C] - widthOf(Cells[C]), ' ');
       OS << (C ? StringRef(Gap) : "")
          << (isNumeric(C) ? Padding + Cells[C] : Cells[C] + Padding);
@@ -59,13 +64,39 @@ static void printRows(std::vector<Row> Rows, unsigned Width, raw_ostream &OS) {
   }
 }
 
+static void printAdvice(const Report &R, ArrayRef<Row> Rows, unsigned Width,
+                        raw_ostream &OS) {
+  Places Files(R.Loops);
+  for (auto [L, Cells] : zip_equal(R.Loops, Rows)) {
+    std::vector<AdviceList> Lists = adviceOn(L, R, Files);
+    if (Lists.empty())
+      continue;
+    OS << printable(formatv("{0} in {1}, {2} of the run", Cells[LocationColumn],
+                            Cells[FunctionColumn], Cells[ShareColumn])
+                        .str());
+    for (const AdviceList &List : Lists) {
+      OS << "\n  " << List.Title << ':';
+      for (const std::string &Sentence : List.Sentences)
+        printWrapped(printable(Sentence), Width ? Width : UINT_MAX, OS);
+    }
+    OS << "\n\n";
+  }
+}
+
 void spwave::report::printTable(const Report &R, unsigned Width,
                                 raw_ostream &OS) {
   std::vector<Row> Rows = rowsOf(R);
-  if (!Rows.empty()) {
-    printRows(Rows, Width, OS);
+  if (R.Whole) {
+    OS << headline(*R.Whole) << '\n';
+    for (const Share &Part : sharesOf(*R.Whole))
+      OS << formatv("{0,6:P0} {1}\n", Part.Fraction, Part.Meaning);
     OS << '\n';
   }
+  if (!Rows.empty()) {
+    printRows(Rows, R, Width, OS);
+    OS << '\n';
+  }
+  printAdvice(R, Rows, Width, OS);
   OS << tally(Rows) << '\n';
   for (const std::string &Note : R.Notes)
     OS << "note: " << Note << '\n';

@@ -4,7 +4,7 @@ find_package(nlohmann_json REQUIRED)
 # Everything but the entry points, so that tests can link to it.
 file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*.cpp)
 set(entry_points driver/Allocator.cpp driver/Annotations.cpp
-  driver/Announcement.cpp driver/Entry.cpp)
+  driver/Announcement.cpp driver/Entry.cpp driver/Measuring.cpp)
 list(REMOVE_ITEM sources ${entry_points})
 add_library(SpWaveRuntimeCore OBJECT ${sources})
 target_link_libraries(SpWaveRuntimeCore

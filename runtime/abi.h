@@ -43,7 +43,7 @@ extern "C" {
 
 #define SPWAVE_EXPORT __attribute__((visibility("default")))
 
-enum { SPWAVE_ABI_VERSION = 8 };
+enum { SPWAVE_ABI_VERSION = 9 };
 
 //===-- Memory ------------------------------------------------------------===//
 
@@ -387,6 +387,7 @@ typedef struct spwave_loop_info {
   const char *file;
   uint32_t line;
   uint32_t copy; ///< Tells apart the loops of one function that share a line.
+  uint64_t id;   ///< What a profile knows it by.
 
   // What it touches.
   const spwave_access *accesses;
@@ -446,6 +447,77 @@ SPWAVE_EXPORT void spwave_leave(spwave_call *call);
 /// caller runs the original loop and calls nothing else.
 SPWAVE_EXPORT int spwave_can_load(spwave_loop *loop, const void *address,
                                   uint64_t bytes);
+
+/// Each file lists the ids of its loops in an ELF note of this owner and type,
+/// so that a report can name those that never ran.
+#define SPWAVE_NOTE_OWNER "SpWave"
+enum { SPWAVE_NOTE_IDS = 1 };
+
+//===-- Measuring ---------------------------------------------------------===//
+
+// Under the pass option `measure`, each thread keeps a stack of the *sites*
+// that it is in: loops, and calls into headers that have loops. The runtime
+// samples those stacks.
+
+/// Sites that lie deeper share the last frame.
+enum { SPWAVE_MAX_FRAMES = 32 };
+
+typedef struct spwave_frame {
+  uint8_t *site;    ///< Its place among spwave_module::wanted.
+  uint64_t entries; ///< Counts the sites that have had this frame.
+} spwave_frame;
+
+typedef struct spwave_thread {
+  uint64_t depth;
+  uint64_t tracing; ///< Nonzero if accesses are to go to spwave_note.
+  spwave_frame frames[SPWAVE_MAX_FRAMES];
+} spwave_thread;
+
+/// Generated code keeps the result in a thread-local variable.
+SPWAVE_EXPORT spwave_thread *spwave_attach(void);
+
+enum spwave_event_kind {
+  SPWAVE_LOADS,
+  SPWAVE_STORES,
+  SPWAVE_STORES_CONSTANT,
+  SPWAVE_ACCUMULATES,        ///< As `n[k] += 1` does, in any order.
+  SPWAVE_ACCUMULATES_FLOATS, ///< The same, but it rounds.
+  SPWAVE_ALLOCATES,          ///< The memory holds nothing from before.
+  SPWAVE_CALLS,              ///< The address is that of the function.
+  SPWAVE_IS_CALLED,          ///< Likewise.
+};
+
+/// An instruction that is traced under the pass option `advise`.
+typedef struct spwave_event {
+  uint32_t kind; ///< A spwave_event_kind.
+  /// Positions among spwave_module::texts.
+  uint32_t variable, place;
+} spwave_event;
+
+#define SPWAVE_NO_EVENT UINT32_MAX
+
+typedef struct spwave_module {
+  uint32_t abi_version;
+  uint32_t num_sites, num_events;
+  /// The runtime's number for the first of `events`. Initially SPWAVE_NO_EVENT.
+  uint32_t first_event;
+  /// For each site, nonzero if it is to be traced, as at first every refused
+  /// loop is. The runtime moves these to memory of its own.
+  uint8_t *wanted;
+  const spwave_event *events;
+  /// JSON values, each ended by a zero byte, and then an empty string. The
+  /// first are the run report's objects for the sites.
+  const char *texts;
+} spwave_module;
+
+/// A constructor calls this.
+SPWAVE_EXPORT void spwave_register(spwave_module *module);
+/// Starts an iteration of a loop, if that is wanted or the thread is tracing.
+SPWAVE_EXPORT void spwave_iterate(spwave_thread *thread, uint8_t *site);
+/// Follows the end of a site while the thread is tracing.
+SPWAVE_EXPORT void spwave_depart(spwave_thread *thread);
+SPWAVE_EXPORT void spwave_note(const spwave_module *module, uint32_t event,
+                               const void *address, uint64_t bytes);
 
 //===-- The rest of the program -------------------------------------------===//
 

@@ -93,6 +93,8 @@ config.substitutions += [
     ("%opt", f"{tool('opt')} -load-pass-plugin={plugin}"),
     ("%plugin", plugin),
     ("%spwave", "--config=" + installed("share/spwave/spwave.cfg")),
+    ("%measure", "--config=" + installed("share/spwave/spwave-measure.cfg")),
+    ("%advise", "--config=" + installed("share/spwave/spwave-advise.cfg")),
     ("%build-tree", built("")),
     ("%report", installed("bin/spwave-report")),
     ("%pcg", built("test/pcg")),

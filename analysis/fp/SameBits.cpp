@@ -159,9 +159,8 @@ Error SameBits::Walk::visit(Function &F, const Loop *Candidate) {
   const LoopInfo &Loops = Analyses.getResult<LoopAnalysis>(F);
   ScalarEvolution &SE = Analyses.getResult<ScalarEvolutionAnalysis>(F);
   const auto &Library = Analyses.getResult<TargetLibraryAnalysis>(F);
-  std::optional<LateConstants> Found;
   auto Constants = [&]() -> const LateConstants & {
-    return Found ? *Found : Found.emplace(F, Loops, SE, Library);
+    return Owner.Constants.try_emplace(&F, F, Loops, SE, Library).first->second;
   };
   auto IsVectorized = [&](const Loop &Own) {
     return Owner.vectorizedLoops(F).contains(Own.getHeader());

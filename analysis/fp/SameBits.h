@@ -34,8 +34,11 @@
 #define SPWAVE_ANALYSIS_FP_SAMEBITS_H
 
 #include "analysis/fp/FloatTarget.h"
+#include "analysis/fp/LateConstants.h"
 #include "analysis/fp/Pin.h"
 #include "analysis/fp/Vectorizers.h"
+
+#include <map>
 
 namespace spwave {
 
@@ -45,8 +48,10 @@ public:
   SameBits(const Compilation &Around, llvm::FunctionAnalysisManager &Analyses)
       : Around(Around), Analyses(Analyses) {}
 
-  /// The first call must come before any loop of the function is transformed.
+  /// No loop of the function may have been versioned yet.
   llvm::Expected<Pins> choosePins(const llvm::Loop &L);
+  /// Must follow each change to the instructions of \p F.
+  void forget(llvm::Function &F) { Constants.erase(&F); }
 
 private:
   class Walk;
@@ -56,6 +61,7 @@ private:
   Compilation Around;
   llvm::FunctionAnalysisManager &Analyses;
   llvm::DenseMap<llvm::Function *, LoopHeaders> Vectorized;
+  std::map<llvm::Function *, LateConstants> Constants;
 };
 
 } // namespace spwave

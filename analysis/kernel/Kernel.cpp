@@ -91,12 +91,7 @@ Value *Kernel::baseOf(Value *Pointer) const {
                                                                    : nullptr;
 }
 
-std::string spwave::sourceName(Value *V) {
-  SmallVector<DbgVariableRecord *> Records;
-  if (!isa<Constant>(V))
-    findDbgValues(V, Records);
-  for (const DbgVariableRecord *Record : Records)
-    if (Record->getExpression()->getNumElements() == 0)
-      return Record->getVariable()->getName().str();
-  return V->getName().str();
+Error Kernel::refuseExit(const Marker &Exit) const {
+  return Exit.id() ? make_error<Refusal>(Detours[Exit.id() - 1])
+                   : refuse(Reason::EarlyExit, &Exit);
 }

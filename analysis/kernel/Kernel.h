@@ -26,7 +26,9 @@
 #ifndef SPWAVE_ANALYSIS_KERNEL_KERNEL_H
 #define SPWAVE_ANALYSIS_KERNEL_KERNEL_H
 
+#include "analysis/kernel/Refusal.h"
 #include "llvm/ADT/SmallVector.h"
+
 #include "llvm/IR/Instructions.h"
 #include <memory>
 
@@ -97,7 +99,7 @@ struct Kernel {
   unsigned NumInputs = 0;
   /// For each carried argument, the input that is its first value.
   llvm::SmallVector<unsigned> Starts;
-  /// Source names of the inputs and the iteration. Each may be empty.
+  /// Source names of the arguments. Each may be empty.
   llvm::SmallVector<std::string> Names;
   /// The State marker ends with three values for each promoted scalar. See
   /// transforms/normalize/Steps.h.
@@ -116,6 +118,9 @@ struct Kernel {
   /// The inputs by which loops count that may run either way, as
   /// `for (i = first; i != end; i += step)` does.
   llvm::SmallVector<unsigned, 2> Directions = {};
+  /// For each ExitIf marker whose id is not zero, why it is there. The source
+  /// has no exit in its place.
+  llvm::SmallVector<Refusal, 0> Detours = {};
 
   llvm::Argument *iteration() const;
   unsigned numCarried() const { return Starts.size(); }
@@ -127,6 +132,9 @@ struct Kernel {
   bool isInput(const llvm::Value *V) const;
   /// The first marker of a kind, of which there must be one.
   Marker &marker(Marker::Kind Kind) const;
+
+  /// Says why \p Exit, an ExitIf marker, keeps the loop serial.
+  llvm::Error refuseExit(const Marker &Exit) const;
 
   /// The inputs, globals, allocas and loads that \p Pointer may be derived
   /// from.
@@ -143,9 +151,6 @@ constexpr llvm::StringLiteral FixedTag = "spwave.fixed";
 constexpr llvm::StringLiteral PromotedTag = "spwave.promoted";
 /// Metadata on a load that the original loop might not execute.
 constexpr llvm::StringLiteral SpeculativeTag = "spwave.speculative";
-
-/// The name that \p V has in the source or else in the IR, which may be empty.
-std::string sourceName(llvm::Value *V);
 
 } // namespace spwave
 

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "analysis/kernel/Refusal.h"
+#include "analysis/kernel/SourceNames.h"
 #include "llvm/IR/Instruction.h"
 
 using namespace llvm;
@@ -32,8 +33,9 @@ void Refusal::log(raw_ostream &OS) const {
 }
 
 Error spwave::refuse(Reason Why, const Instruction *Cause, std::string Detail) {
-  return make_error<Refusal>(Why, Cause ? Cause->getDebugLoc() : DebugLoc(),
-                             std::move(Detail));
+  DebugLoc Where = Cause ? Cause->getDebugLoc() : DebugLoc();
+  DebugLoc Own = inUserCode(Where);
+  return make_error<Refusal>(Why, Own ? Own : Where, std::move(Detail));
 }
 
 std::unique_ptr<Refusal> spwave::takeRefusal(Error E) {

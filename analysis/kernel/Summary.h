@@ -16,6 +16,7 @@
 #ifndef SPWAVE_ANALYSIS_KERNEL_SUMMARY_H
 #define SPWAVE_ANALYSIS_KERNEL_SUMMARY_H
 
+#include "llvm/IR/Constants.h"
 #include "llvm/IR/Instructions.h"
 
 namespace spwave {

@@ -16,7 +16,7 @@ void spwave::verifyKernel(const Kernel &K) {
   Function &F = *K.Body;
   SPWAVE_ASSERT(!verifyFunction(F, &errs()), "a kernel is not valid IR");
   SPWAVE_ASSERT(F.arg_size() == K.NumInputs + 1 + K.numCarried() &&
-                    K.Names.size() == K.NumInputs + 1 &&
+                    K.Names.size() == F.arg_size() &&
                     K.iteration()->getType()->isIntegerTy(64),
                 "a kernel takes inputs, an iteration and carried values");
   SmallVector<Marker *> Next = findMarkers(F, Marker::Next);

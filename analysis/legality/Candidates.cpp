@@ -11,7 +11,7 @@
 #include "analysis/legality/Invariance.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/MemoryBuiltins.h"
-#include "llvm/Analysis/ScalarEvolution.h"
+#include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IntrinsicInst.h"
 
@@ -154,6 +154,49 @@ bool spwave::canBeLarge(const Loop &L, ScalarEvolution &SE) {
           Points, SE.getSmallConstantMaxTripCount(Own));
     return Points == 0 || Points > FewPoints;
   });
+}
+
+/// The constant by which \p L moves \p Address, or zero.
+static uint64_t strideIn(const Loop &L, const SCEV *Address,
+                         ScalarEvolution &SE) {
+  for (; const auto *Moving = dyn_cast<SCEVAddRecExpr>(Address);
+       Address = Moving->getStart())
+    if (const auto *Step =
+            dyn_cast<SCEVConstant>(Moving->getStepRecurrence(SE));
+        Step && Moving->getLoop() == &L)
+      return Step->getAPInt().abs().getLimitedValue();
+  return 0;
+}
+
+/// The most iterations that \p L has room for: in its arrays, or within one
+/// stride of the loop around it.
+static std::optional<uint64_t> declaredTrips(const Loop &L,
+                                             ScalarEvolution &SE) {
+  if (uint64_t Known = SE.getSmallConstantTripCount(&L))
+    return Known;
+  std::optional<uint64_t> Least;
+  for (BasicBlock *Block : L.blocks())
+    for (Instruction &I :
+         make_filter_range(*Block, IsaPred<LoadInst, StoreInst>)) {
+      Value *Pointer = getLoadStorePointerOperand(&I);
+      const SCEV *Address = SE.getSCEV(Pointer);
+      uint64_t Stride = strideIn(L, Address, SE);
+      uint64_t Room =
+          L.isOutermost() ? 0 : strideIn(*L.getParentLoop(), Address, SE);
+      if (Stride &&
+          (Room > Stride || getObjectSize(getUnderlyingObject(Pointer), Room,
+                                          I.getDataLayout(), nullptr)))
+        Least = std::min(Room / Stride, Least.value_or(UINT64_MAX));
+    }
+  return Least;
+}
+
+bool spwave::mayHaveMoreRows(const Loop &L, ScalarEvolution &SE) {
+  constexpr uint64_t EnoughRows = 512;
+  std::optional<uint64_t> Outer = declaredTrips(*L.getParentLoop(), SE);
+  return !Outer ||
+         2 * *Outer <
+             std::min(declaredTrips(L, SE).value_or(EnoughRows), EnoughRows);
 }
 
 /// The address that \p I writes, if it writes one that is known.

@@ -46,6 +46,10 @@ LoopKind classifyLoop(const llvm::Loop &L, InvarianceCache &Loops);
 /// Whether any inner body of \p L may run often enough to share out.
 bool canBeLarge(const llvm::Loop &L, llvm::ScalarEvolution &SE);
 
+/// Whether \p L may have many more iterations to share out than the loop around
+/// it, as far as constants and the declared sizes of arrays tell.
+bool mayHaveMoreRows(const llvm::Loop &L, llvm::ScalarEvolution &SE);
+
 /// Whether every iteration of \p L goes over the same addresses, as a loop over
 /// time steps does.
 bool repeatsItself(const llvm::Loop &L, InvarianceCache &Loops);

@@ -8,11 +8,12 @@
 #include "analysis/kernel/Kernel.h"
 #include "analysis/kernel/LLVMCompat.h"
 #include "analysis/kernel/Refusal.h"
+#include "analysis/kernel/SourceNames.h"
 #include "analysis/kernel/Summary.h"
 #include "llvm/Analysis/InlineCost.h"
 #include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
-#include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IntrinsicInst.h"
 
@@ -178,7 +179,57 @@ bool spwave::isIndexing(const Instruction &I) {
                 [](const Value *V) { return V->getType()->isIntOrPtrTy(); });
 }
 
+/// Of the libraries' functions that LLVM does not describe, those with state.
+static bool hasHiddenState(StringRef Name) {
+  constexpr std::array Prefixes = {"_FortranAio", "_FortranARandom", "lgamma",
+                                   "_ZNSo", "_ZNSi"};
+  return any_of(Prefixes,
+                [&](StringRef Own) { return Name.starts_with(Own); }) ||
+         Name.ends_with("rand48") || is_contained({"rand", "random"}, Name) ||
+         Name.contains("basic_ostream");
+}
+
+/// And those that only compute.
+static bool isUndescribedMath(StringRef Name) {
+  constexpr std::array Stems = {
+      "cacos", "cacosh", "casin",  "casinh", "catan",  "catanh",
+      "erfc",  "j0",     "j1",     "jn",     "llrint", "llround",
+      "lrint", "lround", "sincos", "y0",     "y1",     "yn"};
+  return Name.starts_with("_FortranA") || any_of(Stems, [&](StringRef Stem) {
+           return Name.starts_with(Stem) &&
+                  is_contained({"", "f", "l"}, Name.drop_front(Stem.size()));
+         });
+}
+
+/// Why \p Call, which is direct and opaque, is so.
+static Reason reasonAgainst(const CallBase &Call, const Function &Callee) {
+  StringRef Name = Callee.getName();
+  if (Callee.isIntrinsic())
+    return Reason::Unsupported;
+  if (!Callee.isDeclarationForLinker())
+    return Reason::OpaqueHelper;
+  if (hasHiddenState(Name))
+    return Reason::StatefulCall;
+  if (isUndescribedMath(Name))
+    return Reason::LibraryCall;
+  LibFunc Known = NotLibFunc;
+  if (!TargetLibraryInfoImpl(targetOf(*Callee.getParent()))
+           .getLibFunc(Name, Known))
+    return Reason::UnknownCall;
+  bool TakesPointer = any_of(Call.args(), [](const Use &Arg) {
+    return Arg->getType()->isPointerTy();
+  });
+  return TakesPointer && !Call.onlyReadsMemory() &&
+                 !Call.onlyAccessesArgMemory()
+             ? Reason::StatefulCall
+             : Reason::LibraryCall;
+}
+
 Error spwave::refuseOpaque(const Instruction &I) {
+  if (isa<LoadInst>(I) && I.isAtomic() &&
+      I.getOperand(0)->getName().starts_with("_ZGV"))
+    return refuse(Reason::Unsupported, &I,
+                  "a static variable that is initialized on first use");
   if (I.isVolatile() || I.isAtomic())
     return refuse(Reason::VolatileOrAtomic, &I);
   const auto *Call = dyn_cast<CallBase>(&I);
@@ -188,10 +239,9 @@ Error spwave::refuseOpaque(const Instruction &I) {
     return refuse(Reason::Unsupported, &I, "inline assembly");
   const Function *Callee = Call->getCalledFunction();
   if (!Callee)
-    return refuse(Reason::UnknownCall, &I, "through a pointer");
-  return refuse(Callee->isIntrinsic() ? Reason::Unsupported
-                                      : Reason::UnknownCall,
-                &I, demangle(Callee->getName()));
+    return refuse(Reason::IndirectCall, &I);
+  return refuse(reasonAgainst(*Call, *Callee), &I,
+                calleeName(*Callee, *I.getFunction()));
 }
 
 Error spwave::checkEffects(const Loop &L, const LoopInfo &Loops,

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "analysis/model/AffinePrinter.h"
+#include "analysis/kernel/SourceNames.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/DataLayout.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -16,7 +17,7 @@ using namespace spwave;
 std::string spwave::describe(Value *Input, const Kernel &K) {
   auto *Arg = dyn_cast<Argument>(Input);
   if (!Arg)
-    return Input->hasName() ? Input->getName().str() : "constant";
+    return Input->hasName() ? sourceName(Input) : "constant";
   const std::string &Name = K.Names[Arg->getArgNo()];
   return Name.empty() ? formatv("input{0}", Arg->getArgNo()).str() : Name;
 }
@@ -26,11 +27,10 @@ static std::string describeTerm(const Term &T, const Kernel &K,
   if (T.What == Term::Input)
     return describe(T.Value, K);
   if (T.What == Term::Iteration)
-    return K.Names.back() + Suffix.str();
+    return K.Names[K.NumInputs] + Suffix.str();
   if (T.What == Term::Local) {
-    // A name may have gained a suffix to make it unique.
-    StringRef Name = T.Value->getName().split('.').first;
-    return (Name.empty() ? formatv("v{0}", T.Number).str() : Name.str()) +
+    std::string Name = sourceName(T.Value);
+    return (Name.empty() ? formatv("v{0}", T.Number).str() : Name) +
            Suffix.str();
   }
   const Term *Array = pointerIn(T.Address);

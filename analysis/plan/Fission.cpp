@@ -32,18 +32,31 @@ static Error addSerialArray(ArrayPlan &Array, const Plan &P,
     if (!isa<LoadInst, StoreInst>(A->At) ||
         (!isa<AffinePlan>(P) &&
          P.Analysis.Flow.Loops.getLoopFor(A->At->getParent())))
-      return refuse(Reason::Dependent, A->At);
+      return refuseArray(Reason::Dependent, *A, P.K);
     SerialPart.insert(A->At);
   }
   return Error::success();
 }
 
+/// A row that spans several tiles has no one tile to add its result to.
+static SmallVector<unsigned> serialScalarsOf(const Plan &P) {
+  return to_vector(
+      make_filter_range(seq(P.K.numCarried()), [&](unsigned Index) {
+        return !P.K.Reductions.contains(Index) || P.steps();
+      }));
+}
+
 static Error refuseToSplit(const Plan &P, const Instruction *Cause = nullptr) {
+  if (P.HasTallies)
+    return refuse(Reason::NotAffine, Cause);
   bool IsNest = isa<AffinePlan>(P) && !P.Analysis.Flow.Loops.empty();
-  return refuse(P.HasTallies                         ? Reason::NotAffine
-                : IsNest && P.has(ArrayPlan::Serial) ? Reason::Dependent
-                                                     : Reason::CarriedValue,
-                Cause);
+  SmallVector<unsigned> Scalars = serialScalarsOf(P);
+  for (const ArrayPlan &Array : P.Arrays)
+    if (Array.How == ArrayPlan::Serial && (IsNest || Scalars.empty()))
+      return refuseArray(Reason::Dependent, *Array.Accesses.back(), P.K);
+  return Scalars.empty()
+             ? refuse(Reason::CarriedValue, Cause)
+             : refuseCarried(Reason::CarriedValue, Scalars.front(), P.K);
 }
 
 /// The length of a log follows from the trip counts of the loops that add to
@@ -78,10 +91,8 @@ Error spwave::splitOffSerialPart(TiledPlan &P) {
     if (Array.How == ArrayPlan::Serial)
       if (Error E = addSerialArray(Array, P, SerialPart))
         return E;
-  // A row that spans several tiles has no one tile to add its result to.
-  for (unsigned Index = 0; Index < P.K.numCarried(); ++Index)
-    if (!P.K.Reductions.contains(Index) || P.steps())
-      SerialPart.insert(P.K.carried(Index));
+  for (unsigned Index : serialScalarsOf(P))
+    SerialPart.insert(P.K.carried(Index));
   for (size_t Done = 0; Done < SerialPart.size(); ++Done)
     for (Use &U : SerialPart[Done]->uses())
       if (Error E = addSerialUserOrArray(U, P, SerialPart))

@@ -355,17 +355,28 @@ Error ArrayModeller::run() {
       return Array.How != How || (this->*Method)(Array);
     });
   };
+  // An access that does not move evenly is the likeliest to blame.
+  auto Refuse = [&] {
+    if (!Failed)
+      return refuse(Reason::NotAffine);
+    const auto *Uneven = find_if(Failed->Accesses, [&](const Access *A) {
+      return !P.Analysis.Moves.of(*A);
+    });
+    return refuseArray(
+        Reason::NotAffine,
+        Uneven == Failed->Accesses.end() ? *Failed->Accesses.front() : **Uneven,
+        P.K);
+  };
   size_t WorkArrays = P.ByRow.size();
   if (!N.tentatively([&] {
         return ModelsAll(ArrayPlan::Traced, &ArrayModeller::modelWritten);
       })) {
     P.ByRow.resize(WorkArrays);
     if (!makeTallies())
-      return refuse(Reason::NotAffine,
-                    Failed ? Failed->Accesses.front()->At : nullptr);
+      return Refuse();
   }
   if (!ModelsAll(ArrayPlan::ReadOnly, &ArrayModeller::modelRead))
-    return refuse(Reason::NotAffine, Failed->Accesses.front()->At);
+    return Refuse();
   return Error::success();
 }
 

@@ -66,6 +66,6 @@ static bool require(Value *V, bool Wanted, BasicBlock *Site, AffinePlan &P,
 Error spwave::ruleOutExits(AffinePlan &P) {
   for (Marker *Exit : P.Analysis.Exits)
     if (!require(Exit->value(0), false, Exit->getParent(), P))
-      return refuse(Reason::EarlyExit, Exit);
+      return P.K.refuseExit(*Exit);
   return Error::success();
 }

@@ -36,16 +36,26 @@ static bool isWorthInspecting(const Plan &P) {
             any_of(instructions(*P.K.Body), Computes))));
 }
 
+/// Names the first variable whose updates must keep their order.
+static Error refuseSerialPart(Reason Why, const Plan &P) {
+  for (const ArrayPlan &Array : P.Arrays)
+    if (Array.How == ArrayPlan::Serial)
+      return refuseArray(Why, *Array.Accesses.back(), P.K);
+  return refuseCarried(Why, P.Carried.Serial.front(), P.K);
+}
+
 static Error checkProfitable(const Plan &P) {
   PlanCost Cost = P.cost();
   if (Cost.SetUp == PlanCost::Schedule)
     return isWorthInspecting(P) ? Error::success()
                                 : refuse(Reason::Independent);
   if (Cost.Total < ((P.K.Dense ? DenseRatio : SparseRatio) + 1) * Cost.Serial)
-    return refuse(P.HasTallies ? Reason::NotAffine
-                  : P.Carried.Logged && P.has(ArrayPlan::Serial)
-                      ? Reason::Dependent
-                      : Reason::CheapRecurrence);
+    return P.HasTallies
+               ? refuse(Reason::NotAffine)
+               : refuseSerialPart(P.Carried.Logged && P.has(ArrayPlan::Serial)
+                                      ? Reason::Dependent
+                                      : Reason::CheapRecurrence,
+                                  P);
   // The extents of a sparse product are better kept than found anew.
   if (Cost.SetUp == PlanCost::Extents && !P.K.Dense &&
       !P.Analysis.writesNothing() && !P.has(ArrayPlan::Histogram) &&

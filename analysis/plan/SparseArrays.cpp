@@ -56,10 +56,9 @@ findRegions(ArrayRef<const Access *> Accesses, Extent Wanted, Plan &P) {
     for (const Region &Start : Starts) {
       std::optional<Region> R = widen(Start, Wanted, P.Analysis.Dom);
       if (!R)
-        return refuse(P.Analysis.Dataflow.isInUnavailableLoop(Start.Site)
-                          ? Reason::ComputedInnerExit
-                          : Reason::ComputedAddress,
-                      A->At);
+        return P.Analysis.Dataflow.isInUnavailableLoop(Start.Site)
+                   ? refuse(Reason::ComputedInnerExit, A->At)
+                   : refuseArray(Reason::ComputedAddress, *A, P.K);
       addRegion(Regions, *R, P);
     }
   }

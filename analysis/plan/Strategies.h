@@ -24,6 +24,10 @@ PlanOrRefusal planWavefront(KernelAnalysis &Analysis,
 
 // The steps that they share.
 
+/// These name a variable: the array of \p A, or a carried scalar.
+llvm::Error refuseArray(Reason Why, const Access &A, const Kernel &K);
+llvm::Error refuseCarried(Reason Why, unsigned Index, const Kernel &K);
+
 /// Treats arrays of \p P as Histogram and Filled, if it has such.
 std::optional<HistogramPlan> findHistograms(Plan &P);
 /// Treats as Work what seems to be such, among the arrays that are Traced.

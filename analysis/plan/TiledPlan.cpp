@@ -65,7 +65,7 @@ static Error planWrites(TiledPlan &P, const PlanOptions &Options) {
     return refuse(Reason::Dependent);
   // Cursors are moved before the executor starts, and cannot be moved back.
   if (P.hasCursors() && P.MayRollBack)
-    return refuse(Reason::EarlyExit, P.Analysis.Exits.front());
+    return P.K.refuseExit(*P.Analysis.Exits.front());
   if (Error E = planSparseArrays(P, Solver(Options.IslBudget)))
     return E;
   for (ArrayPlan &A : P.Arrays)

@@ -12,13 +12,14 @@ using namespace spwave;
 
 static Error checkRecurrences(const Plan &P) {
   for (unsigned Index : P.Carried.Recurrences)
-    if (Value *Next = P.K.marker(Marker::Next).value(Index);
-        P.Analysis.Dataflow.isUnavailable(Next))
-      return refuse(Reason::CarriedValue, dyn_cast<Instruction>(Next));
+    if (P.Analysis.Dataflow.isUnavailable(
+            P.K.marker(Marker::Next).value(Index)))
+      return refuseCarried(Reason::CarriedValue, Index, P.K);
   // If a loop only moves its cursors, the inspector would do all of its work.
   if (!P.Carried.Recurrences.empty() && P.Carried.SerialPart.empty() &&
       !P.has(ArrayPlan::Traced) && !P.Analysis.hasSpeculatedExit())
-    return refuse(Reason::CarriedValue);
+    return refuseCarried(Reason::CarriedValue, P.Carried.Recurrences.front(),
+                         P.K);
   for (const ArrayPlan &Array : P.Arrays)
     for (const Access *A : Array.Accesses)
       if (Affine Address = P.Analysis.Model.affine(A->Pointer);
@@ -26,7 +27,7 @@ static Error checkRecurrences(const Plan &P) {
           P.Analysis.Flow.alwaysRuns(A->At->getParent()) &&
           all_of(Address.parts(),
                  [](Affine::Part Part) { return Part.T->What == Term::Input; }))
-        return refuse(Reason::SameLocation, A->At);
+        return refuseArray(Reason::SameLocation, *A, P.K);
   return Error::success();
 }
 

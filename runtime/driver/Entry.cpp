@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "runtime/driver/Process.h"
+#include "runtime/measuring/Measurement.h"
 #include "runtime/memory/MemoryProbe.h"
 #include "runtime/os/Host.h"
 #include <cstdio>
@@ -22,9 +23,13 @@ struct CallState {
   Nanoseconds Entered = 0; ///< Zero without a report.
   Nanoseconds Decided = 0; ///< When the executor or the original loop began.
   unsigned TeamSize = 0;   ///< Zero unless the executor has succeeded.
+  bool IsForComparison = false;
+  LoopTotals Before = {}; ///< The thread's, as the call began.
 };
 static_assert(sizeof(CallState) <= sizeof(spwave_call::reserved));
 } // namespace
+
+static constinit thread_local LoopTotals ThreadTotals;
 
 static CallState &stateOf(spwave_call *Call) {
   return *std::launder(reinterpret_cast<CallState *>(Call->reserved));
@@ -66,6 +71,8 @@ static void countCall(LoopDriver &Loop, SerialReason Reason) {
   if (Reason == SerialReason::Unreadable && process().Options.reports() &&
       !canProbe())
     Reason = SerialReason::ProbeRefused;
+  if (isObstacle(Reason))
+    noteObstacle();
   Loop.withStats([&](LoopStats &S) { S.count(Reason); });
 }
 
@@ -85,6 +92,20 @@ static Execution *prepare(const Call &C, Assignment Job, const Caller &From) {
   return Place.get();
 }
 
+/// A loop that gains from its first call might never run serially. A measured
+/// run has it do so once, to know its speed-up.
+static bool runsForComparison(LoopDriver &Loop, const Call &C) {
+  Measurement *M = measurement();
+  bool Wanted = false;
+  if (M && process().Options.Schedule.Kind == Mode::Auto)
+    Loop.withStats([&](LoopStats &S) {
+      std::optional<Nanoseconds> Time = S.Times.uncomparedTime(C.size());
+      Wanted =
+          Time && M->affordComparison(*Time * (std::max(S.Threads, 1U) - 1));
+    });
+  return Wanted;
+}
+
 /// Leaves a call with an execution, or counts it as serial.
 static void begin(spwave_loop *Loop, spwave_call *Args, const Caller &From) {
   CallState &State = stateOf(Args);
@@ -96,11 +117,15 @@ static void begin(spwave_loop *Loop, spwave_call *Args, const Caller &From) {
     beginLoop();
     State.Descriptor = Loop;
     State.Entered = stamp();
+    State.Before = ThreadTotals;
     Call C = {*Loop->info, *Args};
     // A trap would be taken on the wrong thread, at the wrong iteration.
-    D = From.Environment.traps()
-            ? Decision{.Reason = SerialReason::TrapsEnabled}
-            : State.Loop->decide(C);
+    if (From.Environment.traps())
+      D.Reason = SerialReason::TrapsEnabled;
+    else if ((State.IsForComparison = runsForComparison(*State.Loop, C)))
+      D.Reason = SerialReason::Remeasuring;
+    else
+      D = State.Loop->decide(C);
     State.Receipt = D.Receipt;
     if (D.Job.Plan)
       State.Running = prepare(C, std::move(D.Job), From);
@@ -139,7 +164,7 @@ static bool isSkipped(spwave_loop &Loop, spwave_call &Args) {
 
 int spwave_enter(spwave_loop *Loop, spwave_call *Args) {
   CallState &State = *new (Args->reserved) CallState;
-  if (isSkipped(*Loop, *Args))
+  if (isTracing() || isSkipped(*Loop, *Args))
     return 0;
   if (visit([&](Caller &From) {
         begin(Loop, Args, From);
@@ -162,7 +187,8 @@ static void learnFrom(spwave_call *Args, Nanoseconds End) {
   Call C = {*Descriptor.info, *Args};
   if (!State.Receipt.Threads)
     State.Receipt.Start = State.Decided;
-  Loop.finish(C, State.Receipt, End, State.TeamSize);
+  if (!State.IsForComparison)
+    Loop.finish(C, State.Receipt, End, State.TeamSize);
 
   // To be counted or checked, no call may bypass the runtime unseen.
   const Settings &Options = process().Options;
@@ -171,8 +197,11 @@ static void learnFrom(spwave_call *Args, Nanoseconds End) {
         .store(Loop.isAlwaysSerial() ? UINT64_MAX : Loop.minSize(),
                std::memory_order_relaxed);
   Loop.withStats([&](LoopStats &S) {
-    S.addCall(C.size(), State.Decided - State.Entered, End - State.Decided,
-              /*Scheduled=*/State.TeamSize != 0);
+    Nanoseconds Saved = S.addCall(
+        C.size(), State.Decided - State.Entered, End - State.Decided,
+        /*Scheduled=*/State.TeamSize != 0, ThreadTotals - State.Before);
+    ThreadTotals = {State.Before.Time + End - State.Entered,
+                    ThreadTotals.Saved + Saved};
     if (C.size() >= Loop.minSize() || Options.CheckPromises)
       return;
     S.addShortCall(End - State.Decided, now());

@@ -37,7 +37,7 @@ LoopDriver::LoopDriver(Context &Shared, const spwave_loop_info &Info)
       HasOwnHelpers(std::ranges::all_of(
           std::span(Info.helpers, Info.num_helpers), bearsStamp)) {
   if (Shared.Options.reports())
-    Stats = {Info.function, Info.file, Info.line, Info.copy};
+    Stats = {Info.function, Info.file, Info.line, Info.copy, Info.id};
 }
 
 bool LoopDriver::skips(const Call &C) {

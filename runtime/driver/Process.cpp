@@ -6,6 +6,7 @@
 
 #include "runtime/driver/Process.h"
 #include "runtime/os/Host.h"
+#include "runtime/stats/LoopIds.h"
 #include "runtime/stats/Report.h"
 #include <atomic>
 #include <cstdio>
@@ -70,13 +71,14 @@ static void reportLoops(const char *Omitted) {
   if (!P.Options.reports())
     return;
   ExtraMemory.setLimit(PTRDIFF_MAX);
-  std::vector<LoopStats> Loops;
+  RunStats Run = {now() - Loaded, mostThreads(), listLoopIds(), measurement()};
+  std::vector<LoopStats> &Loops = Run.Loops;
   std::lock_guard Guard(P.Lock);
   Loops.reserve(P.Loops.size());
   for (const std::unique_ptr<LoopDriver> &Loop : P.Loops)
     if (std::optional<LoopStats> Stats = Loop->takeStats())
       Loops.push_back(std::move(*Stats));
-  writeReport(P.Options.ReportPath, Loops);
+  writeReport(P.Options.ReportPath, Run);
   if (Omitted)
     std::fprintf(stderr,
                  "spwave: warning: %s, so SPWAVE_REPORT leaves out some "
@@ -84,7 +86,7 @@ static void reportLoops(const char *Omitted) {
                  Omitted);
 }
 
-static bool isReportWanted() {
+bool spwave::rt::isReportWanted() {
   const char *Path = secure_getenv("SPWAVE_REPORT");
   return Path && *Path;
 }
@@ -92,6 +94,7 @@ static bool isReportWanted() {
 static constinit std::atomic<bool> HasReported = false;
 
 void spwave::rt::report(const char *Omitted) {
+  stopSampler();
   auto Write = [&] { reportLoops(Omitted); };
   if (getpid() != Reporter || HasReported.exchange(true) ||
       (canThrow() && reasonOfFailure(Write) == SerialReason::None))
@@ -104,7 +107,8 @@ void spwave::rt::report(const char *Omitted) {
 /// runtime. A program in a sandbox may make no system call here.
 [[gnu::destructor]] static void endProcess() {
   stopTeams();
-  if (!HasReported && (Reports || isReportWanted()) && !isVisiting())
+  if (!HasReported && (Reports || measurement() || isReportWanted()) &&
+      !isVisiting())
     revisit([](Caller &) { report(describeRefusal()); });
   endLibomp();
 }

@@ -35,6 +35,9 @@ Process &process();
 /// anything is allocated.
 bool canThrow();
 
+/// Whether SPWAVE_REPORT is set at this moment.
+bool isReportWanted();
+
 /// Writes the run report, if one is wanted and this is the first time. If it
 /// leaves out some calls, \p Omitted says why.
 void report(const char *Omitted);

@@ -64,6 +64,8 @@ void endFork();
 
 /// Whether the calling thread is in a visit, or works for one.
 bool isVisiting();
+/// Whether it works for another thread's.
+bool isWorking();
 
 /// Says why a visit has been refused, or returns null if none has.
 const char *describeRefusal();
@@ -207,6 +209,16 @@ void endLoop();
 
 /// Returns once the helper, if there is one, has done its job.
 void awaitHelper();
+
+//===-- The sampler -------------------------------------------------------===//
+
+/// Calls \p Sample about once a millisecond, with the time since it last did,
+/// on a thread of its own. It must not allocate or lock. Returns false if there
+/// is no room for the thread. Call it once, in a visit.
+bool startSampler(void (*Sample)(Nanoseconds Elapsed));
+
+/// Returns once that thread has ended, if there is one.
+void stopSampler();
 
 } // namespace spwave::rt
 

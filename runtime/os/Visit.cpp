@@ -47,6 +47,8 @@ void spwave::rt::endFork() { --ForksUnderWay; }
 
 bool spwave::rt::isVisiting() { return CurrentVisit.Shared; }
 
+bool spwave::rt::isWorking() { return isVisiting() && !CurrentVisit.IsCaller; }
+
 const char *spwave::rt::describeRefusal() { return LatestRefusal; }
 
 /// Such a thread expects to be stopped in the middle of a loop.

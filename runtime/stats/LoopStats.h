@@ -31,18 +31,20 @@ struct LoopStats {
     if (Obstructed &&
         (Cause == SerialReason::SerialFaster ||
          Cause == SerialReason::Remeasuring ||
-         Cause == SerialReason::WarmingUp || Cause == SerialReason::Planning))
+         Cause == SerialReason::WarmingUp || Cause == SerialReason::Untried ||
+         Cause == SerialReason::Planning))
       return;
     Obstructed = isObstacle(Cause);
     Reason = Cause;
   }
 
-  /// Notes that a call of \p Size took \p Time, after \p Deciding.
-  void addCall(uint64_t Size, Nanoseconds Deciding, Nanoseconds Time,
-               bool Scheduled) {
-    Times.addOverhead(Deciding -
-                      std::min(Deciding, std::exchange(ProfilingTime, 0)));
-    Times.addCall(Size, Time, Scheduled);
+  /// Notes that a call of \p Size took \p Time, after \p Deciding. Returns what
+  /// it has saved. See LoopTimes::addCall.
+  Nanoseconds addCall(uint64_t Size, Nanoseconds Deciding, Nanoseconds Time,
+                      bool Scheduled, LoopTotals Nested) {
+    Deciding -= std::min(Deciding, std::exchange(ProfilingTime, 0));
+    Times.addOverhead(Deciding);
+    return Times.addCall(Size, Time, Scheduled, Nested) - Deciding;
   }
 
   /// Notes that the latest call was too short to gain, and took \p Time.
@@ -70,6 +72,7 @@ struct LoopStats {
 
   std::string Function, File;
   uint32_t Line = 0, Copy = 0;
+  uint64_t Id = 0;
   uint64_t Calls = 0, ScheduledCalls = 0, Inspections = 0;
   uint64_t PackedCalls = 0, Packings = 0, TapeBytes = 0;
   Nanoseconds InspectTime = 0, HelperTime = 0;

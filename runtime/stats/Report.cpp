@@ -5,11 +5,12 @@
 //===----------------------------------------------------------------------===//
 
 #include "runtime/stats/Report.h"
+#include "runtime/stats/SiteReport.h"
 #include <cerrno>
+#include <cinttypes>
 #include <csignal>
 #include <cstdio>
 #include <cstring>
-#include <nlohmann/json.hpp>
 
 using namespace spwave::rt;
 
@@ -36,66 +37,71 @@ private:
 };
 } // namespace
 
-/// The library is given only numbers and strings. Its arrays and objects
-/// allocate as they are destroyed, and so terminate if memory has run out.
-template <typename T> static std::string toJson(const T &Value) {
-  using Json = nlohmann::json;
-  if constexpr (std::ranges::range<T> &&
-                !std::is_convertible_v<T, std::string>) {
-    std::string Text = "[";
-    for (const auto &Element : Value)
-      Text.append(Text.size() == 1 ? "" : ", ").append(toJson(Element));
-    return Text + ']';
-  } else {
-    return Json(Value).dump(-1, ' ', /*ensure_ascii=*/false,
-                            Json::error_handler_t::replace);
-  }
+/// As text, since many readers keep only 53 bits of a number.
+static std::string formatId(uint64_t Id) {
+  std::array<char, 17> Digits = {};
+  std::snprintf(Digits.data(), Digits.size(), "%016" PRIx64, Id);
+  return Digits.data();
 }
 
-static std::string formatLoop(const LoopStats &L) {
-  std::string Text;
-  auto Add = [&](const char *Key, const auto &Value) {
-    Text += Text.empty() ? "    {\n      \"" : ",\n      \"";
-    Text.append(Key).append("\": ").append(toJson(Value));
-  };
-  Add("function", L.Function);
-  Add("file", L.File);
-  Add("line", L.Line);
-  Add("copy", L.Copy);
-  Add("calls", L.Calls);
-  Add("scheduled_calls", L.ScheduledCalls);
-  Add("inspections", L.Inspections);
-  Add("inspect_seconds", double(L.InspectTime) / 1e9);
-  Add("helper_seconds", double(L.HelperTime) / 1e9);
-  Add("inspector", L.Inspector);
-  Add("failed_property", L.Refuted);
-  Add("levels", L.Levels);
-  Add("threads", L.Threads);
-  Add("schedule_bytes", L.ScheduleBytes);
-  Add("packed_calls", L.PackedCalls);
-  Add("packings", L.Packings);
-  Add("tape_bytes", L.TapeBytes);
-  Add("serial_reason", describe(L.Reason));
-  Add("seconds", double(L.Times.total()) / 1e9);
+static RawJson formatLoop(const LoopStats &L) {
+  JsonObject Keys(1);
+  Keys.add("function", L.Function);
+  Keys.add("file", L.File);
+  Keys.add("line", L.Line);
+  Keys.add("copy", L.Copy);
+  Keys.add("id", formatId(L.Id));
+  Keys.add("calls", L.Calls);
+  Keys.add("scheduled_calls", L.ScheduledCalls);
+  Keys.add("inspections", L.Inspections);
+  Keys.add("inspect_seconds", secondsOf(L.InspectTime));
+  Keys.add("helper_seconds", secondsOf(L.HelperTime));
+  Keys.add("inspector", L.Inspector);
+  Keys.add("failed_property", L.Refuted);
+  Keys.add("levels", L.Levels);
+  Keys.add("threads", L.Threads);
+  Keys.add("schedule_bytes", L.ScheduleBytes);
+  Keys.add("packed_calls", L.PackedCalls);
+  Keys.add("packings", L.Packings);
+  Keys.add("tape_bytes", L.TapeBytes);
+  Keys.add("serial_reason", describe(L.Reason));
+  Keys.add("seconds", secondsOf(L.Times.total()));
+  Keys.add("scheduled_seconds", secondsOf(L.Times.scheduled()));
+  Keys.add("own_seconds", secondsOf(L.Times.own()));
   std::optional<double> SpeedUp = L.Times.speedUp();
-  SpeedUp ? Add("speedup", *SpeedUp) : Add("speedup", nullptr);
+  SpeedUp ? Keys.add("speedup", *SpeedUp) : Keys.add("speedup", nullptr);
   Wavefronts Fronts = L.Fronts ? *L.Fronts : Wavefronts();
-  Add("wavefronts", Fronts.Count);
-  Add("wavefront_widths", Fronts.Widths);
-  Add("timeline", L.Plan ? simulate(*L.Plan) : Timeline());
-  return Text + "\n    }";
+  Keys.add("wavefronts", Fronts.Count);
+  Keys.add("wavefront_widths", Fronts.Widths);
+  Keys.add("timeline", L.Plan ? simulate(*L.Plan) : Timeline());
+  return Keys.finish();
 }
 
-std::string spwave::rt::formatReport(const std::vector<LoopStats> &Loops) {
-  std::string Text = "{\n  \"version\": 1,\n  \"loops\": [";
-  for (const LoopStats &L : Loops)
-    Text.append(&L == Loops.data() ? "\n" : ",\n").append(formatLoop(L));
-  return Text + (Loops.empty() ? "]\n}\n" : "\n  ]\n}\n");
+std::string spwave::rt::formatReport(const RunStats &Run) {
+  Nanoseconds Saved = 0;
+  std::vector<RawJson> Loops;
+  Loops.reserve(Run.Loops.size());
+  for (const LoopStats &L : Run.Loops) {
+    Saved += L.Times.saved();
+    Loops.push_back(formatLoop(L));
+  }
+  std::vector<std::string> Ids(Run.Ids.size());
+  std::ranges::transform(Run.Ids, Ids.begin(), formatId);
+
+  JsonObject Keys(0);
+  Keys.add("version", 1);
+  Keys.add("seconds", secondsOf(Run.Time));
+  Keys.add("saved_seconds", secondsOf(Saved));
+  Keys.add("cores", Run.Cores);
+  Keys.add("loops", Loops);
+  if (Run.Measured)
+    addSites(*Run.Measured, Keys);
+  Keys.add("ids", Ids);
+  return Keys.finish().Text + '\n';
 }
 
-void spwave::rt::writeReport(const std::string &Path,
-                             const std::vector<LoopStats> &Loops) {
-  std::string Text = formatReport(Loops);
+void spwave::rt::writeReport(const std::string &Path, const RunStats &Run) {
+  std::string Text = formatReport(Run);
   QuietWrites Quiet;
   std::FILE *File = std::fopen(Path.c_str(), "w");
   bool Written = File && std::fputs(Text.c_str(), File) >= 0;

@@ -7,16 +7,26 @@
 #ifndef SPWAVE_RUNTIME_STATS_REPORT_H
 #define SPWAVE_RUNTIME_STATS_REPORT_H
 
+#include "runtime/measuring/Measurement.h"
 #include "runtime/stats/LoopStats.h"
+#include <set>
 #include <string>
 #include <vector>
 
 namespace spwave::rt {
 
-std::string formatReport(const std::vector<LoopStats> &Loops);
+struct RunStats {
+  Nanoseconds Time = 0;
+  unsigned Cores = 1;
+  std::set<uint64_t> Ids = {};
+  Measurement *Measured = nullptr; ///< Its sampler must have stopped.
+  std::vector<LoopStats> Loops = {};
+};
+
+std::string formatReport(const RunStats &Run);
 
 /// Warns on stderr if the file cannot be written.
-void writeReport(const std::string &Path, const std::vector<LoopStats> &Loops);
+void writeReport(const std::string &Path, const RunStats &Run);
 
 } // namespace spwave::rt
 

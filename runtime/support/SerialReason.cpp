@@ -16,6 +16,8 @@ const char *spwave::rt::describe(SerialReason Reason) {
     return "the loop is too short to gain from threads";
   case SerialReason::WarmingUp:
     return "the loop has not yet run long enough to repay an inspection";
+  case SerialReason::Untried:
+    return "the loop has not yet run long enough to repay a trial on threads";
   case SerialReason::Planning:
     return "a schedule was being made on another core";
   case SerialReason::NewPattern:

@@ -18,6 +18,7 @@ enum class SerialReason : uint8_t {
   Requested,
   TooShort,
   WarmingUp,
+  Untried,
   Planning,
   NewPattern,
   NewValues,

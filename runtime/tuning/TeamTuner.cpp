@@ -45,5 +45,5 @@ SerialReason TeamTuner::reason(const Loop &L, const Machine &M) const {
   if (M.Threads == 1 && !L.HasLanes && !M.Contended)
     return SerialReason::TooNarrow;
   return variant(Best).Threads || M.Contended ? Tuner::reason(M)
-                                              : SerialReason::WarmingUp;
+                                              : SerialReason::Untried;
 }

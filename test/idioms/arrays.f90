@@ -133,8 +133,7 @@ contains
   subroutine labelled_loops(n, a, ja, ia, idiag, iw, ierr)
     integer :: n, ja(*), ia(*), idiag(*), iw(*), ierr, i, j, jj, jw, k
     real(8) :: a(*), t
-    ! Flang gives a loop with jumps the location of its first statement.
-    ! CHECK: arrays.f90:[[@LINE+2]]: scheduled
+    ! CHECK: arrays.f90:[[@LINE+1]]: scheduled
     do 40 i = 1, n
       do 10 j = ia(i), ia(i + 1) - 1
         iw(ja(j)) = j

@@ -37,7 +37,7 @@ protected:
     return {.Body = TemporaryFunction(Parsed->getFunction("kernel")),
             .NumInputs = 2,
             .Starts = {0},
-            .Names = {"start", "x", "i"}};
+            .Names = {"start", "x", "i", "sum"}};
   }
 
   LLVMContext Context;
@@ -60,7 +60,7 @@ TEST_F(VerifierDeathTest, WrongArguments) {
   Kernel K = parse(ValidEnd);
   K.Names.pop_back();
   EXPECT_DEATH(verifyKernel(K), Message);
-  K.Names.emplace_back("i");
+  K.Names.emplace_back("sum");
   K.Starts.clear();
   EXPECT_DEATH(verifyKernel(K), Message);
 }

@@ -5,23 +5,25 @@
 // RUN: %clang %spwave sweep.o -o sweep
 // DEFINE: %{run} = env SPWAVE_SCHEDULE=p2p OMP_NUM_THREADS=2 SPWAVE_REPORT=run.json
 // RUN: %{run} ./sweep
-// RUN: %report . run.json | FileCheck %s
-// RUN: %report --html page.html . run.json
+// RUN: %report --all . run.json | FileCheck %s
+// RUN: %report --all --html page.html . run.json
 // RUN: %page-text page.html | FileCheck %s --check-prefix=PAGE
 //
 // The record also serves for a build without debug information.
 //
 // RUN: %clang -O2 %spwave %s -o bare
 // RUN: %{run} ./bare
-// RUN: %report . run.json | FileCheck %s --check-prefixes=CHECK,BARE
+// RUN: %report --all . run.json | FileCheck %s --check-prefixes=CHECK,BARE
 
 #include <stdio.h>
 
 enum { N = 4096 };
 
+// CHECK: The run took {{.*}}s. Serially it would take
+
 __attribute__((noinline)) void sweep(int n, const int *start, const int *col,
                                      double *x) {
-  // CHECK: end-to-end.c:[[#@LINE+2]] sweep parallel {{[0-9.]+ [mu]?s}} -
+  // CHECK: end-to-end.c:[[#@LINE+2]] sweep parallel {{[0-9.]+% [0-9.]+ [mu]?s}} -
   // CHECK-SAME: as wavefronts
   for (int i = 0; i < n; i++)
     for (int k = start[i]; k < start[i + 1]; k++)
@@ -36,7 +38,7 @@ __attribute__((noinline)) void sweep(int n, const int *start, const int *col,
 // PAGE:      Threads of the schedule
 
 void print(int n, const int *from, double *x) {
-  // CHECK: end-to-end.c:[[#@LINE+2]] print refused - - - it calls a function
+  // CHECK: end-to-end.c:[[#@LINE+2]] print refused - - - - it calls a library
   // CHECK-SAME: see end-to-end.c:[[#@LINE+3]]
   for (int i = 0; i < n; i++) {
     x[i] += x[from[i]];

@@ -11,6 +11,7 @@ add_library(RuntimeCallers OBJECT
 add_executable(RuntimeUnitTests
   unit/AllocationsTest.cpp
   unit/ControlGroupsTest.cpp
+  unit/DependencesTest.cpp
   unit/DispatcherTest.cpp
   unit/FingerprintTest.cpp
   unit/GraphTest.cpp

@@ -12,13 +12,13 @@
 ; RUN:   | FileCheck %s --check-prefix=DUMP --implicit-check-not=define
 
 ; DUMP: *** SpWave after emit: loop in follow ***
-; DUMP: define void @follow(
 ; DUMP: define internal void @follow.spwave.executor(
 ; DUMP: define internal i32 @follow.spwave.inspect(
 ; DUMP: define internal void @follow.spwave.trace(
 ; DUMP: define internal void @follow.spwave.resume(
+; DUMP: define void @follow(
 
-; CHECK: @spwave.info = {{.*}} { i32 8, {{.*}} ptr @follow.spwave.inspect, ptr @follow.spwave.trace, ptr null, ptr null, ptr @spwave.executors, {{.*}} ptr @follow.spwave.resume }
+; CHECK: @spwave.info = {{.*}} { i32 9, {{.*}} ptr @follow.spwave.inspect, ptr @follow.spwave.trace, ptr null, ptr null, ptr @spwave.executors, {{.*}} ptr @follow.spwave.resume }
 ; CHECK: @spwave.loop = internal global {{.*}} { i64 1, ptr @spwave.info, i64 0, ptr null, ptr null }
 
 ; A short loop pays one comparison.

@@ -23,6 +23,7 @@
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/IR/DebugInfo.h"
+#include "llvm/IR/InstIterator.h"
 
 using namespace llvm;
 using namespace spwave;
@@ -155,6 +156,9 @@ Function *spwave::emitResume(Function &Parent, const Plan &P) {
   lowerMarkers(F, Marker::State, [&](IRBuilderBase &At, Marker &State) {
     Call.storeState(At, State);
   });
-  simplify(F);
+  tidy(F);
+  // At -O0 the back end rounds a * b + c in its own way.
+  if (none_of(instructions(F), IsaPred<FPMathOperator>))
+    compileQuickly(F);
   return &F;
 }

@@ -176,5 +176,6 @@ Function *spwave::emitAffineChecks(Function &Parent, const AffinePlan &P) {
         .store(B, F.getArg(2), Spans.logBytes(P));
   Return->setOperand(0, B.CreateZExt(Values.holds(), B.getInt32Ty()));
   runPasses(F, "early-cse");
+  compileQuickly(F);
   return &F;
 }

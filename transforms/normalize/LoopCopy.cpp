@@ -7,6 +7,7 @@
 #include "transforms/normalize/LoopCopy.h"
 
 #include "analysis/kernel/Refusal.h"
+#include "analysis/kernel/SourceNames.h"
 #include "analysis/legality/Effects.h"
 #include "transforms/ir/Generated.h"
 #include "transforms/ir/LiveIns.h"
@@ -147,7 +148,7 @@ static LoopCopy cloneLoop(const Loop &L, const LiveInSet &Outside,
     for (auto [Old, New] : zip(*Block, *Blocks.back())) {
       New.dropDbgRecords();
       if (isa<PHINode, LoadInst>(Old))
-        New.setName(sourceName(&Old));
+        inheritName(New, Old);
     }
     for (BasicBlock *Next : successors(Block))
       if (!L.contains(Next))
@@ -163,7 +164,7 @@ static LoopCopy cloneLoop(const Loop &L, const LiveInSet &Outside,
   connectHeader(L, Outside, Map, *F);
   if (Chosen)
     pinCopy(Chosen->ByFunction.find(&Parent)->second, Map);
-  return {TemporaryFunction(F), to_vector(Outside.Passed)};
+  return {TemporaryFunction(F), to_vector_of<WeakTrackingVH>(Outside.Passed)};
 }
 
 /// A copy of \p Helper that computes the same wherever it is inlined.
@@ -178,6 +179,9 @@ static TemporaryFunction isolate(Function &Helper, const FunctionPins &Chosen) {
   // flang gives each dummy argument a type, which holds for one call alone.
   for (Instruction &I : instructions(*Copy))
     I.setMetadata(LLVMContext::MD_tbaa, nullptr);
+  for (Instruction &I : instructions(Helper))
+    if (isa<PHINode>(I))
+      inheritName(*cast<Instruction>(Map[&I]), I);
   pinCopy(Chosen, Map);
   return Copy;
 }
@@ -200,7 +204,7 @@ static Error inlineHelpers(Function &F, const Pins *Chosen,
     }
     Function &Helper = *Call.getCalledFunction();
     if (Chosen && !Chosen->ByFunction.contains(&Helper))
-      return refuse(Reason::UnknownCall, &Call, "through a pointer");
+      return refuse(Reason::IndirectCall, &Call);
     TemporaryFunction Own = isolate(
         Helper, Chosen ? Chosen->ByFunction.lookup(&Helper) : FunctionPins());
     Call.setCalledFunction(Own.get());
@@ -246,9 +250,11 @@ static Error cutOpaqueCalls(LoopCopy &Copy) {
   for (Instruction *Call : Calls) {
     // Passes would take a path that ends in unreachable never to run.
     BasicBlock *Block = Call->getParent();
+    Copy.Detours.push_back(*takeRefusal(refuseOpaque(*Call)));
     changeToUnreachable(Call);
     ReplaceInstWithInst(Block->getTerminator(),
                         ReturnInst::Create(Block->getContext()));
+    Copy.DetourEnds.emplace_back(Block->getTerminator());
   }
   return Error::success();
 }

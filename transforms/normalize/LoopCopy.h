@@ -19,6 +19,7 @@
 #include "analysis/fp/Pin.h"
 #include "analysis/kernel/Kernel.h"
 
+#include "llvm/IR/ValueHandle.h"
 #include "llvm/Support/Error.h"
 
 namespace llvm {
@@ -37,7 +38,11 @@ struct LoopCopy {
 
   TemporaryFunction Body;
   /// What each argument stands for. A PHI of the header means its first value.
-  llvm::SmallVector<llvm::Value *> LiveIns;
+  llvm::SmallVector<llvm::WeakTrackingVH> LiveIns;
+  /// The rare calls that have become ways out of the loop, and the return that
+  /// stands for each.
+  llvm::SmallVector<Refusal, 0> Detours = {};
+  llvm::SmallVector<llvm::WeakVH, 0> DetourEnds = {};
 };
 
 /// \p Dense is as in Kernel. If \p Chosen is null, the copy may round otherwise

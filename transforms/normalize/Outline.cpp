@@ -10,6 +10,7 @@
 #include "analysis/kernel/Evolution.h"
 #include "analysis/kernel/LLVMCompat.h"
 #include "analysis/kernel/Refusal.h"
+#include "analysis/kernel/SourceNames.h"
 #include "analysis/legality/Candidates.h"
 #include "analysis/legality/Effects.h"
 #include "analysis/legality/Invariance.h"
@@ -21,6 +22,7 @@
 
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/Analysis/CFG.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
@@ -63,8 +65,22 @@ private:
 
 } // namespace
 
+/// The id of the marker for a way out of the loop, \p To a block. See
+/// Kernel::Detours.
+static unsigned detourOf(BasicBlock *To, bool IsOnlyExit, LoopCopy &Copy) {
+  for (auto [Index, End] : enumerate(Copy.DetourEnds))
+    if (End && isPotentiallyReachable(To, cast<Instruction>(End)->getParent()))
+      return Index + 1;
+  // The loop's own test stays if its count is only a guess.
+  if (!IsOnlyExit)
+    return 0;
+  Copy.Detours.push_back(*takeRefusal(refuse(Reason::NoTripCount)));
+  return Copy.Detours.size();
+}
+
 /// Replaces the exits of \p L by markers, or by nothing if they are \p Counted.
-static void closeExits(const Loop &L, ArrayRef<BasicBlock *> Counted) {
+static void closeExits(const Loop &L, ArrayRef<BasicBlock *> Counted,
+                       LoopCopy &Copy) {
   SmallVector<BasicBlock *> Exits;
   L.getExitingBlocks(Exits);
   for (BasicBlock *Exiting : Exits) {
@@ -74,7 +90,11 @@ static void closeExits(const Loop &L, ArrayRef<BasicBlock *> Counted) {
     if (Value *Condition = Branch->getCondition();
         !is_contained(Counted, Exiting))
       createMarker(B, Marker::ExitIf,
-                   StaysIfTrue ? B.CreateNot(Condition) : Condition);
+                   StaysIfTrue ? B.CreateNot(Condition) : Condition,
+                   detourOf(Branch->getSuccessor(StaysIfTrue),
+                            Exits.size() == 1 &&
+                                !isa<SelectInst, BinaryOperator>(Condition),
+                            Copy));
     Branch->getSuccessor(StaysIfTrue)->removePredecessor(Exiting);
     B.CreateBr(Branch->getSuccessor(!StaysIfTrue))
         ->copyMetadata(*Branch, {LLVMContext::MD_loop});
@@ -154,13 +174,17 @@ Extractor::run(Value *Rounds, const Reductions &Found) {
 
   SmallVector<Type *> Parameters;
   for (Value *V : Inputs) {
-    auto *Arg = dyn_cast<Argument>(V);
-    K.Names.push_back(sourceName(Arg ? Copy.LiveIns[Arg->getArgNo()] : V));
+    K.Names.push_back(sourceName(V, Copy.LiveIns));
     Parameters.push_back(V->getType());
   }
   Parameters.push_back(Iteration.getType());
-  for (PHINode *Phi : Carried)
+  K.Names.emplace_back();
+  for (auto [Phi, Start] : zip_equal(Carried, K.Starts)) {
+    // A variable that is kept in memory is known by where it was loaded from.
+    std::string Name = sourceName(Phi, Copy.LiveIns);
+    K.Names.push_back(Name.empty() ? K.Names[Start] : Name);
     Parameters.push_back(Phi->getType());
+  }
   K.NumInputs = Inputs.size();
   K.Body.reset(createFunction(
       *Copy.Body,
@@ -254,7 +278,7 @@ spwave::outlineLoop(const Loop &Original,
   }
   // Helpers and opaque calls give the copy exits that the original lacks.
   bool HasOneExit = L->getExitingBlock() != nullptr;
-  closeExits(*L, Count.Counted);
+  closeExits(*L, Count.Counted, *Copy);
   eraseDeadCode(*L);
   auto [K, Inputs] =
       Extractor(*Copy, *L, *Iteration, Dense).run(Count.Rounds, Found);
@@ -264,7 +288,8 @@ spwave::outlineLoop(const Loop &Original,
   for (auto [Index, Input] : enumerate(Inputs))
     if (is_contained(Directions, Input))
       K.Directions.push_back(Index);
-  K.Names.push_back(iterationName(Original, K));
+  K.Names[K.NumInputs] = iterationName(Original, K);
+  K.Detours = Copy->Detours;
 
   Instruction *End = Copy->Body->getEntryBlock().getTerminator();
   IRBuilder<> B(End);

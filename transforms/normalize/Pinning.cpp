@@ -158,7 +158,7 @@ static void redirectCalls(Range &&Blocks,
           Call->setCalledFunction(Copy);
 }
 
-void spwave::pinOriginal(const Loop &L, const Pins &Chosen) {
+bool spwave::pinOriginal(const Loop &L, const Pins &Chosen) {
   Function *Own = L.getHeader()->getParent();
   auto Helpers = make_filter_range(
       Chosen.ByFunction, [&](auto &Entry) { return Entry.first != Own; });
@@ -178,9 +178,10 @@ void spwave::pinOriginal(const Loop &L, const Pins &Chosen) {
     redirectCalls(make_pointer_range(*Copy), Copies);
 
   const FunctionPins &OwnPins = Chosen.ByFunction.find(Own)->second;
-  applyPins(PinList(make_filter_range(
-                OwnPins, [](auto &Entry) { return Entry.second.InOriginal; })),
-            hasRelaxed(OwnPins));
+  PinList Wanted(make_filter_range(
+      OwnPins, [](auto &Entry) { return Entry.second.InOriginal; }));
+  applyPins(Wanted, hasRelaxed(OwnPins));
+  return !Wanted.empty() || !Copies.empty();
 }
 
 void spwave::dropReorderingHints(Function &F) {

@@ -23,7 +23,8 @@ void pinCopy(const FunctionPins &Chosen, llvm::ValueToValueMapTy &Map);
 
 /// Applies the pins that the original loop \p L needs. It calls pinned copies
 /// of its helpers where those need any, so that their other callers do not.
-void pinOriginal(const llvm::Loop &L, const Pins &Chosen);
+/// Returns whether it has changed any instruction.
+bool pinOriginal(const llvm::Loop &L, const Pins &Chosen);
 
 /// Keeps a helper that is about to be inlined from computing with constants at
 /// compile time, where the program's rounding mode does not apply.

@@ -5,8 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "transforms/versioning/Descriptor.h"
-#include "analysis/kernel/Verifier.h"
-#include "transforms/ir/Abi.h"
+#include "transforms/ir/Tables.h"
 
 #include "transforms/executor/Executor.h"
 #include "transforms/inspector/InspectorPool.h"
@@ -17,78 +16,10 @@
 
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Transforms/Utils/ModuleUtils.h"
 
 using namespace llvm;
 using namespace spwave;
-
-static GlobalVariable *emitConstant(Module &M, Constant *Contents,
-                                    const Twine &Name) {
-  auto *Global = new GlobalVariable(M, Contents->getType(), /*isConstant=*/true,
-                                    GlobalValue::PrivateLinkage, Contents,
-                                    "spwave." + Name);
-  Global->setUnnamedAddr(GlobalValue::UnnamedAddr::Global);
-  return Global;
-}
-
-static Constant *emitString(Module &M, StringRef Text) {
-  return emitConstant(M, ConstantDataArray::getString(M.getContext(), Text),
-                      "text");
-}
-
-/// Emits structures that hold no pointers, as they lie in the compiler's
-/// memory.
-template <typename T>
-static Constant *emitTable(Module &M, ArrayRef<T> Entries, const Twine &Name) {
-  static_assert(std::has_unique_object_representations_v<T> &&
-                sizeof(T) % 4 == 0);
-  StringRef Bytes(reinterpret_cast<const char *>(Entries.data()),
-                  Entries.size() * sizeof(T));
-  GlobalVariable *Table =
-      emitConstant(M,
-                   ConstantDataArray::getRaw(Bytes, Bytes.size() / 4,
-                                             Type::getInt32Ty(M.getContext())),
-                   Name);
-  Table->setAlignment(Align::Of<T>());
-  return Table;
-}
-
-namespace {
-/// A constant of one of the interface's structures, filled in by name.
-template <typename Struct> class ConstantBuilder {
-public:
-  using Built = Struct;
-  explicit ConstantBuilder(Module &M) : M(M) {}
-
-  void set(Field F, Constant *Pointer) {
-    Type *Ty = F.TypeIn(M.getContext());
-    SPWAVE_ASSERT(Ty->isPointerTy(), "a number is given an address");
-    Members[F.Offset] = Pointer ? Pointer : Constant::getNullValue(Ty);
-  }
-  void set(Field F, uint64_t Number) {
-    auto *Ty = cast<IntegerType>(F.TypeIn(M.getContext()));
-    Members[F.Offset] = ConstantInt::get(Ty, Number & Ty->getBitMask());
-  }
-  Constant *finish() const {
-    Constant *All =
-        ConstantStruct::getAnon(to_vector(make_second_range(Members)));
-    const StructLayout &Layout =
-        *M.getDataLayout().getStructLayout(cast<StructType>(All->getType()));
-    SPWAVE_ASSERT(
-        Layout.getSizeInBytes() == sizeof(Struct) &&
-            equal(make_first_range(Members), Layout.getMemberOffsets()),
-        "a descriptor lacks a member");
-    return All;
-  }
-
-private:
-  Module &M;
-  std::map<size_t, Constant *> Members;
-};
-} // namespace
-
-/// Sets a member in the ConstantBuilder that is named Fields.
-#define SET(Member, Value)                                                     \
-  Fields.set(SPWAVE_FIELD(decltype(Fields)::Built, Member), Value)
 
 static uint32_t flagsOf(const Plan &P) {
   return (P.MayRollBack ? SPWAVE_MAY_ROLL_BACK : 0) |
@@ -114,32 +45,35 @@ static Constant *emitTiling(Function &Parent, const TiledPlan &P,
                        .high = Fill.High};
   });
   ConstantBuilder<spwave_tiling> Fields(M);
-  SET(cost, P.UnitCost);
-  SET(pipelined, Cut.Pipelined);
-  SET(skew, Cut.Skew);
-  SET(row_lanes, Cut.RowLanes);
-  SET(column_lanes, Cut.ColumnLanes);
-  SET(row_bytes, RowBytes);
-  SET(partial_bytes, M.getDataLayout().getTypeAllocSize(partialsType(P)));
-  SET(num_histograms, P.basesOf(ArrayPlan::Histogram).size());
-  SET(bin_bytes, Bins.Bytes);
-  SET(bin_operation, Bins.Operation);
-  SET(cursor_step, Bins.CursorStep);
-  SET(num_fills, Fills.size());
-  SET(num_tallies, P.tallies().size());
-  SET(fills, Fills.empty() ? nullptr : emitTable(M, ArrayRef(Fills), "fills"));
-  SET(bound,
-      Closed ? Inspectors.intern(emitAffineChecks(Parent, *Closed)) : nullptr);
-  SET(count,
-      P.hasCursors() ? Inspectors.intern(emitCount(Parent, P)) : nullptr);
+  SPWAVE_SET(cost, P.UnitCost);
+  SPWAVE_SET(pipelined, Cut.Pipelined);
+  SPWAVE_SET(skew, Cut.Skew);
+  SPWAVE_SET(row_lanes, Cut.RowLanes);
+  SPWAVE_SET(column_lanes, Cut.ColumnLanes);
+  SPWAVE_SET(row_bytes, RowBytes);
+  SPWAVE_SET(partial_bytes,
+             M.getDataLayout().getTypeAllocSize(partialsType(P)));
+  SPWAVE_SET(num_histograms, P.basesOf(ArrayPlan::Histogram).size());
+  SPWAVE_SET(bin_bytes, Bins.Bytes);
+  SPWAVE_SET(bin_operation, Bins.Operation);
+  SPWAVE_SET(cursor_step, Bins.CursorStep);
+  SPWAVE_SET(num_fills, Fills.size());
+  SPWAVE_SET(num_tallies, P.tallies().size());
+  SPWAVE_SET(fills,
+             Fills.empty() ? nullptr : emitTable(M, ArrayRef(Fills), "fills"));
+  SPWAVE_SET(bound, Closed
+                        ? Inspectors.intern(emitAffineChecks(Parent, *Closed))
+                        : nullptr);
+  SPWAVE_SET(count, P.hasCursors() ? Inspectors.intern(emitCount(Parent, P))
+                                   : nullptr);
   return emitConstant(M, Fields.finish(), "tiling");
 }
 
 static Constant *emitHelpers(Module &M, ArrayRef<StampedHelper> Helpers) {
   auto Entries = map_to_vector(Helpers, [&](StampedHelper Helper) {
     ConstantBuilder<spwave_helper> Fields(M);
-    SET(address, Helper.Body);
-    SET(stamp, Helper.Stamp);
+    SPWAVE_SET(address, Helper.Body);
+    SPWAVE_SET(stamp, Helper.Stamp);
     return Fields.finish();
   });
   return emitConstant(M, ConstantStruct::getAnon(Entries), "helpers");
@@ -160,8 +94,8 @@ static Constant *emitPacking(Module &M, const Plan &P,
     Fields.set({"pack", offsetof(spwave_packing, pack) + Form * sizeof(void *),
                 typeOf<void *>},
                Packer ? Inspectors.intern(Packer) : nullptr);
-  SET(inputs, emitTable(M, ArrayRef(Inputs), "inputs"));
-  SET(num_inputs, Inputs.size());
+  SPWAVE_SET(inputs, emitTable(M, ArrayRef(Inputs), "inputs"));
+  SPWAVE_SET(num_inputs, Inputs.size());
   return emitConstant(M, Fields.finish(), "packing");
 }
 
@@ -171,9 +105,9 @@ static SmallVector<Constant *, 2> emitExecutors(Module &M, const Plan &P,
   SmallVector<Constant *, 2> Entries;
   auto Add = [&](spwave_executor_kind Kind, Function *Body, Constant *Packing) {
     ConstantBuilder<spwave_executor> Fields(M);
-    SET(kind, Kind);
-    SET(run, Body);
-    SET(packing, Packing);
+    SPWAVE_SET(kind, Kind);
+    SPWAVE_SET(run, Body);
+    SPWAVE_SET(packing, Packing);
     Entries.push_back(Fields.finish());
   };
   Add(SPWAVE_IN_PLACE, Runs.Body, nullptr);
@@ -192,11 +126,11 @@ static Constant *emitProperties(Module &M, const Plan &P) {
 
 static GlobalVariable *emitLoopState(Module &M, Constant *Info) {
   ConstantBuilder<spwave_loop> Fields(M);
-  SET(min_trips, 1);
-  SET(short_trips, uint64_t{0});
-  SET(countdown, nullptr);
-  SET(state, nullptr);
-  SET(info, emitConstant(M, Info, "info"));
+  SPWAVE_SET(min_trips, 1);
+  SPWAVE_SET(short_trips, uint64_t{0});
+  SPWAVE_SET(countdown, nullptr);
+  SPWAVE_SET(state, nullptr);
+  SPWAVE_SET(info, emitConstant(M, Info, "info"));
   Constant *Loop = Fields.finish();
   return new GlobalVariable(M, Loop->getType(), /*isConstant=*/false,
                             GlobalValue::InternalLinkage, Loop, "spwave.loop");
@@ -217,36 +151,66 @@ GlobalVariable *spwave::emitDescriptor(Function &Parent, const LoopName &Name,
   // A rollback restores what the traced inspector reports.
   bool Traces = !Tiles || (P.MayRollBack && P.Inspector);
   ConstantBuilder<spwave_loop_info> Fields(M);
-  SET(abi_version, SPWAVE_ABI_VERSION);
-  SET(flags, flagsOf(P));
-  SET(line, Name.Line);
-  SET(copy, Name.Copy);
-  SET(num_accesses, S.Accesses.size());
-  SET(num_in_place, InPlace.size());
-  SET(num_scalars, S.Scalars.size());
-  SET(num_recurrences, P.Carried.Recurrences.size());
-  SET(record_bytes, M.getDataLayout().getTypeAllocSize(Record(P).type()));
-  SET(function, emitString(M, Name.Function));
-  SET(file, emitString(M, Name.File));
-  SET(accesses, emitTable(M, ArrayRef(S.Accesses), "accesses"));
-  SET(in_place, emitTable(M, ArrayRef(InPlace), "in.place"));
-  SET(properties, emitConstant(M, Properties, "properties"));
-  SET(inspect, P.Inspector
-                   ? Inspectors.intern(emitDirectInspector(Parent, P, S))
+  SPWAVE_SET(abi_version, SPWAVE_ABI_VERSION);
+  SPWAVE_SET(flags, flagsOf(P));
+  SPWAVE_SET(line, Name.Line);
+  SPWAVE_SET(copy, Name.Copy);
+  SPWAVE_SET(id, Name.Id);
+  SPWAVE_SET(num_accesses, S.Accesses.size());
+  SPWAVE_SET(num_in_place, InPlace.size());
+  SPWAVE_SET(num_scalars, S.Scalars.size());
+  SPWAVE_SET(num_recurrences, P.Carried.Recurrences.size());
+  SPWAVE_SET(record_bytes,
+             M.getDataLayout().getTypeAllocSize(Record(P).type()));
+  SPWAVE_SET(function, emitString(M, Name.Function));
+  SPWAVE_SET(file, emitString(M, Name.File));
+  SPWAVE_SET(accesses, emitTable(M, ArrayRef(S.Accesses), "accesses"));
+  SPWAVE_SET(in_place, emitTable(M, ArrayRef(InPlace), "in.place"));
+  SPWAVE_SET(properties, emitConstant(M, Properties, "properties"));
+  SPWAVE_SET(inspect, P.Inspector
+                          ? Inspectors.intern(emitDirectInspector(Parent, P, S))
+                          : nullptr);
+  SPWAVE_SET(trace, Traces
+                        ? Inspectors.intern(emitTracedInspector(Parent, P, S))
+                        : nullptr);
+  SPWAVE_SET(inspect_row,
+             S.Row.Body ? Inspectors.intern(emitRowInspector(Parent, P, S))
+                        : nullptr);
+  SPWAVE_SET(fold, P.Carried.hasSerialPart() ? emitFold(Parent, P) : nullptr);
+  SPWAVE_SET(resume, P.runsToEnd() ? nullptr : emitResume(Parent, P));
+  SPWAVE_SET(tiling,
+             Tiles ? emitTiling(Parent, *Tiles, S, Runs.RowBytes, Inspectors)
                    : nullptr);
-  SET(trace,
-      Traces ? Inspectors.intern(emitTracedInspector(Parent, P, S)) : nullptr);
-  SET(inspect_row,
-      S.Row.Body ? Inspectors.intern(emitRowInspector(Parent, P, S)) : nullptr);
-  SET(fold, P.Carried.hasSerialPart() ? emitFold(Parent, P) : nullptr);
-  SET(resume, P.runsToEnd() ? nullptr : emitResume(Parent, P));
-  SET(tiling, Tiles ? emitTiling(Parent, *Tiles, S, Runs.RowBytes, Inspectors)
-                    : nullptr);
   SmallVector<Constant *, 2> Executors = emitExecutors(M, P, Runs, Inspectors);
-  SET(executors,
-      emitConstant(M, ConstantStruct::getAnon(Executors), "executors"));
-  SET(num_executors, Executors.size());
-  SET(helpers, Helpers.empty() ? nullptr : emitHelpers(M, Helpers));
-  SET(num_helpers, Helpers.size());
+  SPWAVE_SET(executors,
+             emitConstant(M, ConstantStruct::getAnon(Executors), "executors"));
+  SPWAVE_SET(num_executors, Executors.size());
+  SPWAVE_SET(helpers, Helpers.empty() ? nullptr : emitHelpers(M, Helpers));
+  SPWAVE_SET(num_helpers, Helpers.size());
   return emitLoopState(M, Fields.finish());
+}
+
+void spwave::emitIdNote(Module &M, ArrayRef<uint64_t> Ids) {
+  constexpr StringLiteral Owner = SPWAVE_NOTE_OWNER;
+  LLVMContext &Context = M.getContext();
+  std::array<uint32_t, 3> Header = {
+      Owner.size() + 1, static_cast<uint32_t>(Ids.size() * sizeof(uint64_t)),
+      SPWAVE_NOTE_IDS};
+  std::string Padded = Owner.str();
+  Padded.resize(alignTo(Owner.size() + 1, 4));
+  GlobalVariable *Note = emitConstant(
+      M,
+      ConstantStruct::getAnon(
+          {ConstantDataArray::get(Context, Header),
+           ConstantDataArray::getString(Context, Padded, /*AddNull=*/false),
+           ConstantDataArray::get(Context, Ids)},
+          /*Packed=*/true),
+      "ids");
+  Note->setSection(".note.spwave");
+  Note->setAlignment(Align(4));
+  // A sanitizer would put a gap after it.
+  GlobalValue::SanitizerMetadata Unchecked;
+  Unchecked.NoAddress = Unchecked.NoHWAddress = true;
+  Note->setSanitizerMetadata(Unchecked);
+  appendToCompilerUsed(M, Note);
 }

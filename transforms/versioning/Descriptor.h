@@ -26,6 +26,7 @@ struct LoopName {
   unsigned Line = 0;
   /// Counts the earlier loops of the module with the same name.
   unsigned Copy = 0;
+  uint64_t Id = 0; ///< See pass/Profile.h.
 };
 
 struct StampedHelper {
@@ -45,6 +46,9 @@ llvm::GlobalVariable *emitDescriptor(llvm::Function &Parent,
                                      const Executor &Runs,
                                      llvm::ArrayRef<StampedHelper> Helpers,
                                      InspectorPool &Inspectors);
+
+/// Lists the ids of all the transformed loops of \p M. See SPWAVE_NOTE_IDS.
+void emitIdNote(llvm::Module &M, llvm::ArrayRef<uint64_t> Ids);
 
 } // namespace spwave
 

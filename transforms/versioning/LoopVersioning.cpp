@@ -24,9 +24,8 @@ namespace {
 
 class Versioner {
 public:
-  Versioner(Loop &L, const OutlinedLoop &Outlined, const InspectorSlice &S,
-            VersioningTargets Targets);
-  void run(ArrayRef<BasicBlock *> Exits);
+  explicit Versioner(const AcceptedLoop &Accepted);
+  VersionedLoop run(ArrayRef<BasicBlock *> Exits);
 
 private:
   Value *valueOf(Value *InPrologue);
@@ -38,9 +37,8 @@ private:
   void sampleIfShort(Value *Size);
   void skipLoop(BasicBlock *OwnExit);
 
+  const AcceptedLoop &Accepted;
   const OutlinedLoop &Outlined;
-  const InspectorSlice &S;
-  VersioningTargets Targets;
   BasicBlock *Header, *Preheader, *Serial = nullptr;
   SmallVector<const LoadInst *> RecentLoads;
   Marker &Inputs;
@@ -69,10 +67,10 @@ static SmallVector<const LoadInst *> findRecentLoads(const BasicBlock *Block) {
   return Loads;
 }
 
-Versioner::Versioner(Loop &L, const OutlinedLoop &Outlined,
-                     const InspectorSlice &S, VersioningTargets Targets)
-    : Outlined(Outlined), S(S), Targets(Targets), Header(L.getHeader()),
-      Preheader(L.getLoopPredecessor()),
+Versioner::Versioner(const AcceptedLoop &Accepted)
+    : Accepted(Accepted), Outlined(Accepted.Outlined),
+      Header(Accepted.L->getHeader()),
+      Preheader(Accepted.L->getLoopPredecessor()),
       RecentLoads(findRecentLoads(Preheader)),
       Inputs(*findMarkers(*Outlined.Prologue.Body, Marker::Inputs).front()),
       B(Preheader->getTerminator()), Layout(environmentType(Outlined.K)),
@@ -80,13 +78,13 @@ Versioner::Versioner(Loop &L, const OutlinedLoop &Outlined,
                         ArrayType::get(B.getInt64Ty(), sizeof(spwave_call) / 8),
                         "spwave.call")),
       Environment(emitVariable(B, Layout, "spwave.env")) {
-  B.SetCurrentDebugLocation(L.getStartLoc());
+  B.SetCurrentDebugLocation(Accepted.L->getStartLoc());
   for (auto [Arg, LiveIn] :
        zip_equal(Outlined.Prologue.Body->args(), Outlined.Prologue.LiveIns)) {
     auto *Phi = dyn_cast<PHINode>(LiveIn);
     Emitted[&Arg] = Phi && Phi->getParent() == Header
                         ? Phi->getIncomingValueForBlock(Preheader)
-                        : LiveIn;
+                        : &*LiveIn;
   }
 }
 
@@ -148,7 +146,7 @@ void Versioner::guardLoad(LoadInst &Load) {
   B.CreateStore(B.getInt32(1), Answer);
   emitIf(B, B.CreateNot(sharesPage(Load)), [&] {
     B.CreateStore(
-        SPWAVE_CALL(B, spwave_can_load, Targets.Descriptor, Address, Bytes),
+        SPWAVE_CALL(B, spwave_can_load, Accepted.Descriptor, Address, Bytes),
         Answer);
   });
   Value *Readable = B.CreateLoad(B.getInt32Ty(), Answer);
@@ -198,21 +196,21 @@ void Versioner::fillCall(Value *Trips) {
   // loop.
   for (Value *Input : drop_begin(Inputs.values(), OutlinedLoop::FirstInput))
     Members.push_back(B.CreateFreeze(valueOf(Input)));
-  if (!Targets.RunsToEnd)
+  if (!Accepted.RunsToEnd)
     for (PHINode &Phi : Header->phis())
       Members.push_back(Phi.getIncomingValueForBlock(Serial));
   for (auto [Index, V] : enumerate(Members))
     B.CreateStore(V, B.CreateStructGEP(Layout, Environment, Index));
 
-  auto Bases = map_to_vector(S.Bases, [&](Value *Base) {
+  auto Bases = map_to_vector(Accepted.Bases, [&](Value *Base) {
     return isa<Argument>(Base) ? Members[cast<Argument>(Base)->getArgNo()]
                                : Base;
   });
-  auto Scalars =
-      map_to_vector(S.Scalars, [&](unsigned Input) { return Members[Input]; });
+  auto Scalars = map_to_vector(Accepted.Scalars,
+                               [&](unsigned Input) { return Members[Input]; });
   SPWAVE_FIELD(spwave_call, env).store(B, Call, Environment);
   SPWAVE_FIELD(spwave_call, trips).store(B, Call, Trips);
-  if (Targets.Tiled)
+  if (Accepted.Tiled)
     SPWAVE_FIELD(spwave_call, size)
         .store(B, Call, valueOf(Inputs.value(OutlinedLoop::Size)));
   SPWAVE_FIELD(spwave_call, bases)
@@ -224,11 +222,11 @@ void Versioner::fillCall(Value *Trips) {
 ///     if (size < loop.short_trips && --*loop.countdown > 0) goto serial;
 void Versioner::sampleIfShort(Value *Size) {
   LoadInst *ShortTrips =
-      SPWAVE_FIELD(spwave_loop, short_trips).load(B, Targets.Descriptor);
+      SPWAVE_FIELD(spwave_loop, short_trips).load(B, Accepted.Descriptor);
   ShortTrips->setAtomic(AtomicOrdering::Acquire);
   emitIf(B, B.CreateICmpULT(Size, ShortTrips), [&] {
     Value *Countdown =
-        SPWAVE_FIELD(spwave_loop, countdown).load(B, Targets.Descriptor);
+        SPWAVE_FIELD(spwave_loop, countdown).load(B, Accepted.Descriptor);
     // A locked instruction would take longer than the loop.
     LoadInst *Before = B.CreateLoad(B.getInt64Ty(), Countdown);
     Before->setAtomic(AtomicOrdering::Monotonic);
@@ -246,23 +244,26 @@ void Versioner::skipLoop(BasicBlock *OwnExit) {
   B.GetInsertBlock()->getTerminator()->setSuccessor(0, After);
 }
 
-void Versioner::run(ArrayRef<BasicBlock *> Exits) {
+VersionedLoop Versioner::run(ArrayRef<BasicBlock *> Exits) {
   Serial = emitLabel(B, "spwave.serial");
   B.SetInsertPoint(Preheader, Preheader->getTerminator()->getIterator());
   Value *Trips = valueOf(Inputs.value(OutlinedLoop::Trips));
   LoadInst *MinTrips =
-      SPWAVE_FIELD(spwave_loop, min_trips).load(B, Targets.Descriptor);
+      SPWAVE_FIELD(spwave_loop, min_trips).load(B, Accepted.Descriptor);
   MinTrips->setAtomic(AtomicOrdering::Monotonic);
+  VersionedLoop Result = {MinTrips, Accepted.RunsToEnd
+                                        ? Exits.front()->getSingleSuccessor()
+                                        : nullptr};
   Value *Size =
-      Targets.Tiled ? valueOf(Inputs.value(OutlinedLoop::Size)) : Trips;
+      Accepted.Tiled ? valueOf(Inputs.value(OutlinedLoop::Size)) : Trips;
   serialUnless(B.CreateICmpUGE(Size, MinTrips));
   sampleIfShort(Size);
   Value *Valid = valueOf(Inputs.value(OutlinedLoop::Valid));
   serialUnless(isa<Constant>(Valid) ? Valid : B.CreateFreeze(Valid));
 
   fillCall(Trips);
-  Value *Ran = SPWAVE_CALL(B, spwave_enter, Targets.Descriptor, Call);
-  if (Targets.RunsToEnd)
+  Value *Ran = SPWAVE_CALL(B, spwave_enter, Accepted.Descriptor, Call);
+  if (Accepted.RunsToEnd)
     emitIf(B, B.CreateIsNotNull(Ran), [&] { skipLoop(Exits.front()); });
   BasicBlock *Entered = B.GetInsertBlock();
   auto Merge = [&](Value *IfEntered, Value *Otherwise, const Twine &Name) {
@@ -273,7 +274,7 @@ void Versioner::run(ArrayRef<BasicBlock *> Exits) {
     return Phi;
   };
   for (auto [Index, Phi] : enumerate(Header->phis())) {
-    if (Targets.RunsToEnd)
+    if (Accepted.RunsToEnd)
       break;
     Value *Last = B.CreateLoad(
         Phi.getType(),
@@ -288,14 +289,13 @@ void Versioner::run(ArrayRef<BasicBlock *> Exits) {
     B.SetInsertPoint(Exit, Exit->getFirstInsertionPt());
     emitIf(B, MustLeave, [&] { SPWAVE_CALL(B, spwave_leave, Call); });
   }
-  dropInferredAttributes(*Header->getParent());
+  return Result;
 }
 
-void spwave::versionLoop(Loop &L, LoopInfo &Loops, DominatorTree &Dominators,
-                         const OutlinedLoop &Outlined, const InspectorSlice &S,
-                         VersioningTargets Targets) {
+VersionedLoop spwave::versionLoop(const AcceptedLoop &Accepted) {
+  Loop &L = *Accepted.L;
   if (!L.getLoopPreheader())
-    InsertPreheaderForLoop(&L, &Dominators, &Loops, nullptr,
+    InsertPreheaderForLoop(&L, nullptr, nullptr, nullptr,
                            /*PreserveLCSSA=*/false);
   SmallVector<BasicBlock *> Exits, Own;
   L.getUniqueExitBlocks(Exits);
@@ -309,5 +309,5 @@ void spwave::versionLoop(Loop &L, LoopInfo &Loops, DominatorTree &Dominators,
     Own.push_back(
         SplitBlockPredecessors(Exit, Inside.getArrayRef(), ".spwave"));
   }
-  Versioner(L, Outlined, S, Targets).run(Own);
+  return Versioner(Accepted).run(Own);
 }

@@ -26,22 +26,33 @@
 #include "transforms/normalize/Outline.h"
 
 namespace llvm {
-class DominatorTree;
 class Loop;
-class LoopInfo;
 } // namespace llvm
 
 namespace spwave {
 
-struct VersioningTargets {
+/// All that it takes to version a loop. It outlives the loop's plan, so that a
+/// function can stay as it is until all its loops have been analysed.
+struct AcceptedLoop {
+  llvm::Loop *L;
+  OutlinedLoop Outlined;
   llvm::GlobalVariable *Descriptor;
   bool Tiled, RunsToEnd; ///< As in the plan.
+  // As in the inspector slice.
+  llvm::SmallVector<llvm::Value *> Bases;
+  llvm::SmallVector<unsigned> Scalars;
 };
 
-/// Leaves \p Loops and \p Dominators out of date.
-void versionLoop(llvm::Loop &L, llvm::LoopInfo &Loops,
-                 llvm::DominatorTree &Dominators, const OutlinedLoop &Outlined,
-                 const InspectorSlice &S, VersioningTargets Targets);
+/// The ends of what has been put around a loop, apart from its exits.
+struct VersionedLoop {
+  llvm::Instruction *Start;
+  /// Where the function goes on if the executor has run to the end, or null.
+  llvm::BasicBlock *Bypass = nullptr;
+};
+
+/// Leaves the function's analyses out of date. Their loops still serve for
+/// further calls, as long as an outer loop comes before those inside it.
+VersionedLoop versionLoop(const AcceptedLoop &Accepted);
 
 /// Drops the attributes that a call to the runtime makes false from \p F, from
 /// all that call it directly or not, and from those calls.

@@ -13,8 +13,8 @@ import sys
 from pathlib import Path
 
 SECTION = re.compile(r"^### (\w+)\n\n((?:> [^\n]*\n)+)\n```c\n(.*?)^```", re.M | re.S)
-# Means that the loop is no candidate after all.
-SILENT = {"NotSparse"}
+# Those of loops that are no candidates, and one that takes a run to show.
+WITHOUT_EXAMPLE = {"NotSparse", "Repeats", "Row", "Cold"}
 
 
 def remarks_for(source, compiler):
@@ -43,7 +43,7 @@ def main(page, table, directory, *compiler):
     sections = SECTION.findall(Path(page).read_text())
     documented = {name for name, _, _ in sections}
     reasons = set(re.findall(r"^REASON\(\s*(\w+),", Path(table).read_text(), re.M))
-    if odd := documented ^ (reasons - SILENT):
+    if odd := documented ^ (reasons - WITHOUT_EXAMPLE):
         sys.exit(f"The page and the table differ in {sorted(odd)}")
 
     for name, quote, code in sections:

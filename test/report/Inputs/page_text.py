@@ -5,15 +5,17 @@ which can run a script or load a resource.
 """
 
 import html.parser
+import re
 import sys
 
 BLOCKS = set("h1 h2 h3 p tr div li figcaption text".split())
 OTHERS = set(
     "html head title style body table th td a span code b section dl dt dd ul "
-    "figure svg rect".split()
+    "figure svg rect i".split()
 )
 ATTRIBUTES = set(
-    "lang class id href role aria-label viewbox x y width height text-anchor".split()
+    "lang class id href role aria-label viewbox x y width height text-anchor "
+    "style title".split()
 )
 
 
@@ -31,6 +33,7 @@ class Page(html.parser.HTMLParser):
         for name, value in attrs:
             assert name in ATTRIBUTES, name
             assert name != "href" or str(value).startswith("#"), value
+            assert name != "style" or re.fullmatch(r"width:[\d.]+%", str(value)), value
         self.open.append(tag)
 
     def handle_endtag(self, tag: str) -> None:

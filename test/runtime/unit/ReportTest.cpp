@@ -12,12 +12,13 @@ using namespace spwave::rt;
 using nlohmann::json;
 
 static json entryFor(const LoopStats &Loop) {
-  return json::parse(formatReport({Loop})).at("loops").at(0);
+  return json::parse(formatReport({.Loops = {Loop}})).at("loops").at(0);
 }
 
 TEST(Report, ListsNoLoopsIfNoneRan) {
-  EXPECT_EQ(json::parse(formatReport({})),
-            json::parse(R"({"version": 1, "loops": []})"));
+  EXPECT_EQ(json::parse(formatReport({.Time = 2'000'000'000, .Ids = {255}})),
+            json::parse(R"({"version": 1, "seconds": 2, "saved_seconds": 0,
+                "cores": 1, "loops": [], "ids": ["00000000000000ff"]})"));
 }
 
 TEST(Report, HasThePublicKeys) {

@@ -1,0 +1,54 @@
+//===- Probes.h - Lets the runtime see where a thread is --------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// A probe pushes a site on the thread's stack, or sets the stack's depth.
+/// Depths count from that at the function's start, so a probe also mends the
+/// stack after an exception or a longjmp. See "Measuring" in runtime/abi.h.
+///
+//===----------------------------------------------------------------------===//
+
+#ifndef SPWAVE_TRANSFORMS_INSTRUMENT_PROBES_H
+#define SPWAVE_TRANSFORMS_INSTRUMENT_PROBES_H
+
+#include "analysis/advice/Events.h"
+
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/Support/JSON.h"
+
+namespace spwave {
+
+/// A loop, or a call into a header that has loops.
+struct Site {
+  llvm::BasicBlock *Header = nullptr; ///< Null for a call.
+  /// The call, or where the runtime is asked to run the loop, if it is.
+  llvm::Instruction *Start = nullptr;
+  /// Where the function goes on if the executor has run the whole loop.
+  llvm::BasicBlock *Bypass = nullptr;
+  bool IsRefused = false;
+  /// Its entry in the run report.
+  llvm::json::Object Description = {};
+};
+
+struct MeasuredFunction {
+  llvm::Function *F;
+  std::vector<Site> Sites;
+  /// None unless it is to be traced.
+  llvm::SmallVector<Event, 0> Events = {};
+};
+
+/// It must come after every other change that SpWave makes to \p M.
+void instrument(llvm::Module &M, llvm::ArrayRef<MeasuredFunction> Functions);
+
+/// A location, as the run report has it.
+llvm::json::Value placeOf(const llvm::DebugLoc &Where);
+
+/// \p Text, with what is not UTF-8 replaced.
+std::string validText(llvm::StringRef Text);
+
+} // namespace spwave
+
+#endif // SPWAVE_TRANSFORMS_INSTRUMENT_PROBES_H

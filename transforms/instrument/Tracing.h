@@ -1,0 +1,49 @@
+//===- Tracing.h - Reports accesses while the runtime asks ------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// The program's own instructions do the work, traced or not. Before each call
+/// and at the end of each block comes a test of spwave_thread::tracing, which
+/// guards a call of spwave_note for each access since the last test.
+///
+/// That costs too much in an innermost loop, and would keep it from being
+/// vectorized. So such a loop gets a copy for those tests, which runs only if a
+/// trace is under way or wanted as the loop starts.
+///
+//===----------------------------------------------------------------------===//
+
+#ifndef SPWAVE_TRANSFORMS_INSTRUMENT_TRACING_H
+#define SPWAVE_TRANSFORMS_INSTRUMENT_TRACING_H
+
+#include "transforms/instrument/Probes.h"
+
+namespace llvm {
+class DominatorTree;
+class Loop;
+class LoopInfo;
+} // namespace llvm
+
+namespace spwave {
+
+/// What the probes of one function work with.
+struct ProbeContext {
+  llvm::GlobalVariable *Table; ///< The spwave_module.
+  llvm::Value *Thread;
+  /// For each loop that is a site, its place among spwave_module::wanted.
+  llvm::DenseMap<const llvm::Loop *, llvm::Value *> Wanted{};
+  /// The probes that follow the ends of those loops.
+  llvm::SmallVector<llvm::Instruction *> Departures = {};
+};
+
+/// Each loop must have a preheader. Leaves \p Loops and \p Dominators out of
+/// date.
+void traceEvents(llvm::Function &F, llvm::ArrayRef<Event> Events,
+                 uint32_t FirstNumber, const ProbeContext &Context,
+                 llvm::LoopInfo &Loops, llvm::DominatorTree &Dominators);
+
+} // namespace spwave
+
+#endif // SPWAVE_TRANSFORMS_INSTRUMENT_TRACING_H
