@@ -104,6 +104,7 @@ void SiteFinder::add(Loop &L, const Verdict &Outcome) {
       Call && Call != Start)
     Keys["caller"] = placeOf(Call);
   Keys["reason"] = Why ? validText(Why->message()) : Outcome.Method.str();
+  Keys["repeats"] = !L.isInnermost() && repeatsItself(L, Varying);
   if (Why) {
     Keys["tag"] = Why->tag();
     if (Why->location())

@@ -107,9 +107,10 @@ std::vector<std::string> Advisor::apparentDependences() const {
 std::vector<std::string> Advisor::outlook(double Share, uint64_t Cores) const {
   std::string Scalars = carriedScalars();
   std::vector<std::string> Sentences = {formatv(
-      "A sample of {0} had a parallelism of {1:F1}{2}.",
+      "A sample of {0} had a parallelism of {1:F1}{3}{2}.",
       counted(Traced.Iterations, "iteration"), Traced.Parallelism,
-      Scalars.empty() ? "" : ", if " + Scalars + " were known beforehand")};
+      Scalars.empty() ? "" : ", if " + Scalars + " were known beforehand",
+      namesOf("call").empty() ? "" : ", apart from the calls")};
   double Gain = std::min<double>(Traced.Parallelism, Cores);
   if (Traced.Parallelism >= Trace::UsefulParallelism && Cores > 1)
     Sentences.push_back(
@@ -164,9 +165,9 @@ std::string Advisor::editForReason() const {
       .Case("EarlyExit",
             "Set a flag in place of leaving the loop, or search in "
             "one loop and compute in another.")
-      .Case("StatefulCall",
-            "Make the library's calls in a loop of their own, and pass their "
-            "arguments or results through an array.")
+      .Case("StatefulCall", "Make the library's calls in a loop of their own, "
+                            "and pass their values through an array. That "
+                            "helps as far as the loop does other work.")
       .Case("IndirectCall", "Call the function by its name, or make it an "
                             "argument of a template.")
       .Case("OpaqueHelper", "Write the function without recursion, and make it "

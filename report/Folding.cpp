@@ -56,6 +56,7 @@ size_t Folder::loopOf(const Site &S) {
   Loop &L = Loops[Entry->second];
   if (!L.Compiled)
     L.Compiled = S.Compiled;
+  L.Compiled->Repeats = S.Compiled.Repeats;
   if (S.Traced && (!L.Traced || L.Traced->Iterations < S.Traced->Iterations))
     L.Traced = S.Traced;
   return Entry->second;
@@ -74,7 +75,8 @@ static bool takesOver(const Loop &Inner, const Loop &Outer, bool IsBrief) {
     return true;
   if (IsBrief || Around.Parallelized || Own.Tag == "Row")
     return false;
-  if (Own.Name.Function != Around.Name.Function || takesTurns(Outer))
+  if (Own.Name.Function != Around.Name.Function || Around.Repeats ||
+      takesTurns(Outer))
     return true;
   return !Outer.Traced &&
          (Own.Reason != Around.Reason || Own.Cause != Around.Cause);

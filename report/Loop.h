@@ -49,6 +49,8 @@ struct Remark {
   Location Cause;
   /// For a loop that is inlined from a system header, the user's call.
   Location Caller;
+  /// Each iteration writes the same addresses, as a time step does.
+  bool Repeats = false;
   std::string Inspector;
   std::vector<std::string> Families, Properties, Relations;
 };

@@ -116,6 +116,7 @@ static bool fromJSON(const json::Value &Value, Site &S, json::Path Where) {
   if (!Source.map("kind", Kind) || !Source.mapOptional("tag", R.Tag) ||
       !Source.mapOptional("reason", R.Reason) ||
       !Source.mapOptional("cause", R.Cause) ||
+      !Source.mapOptional("repeats", R.Repeats) ||
       !Source.mapOptional("caller", R.Caller) ||
       !Source.mapOptional("variables", InRegisters))
     return false;

@@ -94,7 +94,7 @@ static void sampleThreads(Nanoseconds Elapsed) {
     return;
   std::array<uint32_t, ProbedThreads.size()> Tops;
   size_t Busy = 0;
-  bool AnyTracing = false;
+  bool AnyTracing = M->IsReplaying;
   for (size_t Number = 0;
        Number < std::min(NumAttached.load(), ProbedThreads.size()); ++Number) {
     spwave_thread &Stack = ProbedThreads[Number].Shared;

@@ -42,6 +42,7 @@ struct Measurement {
   bool affordComparison(Nanoseconds Time);
 
   std::atomic<Nanoseconds> Comparing = 0;
+  std::atomic<bool> IsReplaying = false;
 
   /// The sampler writes these without a lock.
   StackTree Stacks;

@@ -33,32 +33,39 @@ struct TraceUnderWay {
 static constinit std::atomic<bool> IsTraceTaken = false;
 static constinit TraceUnderWay Current;
 
+/// A signal's handler may have come between, and ended the trace already.
 static void endTrace() {
-  // In a signal's handler the trace is lost.
+  Current.Room = 0;
+  if (!std::atomic_ref(Current.Thread->tracing).exchange(0))
+    return;
+  // In a handler the trace is lost.
   visit([](Caller &) {
-    reasonOfFailure([] {
-      Measurement *M = measurement();
-      if (!M)
-        return;
+    Measurement *M = measurement();
+    if (!M)
+      return;
+    M->IsReplaying = true;
+    reasonOfFailure([&] {
       std::lock_guard Guard(M->Lock);
       M->Traced[Current.Site].merge(
           findDependences({Current.Records, Current.Count}, M->Known.Events));
     });
+    M->IsReplaying = false;
   });
-  Current.Room = 0;
-  Current.Thread->tracing = 0;
   IsTraceTaken = false;
 }
 
 void spwave::rt::traceEvent(uint32_t Event, const void *Address,
                             uint64_t Bytes) {
-  if (Current.Room <= 0)
-    return;
   constexpr uint64_t BytesPerRecord = 16;
-  Bytes = std::min(Bytes, BytesPerRecord * Current.Room);
-  Current.Room -= 1 + static_cast<int64_t>(Bytes / BytesPerRecord);
-  Current.Records[Current.Count++] = {Event, static_cast<uint32_t>(Bytes),
-                                      reinterpret_cast<uintptr_t>(Address)};
+  int64_t Room = Current.Room;
+  size_t Count = Current.Count;
+  if (Room <= 0 || Count == Measurement::TraceLengths.back())
+    return;
+  Bytes = std::min(Bytes, BytesPerRecord * Room);
+  Current.Records[Count] = {Event, static_cast<uint32_t>(Bytes),
+                            reinterpret_cast<uintptr_t>(Address)};
+  Current.Count = Count + 1;
+  Current.Room = Room - 1 - static_cast<int64_t>(Bytes / BytesPerRecord);
   if (Current.Room <= 0)
     endTrace();
 }

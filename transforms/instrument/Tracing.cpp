@@ -6,6 +6,7 @@
 
 #include "transforms/instrument/Tracing.h"
 
+#include "analysis/fp/Rules.h"
 #include "transforms/ir/Abi.h"
 #include "transforms/ir/Emit.h"
 
@@ -127,11 +128,12 @@ void Tracer::guardAll(Function &F) {
   }
 }
 
+/// Two copies of fast-math arithmetic would give a program two answers.
 static bool isLeaf(const Loop *L) {
   return L->isInnermost() && L->getLoopPreheader() && L->isSafeToClone() &&
          none_of(L->blocks(), [](BasicBlock *Block) {
            return Block->isEHPad() || Block->hasAddressTaken() ||
-                  any_of(*Block, mayRunEvents);
+                  any_of(*Block, mayRunEvents) || any_of(*Block, isRelaxed);
          });
 }
 
