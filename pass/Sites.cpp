@@ -96,6 +96,19 @@ static json::Array describeCarried(const Loop &L, ScalarEvolution &SE) {
   return All;
 }
 
+/// A call that gets another address each time may write there.
+static bool isTimeLoop(const Loop &L, InvarianceCache &Varying) {
+  auto Moves = [&](Value *V) {
+    return V->getType()->isPointerTy() && Varying.of(L).varies(V);
+  };
+  return !L.isInnermost() && repeatsItself(L, Varying) &&
+         none_of(L.blocks(), [&](BasicBlock *Block) {
+           return any_of(*Block, [&](Instruction &I) {
+             return mayRunEvents(I) && any_of(I.operand_values(), Moves);
+           });
+         });
+}
+
 void SiteFinder::add(Loop &L, const Verdict &Outcome) {
   const std::optional<Refusal> &Why = Outcome.Refused;
   json::Object Keys =
@@ -104,7 +117,7 @@ void SiteFinder::add(Loop &L, const Verdict &Outcome) {
       Call && Call != Start)
     Keys["caller"] = placeOf(Call);
   Keys["reason"] = Why ? validText(Why->message()) : Outcome.Method.str();
-  Keys["repeats"] = !L.isInnermost() && repeatsItself(L, Varying);
+  Keys["repeats"] = isTimeLoop(L, Varying);
   if (Why) {
     Keys["tag"] = Why->tag();
     if (Why->location())

@@ -107,7 +107,7 @@ std::vector<Row> spwave::report::rowsOf(const Report &R) {
       Cells[TimeColumn] = duration(*L.Seconds);
     if (L.Seconds > 0 && R.Whole)
       Cells[ShareColumn] = formatv("{0:P1}", *L.Seconds / R.Whole->Seconds);
-    if (L.Ran && L.Ran->Speedup && L.Ran->ScheduledCalls)
+    if (L.Ran && L.Ran->Speedup && (L.Ran->ScheduledCalls || !R.Whole))
       Cells[SpeedupColumn] = formatv("{0:F2}x", *L.Ran->Speedup);
     if (L.Ran && L.Ran->InspectSeconds > 0)
       Cells[InspectionColumn] = inspectionCost(*L.Ran);

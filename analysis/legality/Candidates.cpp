@@ -192,11 +192,9 @@ static std::optional<uint64_t> declaredTrips(const Loop &L,
 }
 
 bool spwave::mayHaveMoreRows(const Loop &L, ScalarEvolution &SE) {
-  constexpr uint64_t EnoughRows = 512;
-  std::optional<uint64_t> Outer = declaredTrips(*L.getParentLoop(), SE);
-  return !Outer ||
-         2 * *Outer <
-             std::min(declaredTrips(L, SE).value_or(EnoughRows), EnoughRows);
+  constexpr uint64_t UsualRows = 64, EnoughRows = 512;
+  return 2 * declaredTrips(*L.getParentLoop(), SE).value_or(UsualRows) <
+         std::min(declaredTrips(L, SE).value_or(EnoughRows), EnoughRows);
 }
 
 /// The address that \p I writes, if it writes one that is known.

@@ -29,8 +29,8 @@ const char *spwave::rt::describe(SerialReason Reason) {
   case SerialReason::Remeasuring:
     return "the serial loop was being timed for comparison";
   case SerialReason::Trifle:
-    return "such loops have taken too little of the program's time to start "
-           "threads for";
+    return "when it ran, such loops had taken too little of the program's time "
+           "to start threads for";
   case SerialReason::Contended:
     return "other processes or threads are using the cores";
   case SerialReason::Interrupted:

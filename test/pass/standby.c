@@ -19,4 +19,7 @@ void flat(int l, int m, int n) { NEST(slabs) }
 
 // CHECK-DAG: standby.c:[[#@LINE+2]]:{{.*}} parallelized
 // CHECK-DAG: standby.c:[[#@LINE+1]]:{{.*}} parallelized
-void unknown(int l, int m, int n, double a[][64][64]) { NEST(a) }
+void unknown(int l, int m, int n, double a[][m][n]) { NEST(a) }
+
+// CHECK-DAG: standby.c:[[#@LINE+1]]:{{.*}} parallelized
+void narrow(int l, int m, int n, double a[][64][64]) { NEST(a) }
