@@ -200,7 +200,7 @@ Named Namer::ofValue(Value *V) const {
 }
 
 /// A name in the IR may have gained a suffix to make it unique.
-static std::string orNameInIR(std::string Name, const Value &V) {
+static std::string orNameInIR(const std::string &Name, const Value &V) {
   return Name.empty() ? V.getName().split('.').first.str() : Name;
 }
 

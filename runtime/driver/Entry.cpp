@@ -119,10 +119,11 @@ static void begin(spwave_loop *Loop, spwave_call *Args, const Caller &From) {
     State.Entered = stamp();
     State.Before = ThreadTotals;
     Call C = {*Loop->info, *Args};
+    State.IsForComparison = runsForComparison(*State.Loop, C);
     // A trap would be taken on the wrong thread, at the wrong iteration.
     if (From.Environment.traps())
       D.Reason = SerialReason::TrapsEnabled;
-    else if ((State.IsForComparison = runsForComparison(*State.Loop, C)))
+    else if (State.IsForComparison)
       D.Reason = SerialReason::Remeasuring;
     else
       D = State.Loop->decide(C);

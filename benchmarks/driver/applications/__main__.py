@@ -2,10 +2,8 @@
 
 import argparse
 import os
-import re
 import statistics
 import tempfile
-import time
 from pathlib import Path
 
 from ..command import ROOT, build_targets, run_command
@@ -13,7 +11,8 @@ from ..options import some_of
 from ..programs import Failure
 from ..progress import Progress
 from ..tables import print_table
-from .recipes import NAMES, Recipe, hpcg, nas, require
+from .costs import HEADINGS, weigh
+from .recipes import NAMES, Recipe, build, hpcg, nas, run
 
 DESCRIPTION = """\
 Builds unmodified serial applications with and without SpWave, and their authors'
@@ -32,6 +31,7 @@ def parse() -> argparse.Namespace:
     add("--rounds", type=int, default=3, help="keep the best of so many runs")
     add("--threads", type=int, default=len(os.sched_getaffinity(0)))
     add("--prefix", type=Path, help="use the SpWave that is built or installed there")
+    add("--costs", action="store_true", help="weigh compiling and measuring instead")
     options = parser.parse_args()
     for folder, part in (
         (options.nas, "NPB-SER/sys/setparams.cpp"),
@@ -52,40 +52,32 @@ def parse() -> argparse.Namespace:
     return options
 
 
-def run(recipe: Recipe, program: Path) -> tuple[float, list[str]]:
-    """The seconds and the results. HPCG writes its own to a file."""
-    with tempfile.TemporaryDirectory() as scratch:
-        start = time.monotonic()
-        text = require([program, *recipe.arguments], Path(scratch))
-        seconds = time.monotonic() - start
-        text += "".join(file.read_text() for file in sorted(Path(scratch).iterdir()))
-    results = [line for line in text.splitlines() if re.search(recipe.results, line)]
-    times = re.findall(recipe.timer, text) if recipe.timer else [seconds]
-    if not results or not times:
-        raise Failure(f"{program.name} has printed no results")
-    return float(times[-1]), results
+def recipe_of(
+    name: str, openmp: bool, options: argparse.Namespace, scratch: Path
+) -> Recipe:
+    if name == "HPCG":
+        return hpcg(options.hpcg.resolve(), openmp)
+    return nas(name, options.nas, openmp, scratch)
 
 
 def race(name: str, options: argparse.Namespace, scratch: Path) -> list[float]:
-    """The best times of the serial build, of SpWave's and of OpenMP's."""
-    config = (options.prefix or ROOT / "build").resolve() / "share/spwave/spwave.cfg"
+    """The best time of the serial build, and the speed-ups of SpWave and OpenMP."""
+    configs = (options.prefix or ROOT / "build").resolve() / "share/spwave"
+    if options.costs:
+        recipe = recipe_of(name, False, options, scratch)
+        return weigh(recipe, configs, options.rounds, scratch)
     builds = []
-    variants: list[list[str]] = [[], [f"--config={config}"], ["-fopenmp"]]
+    variants: list[list[str]] = [[], [f"--config={configs}/spwave.cfg"], ["-fopenmp"]]
     for index, flags in enumerate(variants):
-        openmp = "-fopenmp" in flags
-        if name == "HPCG":
-            recipe = hpcg(options.hpcg.resolve(), openmp)
-        else:
-            recipe = nas(name, options.nas, openmp, scratch)
-        program = scratch / f"{name}.{index}"
-        compiler = ["clang++-22", "-O2", "-w", *flags, *recipe.flags]
-        require([*compiler, *recipe.sources, "-o", program], scratch)
-        builds.append((recipe, program))
+        recipe = recipe_of(name, "-fopenmp" in flags, options, scratch)
+        builds.append((recipe, scratch / f"{name}.{index}"))
+        build(recipe, flags, builds[-1][1])
 
-    rounds = [[run(*build) for build in builds] for _ in range(options.rounds)]
+    rounds = [[run(*each) for each in builds] for _ in range(options.rounds)]
     if any(serial[1] != spwave[1] for serial, spwave, _ in rounds):
         raise Failure("SpWave's results differ from the serial ones")
-    return [min(seconds for seconds, _ in runs) for runs in zip(*rounds)]
+    serial, *others = (min(seconds for seconds, _ in runs) for runs in zip(*rounds))
+    return [serial, *(serial / seconds for seconds in others)]
 
 
 def main() -> None:
@@ -103,15 +95,16 @@ def main() -> None:
             except Failure as failure:
                 progress.fail(str(failure))
                 continue
-            gains.append([serial / seconds for seconds in others])
+            gains.append(others)
             rows.append([name, *(f"{figure:.2f}" for figure in [serial, *gains[-1]])])
     progress.clear()
 
+    headings = HEADINGS if options.costs else ["SpWave", "OpenMP"]
     if rows:
         means = (f"{statistics.geometric_mean(column):.2f}" for column in zip(*gains))
         print_table(
-            f"Speed-up on {options.threads} threads",
-            ["Program", "Serial, seconds", "SpWave", "OpenMP"],
+            f"{'Costs' if options.costs else 'Speed-up'} on {options.threads} threads",
+            ["Program", "Serial, seconds", *headings],
             [*rows, ["Geometric mean", "", *means]],
         )
     progress.raise_failures()

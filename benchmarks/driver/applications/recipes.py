@@ -1,8 +1,11 @@
 """How each application is built from its public sources, and how it is read."""
 
+import os
 import re
 import shutil
 import subprocess
+import tempfile
+import time
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Optional
@@ -38,6 +41,28 @@ def require(command: list[object], folder: Path) -> str:
     if done.returncode:
         raise Failure(f"{Path(str(command[0])).name} failed:\n{done.stdout}")
     return done.stdout
+
+
+def run(recipe: Recipe, program: Path) -> tuple[float, list[str]]:
+    """The seconds and the results. HPCG writes its own to a file."""
+    with tempfile.TemporaryDirectory() as scratch:
+        start = time.monotonic()
+        text = require([program, *recipe.arguments], Path(scratch))
+        seconds = time.monotonic() - start
+        text += "".join(file.read_text() for file in sorted(Path(scratch).iterdir()))
+    results = [line for line in text.splitlines() if re.search(recipe.results, line)]
+    times = re.findall(recipe.timer, text) if recipe.timer else [seconds]
+    if not results or not times:
+        raise Failure(f"{program.name} has printed no results")
+    return float(times[-1]), results
+
+
+def build(recipe: Recipe, flags: list[str], program: Path) -> float:
+    """Returns the processor time that it took."""
+    compiler = ["clang++-22", "-O2", "-w", *flags, *recipe.flags]
+    before = os.times()
+    require([*compiler, *recipe.sources, "-o", program], program.parent)
+    return sum(os.times()[2:4]) - sum(before[2:4])
 
 
 def nas(name: str, checkout: Path, openmp: bool, scratch: Path) -> Recipe:
