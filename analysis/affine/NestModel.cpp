@@ -102,9 +102,9 @@ std::optional<Polynomial> NestModel::translateJoin(PHINode &Phi,
 /// ScalarEvolution does not always see that a guard decides a minimum.
 std::optional<Polynomial> NestModel::translateExtremum(const SCEVMinMaxExpr &S,
                                                        BasicBlock *Site) {
-  auto Facts = ByBlock.find(Site);
-  if (S.getNumOperands() != 2 || Facts == ByBlock.end())
+  if (S.getNumOperands() != 2 || !ByBlock.contains(Site))
     return std::nullopt;
+  BlockFacts Facts = factsAt(Site);
   Reading How =
       isa<SCEVSMaxExpr, SCEVSMinExpr>(S) ? Reading::Signed : Reading::Unsigned;
   std::optional<Polynomial> High = read(S.getOperand(0), Site, How),
@@ -114,7 +114,7 @@ std::optional<Polynomial> NestModel::translateExtremum(const SCEVMinMaxExpr &S,
     return Margin.isValid() && Margin.degree() == 0 && Margin.constant() >= 0;
   };
   for (int Tries = 0; High && Low && Tries < 2; ++Tries, std::swap(High, Low))
-    if (any_of(Facts->second.NonNegative, Implies))
+    if (any_of(Facts.NonNegative, Implies))
       return isa<SCEVSMaxExpr, SCEVUMaxExpr>(S) ? High : Low;
   return std::nullopt;
 }
@@ -406,7 +406,7 @@ void NestModel::addCounter(const Loop &L, BlockFacts &Facts) {
     Facts.NonNegative.push_back(*Last - Counter);
 }
 
-const BlockFacts &NestModel::factsAt(BasicBlock *Block) {
+BlockFacts NestModel::factsAt(BasicBlock *Block) {
   if (auto Known = ByBlock.find(Block); Known != ByBlock.end())
     return Known->second;
   BlockFacts Facts;

@@ -103,8 +103,9 @@ public:
   /// Assumes that \p Direction is 1 or -1.
   void assumeUnit(Symbol Direction);
 
-  const BlockFacts &factsAt(llvm::BasicBlock *Block);
-  const BlockFacts &factsAt(Place Where) {
+  /// It is a copy, since a failed attempt replaces what is stored.
+  BlockFacts factsAt(llvm::BasicBlock *Block);
+  BlockFacts factsAt(Place Where) {
     return Where.Case ? *Where.Case : factsAt(Where.Site);
   }
 
