@@ -7,6 +7,7 @@
 #include "pass/Sites.h"
 
 #include "analysis/advice/CarriedVariables.h"
+#include "analysis/kernel/LLVMCompat.h"
 #include "analysis/kernel/SourceNames.h"
 #include "analysis/kernel/Symbols.h"
 #include "analysis/legality/Candidates.h"
@@ -41,6 +42,11 @@ static json::Object describeSite(StringRef Kind, const LoopName &Name) {
                       {"copy", Name.Copy}};
 }
 
+static bool makesCalls(const Loop &L) {
+  return any_of(L.blocks(),
+                [](BasicBlock *Block) { return any_of(*Block, mayRunEvents); });
+}
+
 namespace {
 class SiteFinder {
 public:
@@ -70,17 +76,15 @@ private:
 /// Why \p L was never a candidate. Nothing if a probe would cost it too much.
 std::optional<Verdict> SiteFinder::explain(Loop &L) {
   LoopKind Kind = classifyLoop(L, Varying);
-  bool Calls = any_of(L.blocks(), [](BasicBlock *Block) {
-    return any_of(*Block, mayRunEvents);
-  });
-  if (!Calls && (!canBeLarge(L, Varying.evolution()) ||
-                 (L.isInnermost() && Kind == LoopKind::Row)))
+  if (!makesCalls(L) && (!canBeLarge(L, Varying.evolution()) ||
+                         (L.isInnermost() && Kind == LoopKind::Row)))
     return std::nullopt;
   Error Why = Kind == LoopKind::AroundSweep
                   ? refuse(Reason::Repeats)
                   : checkEffects(L, Loops, Dominators);
   if (!Why)
-    Why = refuse(Kind == LoopKind::Other ? Reason::NotSparse : Reason::Row);
+    Why = refuse(Kind == LoopKind::Other ? whyNoCandidate(L, Varying)
+                                         : Reason::Row);
   return Verdict{nameOf(L), *takeRefusal(std::move(Why))};
 }
 
@@ -109,6 +113,37 @@ static bool isTimeLoop(const Loop &L, InvarianceCache &Varying) {
          });
 }
 
+/// How often the bodies of \p L and of the loops in it run. Null if that is not
+/// known as \p Outermost starts.
+static const SCEV *pointsOf(const Loop &L, const Loop &Outermost,
+                            ScalarEvolution &SE) {
+  const SCEV *Rounds = SE.getSymbolicMaxBackedgeTakenCount(&L);
+  if (isa<SCEVCouldNotCompute>(Rounds) ||
+      !SE.isLoopInvariant(Rounds, &Outermost))
+    return nullptr;
+  const SCEV *One = SE.getOne(Type::getInt64Ty(L.getHeader()->getContext()));
+  const SCEV *Each = One;
+  for (const Loop *Inner : L) {
+    const SCEV *Own = pointsOf(*Inner, Outermost, SE);
+    if (!Own)
+      return nullptr;
+    Each = SE.getAddExpr(Each, Own);
+  }
+  return SE.getMulExpr(
+      SE.getAddExpr(SE.getTruncateOrZeroExtend(Rounds, One->getType()), One),
+      Each);
+}
+
+/// See Site::Points. Nothing is known of how long a call takes.
+static Value *emitPoints(const Loop &L, ScalarEvolution &SE) {
+  BasicBlock *Before = L.getLoopPredecessor();
+  const SCEV *Points = Before && !makesCalls(L) ? pointsOf(L, L, SE) : nullptr;
+  SCEVExpander Expander = makeExpander(SE, "spwave.points");
+  return Points && Expander.isSafeToExpandAt(Points, Before->getTerminator())
+             ? Expander.expandCodeFor(Points, nullptr, Before->getTerminator())
+             : nullptr;
+}
+
 void SiteFinder::add(Loop &L, const Verdict &Outcome) {
   const std::optional<Refusal> &Why = Outcome.Refused;
   json::Object Keys =
@@ -126,6 +161,7 @@ void SiteFinder::add(Loop &L, const Verdict &Outcome) {
   if (Advises)
     Keys["variables"] = describeCarried(L, Varying.evolution());
   Sites.push_back({.Header = L.getHeader(),
+                   .Points = emitPoints(L, Varying.evolution()),
                    .IsRefused = Why.has_value(),
                    .Description = std::move(Keys)});
 }
@@ -184,17 +220,16 @@ spwave::findSites(Function &F, const Verdicts &Decided, bool Advises,
   for (Loop *L : Analyses.getResult<LoopAnalysis>(F))
     Finder.visit(*L, /*InTransformed=*/false);
   MeasuredFunction Result = {&F, std::move(Finder.Sites)};
-  // It must mend the stack of the sites that have been jumped out of.
-  bool Catches = F.callsFunctionThatReturnsTwice();
+  Result.Catches = F.callsFunctionThatReturnsTwice();
   for (Instruction &I : instructions(F))
     if (auto *Pad = dyn_cast<LandingPadInst>(&I))
-      Catches |= Pad->getNumClauses() != 0;
+      Result.Catches |= Pad->getNumClauses() != 0;
     else if (auto *Call = dyn_cast<CallBase>(&I))
       if (std::optional<Site> Found = siteOfCall(*Call, Analyses))
         Result.Sites.push_back(std::move(*Found));
   if (Advises)
     Result.Events = findEvents(F);
-  if (Result.Sites.empty() && !Advises && !Catches)
+  if (Result.Sites.empty() && !Advises && !Result.Catches)
     return std::nullopt;
   return Result;
 }

@@ -9,6 +9,7 @@
 #include "report/Text.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -94,7 +95,6 @@ std::vector<std::string> Advisor::apparentDependences() const {
                 .Case("reset", "is reset by each iteration that uses it")
                 .Case("reduction", "is a count, an extremum or a last value")
                 .Case("floating-reduction", "is only added to or multiplied")
-                .Case("previous", "only saves computing a value again")
                 .Default("");
         !Nature.empty())
       Sentences.push_back(formatv("{0} {1} ({2}).", subjectOf(F), Nature,
@@ -138,10 +138,9 @@ std::string Advisor::editForReason() const {
            "block's sum in an array, and a loop that adds those. That changes "
            "the "
            "rounding, in the same way for any number of threads.";
-  if (Tag == "NotSparse" && !(Sums + namesOf("reduction")).empty())
-    return "Store each iteration's term in an array, and combine the terms in "
-           "a "
-           "second loop.";
+  if (StringRef(Refusal.Reason).ends_with("(Assign)"))
+    return "Allocate the array before the loop, and assign to it as a section, "
+           "with (:).";
   if (!Work.empty() &&
       (Refusal.Parallelized ||
        is_contained({"Dependent", "NotAffine", "ComputedAddress",
@@ -150,9 +149,6 @@ std::string Advisor::editForReason() const {
     return "Declare " + Work +
            " inside the loop's body, so that each iteration has its own.";
   return StringSwitch<StringRef>(Tag)
-      .Case("NotSparse",
-            "Store the results in an array of int, float or double, "
-            "and narrow them in a second loop if need be.")
       .Case("NotAffine", "Compute the subscripts in an earlier loop, and take "
                          "them from an array here.")
       .Case("ComputedAddress",
@@ -168,6 +164,9 @@ std::string Advisor::editForReason() const {
       .Case("StatefulCall", "Make the library's calls in a loop of their own, "
                             "and pass their values through an array. That "
                             "helps as far as the loop does other work.")
+      .Case("LibraryCall",
+            "Write the function's work out. Or make its calls in a loop of "
+            "their own, which helps as far as the loop does other work.")
       .Case("IndirectCall", "Call the function by its name, or make it an "
                             "argument of a template.")
       .Case("OpaqueHelper", "Write the function without recursion, and make it "
@@ -178,30 +177,50 @@ std::string Advisor::editForReason() const {
       .str();
 }
 
+/// The part of the compiler's remark that says what to do.
+static std::string remedyIn(StringRef Reason) {
+  StringRef Remedy = Reason.split("; ").second;
+  if (Remedy.ends_with(")"))
+    Remedy = Remedy.rsplit(" (").first;
+  return Remedy.empty()
+             ? ""
+             : toUpper(Remedy.front()) + Remedy.drop_front().str() + ".";
+}
+
 std::vector<std::string> Advisor::edits() const {
-  if (Traced.Parallelism < Trace::UsefulParallelism)
-    return {"No edit of this loop would help: the sampled iterations form a "
-            "chain. Look "
-            "at the loops inside it, or at another algorithm."};
+  // The library's own state may be all that the trace has found.
+  bool BlamesLibrary =
+      is_contained({"StatefulCall", "LibraryCall", "Allocation"}, Refusal.Tag);
+  if (Traced.Parallelism < Trace::UsefulParallelism && !BlamesLibrary)
+    return {"The sampled iterations form a chain. If they share only a random "
+            "number generator, draw the numbers in an earlier loop. Otherwise "
+            "look at the loops inside this one, or at another algorithm."};
   std::vector<std::string> Sentences;
-  if (std::string Scalars = carriedScalars();
-      !Scalars.empty() && namesOf("call").empty())
+  bool SeesAll = namesOf("call").empty();
+  if (std::string Scalars = carriedScalars(); !Scalars.empty() && SeesAll &&
+                                              !BlamesLibrary &&
+                                              Refusal.Tag != "FollowsList")
     Sentences.push_back(
         "If " + Scalars +
         " can be found without the rest of the work, as a position or a random "
         "seed can, store each iteration's first value in an array in an "
         "earlier "
         "loop. Otherwise only another algorithm helps.");
-  StringRef Remedy = StringRef(Refusal.Reason).split("; ").second;
-  if (Remedy.ends_with(")"))
-    Remedy = Remedy.rsplit(" (").first;
   if (std::string Edit = editForReason(); !Edit.empty())
     Sentences.push_back(Edit);
-  else if (!Remedy.empty())
-    Sentences.push_back(toUpper(Remedy.front()) + Remedy.drop_front().str() +
-                        ".");
+  else if (std::string Remedy = remedyIn(Refusal.Reason); !Remedy.empty())
+    Sentences.push_back(Remedy);
   if (Sentences.empty())
     Sentences.emplace_back("No edit is known that lets SpWave take this loop.");
+  if (SeesAll && namesOf(isReal).empty() && Refusal.Tag != "UnknownCall") {
+    std::string Shared =
+        namesOf([](const Finding &F) { return F.Kind != "independent"; });
+    Sentences.push_back(
+        "Failing that, the sample allows an OpenMP parallel loop" +
+        (Shared.empty()
+             ? "."
+             : ", in which each thread has its own " + Shared + "."));
+  }
   return Sentences;
 }
 
@@ -220,6 +239,12 @@ std::vector<AdviceList> spwave::report::adviceOn(const Loop &L, const Report &R,
       {"Parallelism", Own.outlook(std::min(*L.Seconds / R.Whole->Seconds, 1.0),
                                   R.Whole->Cores)},
       {"What to change", Own.edits()}};
+  for (AdviceList &List : Lists) {
+    StringSet<> Seen;
+    std::erase_if(List.Sentences, [&](const std::string &Text) {
+      return !Seen.insert(Text).second;
+    });
+  }
   std::erase_if(Lists, [](const AdviceList &A) { return A.Sentences.empty(); });
   return Lists;
 }

@@ -161,7 +161,10 @@ static std::optional<WholeRun> addUp(ArrayRef<RunReport> Runs) {
 static std::vector<std::string> notesOn(const Inputs &In, const Report &R) {
   std::vector<std::string> Notes;
   bool IsMeasured = R.Whole && R.Whole->IsMeasured;
-  if (R.Whole && !IsMeasured)
+  if (R.Whole && !IsMeasured && R.Loops.empty())
+    Notes.emplace_back("SpWave works at -O1 and above; check that, and build "
+                       "with spwave-measure.cfg");
+  else if (R.Whole && !IsMeasured)
     Notes.emplace_back("to time the refused loops too, build with "
                        "spwave-measure.cfg in place of spwave.cfg");
   if (!In.Records && !R.Whole)

@@ -29,17 +29,16 @@ reachedFrom(PHINode &Phi, const Loop &L, Callable Neighbours) {
   };
   Add(Phi);
   for (size_t Done = 0; Done < Reached.size(); ++Done)
-    if (!isa<PHINode>(Reached[Done]) ||
-        Reached[Done]->getParent() != L.getHeader())
-      Add(*Reached[Done]);
+    Add(*Reached[Done]);
   return Reached;
 }
 
-static DebugLoc firstLineAmong(ArrayRef<Instruction *> Code) {
+static DebugLoc firstLineAmong(ArrayRef<Instruction *> Code, const Loop &L) {
   for (Instruction *I : Code)
-    if (!isa<PHINode>(I) && I->getDebugLoc() && I->getDebugLoc().getLine())
-      return I->getDebugLoc();
-  return {};
+    if (DebugLoc Where = inUserCode(I->getDebugLoc());
+        Where && !isa<PHINode>(I))
+      return Where;
+  return startOf(L);
 }
 
 /// The store whose value \p Phi takes to the next iteration, where the source
@@ -57,6 +56,23 @@ static StoreInst *forwardedStore(PHINode &Phi, const Loop &L) {
   return nullptr;
 }
 
+/// Whether \p V only ever holds what is loaded from fixed addresses, or sums of
+/// that. LLVM makes such a PHI of a variable that a call might change.
+static bool isReload(Value *V, const Loop &L, SmallPtrSetImpl<Value *> &Web,
+                     bool IsOperand = false) {
+  auto *I = dyn_cast<Instruction>(V);
+  if (!I || !L.contains(I))
+    return IsOperand || !isa<Constant>(V);
+  if (isa<PHINode>(I) && IsOperand)
+    return false;
+  return !Web.insert(I).second ||
+         (isa<PHINode, LoadInst, CastInst, BinaryOperator, GetElementPtrInst>(
+              I) &&
+          all_of(I->operand_values(), [&](Value *Operand) {
+            return isReload(Operand, L, Web, !isa<PHINode>(I));
+          }));
+}
+
 static std::string nameOfCarried(PHINode &Phi, const Loop &L) {
   std::string Name = sourceName(&Phi);
   for (Value *V : Phi.incoming_values())
@@ -70,7 +86,8 @@ spwave::findCarriedVariables(const Loop &L, ScalarEvolution &SE) {
   SmallVector<CarriedVariable, 0> Found;
   for (PHINode &Phi : L.getHeader()->phis()) {
     auto Later = reachedFrom(Phi, L, [](Instruction &I) { return I.users(); });
-    if (isCounter(Phi, L, SE) || Later.empty())
+    SmallPtrSet<Value *, 8> Web;
+    if (isCounter(Phi, L, SE) || Later.empty() || isReload(&Phi, L, Web))
       continue;
     auto Earlier =
         reachedFrom(Phi, L, [](Instruction &I) { return I.operand_values(); });
@@ -79,14 +96,15 @@ spwave::findCarriedVariables(const Loop &L, ScalarEvolution &SE) {
         Phi, [&](const Instruction &I) { return L.contains(&I); },
         [&](const Value *Address) { return L.isLoopInvariant(Address); });
     StringRef Kind = "flow";
-    if (!Later.contains(&Phi))
-      Kind = Store ? "flow" : "previous";
-    else if (How != Accumulation::None)
+    // The next iteration could compute such a value itself.
+    if (!Later.contains(&Phi) && !Store)
+      continue;
+    if (Later.contains(&Phi) && How != Accumulation::None)
       Kind = How == Accumulation::Exact ? "reduction" : "floating-reduction";
     Found.push_back(
         {Store ? memoryName(Store->getPointerOperand()) : nameOfCarried(Phi, L),
-         Kind, firstLineAmong(Earlier.getArrayRef()),
-         firstLineAmong(Later.getArrayRef()),
+         Kind, firstLineAmong(Earlier.getArrayRef(), L),
+         firstLineAmong(Later.getArrayRef(), L),
          !Store || L.isLoopInvariant(Store->getPointerOperand())});
   }
   return Found;

@@ -27,8 +27,7 @@ namespace spwave {
 
 struct CarriedVariable {
   std::string Name;
-  /// As in the run report: "flow", "reduction", "floating-reduction" or
-  /// "previous".
+  /// As in the run report: "flow", "reduction" or "floating-reduction".
   llvm::StringRef Kind;
   llvm::DebugLoc Written, Read;
   bool IsScalar; ///< It is no element of an array.

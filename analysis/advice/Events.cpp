@@ -45,11 +45,15 @@ private:
 };
 } // namespace
 
+static bool isTraceable(const Value *Address) {
+  const auto *Table = dyn_cast<GlobalVariable>(getUnderlyingObject(Address));
+  return Address->getType()->getPointerAddressSpace() == 0 &&
+         !Address->isSwiftError() && !(Table && Table->isConstant());
+}
+
 void EventFinder::add(spwave_event_kind Kind, Instruction *At, Value *Address,
                       Value *Bytes) {
-  const auto *Table = dyn_cast<GlobalVariable>(getUnderlyingObject(Address));
-  if (Address->getType()->getPointerAddressSpace() == 0 &&
-      !Address->isSwiftError() && !(Table && Table->isConstant()))
+  if (isTraceable(Address))
     Found.push_back({Kind, At, Address, Bytes, memoryName(Address)});
 }
 
@@ -60,10 +64,11 @@ void EventFinder::add(spwave_event_kind Kind, Instruction &At, Value *Address,
 }
 
 void EventFinder::addLocal(Instruction &At, Value *Local) {
-  if (auto *Slot = dyn_cast<AllocaInst>(Local))
-    if (std::optional<TypeSize> Bytes =
-            Slot->getAllocationSize(F.getDataLayout()))
-      add(SPWAVE_ALLOCATES, &At, Slot, number(Bytes->getKnownMinValue()));
+  if (auto *Slot = dyn_cast<AllocaInst>(Local); Slot && isTraceable(Slot))
+    Found.push_back({SPWAVE_ALLOCATES, &At, Slot, Slot->getArraySize(), "",
+                     F.getDataLayout()
+                         .getTypeAllocSize(Slot->getAllocatedType())
+                         .getKnownMinValue()});
 }
 
 void EventFinder::addLoad(LoadInst &Load) {

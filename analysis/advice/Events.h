@@ -28,6 +28,7 @@ struct Event {
   llvm::Value *Address, *Bytes;
   /// The variable, or the function that is called.
   std::string Name;
+  uint64_t Scale = 1; ///< What Bytes is to be multiplied by.
 };
 
 /// Each block's events are in their order.

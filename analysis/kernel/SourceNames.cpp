@@ -91,6 +91,9 @@ static Named memberAt(Named Whole, uint64_t Offset, StringRef Joint) {
                      ? Found->getName().str()
                      : (Whole.Text + Joint + Found->getName()).str();
     Joint = ".";
+  } else if (Whole.Text == "this" && !isReserved(Type->getName())) {
+    // Within a library, the class says more.
+    Whole.Text = Type->getName().split('<').first;
   }
   return memberAt({Whole.Text, Found->getBaseType()},
                   (Bit - Found->getOffsetInBits()) / 8, Joint);
@@ -232,7 +235,7 @@ std::string spwave::calleeName(const Function &Callee, const Function &Caller) {
   if (Symbol.starts_with("_FortranAio"))
     return "print, read or write";
   if (Symbol.consume_front("_FortranA"))
-    return "Fortran's " + Symbol.str();
+    return Symbol.str();
   if (any_of(Caller.getParent()->debug_compile_units(), isFortran))
     Symbol.consume_back("_");
   return briefName(demangle(Symbol)).str();
@@ -253,7 +256,7 @@ DebugLoc spwave::startOf(const Loop &L) {
 
 DebugLoc spwave::inUserCode(const DebugLoc &Where) {
   DILocation *At = Where;
-  while (At && isSystemHeader(At->getFilename()))
+  while (At && (!At->getLine() || isSystemHeader(At->getFilename())))
     At = At->getInlinedAt();
   return At;
 }

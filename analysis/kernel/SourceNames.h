@@ -48,8 +48,8 @@ std::string calleeName(const llvm::Function &Callee,
 /// The line that starts \p L.
 llvm::DebugLoc startOf(const llvm::Loop &L);
 
-/// \p Where, or if that is in a system header, the user's call from which it
-/// has been inlined. Null if there is no such call.
+/// \p Where, or if that has no line or is in a system header, the user's call
+/// from which it has been inlined. Null if there is no such call.
 llvm::DebugLoc inUserCode(const llvm::DebugLoc &Where);
 
 } // namespace spwave

@@ -15,6 +15,8 @@ StringRef spwave::briefName(StringRef Demangled) {
   if (Demangled.starts_with("_Q"))
     return Demangled.substr(
         Demangled.rtrim("abcdefghijklmnopqrstuvwxyz_0123456789").size());
+  // A part that has been split off a function has a suffix.
+  Demangled = Demangled.split(" (.").first;
   if (!Demangled.contains('('))
     return Demangled;
   size_t Start = 0;

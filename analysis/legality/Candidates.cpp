@@ -320,3 +320,26 @@ LoopKind spwave::classifyLoop(const Loop &L, InvarianceCache &Loops) {
     return LoopKind::Other;
   return Sparse ? LoopKind::Sparse : LoopKind::CallsHelper;
 }
+
+Reason spwave::whyNoCandidate(const Loop &L, InvarianceCache &Loops) {
+  auto Moves = [&](Instruction &I) {
+    return Loops.of(L).varies(getLoadStorePointerOperand(&I));
+  };
+  if (chasesPointers(L))
+    return Reason::FollowsList;
+  if (contains(L, [&](Instruction &I) {
+        return isa<StoreInst>(I) && Moves(I) &&
+               getLoadStoreType(&I)->isIntOrIntVectorTy() &&
+               getLoadStoreType(&I)->getScalarSizeInBits() < 32;
+      }))
+    return Reason::NarrowType;
+  return contains(L,
+                  [&](Instruction &I) {
+                    return Moves(I) ||
+                           (isa<CallBase>(I) && I.mayWriteToMemory() &&
+                            effectOf(I) != Effect::SetsErrno &&
+                            !isa<IntrinsicInst>(I));
+                  })
+             ? Reason::NotSparse
+             : Reason::NoArray;
+}

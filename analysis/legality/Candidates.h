@@ -20,6 +20,7 @@
 #ifndef SPWAVE_ANALYSIS_LEGALITY_CANDIDATES_H
 #define SPWAVE_ANALYSIS_LEGALITY_CANDIDATES_H
 
+#include "analysis/kernel/Refusal.h"
 #include "llvm/ADT/SmallVector.h"
 #include <cstdint>
 
@@ -42,6 +43,9 @@ enum class LoopKind : uint8_t {
 };
 
 LoopKind classifyLoop(const llvm::Loop &L, InvarianceCache &Loops);
+
+/// For a loop whose kind is Other.
+Reason whyNoCandidate(const llvm::Loop &L, InvarianceCache &Loops);
 
 /// Whether any inner body of \p L may run often enough to share out.
 bool canBeLarge(const llvm::Loop &L, llvm::ScalarEvolution &SE);

@@ -10,10 +10,12 @@
 #include "analysis/kernel/Refusal.h"
 #include "analysis/kernel/SourceNames.h"
 #include "analysis/kernel/Summary.h"
+#include "analysis/kernel/Symbols.h"
 #include "llvm/Analysis/InlineCost.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IntrinsicInst.h"
 
@@ -206,8 +208,13 @@ static Reason reasonAgainst(const CallBase &Call, const Function &Callee) {
   StringRef Name = Callee.getName();
   if (Callee.isIntrinsic())
     return Reason::Unsupported;
-  if (!Callee.isDeclarationForLinker())
-    return Reason::OpaqueHelper;
+  if (isAllocator(Call, Callee) || Name == "realloc")
+    return Reason::Allocation;
+  if (const DISubprogram *Source = Callee.getSubprogram();
+      !Callee.isDeclarationForLinker())
+    return Source && isSystemHeader(Source->getFilename())
+               ? Reason::LibraryCall
+               : Reason::OpaqueHelper;
   if (hasHiddenState(Name))
     return Reason::StatefulCall;
   if (isUndescribedMath(Name))

@@ -46,14 +46,14 @@ static SmallVector<unsigned> serialScalarsOf(const Plan &P) {
       }));
 }
 
-static Error refuseToSplit(const Plan &P, const Instruction *Cause = nullptr) {
+/// \p Conflicting is an array through which iterations meet, if there is one.
+static Error refuseToSplit(const Plan &P, const ArrayPlan *Conflicting,
+                           const Instruction *Cause = nullptr) {
   if (P.HasTallies)
     return refuse(Reason::NotAffine, Cause);
-  bool IsNest = isa<AffinePlan>(P) && !P.Analysis.Flow.Loops.empty();
   SmallVector<unsigned> Scalars = serialScalarsOf(P);
-  for (const ArrayPlan &Array : P.Arrays)
-    if (Array.How == ArrayPlan::Serial && (IsNest || Scalars.empty()))
-      return refuseArray(Reason::Dependent, *Array.Accesses.back(), P.K);
+  if (Conflicting)
+    return refuseArray(Reason::Dependent, *Conflicting->Accesses.back(), P.K);
   return Scalars.empty()
              ? refuse(Reason::CarriedValue, Cause)
              : refuseCarried(Reason::CarriedValue, Scalars.front(), P.K);
@@ -74,7 +74,8 @@ static bool hasBoundedLog(const CarriedScalars &Carried, const AffinePlan &P) {
 }
 
 /// As addSerialUser, but a store can wait too if all accesses to its array do.
-static Error addSerialUserOrArray(Use &U, Plan &P, SerialValues &SerialPart) {
+static Error addSerialUserOrArray(Use &U, Plan &P, const ArrayPlan *Conflicting,
+                                  SerialValues &SerialPart) {
   auto *I = cast<Instruction>(U.getUser());
   if (isa<StoreInst>(I) && U.getOperandNo() == 0)
     for (ArrayPlan &Array : P.Arrays)
@@ -82,20 +83,23 @@ static Error addSerialUserOrArray(Use &U, Plan &P, SerialValues &SerialPart) {
           is_contained({ArrayPlan::Direct, ArrayPlan::Serial}, Array.How))
         return addSerialArray(Array, P, SerialPart);
   return addSerialUser(P.K, U, SerialPart) ? Error::success()
-                                           : refuseToSplit(P, I);
+                                           : refuseToSplit(P, Conflicting, I);
 }
 
 Error spwave::splitOffSerialPart(TiledPlan &P) {
   SerialValues SerialPart;
+  const ArrayPlan *Conflicting = nullptr;
   for (ArrayPlan &Array : P.Arrays)
-    if (Array.How == ArrayPlan::Serial)
+    if (Array.How == ArrayPlan::Serial) {
+      Conflicting = &Array;
       if (Error E = addSerialArray(Array, P, SerialPart))
         return E;
+    }
   for (unsigned Index : serialScalarsOf(P))
     SerialPart.insert(P.K.carried(Index));
   for (size_t Done = 0; Done < SerialPart.size(); ++Done)
     for (Use &U : SerialPart[Done]->uses())
-      if (Error E = addSerialUserOrArray(U, P, SerialPart))
+      if (Error E = addSerialUserOrArray(U, P, Conflicting, SerialPart))
         return E;
 
   const auto *Closed = dyn_cast<AffinePlan>(&P);
@@ -104,7 +108,7 @@ Error spwave::splitOffSerialPart(TiledPlan &P) {
   if (!Split && Closed)
     Split = distribute(P.K, SerialPart, P.Analysis.Flow, /*MayLog=*/true);
   if (!Split || (Split->Logged && !hasBoundedLog(*Split, *Closed)))
-    return refuseToSplit(P);
+    return refuseToSplit(P, Conflicting);
   P.Carried = std::move(*Split);
   P.Carried.Reduced = std::exchange(P.Carried.Recurrences, {});
   return Error::success();

@@ -39,7 +39,8 @@ static bool isWorthInspecting(const Plan &P) {
 /// Names the first variable whose updates must keep their order.
 static Error refuseSerialPart(Reason Why, const Plan &P) {
   for (const ArrayPlan &Array : P.Arrays)
-    if (Array.How == ArrayPlan::Serial)
+    if (Array.How == ArrayPlan::Serial &&
+        (Why == Reason::Dependent || P.Carried.Serial.empty()))
       return refuseArray(Why, *Array.Accesses.back(), P.K);
   return refuseCarried(Why, P.Carried.Serial.front(), P.K);
 }

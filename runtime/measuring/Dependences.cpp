@@ -15,8 +15,8 @@
 
 using namespace spwave::rt;
 
-/// Sums in this many bytes can be added up after the loop. More are a
-/// scatter, whose updates order the iterations.
+/// Sums or last values in this many bytes can be settled after the loop. More
+/// are a scatter, whose updates order the iterations.
 static constexpr size_t MaxTotalBytes = 512, MaxScalarBytes = 8;
 
 namespace {
@@ -107,8 +107,8 @@ Finding TracedVariable::verdict() const {
 
 bool TracedVariable::ordersIterations() const {
   Finding::Kind What = verdict().What;
-  return (What >= Finding::Output && Bytes > MaxScalarBytes) ||
-         (What == Finding::FloatingReduction && Bytes > MaxTotalBytes);
+  return (What > Finding::Output && Bytes > MaxScalarBytes) ||
+         (What >= Finding::FloatingReduction && Bytes > MaxTotalBytes);
 }
 
 Replay::Replay(std::span<const TraceRecord> Trace,

@@ -110,7 +110,7 @@ KERNEL(OTHER) {
 
 // CHAIN: 'y' is written at advice.c:[[#@LINE+6]], and read at advice.c:[[#@LINE+6]] as soon as 1 iteration later.
 // CHAIN: had a parallelism of 1.0.
-// CHAIN: No edit of this loop would help
+// CHAIN: The sampled iterations form a chain
 KERNEL(CHAIN) {
   y[0] = 0;
   for (int i = 1; i < n; i++)

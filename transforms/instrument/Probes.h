@@ -5,9 +5,9 @@
 //===----------------------------------------------------------------------===//
 ///
 /// \file
-/// A probe pushes a site on the thread's stack, or sets the stack's depth.
-/// Depths count from that at the function's start, so a probe also mends the
-/// stack after an exception or a longjmp. See "Measuring" in runtime/abi.h.
+/// A probe pushes a site on the thread's stack, and puts back the stack's depth
+/// at each of its exits. A function that exceptions or jumps may come to does
+/// that for the sites that they have left. See "Measuring" in runtime/abi.h.
 ///
 //===----------------------------------------------------------------------===//
 
@@ -28,6 +28,8 @@ struct Site {
   llvm::Instruction *Start = nullptr;
   /// Where the function goes on if the executor has run the whole loop.
   llvm::BasicBlock *Bypass = nullptr;
+  /// How often its bodies run in a call, or null. A tiny call is not probed.
+  llvm::Value *Points = nullptr;
   bool IsRefused = false;
   /// Its entry in the run report.
   llvm::json::Object Description = {};
@@ -35,7 +37,10 @@ struct Site {
 
 struct MeasuredFunction {
   llvm::Function *F;
+  /// A loop comes before those inside it.
   std::vector<Site> Sites;
+  /// It catches exceptions or calls setjmp.
+  bool Catches = false;
   /// None unless it is to be traced.
   llvm::SmallVector<Event, 0> Events = {};
 };

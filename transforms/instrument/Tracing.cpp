@@ -11,6 +11,7 @@
 #include "transforms/ir/Emit.h"
 
 #include "llvm/Analysis/LoopInfo.h"
+#include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/Cloning.h"
@@ -62,6 +63,8 @@ void Tracer::addNote(const Event &E, uint32_t Number) {
     Next = Next->getNextNode();
   IRBuilder<> B(Next);
   Value *Bytes = B.CreateZExtOrTrunc(E.Bytes, B.getInt64Ty());
+  if (E.Scale != 1)
+    Bytes = B.CreateMul(Bytes, B.getInt64(E.Scale));
   Calls.try_emplace(SPWAVE_CALL(B, spwave_note, Context.Table,
                                 B.getInt32(Number), E.Address, Bytes));
 }
@@ -95,9 +98,9 @@ void Tracer::copyLeaf(Loop &L) {
         }
   IRBuilder<> B(Entry);
   ReplaceInstWithInst(
-      Entry,
-      BranchInst::Create(cast<BasicBlock>(Map[L.getHeader()]), L.getHeader(),
-                         needsAttention(B, Context.Wanted.lookup(&L))));
+      Entry, BranchInst::Create(
+                 cast<BasicBlock>(Map[L.getHeader()]), L.getHeader(),
+                 needsAttention(B, Context.Wanted.lookup(L.getHeader()))));
   for (BasicBlock *Block : L.blocks())
     for (Instruction &I : make_early_inc_range(*Block))
       if (Value *Wanted = Calls.lookup(&I); Calls.erase(&I)) {
@@ -138,8 +141,9 @@ static bool isLeaf(const Loop *L) {
 }
 
 void spwave::traceEvents(Function &F, ArrayRef<Event> Events,
-                         uint32_t FirstNumber, const ProbeContext &Context,
-                         LoopInfo &Loops, DominatorTree &Dominators) {
+                         uint32_t FirstNumber, const ProbeContext &Context) {
+  DominatorTree Dominators(F);
+  LoopInfo Loops(Dominators);
   SmallVector<Loop *, 4> All = Loops.getLoopsInPreorder();
   SmallVector<Loop *> Leaves(make_filter_range(All, isLeaf));
   Tracer Calls(Context);
@@ -148,7 +152,7 @@ void spwave::traceEvents(Function &F, ArrayRef<Event> Events,
   for (Instruction *Probe : Context.Departures)
     Calls.addDeparture(Probe);
   for (Loop *L : All)
-    if (Value *Wanted = Context.Wanted.lookup(L))
+    if (Value *Wanted = Context.Wanted.lookup(L->getHeader()))
       Calls.addIteration(L->getHeader(), Wanted);
   for (Loop *L : Leaves)
     formLCSSA(*L, Dominators, &Loops, nullptr);

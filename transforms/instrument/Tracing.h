@@ -20,29 +20,21 @@
 
 #include "transforms/instrument/Probes.h"
 
-namespace llvm {
-class DominatorTree;
-class Loop;
-class LoopInfo;
-} // namespace llvm
-
 namespace spwave {
 
 /// What the probes of one function work with.
 struct ProbeContext {
   llvm::GlobalVariable *Table; ///< The spwave_module.
   llvm::Value *Thread;
-  /// For each loop that is a site, its place among spwave_module::wanted.
-  llvm::DenseMap<const llvm::Loop *, llvm::Value *> Wanted{};
+  /// By the header of each loop that is a site, its place among
+  /// spwave_module::wanted.
+  llvm::DenseMap<const llvm::BasicBlock *, llvm::Value *> Wanted{};
   /// The probes that follow the ends of those loops.
   llvm::SmallVector<llvm::Instruction *> Departures = {};
 };
 
-/// Each loop must have a preheader. Leaves \p Loops and \p Dominators out of
-/// date.
 void traceEvents(llvm::Function &F, llvm::ArrayRef<Event> Events,
-                 uint32_t FirstNumber, const ProbeContext &Context,
-                 llvm::LoopInfo &Loops, llvm::DominatorTree &Dominators);
+                 uint32_t FirstNumber, const ProbeContext &Context);
 
 } // namespace spwave
 

@@ -39,6 +39,15 @@ bool LoopCopy::mayBeLoadedBefore(const Value *V) const {
              LiveIns[Arg->getArgNo()]);
 }
 
+unsigned LoopCopy::detourFrom(BasicBlock *Exiting, const Loop &L) const {
+  for (BasicBlock *To : successors(Exiting))
+    for (auto [Index, End] : enumerate(DetourEnds))
+      if (End && !L.contains(To) &&
+          isPotentiallyReachable(To, cast<Instruction>(End)->getParent()))
+        return Index + 1;
+  return 0;
+}
+
 /// Whether \p Address is used in \p L only after \p Birth, and cannot get into
 /// the loop in any other guise.
 static bool isConfined(const Value &Address, const Instruction &Birth,

@@ -35,6 +35,9 @@ struct LoopCopy {
   }
   /// Whether \p V comes from outside, where it may have been loaded.
   bool mayBeLoadedBefore(const llvm::Value *V) const;
+  /// One more than the position of the detour to which \p Exiting leaves \p L,
+  /// or zero.
+  unsigned detourFrom(llvm::BasicBlock *Exiting, const llvm::Loop &L) const;
 
   TemporaryFunction Body;
   /// What each argument stands for. A PHI of the header means its first value.

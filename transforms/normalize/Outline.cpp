@@ -22,7 +22,6 @@
 
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/ADT/SmallVectorExtras.h"
-#include "llvm/Analysis/CFG.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
@@ -65,19 +64,6 @@ private:
 
 } // namespace
 
-/// The id of the marker for a way out of the loop, \p To a block. See
-/// Kernel::Detours.
-static unsigned detourOf(BasicBlock *To, bool IsOnlyExit, LoopCopy &Copy) {
-  for (auto [Index, End] : enumerate(Copy.DetourEnds))
-    if (End && isPotentiallyReachable(To, cast<Instruction>(End)->getParent()))
-      return Index + 1;
-  // The loop's own test stays if its count is only a guess.
-  if (!IsOnlyExit)
-    return 0;
-  Copy.Detours.push_back(*takeRefusal(refuse(Reason::NoTripCount)));
-  return Copy.Detours.size();
-}
-
 /// Replaces the exits of \p L by markers, or by nothing if they are \p Counted.
 static void closeExits(const Loop &L, ArrayRef<BasicBlock *> Counted,
                        LoopCopy &Copy) {
@@ -88,13 +74,16 @@ static void closeExits(const Loop &L, ArrayRef<BasicBlock *> Counted,
     bool StaysIfTrue = L.contains(Branch->getSuccessor(0));
     IRBuilder<> B(Branch);
     if (Value *Condition = Branch->getCondition();
-        !is_contained(Counted, Exiting))
+        !is_contained(Counted, Exiting)) {
+      unsigned Id = Copy.detourFrom(Exiting, L);
+      // The loop's own test stays if its count is only a guess.
+      if (!Id && Exits.size() == 1 && isa<CmpInst>(Condition)) {
+        Copy.Detours.push_back(*takeRefusal(refuse(Reason::NoTripCount)));
+        Id = Copy.Detours.size();
+      }
       createMarker(B, Marker::ExitIf,
-                   StaysIfTrue ? B.CreateNot(Condition) : Condition,
-                   detourOf(Branch->getSuccessor(StaysIfTrue),
-                            Exits.size() == 1 &&
-                                !isa<SelectInst, BinaryOperator>(Condition),
-                            Copy));
+                   StaysIfTrue ? B.CreateNot(Condition) : Condition, Id);
+    }
     Branch->getSuccessor(StaysIfTrue)->removePredecessor(Exiting);
     B.CreateBr(Branch->getSuccessor(!StaysIfTrue))
         ->copyMetadata(*Branch, {LLVMContext::MD_loop});
@@ -269,7 +258,8 @@ spwave::outlineLoop(const Loop &Original,
       Directions = findDirections(*L, Analysis.SE);
       Valid = countDirectedLoops(*L, Expander, Valid);
     }
-    if (Error E = emitTripCount(*L, Loops, Expander, Dense).moveInto(Count))
+    if (Error E =
+            emitTripCount(*Copy, *L, Loops, Expander, Dense).moveInto(Count))
       return E;
     // A sanitizer would report a look back that turns out to be a wrong guess.
     bool ChecksAhead = Dense && !checksAddresses(*Copy->Body);

@@ -57,7 +57,8 @@ struct TripCount {
   llvm::SmallVector<llvm::BasicBlock *> Counted;
 };
 
-llvm::Expected<TripCount> emitTripCount(const llvm::Loop &L,
+llvm::Expected<TripCount> emitTripCount(const LoopCopy &Copy,
+                                        const llvm::Loop &L,
                                         const llvm::LoopInfo &Loops,
                                         llvm::SCEVExpander &Expander,
                                         bool Dense);

@@ -35,8 +35,8 @@ namespace {
 /// from a given block, and is null if there is none.
 class TripCounter {
 public:
-  TripCounter(const Loop &L, SCEVExpander &Expander)
-      : L(L), Expander(Expander), SE(*Expander.getSE()),
+  TripCounter(const Loop &L, SCEVExpander &Expander, const LoopCopy &Copy)
+      : L(L), Copy(Copy), Expander(Expander), SE(*Expander.getSE()),
         B(L.getLoopPreheader()->getTerminator()) {}
 
   Value *exactly(BasicBlock *Exiting) {
@@ -56,6 +56,7 @@ private:
   Value *expand(const SCEV *S, bool Signed);
 
   const Loop &L;
+  const LoopCopy &Copy;
   SCEVExpander &Expander;
   ScalarEvolution &SE;
   IRBuilder<> B;
@@ -129,7 +130,9 @@ Value *TripCounter::least(Value *(TripCounter::*Estimate)(BasicBlock *),
   Value *Least = nullptr;
   SmallVector<BasicBlock *> Counted;
   for (BasicBlock *Exiting : Exits) {
-    Value *Rounds = (this->*Estimate)(Exiting);
+    // The original loop goes on after such a call.
+    Value *Rounds =
+        Copy.detourFrom(Exiting, L) ? nullptr : (this->*Estimate)(Exiting);
     if (!Rounds)
       continue;
     Value *Trips = L.isLoopLatch(Exiting)
@@ -165,9 +168,10 @@ Value *TripCounter::size(Value *Trips, ArrayRef<const Loop *> Chain) {
   return Size;
 }
 
-Expected<TripCount> spwave::emitTripCount(const Loop &L, const LoopInfo &Loops,
+Expected<TripCount> spwave::emitTripCount(const LoopCopy &Copy, const Loop &L,
+                                          const LoopInfo &Loops,
                                           SCEVExpander &Expander, bool Dense) {
-  TripCounter C(L, Expander);
+  TripCounter C(L, Expander, Copy);
   TripCount Result;
   SmallVector<BasicBlock *> StillChecked;
   Result.Trips = C.least(&TripCounter::exactly, Result.Counted);
