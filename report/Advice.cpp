@@ -216,7 +216,7 @@ std::vector<std::string> Advisor::edits() const {
     std::string Shared =
         namesOf([](const Finding &F) { return F.Kind != "independent"; });
     Sentences.push_back(
-        "Failing that, the sample allows an OpenMP parallel loop" +
+        "In place of SpWave, the sample allows an OpenMP parallel loop" +
         (Shared.empty()
              ? "."
              : ", in which each thread has its own " + Shared + "."));

@@ -10,12 +10,15 @@
 #include "transforms/instrument/Tracing.h"
 #include "transforms/ir/Abi.h"
 #include "transforms/ir/Emit.h"
+#include "transforms/ir/Generated.h"
 #include "transforms/versioning/LoopVersioning.h"
 
 #include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/Support/xxhash.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
 #include "llvm/Transforms/Utils/PromoteMemToReg.h"
 
@@ -24,6 +27,31 @@ using namespace spwave;
 
 /// A probe would add a tenth to the time of a call with this many points.
 static constexpr uint64_t LeastPoints = 256;
+
+/// Sets the variable that it is passed. It keeps its caller's registers, so
+/// that a tiny function need not save them on every call.
+static Function *getAttacher(Function &Caller) {
+  constexpr StringLiteral Name = "spwave.attach";
+  Module &M = *Caller.getParent();
+  std::string Symbol =
+      (Name + "." +
+       utohexstr(xxh3_64bits(
+           Caller.getFnAttribute("target-features").getValueAsString())))
+          .str();
+  if (Function *Known = M.getFunction(Symbol))
+    return Known;
+  Function *F = createFunction(
+      Caller, Signature<void (*)(spwave_thread **)>::get(M.getContext()),
+      Symbol);
+  if (Triple Target = targetOf(M); Target.isX86() || Target.isAArch64())
+    F->setCallingConv(CallingConv::PreserveAll);
+  F->addFnAttr(Attribute::NoInline);
+  IRBuilder<> B(BasicBlock::Create(M.getContext(), "entry", F));
+  B.CreateStore(emitCall<decltype(&spwave_attach)>(B, "spwave_attach", {}),
+                F->getArg(0));
+  B.CreateRetVoid();
+  return F;
+}
 
 static Value *emitThreadLookup(IRBuilderBase &B) {
   Module &M = *B.GetInsertBlock()->getModule();
@@ -39,8 +67,8 @@ static Value *emitThreadLookup(IRBuilderBase &B) {
   });
   Value *Slot = B.CreateThreadLocalAddress(Variable);
   emitRarely(B, B.CreateIsNull(B.CreateLoad(B.getPtrTy(), Slot)), [&] {
-    B.CreateStore(emitCall<decltype(&spwave_attach)>(B, "spwave_attach", {}),
-                  Slot);
+    Function *Attacher = getAttacher(*B.GetInsertBlock()->getParent());
+    B.CreateCall(Attacher, Slot)->setCallingConv(Attacher->getCallingConv());
   });
   return B.CreateLoad(B.getPtrTy(), Slot, "thread");
 }
@@ -74,6 +102,7 @@ private:
   struct Frame {
     /// The thread is null unless the site has been pushed.
     AllocaInst *Thread, *Depth;
+    bool IsOptional; ///< Only large calls are pushed.
   };
 
   SmallVector<SiteEnds, 0> findEnds() const;
@@ -165,7 +194,7 @@ void Prober::push(Frame Own, uint32_t Number) {
 void Prober::pop(Frame Own) {
   Value *Thread = B.CreateLoad(B.getPtrTy(), Own.Thread);
   B.CreateStore(ConstantPointerNull::get(B.getPtrTy()), Own.Thread);
-  emitIf(B, B.CreateIsNotNull(Thread), [&] {
+  (Own.IsOptional ? emitRarely : emitIf)(B, B.CreateIsNotNull(Thread), [&] {
     Departures.push_back(
         setDepth(Thread, B.CreateLoad(B.getInt64Ty(), Own.Depth)));
   });
@@ -191,7 +220,8 @@ void Prober::run(uint32_t FirstSite, uint32_t FirstEvent) {
   ProbeContext Context = {Table, OwnThread};
   SmallVector<Frame> Frames;
   for (auto [Index, S] : enumerate(Measured.Sites)) {
-    Frames.push_back({addVariable(B.getPtrTy()), addVariable(B.getInt64Ty())});
+    Frames.push_back({addVariable(B.getPtrTy()), addVariable(B.getInt64Ty()),
+                      S.Points != nullptr});
     if (S.Header && !Measured.Events.empty())
       Context.Wanted[S.Header] = placeOfSite(FirstSite + Index);
   }
@@ -213,9 +243,9 @@ void Prober::run(uint32_t FirstSite, uint32_t FirstEvent) {
     B.SetInsertPoint(All[Index].Start);
     auto Push = [&] { push(Frames[Index], FirstSite + Index); };
     if (Value *Points = Measured.Sites[Index].Points)
-      emitIf(B,
-             B.CreateICmpUGE(B.CreateFreeze(Points), B.getInt64(LeastPoints)),
-             Push);
+      emitRarely(
+          B, B.CreateICmpUGE(B.CreateFreeze(Points), B.getInt64(LeastPoints)),
+          Push);
     else
       Push();
   }
