@@ -188,10 +188,10 @@ static std::vector<std::string> notesOn(const Inputs &In, const Report &R) {
   else if (In.Runs.size() > 1)
     Notes.push_back("times and calls are sums over " +
                     counted(In.Runs.size(), "run report"));
-  if (R.Whole && R.Whole->IsLowerBound)
+  if (R.Whole && R.Whole->UnknownSeconds > 0)
     Notes.emplace_back(
         "a parallel loop with no speed-up never ran serially, so "
-        "the estimate leaves out its gain");
+        "its gain is between none and its number of threads");
 
   auto IsNowhere = [](const auto &Entry) {
     return Entry.Name.Where.File.empty();
@@ -226,8 +226,10 @@ Report spwave::report::joinInputs(Inputs In, bool All) {
     for (const Loop &L : Joined.Loops) {
       (L.isParallel() ? Whole->InParallel : Whole->InSerial) +=
           L.Seconds.value_or(0);
-      Whole->IsLowerBound |=
-          L.isParallel() && !L.Ran->Speedup && !isMinor(L, Joined);
+      if (L.isParallel() && !L.Ran->Speedup && !isMinor(L, Joined))
+        Whole->UnknownSeconds +=
+            L.Ran->ScheduledSeconds *
+            (std::max(static_cast<double>(L.Ran->Threads), 1.0) - 1);
     }
   }
   sort(Joined.Loops, comesFirst);

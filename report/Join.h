@@ -18,8 +18,9 @@ struct WholeRun {
   double InParallel = 0, InSerial = 0;
   uint64_t Cores = 1;
   bool IsMeasured = true; ///< Otherwise refused loops have no times.
-  /// A hot loop never ran serially, so its gain is not in the serial time.
-  bool IsLowerBound = false;
+  /// What hot loops that never ran serially may have saved besides, if each
+  /// thread was as fast as the original loop.
+  double UnknownSeconds = 0;
 };
 
 struct Report {

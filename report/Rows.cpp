@@ -146,9 +146,14 @@ std::array<Share, 3> spwave::report::sharesOf(const WholeRun &Run) {
 }
 
 std::string spwave::report::headline(const WholeRun &Run) {
-  return formatv("The run took {0}. Serially it would take {3} {1}, a speed-up "
-                 "of {2:F2}x.",
-                 duration(Run.Seconds), duration(Run.SerialSeconds),
-                 Run.SerialSeconds / Run.Seconds,
-                 Run.IsLowerBound ? "at least" : "about");
+  double Least = Run.SerialSeconds, Most = Least + Run.UnknownSeconds;
+  std::string Time = duration(Least),
+              Gain = formatv("{0:F2}x", Least / Run.Seconds);
+  if (Most > Least) {
+    Time += " to " + duration(Most);
+    Gain += formatv(" to {0:F2}x", Most / Run.Seconds).str();
+  }
+  return formatv(
+      "The run took {0}. Serially it would take about {1}, a speed-up of {2}.",
+      duration(Run.Seconds), Time, Gain);
 }
