@@ -48,6 +48,8 @@ struct Pipeline {
   void emit(Loop &L, OutlinedLoop &&Outlined, const Plan &P,
             const InspectorSlice &Inspector, const Pins &Pinned,
             FunctionState &State);
+  /// These two return whether they have versioned any loop.
+  bool rewrite(Function &F, const FunctionState &State);
   bool run(Function &F);
 
   FunctionAnalysisManager &Analyses;
@@ -71,7 +73,7 @@ static std::string titleOf(const Loop &L) {
          (Name.Line ? " at " + Name.File + ':' + utostr(Name.Line) : "");
 }
 
-/// Only the last stage changes the user's function, and it cannot refuse.
+/// The last stage cannot refuse.
 Error Pipeline::runStages(Candidate &C, FunctionState &State) {
   Function &F = *C.L.getHeader()->getParent();
   StageDump Dump(F, titleOf(C.L));
@@ -155,21 +157,7 @@ void Pipeline::emit(Loop &L, OutlinedLoop &&Outlined, const Plan &P,
                             Inspector.Scalars});
 }
 
-bool Pipeline::run(Function &F) {
-  FunctionState State = {{F, Analyses, Around.BeforeLinkTime},
-                         {Around, Analyses}};
-  while (std::optional<Candidate> C = State.Selector.next()) {
-    std::unique_ptr<Refusal> Why = takeRefusal(runStages(*C, State));
-    if (Why && Chosen.Measures)
-      State.Decided[&C->L] = {nameOf(C->L), *Why};
-    if (!Why || !State.Selector.reject(*C, Why->reason()))
-      continue;
-    HasRefusals = true;
-    if (Printer)
-      *Printer << titleOf(C->L) << "\n  serial: " << Why->message() << '\n';
-    else
-      remarkRefused(C->L, *Why);
-  }
+bool Pipeline::rewrite(Function &F, const FunctionState &State) {
   std::optional<MeasuredFunction> Probed;
   if (Chosen.Measures && !Printer && !Around.BeforeLinkTime &&
       hasRuntime(*F.getParent()))
@@ -191,6 +179,24 @@ bool Pipeline::run(Function &F) {
   StageDump::versioned(F);
   Analyses.invalidate(F, PreservedAnalyses::none());
   return true;
+}
+
+bool Pipeline::run(Function &F) {
+  FunctionState State = {{F, Analyses, Around.BeforeLinkTime},
+                         {Around, Analyses}};
+  while (std::optional<Candidate> C = State.Selector.next()) {
+    std::unique_ptr<Refusal> Why = takeRefusal(runStages(*C, State));
+    if (Why && Chosen.Measures)
+      State.Decided[&C->L] = {nameOf(C->L), *Why};
+    if (!Why || !State.Selector.reject(*C, Why->reason()))
+      continue;
+    HasRefusals = true;
+    if (Printer)
+      *Printer << titleOf(C->L) << "\n  serial: " << Why->message() << '\n';
+    else
+      remarkRefused(C->L, *Why);
+  }
+  return rewrite(F, State);
 }
 
 /// A loop can inline the helper that walks a row only while that is untouched.
@@ -218,6 +224,7 @@ static bool runPipeline(Module &M, ModuleAnalysisManager &Analyses,
       All, Around, Printer,
       Profile(M, Around.BeforeLinkTime ? std::vector<std::string>()
                                        : All.Profiles)};
+  // A function's analyses can see this only if it has been made.
   Analyses.getResult<ProfileSummaryAnalysis>(M);
   SmallVector<Function *> Original(make_pointer_range(M));
   bool Changed = false;

@@ -6,6 +6,7 @@ add_executable(spwave-report
   Join.cpp
   Listing.cpp
   Main.cpp
+  Notes.cpp
   Page.cpp
   Pictures.cpp
   Places.cpp
