@@ -9,6 +9,7 @@
 #include "analysis/kernel/Refusal.h"
 #include "analysis/legality/Effects.h"
 
+#include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ScalarEvolution.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/IR/Dominators.h"
