@@ -160,12 +160,12 @@ void Replay::write(Location &L, Touch Now) {
     L.Owner->Rewrites = true;
   } else if (L.Inherited = L.Writer; L.Writer.Iteration) {
     L.Owner->LeavesData |= L.Writer.Event->kind != SPWAVE_STORES_CONSTANT;
-    conflict(!Adds && accumulates(*L.Writer.Event)     ? Finding::Anti
-             : !Adds                                   ? Finding::Output
-             : L.Writer.Event->kind != Now.Event->kind ? Finding::Flow
-             : Now.Event->kind == SPWAVE_ACCUMULATES
-                 ? Finding::Reduction
-                 : Finding::FloatingReduction,
+    Finding::Kind Sum = Now.Event->kind == SPWAVE_ACCUMULATES
+                            ? Finding::Reduction
+                            : Finding::FloatingReduction;
+    conflict(!Adds                                     ? Finding::Output
+             : L.Writer.Event->kind == Now.Event->kind ? Sum
+                                                       : Finding::Flow,
              L, L.Writer, Now);
   }
   if (!Adds)

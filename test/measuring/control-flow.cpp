@@ -40,14 +40,11 @@ static volatile unsigned Sink;
   return Sum;
 }
 
-static bool goesOn(int Tenths) {
-  return std::clock() < Tenths * CLOCKS_PER_SEC / 10;
-}
-
 // DEPTH: depth 1{{$}}
 [[gnu::noinline]] static void linger() {
+  std::clock_t End = std::clock() + CLOCKS_PER_SEC / 5;
   // CHECK-DAG: control-flow.cpp:[[#@LINE+1]] linger refused
-  while (goesOn(4))
+  while (std::clock() < End)
     Sink = Sink + 1;
 }
 

@@ -58,6 +58,16 @@ void clip(int N, double *X) {
     X[I] = X[I] > 1 ? limit(X[I]) : X[I] * 2;
 }
 
+// Nor does a call in the first iteration make a loop short.
+void progress(int N, double *X) {
+  // CHECK-DAG: names.cpp:[[#@LINE+1]]:{{.*}} (printf); see {{.*}}:[[#@LINE+4]]
+  for (int I = 0; I < N; ++I) {
+    X[I] = X[I] / 3 + 1;
+    if (I % 100000 == 0)
+      std::printf("%d", I);
+  }
+}
+
 // A loop whose helper is refused has a remark too.
 [[gnu::noinline]] static void show(double *Value) { std::printf("%f", *Value); }
 void each(int N, double *X) {

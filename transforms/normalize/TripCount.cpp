@@ -130,10 +130,11 @@ Value *TripCounter::least(Value *(TripCounter::*Estimate)(BasicBlock *),
   Value *Least = nullptr;
   SmallVector<BasicBlock *> Counted;
   for (BasicBlock *Exiting : Exits) {
-    // The original loop goes on after such a call.
-    Value *Rounds =
-        Copy.detourFrom(Exiting, L) ? nullptr : (this->*Estimate)(Exiting);
-    if (!Rounds)
+    Value *Rounds = (this->*Estimate)(Exiting);
+    // A call in one of the first iterations does not make the loop a short one.
+    if (auto *Known = dyn_cast_if_present<ConstantInt>(Rounds);
+        !Rounds || (Known && Known->getZExtValue() <= FewTrips &&
+                    Copy.detourFrom(Exiting, L)))
       continue;
     Value *Trips = L.isLoopLatch(Exiting)
                        ? B.CreateAdd(Rounds, B.getInt64(1), "trips")
