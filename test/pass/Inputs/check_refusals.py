@@ -14,7 +14,9 @@ from pathlib import Path
 
 SECTION = re.compile(r"^### (\w+)\n\n((?:> [^\n]*\n)+)\n```c\n(.*?)^```", re.M | re.S)
 # Those of loops that are no candidates, and one that takes a run to show.
-WITHOUT_EXAMPLE = set("Repeats Row FollowsList NarrowType NoArray NotSparse Cold".split())
+WITHOUT_EXAMPLE = set(
+    "Repeats Row FollowsList NarrowType NoArray NotSparse Cold".split()
+)
 
 
 def remarks_for(source, compiler):
