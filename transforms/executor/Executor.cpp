@@ -147,8 +147,6 @@ Executor spwave::emitExecutor(Function &Parent, const Plan &P,
   if (P.steps())
     runPasses(
         F, "loop(indvars),early-cse<memssa>,loop-mssa(licm<allowspeculation>)");
-  if (isa<TiledPlan>(P))
-    skipRuntimeUnrolling(F);
   if (P.packing())
     Result.Packed = emitPackedExecutor(Parent, P, Location);
   return Result;

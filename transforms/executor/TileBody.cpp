@@ -88,7 +88,6 @@ Function *TileEmitter::emitAdvance(Function &Parent, const DebugLoc &Location) {
   emitInline(At, *Code.Whole.Body, Arguments);
   copyState(At, Shared, Own);
   simplify(F);
-  skipRuntimeUnrolling(F);
   return &F;
 }
 

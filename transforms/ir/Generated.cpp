@@ -218,16 +218,6 @@ void spwave::keepRolled(Function &F) {
     L->setLoopAlreadyUnrolled();
 }
 
-void spwave::skipRuntimeUnrolling(Function &F) {
-  ControlFlow Flow(F);
-  LLVMContext &Context = F.getContext();
-  MDNode *Hint = MDNode::get(
-      Context, MDString::get(Context, "llvm.loop.unroll.runtime.disable"));
-  for (Loop *L : Flow.Loops.getLoopsInPreorder())
-    L->setLoopID(
-        makePostTransformationMetadata(Context, L->getLoopID(), {}, Hint));
-}
-
 void spwave::compileQuickly(Function &F) {
   F.removeFnAttr(Attribute::MinSize);
   F.removeFnAttr(Attribute::OptimizeForSize);

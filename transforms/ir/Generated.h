@@ -78,9 +78,6 @@ void keepScalar(llvm::Function &F);
 /// Keeps only the unroller away.
 void keepRolled(llvm::Function &F);
 
-/// Lets only those loops of \p F be unrolled whose counts are constants.
-void skipRuntimeUnrolling(llvm::Function &F);
-
 /// Has \p F compiled as quickly as possible, for it takes little of a loop's
 /// time.
 void compileQuickly(llvm::Function &F);
