@@ -6,10 +6,13 @@
 
 #include "pass/Profile.h"
 
+#include "analysis/kernel/Encoding.h"
+
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/DiagnosticInfo.h"
+#include "llvm/IR/InstrTypes.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/JSON.h"
@@ -30,17 +33,30 @@ static StringRef stemOf(const GlobalValue &Global) {
 uint64_t spwave::idOf(const Loop &L) {
   SmallString<1024> Text = stemOf(*L.getHeader()->getParent());
   raw_svector_ostream OS(Text);
+  // Zero stands for whatever is computed before the loop.
+  DenseMap<const Value *, unsigned> Numbers;
+  for (const BasicBlock *Block : L.blocks()) {
+    Numbers.try_emplace(Block, Numbers.size() + 1);
+    for (const Instruction &I : *Block)
+      Numbers.try_emplace(&I, Numbers.size() + 1);
+  }
   for (const BasicBlock *Block : L.blocks())
     for (const Instruction &I : *Block) {
       OS << ';' << I.getOpcode() << ' ' << I.getType()->getTypeID();
+      if (const auto *Comparison = dyn_cast<CmpInst>(&I))
+        OS << Comparison->getPredicate();
       for (const Value *Operand : I.operand_values())
         if (const auto *Number = dyn_cast<ConstantInt>(Operand))
           OS << ' ' << Number->getValue();
+        else if (const auto *Real = dyn_cast<ConstantFP>(Operand))
+          OS << ' ' << Real->getValue().bitcastToAPInt();
         else if (const auto *Arg = dyn_cast<Argument>(Operand))
           OS << '%' << Arg->getArgNo();
         else if (const auto *Global = dyn_cast<GlobalValue>(
                      Operand->stripInBoundsConstantOffsets()))
           OS << '@' << stemOf(*Global);
+        else
+          OS << '#' << Numbers.lookup(Operand);
     }
   return xxh3_64bits(Text);
 }
@@ -61,9 +77,8 @@ static Error addRunReport(StringRef Path, std::map<uint64_t, bool> &IsHot) {
   auto Buffer = MemoryBuffer::getFile(Path);
   if (!Buffer)
     return errorCodeToError(Buffer.getError());
-  StringRef Text = (*Buffer)->getBuffer();
-  Text.consume_front("\xEF\xBB\xBF");
-  Expected<json::Value> Report = json::parse(Text);
+  Expected<json::Value> Report =
+      json::parse(withoutByteOrderMark((*Buffer)->getBuffer()));
   if (!Report)
     return createStringError("it is not a whole run report: " +
                              toString(Report.takeError()));

@@ -47,8 +47,7 @@ static StringRef inspectorOf(const Plan &P) {
 
 /// Names the user's call of a loop that lies in a system header.
 static void addCaller(DiagnosticInfoOptimizationBase &Remark, const Loop &L) {
-  if (DebugLoc Start = startOf(L), Call = inUserCode(Start);
-      Call && Call != Start)
+  if (DebugLoc Call = callerOf(L))
     Remark << "; called from " << ore::NV("Caller", Call);
 }
 

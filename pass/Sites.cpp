@@ -7,6 +7,7 @@
 #include "pass/Sites.h"
 
 #include "analysis/advice/CarriedVariables.h"
+#include "analysis/kernel/Encoding.h"
 #include "analysis/kernel/LLVMCompat.h"
 #include "analysis/kernel/SourceNames.h"
 #include "analysis/kernel/Symbols.h"
@@ -148,8 +149,7 @@ void SiteFinder::add(Loop &L, const Verdict &Outcome) {
   const std::optional<Refusal> &Why = Outcome.Refused;
   json::Object Keys =
       describeSite(Why ? "refused" : "transformed", Outcome.Name);
-  if (DebugLoc Start = startOf(L), Call = inUserCode(Start);
-      Call && Call != Start)
+  if (DebugLoc Call = callerOf(L))
     Keys["caller"] = placeOf(Call);
   Keys["reason"] = Why ? validText(Why->message()) : Outcome.Method.str();
   Keys["repeats"] = isTimeLoop(L, Varying);

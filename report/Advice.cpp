@@ -50,6 +50,7 @@ private:
     return namesOf([](const Finding &F) { return isReal(F) && F.IsScalar; });
   }
   std::string editForReason() const;
+  std::string sharingClauses() const;
 
   const Remark &Refusal;
   const Trace &Traced;
@@ -130,17 +131,12 @@ std::string Advisor::editForReason() const {
            "functions of your other files.";
   if (Tag == "UnknownCall")
     return "If the function is yours, build its file with spwave-advise.cfg "
-           "too. "
-           "Otherwise make its calls in a loop of their own.";
+           "too. Otherwise make its calls in a loop of their own.";
   if (Tag == "CheapRecurrence" && !Sums.empty())
     return "Add up " + Sums +
            " by blocks of some thousand terms: one loop nest that stores each "
            "block's sum in an array, and a loop that adds those. That changes "
-           "the "
-           "rounding, in the same way for any number of threads.";
-  if (StringRef(Refusal.Reason).ends_with("(Assign)"))
-    return "Allocate the array before the loop, and assign to it as a section, "
-           "with (:).";
+           "the rounding, in the same way for any number of threads.";
   if (!Work.empty() &&
       (Refusal.Parallelized ||
        is_contained({"Dependent", "NotAffine", "ComputedAddress",
@@ -148,43 +144,32 @@ std::string Advisor::editForReason() const {
                     Tag)))
     return "Declare " + Work +
            " inside the loop's body, so that each iteration has its own.";
-  return StringSwitch<StringRef>(Tag)
-      .Case("NotAffine", "Compute the subscripts in an earlier loop, and take "
-                         "them from an array here.")
-      .Case("ComputedAddress",
-            "Find the indices in an earlier loop, so that this one writes "
-            "nothing that decides an address.")
-      .Case(
-          "ComputedInnerExit",
-          "Run the inner loop to a bound that is known beforehand, and put the "
-          "test on values inside it.")
-      .Case("EarlyExit",
-            "Set a flag in place of leaving the loop, or search in "
-            "one loop and compute in another.")
-      .Case("StatefulCall", "Make the library's calls in a loop of their own, "
-                            "and pass their values through an array. That "
-                            "helps as far as the loop does other work.")
-      .Case("LibraryCall",
-            "Write the function's work out. Or make its calls in a loop of "
-            "their own, which helps as far as the loop does other work.")
-      .Case("IndirectCall", "Call the function by its name, or make it an "
-                            "argument of a template.")
-      .Case("OpaqueHelper", "Write the function without recursion, and make it "
-                            "static.")
-      .Case("VolatileOrAtomic", "Move the volatile or atomic access out of the "
-                                "loop, or make it a plain one.")
-      .Default("")
-      .str();
-}
-
-/// The part of the compiler's remark that says what to do.
-static std::string remedyIn(StringRef Reason) {
-  StringRef Remedy = Reason.split("; ").second;
-  if (Remedy.ends_with(")"))
-    Remedy = Remedy.rsplit(" (").first;
+  StringRef Remedy = StringSwitch<StringRef>(Tag)
+#define REASON(Name, Cause, Remedy) .Case(#Name, Remedy)
+#include "analysis/kernel/Reasons.def"
+                         .Default("");
   return Remedy.empty()
              ? ""
              : toUpper(Remedy.front()) + Remedy.drop_front().str() + ".";
+}
+
+/// The clauses that the variables would need in an OpenMP loop.
+std::string Advisor::sharingClauses() const {
+  std::string Own = namesOf([](const Finding &F) {
+    return F.Kind == "private" || F.Kind == "reset";
+  });
+  std::string Reduced = namesOf([](const Finding &F) {
+    return F.Kind == "reduction" || F.Kind == "floating-reduction";
+  });
+  std::string Text;
+  if (!Own.empty())
+    Text += " Each thread needs its own copy of " + Own + ".";
+  if (!Reduced.empty())
+    Text += " It needs a reduction clause for " + Reduced +
+            ", or a conditional lastprivate for a last value.";
+  if (!namesOf("floating-reduction").empty())
+    Text += " The rounding then depends on the number of threads.";
+  return Text;
 }
 
 std::vector<std::string> Advisor::edits() const {
@@ -204,23 +189,15 @@ std::vector<std::string> Advisor::edits() const {
         "If " + Scalars +
         " can be found without the rest of the work, as a position or a random "
         "seed can, store each iteration's first value in an array in an "
-        "earlier "
-        "loop. Otherwise only another algorithm helps.");
+        "earlier loop. Otherwise only another algorithm helps.");
   if (std::string Edit = editForReason(); !Edit.empty())
     Sentences.push_back(Edit);
-  else if (std::string Remedy = remedyIn(Refusal.Reason); !Remedy.empty())
-    Sentences.push_back(Remedy);
   if (Sentences.empty())
     Sentences.emplace_back("No edit is known that lets SpWave take this loop.");
-  if (SeesAll && namesOf(isReal).empty() && Refusal.Tag != "UnknownCall") {
-    std::string Shared =
-        namesOf([](const Finding &F) { return F.Kind != "independent"; });
+  if (SeesAll && namesOf(isReal).empty() && Refusal.Tag != "UnknownCall")
     Sentences.push_back(
-        "In place of SpWave, the sample allows an OpenMP parallel loop" +
-        (Shared.empty()
-             ? "."
-             : ", in which each thread has its own " + Shared + "."));
-  }
+        "In place of SpWave, the sample allows an OpenMP parallel loop." +
+        sharingClauses());
   return Sentences;
 }
 

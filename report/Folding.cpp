@@ -8,13 +8,12 @@
 
 #include "analysis/kernel/Symbols.h"
 
+#include "runtime/support/Limits.h"
+
 #include "llvm/ADT/STLExtras.h"
 
 using namespace llvm;
 using namespace spwave::report;
-
-/// In seconds. A shorter call cannot repay its threads.
-static constexpr double BriefCall = 50e-6;
 
 namespace {
 class Folder {
@@ -96,9 +95,9 @@ void Folder::addStack(const Stack &Sample, ArrayRef<Site> Sites,
     size_t Index = loopOf(Sites[Number]);
     // A transformed loop has a clock of its own.
     const std::optional<Run> &Ran = Loops[Index].Ran;
-    bool IsBrief =
-        Ran ? Ran->Seconds < BriefCall * static_cast<double>(Ran->Calls)
-            : Lengths[Number] < 0;
+    bool IsBrief = Ran ? Ran->Seconds < 1e-9 * spwave::rt::BriefCall *
+                                            static_cast<double>(Ran->Calls)
+                       : Lengths[Number] < 0;
     if (!Owner || takesOver(Loops[Index], Loops[*Owner], IsBrief)) {
       Owner = Index;
       Helper.reset();

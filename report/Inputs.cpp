@@ -6,6 +6,7 @@
 
 #include "report/Inputs.h"
 
+#include "analysis/kernel/Encoding.h"
 #include "report/Records.h"
 #include "report/RunReport.h"
 #include "report/Text.h"
@@ -45,7 +46,7 @@ static Error readFile(StringRef Path, Inputs &Into) {
   auto Buffer = MemoryBuffer::getFileOrSTDIN(Path);
   if (!Buffer)
     return errorCodeToError(Buffer.getError());
-  StringRef Text = withoutByteOrderMark((*Buffer)->getBuffer());
+  StringRef Text = spwave::withoutByteOrderMark((*Buffer)->getBuffer());
   StringRef Start = Text.ltrim();
   if (Start.starts_with("{"))
     return readRunReport(Text).moveInto(Into.Runs.emplace_back());

@@ -4,6 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "analysis/kernel/Encoding.h"
 #include "report/Page.h"
 #include "report/Table.h"
 #include "report/Text.h"
@@ -59,7 +60,7 @@ static bool holdsOtherData(StringRef Path) {
   auto Buffer = MemoryBuffer::getFile(Path);
   if (!Buffer)
     return false;
-  StringRef Text = withoutByteOrderMark((*Buffer)->getBuffer());
+  StringRef Text = spwave::withoutByteOrderMark((*Buffer)->getBuffer());
   return Text.empty() ? Path.ends_with(".yaml")
                       : !Text.starts_with_insensitive("<!DOCTYPE html");
 }

@@ -6,6 +6,7 @@
 
 #include "report/Sources.h"
 
+#include "analysis/kernel/Encoding.h"
 #include "report/Text.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -52,7 +53,8 @@ ArrayRef<std::string> Sources::linesOf(StringRef File, StringRef Record) {
   if (IsNew)
     if (auto Buffer = MemoryBuffer::getFile(Entry->first()))
       for (StringRef Line :
-           split(withoutByteOrderMark((*Buffer)->getBuffer()).rtrim(), '\n'))
+           split(spwave::withoutByteOrderMark((*Buffer)->getBuffer()).rtrim(),
+                 '\n'))
         Entry->second.push_back(expandTabs(Line.rtrim()));
   return Entry->second;
 }

@@ -6,22 +6,18 @@
 
 #include "report/Text.h"
 
+#include "analysis/kernel/Encoding.h"
+
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/JSON.h"
 #include "llvm/Support/Unicode.h"
 
 using namespace llvm;
 using namespace spwave::report;
 
-StringRef spwave::report::withoutByteOrderMark(StringRef Text) {
-  Text.consume_front("\xEF\xBB\xBF");
-  return Text;
-}
-
 std::string spwave::report::printable(StringRef Text) {
-  std::string Valid = json::isUTF8(Text) ? Text.str() : json::fixUTF8(Text);
+  std::string Valid = validText(Text);
   std::string Shown;
   for (const UTF8 *Next = StringRef(Valid).bytes_begin(),
                   *End = Next + Valid.size();

@@ -13,8 +13,6 @@
 
 namespace spwave::report {
 
-llvm::StringRef withoutByteOrderMark(llvm::StringRef Text);
-
 /// Valid UTF-8, with control and formatting characters spelled as <U+001B>.
 std::string printable(llvm::StringRef Text);
 

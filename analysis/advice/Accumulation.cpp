@@ -63,7 +63,7 @@ spwave::accumulationOf(Value &Start,
       if (!isa<CmpInst>(I))
         Reached.insert(I);
     }
-  return Operation == Instruction::FAdd || Operation == Instruction::FMul
-             ? Accumulation::Rounding
-             : Accumulation::Exact;
+  return Operation == Instruction::FAdd   ? Accumulation::Sum
+         : Operation == Instruction::FMul ? Accumulation::Product
+                                          : Accumulation::Exact;
 }

@@ -25,9 +25,10 @@ class Value;
 namespace spwave {
 
 enum class Accumulation : uint8_t {
-  None,     ///< The value is put to some other use.
-  Exact,    ///< A count, an extremum, or the last of some values.
-  Rounding, ///< A floating-point sum or product.
+  None,    ///< The value is put to some other use.
+  Exact,   ///< A count, an extremum, or the last of some values.
+  Sum,     ///< Of floating-point numbers.
+  Product, ///< Likewise.
 };
 
 /// What becomes of \p Start among the instructions that are \p InScope. It may

@@ -15,27 +15,28 @@ char Refusal::ID;
 
 namespace {
 struct Wording {
-  StringRef Tag, Sentence;
+  StringRef Tag, Cause, Remedy;
 };
 } // namespace
 
 static constexpr Wording Wordings[] = {
-#define REASON(Name, Sentence) {#Name, Sentence},
+#define REASON(Name, Cause, Remedy) {#Name, Cause, Remedy},
 #include "analysis/kernel/Reasons.def"
 };
 
 StringRef Refusal::tag() const { return Wordings[to_underlying(Why)].Tag; }
 
 void Refusal::log(raw_ostream &OS) const {
-  OS << Wordings[to_underlying(Why)].Sentence;
+  const Wording &Words = Wordings[to_underlying(Why)];
+  OS << Words.Cause;
   if (!Detail.empty())
     OS << " (" << Detail << ')';
+  if (!Words.Remedy.empty())
+    OS << "; " << Words.Remedy;
 }
 
 Error spwave::refuse(Reason Why, const Instruction *Cause, std::string Detail) {
-  DebugLoc Where = Cause ? Cause->getDebugLoc() : DebugLoc();
-  DebugLoc Own = inUserCode(Where);
-  return make_error<Refusal>(Why, Own ? Own : Where, std::move(Detail));
+  return make_error<Refusal>(Why, locationOf(Cause), std::move(Detail));
 }
 
 std::unique_ptr<Refusal> spwave::takeRefusal(Error E) {

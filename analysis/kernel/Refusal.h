@@ -17,7 +17,7 @@ class Instruction;
 namespace spwave {
 
 enum class Reason : uint8_t {
-#define REASON(Name, Sentence) Name,
+#define REASON(Name, Cause, Remedy) Name,
 #include "analysis/kernel/Reasons.def"
 };
 

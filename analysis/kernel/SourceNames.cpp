@@ -260,3 +260,14 @@ DebugLoc spwave::inUserCode(const DebugLoc &Where) {
     At = At->getInlinedAt();
   return At;
 }
+
+DebugLoc spwave::locationOf(const Instruction *I) {
+  DebugLoc Where = I ? I->getDebugLoc() : DebugLoc();
+  DebugLoc Own = inUserCode(Where);
+  return Own ? Own : Where;
+}
+
+DebugLoc spwave::callerOf(const Loop &L) {
+  DebugLoc Start = startOf(L), Call = inUserCode(Start);
+  return Call == Start ? DebugLoc() : Call;
+}

@@ -52,6 +52,13 @@ llvm::DebugLoc startOf(const llvm::Loop &L);
 /// from which it has been inlined. Null if there is no such call.
 llvm::DebugLoc inUserCode(const llvm::DebugLoc &Where);
 
+/// The best place to show for \p I, which may be null.
+llvm::DebugLoc locationOf(const llvm::Instruction *I);
+
+/// The user's call from which \p L has been inlined, if it lies in a system
+/// header.
+llvm::DebugLoc callerOf(const llvm::Loop &L);
+
 } // namespace spwave
 
 #endif // SPWAVE_ANALYSIS_KERNEL_SOURCENAMES_H

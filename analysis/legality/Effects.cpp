@@ -210,6 +210,8 @@ static Reason reasonAgainst(const CallBase &Call, const Function &Callee) {
     return Reason::Unsupported;
   if (isAllocator(Call, Callee) || Name == "realloc")
     return Reason::Allocation;
+  if (Name == "_FortranAAssign")
+    return Reason::Reallocation;
   if (const DISubprogram *Source = Callee.getSubprogram();
       !Callee.isDeclarationForLinker())
     return Source && isSystemHeader(Source->getFilename())
@@ -219,9 +221,9 @@ static Reason reasonAgainst(const CallBase &Call, const Function &Callee) {
     return Reason::StatefulCall;
   if (isUndescribedMath(Name))
     return Reason::LibraryCall;
-  LibFunc Known = NotLibFunc;
-  if (!TargetLibraryInfoImpl(targetOf(*Callee.getParent()))
-           .getLibFunc(Name, Known))
+  // Only its table of names is read, which is the same for all targets.
+  static const TargetLibraryInfoImpl Library(targetOf(*Callee.getParent()));
+  if (LibFunc Known = NotLibFunc; !Library.getLibFunc(Name, Known))
     return Reason::UnknownCall;
   bool TakesPointer = any_of(Call.args(), [](const Use &Arg) {
     return Arg->getType()->isPointerTy();

@@ -4,10 +4,9 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "analysis/advice/Accumulation.h"
 #include "analysis/kernel/SourceNames.h"
 #include "analysis/plan/Strategies.h"
-
-#include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
 using namespace spwave;
@@ -20,21 +19,14 @@ Error spwave::refuseArray(Reason Why, const Access &A, const Kernel &K) {
                          : "");
 }
 
-static bool isFloatingSum(Value *Next) {
-  using namespace PatternMatch;
-  if (isa<PHINode, SelectInst>(Next))
-    return any_of(cast<User>(Next)->operand_values(), [](Value *Way) {
-      return !isa<PHINode, SelectInst>(Way) && isFloatingSum(Way);
-    });
-  return match(Next, m_FAdd(m_Value(), m_Value())) ||
-         match(Next, m_FSub(m_Value(), m_Value())) ||
-         match(Next, m_Intrinsic<Intrinsic::fmuladd>());
-}
-
 Error spwave::refuseCarried(Reason Why, unsigned Index, const Kernel &K) {
   Value *Next = K.marker(Marker::Next).value(Index);
   std::string Name = K.Names[K.carried(Index)->getArgNo()];
-  if (Why == Reason::CheapRecurrence && isFloatingSum(Next))
+  if (Why == Reason::CheapRecurrence &&
+      accumulationOf(
+          *K.carried(Index),
+          [](const Instruction &I) { return !isa<Marker>(I); },
+          [](const Value *) { return false; }) == Accumulation::Sum)
     Name = Name.empty() ? "a floating-point sum"
                         : "the floating-point sum " + Name;
   return refuse(Why, dyn_cast<Instruction>(Next), Name);

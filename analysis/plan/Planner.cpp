@@ -42,7 +42,9 @@ static Error refuseSerialPart(Reason Why, const Plan &P) {
     if (Array.How == ArrayPlan::Serial &&
         (Why == Reason::Dependent || P.Carried.Serial.empty()))
       return refuseArray(Why, *Array.Accesses.back(), P.K);
-  return refuseCarried(Why, P.Carried.Serial.front(), P.K);
+  return P.Carried.Serial.empty()
+             ? refuse(Why)
+             : refuseCarried(Why, P.Carried.Serial.front(), P.K);
 }
 
 static Error checkProfitable(const Plan &P) {

@@ -6,6 +6,7 @@
 
 #include "runtime/measuring/Measurement.h"
 #include "runtime/os/Host.h"
+#include "runtime/support/Limits.h"
 #include <algorithm>
 #include <pthread.h>
 #include <span>
@@ -13,8 +14,6 @@
 
 using namespace spwave::rt;
 
-/// A site that is entered more often than once in this time is brief.
-static constexpr Nanoseconds BriefCall = 50 * Microsecond;
 /// About what it takes to trace and to replay one access.
 static constexpr double SecondsPerRecord = 50e-9;
 

@@ -44,6 +44,9 @@ constexpr size_t MaxHistogramBytes = size_t{1} << 28;
 /// Cached patterns. The least recently used make room for a new one.
 constexpr size_t MaxPatternsPerLoop = 64;
 
+/// In nanoseconds. A shorter call of a loop cannot repay its threads.
+constexpr int64_t BriefCall = 50'000;
+
 } // namespace spwave::rt
 
 #endif // SPWAVE_RUNTIME_SUPPORT_LIMITS_H

@@ -11,7 +11,7 @@ def read_layers(table):
     for line in filter(str.strip, table.read_text().splitlines()):
         folder, *lower = line.split()
         layers[folder] = {folder}.union(
-            *({name} if name.endswith(".h") else layers[name] for name in lower)
+            *({name} if "." in name else layers[name] for name in lower)
         )
     return layers
 

@@ -79,8 +79,9 @@ KERNEL(WORK) {
 }
 
 // SUM: (the floating-point sum total)
-// SUM: 'total' is only added to or multiplied (advice.c:[[#@LINE+16]])
+// SUM: 'total' is only added to or multiplied (advice.c:[[#@LINE+17]])
 // SUM: Add up 'total' by blocks
+// SUM: It needs a reduction clause for 'total'
 KERNEL(SUM) {
   double total = 0;
 #ifdef MENDED

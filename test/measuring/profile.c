@@ -11,6 +11,12 @@
 // RUN:   | FileCheck %s --check-prefixes=HOT,COLD,STALE
 // STALE-DAG: warning: SpWave finds the profile 'run.json' out of date for 1 of the loops
 //
+// A new constant or comparison makes another loop of it.
+// RUN: for edit in -DFACTOR=0.25 -DTEST=">"; do \
+// RUN:   %{compile} $edit -mllvm -spwave-options=profile=run.json 2>&1 \
+// RUN:     | FileCheck %s --check-prefixes=HOT,CHANGED || exit 1; done
+// CHANGED-DAG: out of date for 1 of the loops
+//
 // Without a usable profile every loop is transformed.
 // RUN: head -c 100 run.json > cut.json
 // RUN: for name in missing.json cut.json %root/test/report/Inputs/run.json; do \
@@ -19,6 +25,13 @@
 // ALL-DAG: warning: SpWave cannot use the profile '{{.*}}.json' ({{.+}}), so it transforms every loop
 
 #include <time.h>
+
+#ifndef FACTOR
+#define FACTOR 0.5
+#endif
+#ifndef TEST
+#define TEST <
+#endif
 
 __attribute__((noinline)) void both(int n, int again, double *x, double *y) {
 #ifdef EDITED
@@ -32,7 +45,7 @@ __attribute__((noinline)) void both(int n, int again, double *x, double *y) {
   // COLD-DAG: profile.c:[[#@LINE+2]]:{{.*}} the profile shows that it takes next to no time
   // ALL-DAG: profile.c:[[#@LINE+1]]:{{.*}} loop parallelized
   for (int i = 0; i < again; i++)
-    y[i] = y[i] * 0.5 + 1;
+    y[i] = y[i] TEST 3 ? y[i] * FACTOR + 1 : 0;
 }
 
 int main(int argc, char **argv) {

@@ -45,7 +45,7 @@ unsigned digest(int N, const unsigned *X) {
 
 std::string label(double);
 void measure(int N, double *X) {
-  // CHECK-DAG: names.cpp:[[#@LINE+1]]:{{.*}} out of the loop (label); see
+  // CHECK-DAG: names.cpp:[[#@LINE+1]]:{{.*}} unknown (label); {{.*}}; see
   for (int I = 0; I < N; ++I)
     X[I] = label(X[I]).size();
 }
@@ -53,7 +53,7 @@ void measure(int N, double *X) {
 // A call that may be avoided is no exit.
 double limit(double);
 void clip(int N, double *X) {
-  // CHECK-DAG: names.cpp:[[#@LINE+1]]:{{.*}} out of the loop (limit); see {{.*}}:[[#@LINE+2]]
+  // CHECK-DAG: names.cpp:[[#@LINE+1]]:{{.*}} (limit); {{.*}}see {{.*}}:[[#@LINE+2]]
   for (int I = 0; I < N; ++I)
     X[I] = X[I] > 1 ? limit(X[I]) : X[I] * 2;
 }

@@ -32,4 +32,14 @@ contains
       end do
     end do
   end subroutine
+
+  subroutine copy(n, a, row)
+    real(8) :: a(n, n)
+    real(8), allocatable :: row(:)
+    ! CHECK-DAG: f90:[[#@LINE+1]]:{{.*}} it assigns to a whole allocatable array{{.*}} with (:)
+    do j = 1, n
+      row = a(:, j)
+      a(j, j) = 2 * row(1)
+    end do
+  end subroutine
 end module

@@ -51,9 +51,6 @@ void instrument(llvm::Module &M, llvm::ArrayRef<MeasuredFunction> Functions);
 /// A location, as the run report has it.
 llvm::json::Value placeOf(const llvm::DebugLoc &Where);
 
-/// \p Text, with what is not UTF-8 replaced.
-std::string validText(llvm::StringRef Text);
-
 } // namespace spwave
 
 #endif // SPWAVE_TRANSFORMS_INSTRUMENT_PROBES_H

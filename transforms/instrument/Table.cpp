@@ -6,6 +6,7 @@
 
 #include "transforms/instrument/Table.h"
 
+#include "analysis/kernel/Encoding.h"
 #include "analysis/kernel/SourceNames.h"
 #include "transforms/ir/Generated.h"
 #include "transforms/ir/Tables.h"
@@ -17,10 +18,6 @@
 
 using namespace llvm;
 using namespace spwave;
-
-std::string spwave::validText(StringRef Text) {
-  return json::isUTF8(Text) ? Text.str() : json::fixUTF8(Text);
-}
 
 json::Value spwave::placeOf(const DebugLoc &Where) {
   return json::Object{{"file", Where ? validText(Where->getFilename()) : ""},
@@ -63,13 +60,10 @@ GlobalVariable *spwave::emitModuleTable(Module &M,
     }
   SmallVector<spwave_event, 0> Events;
   for (const MeasuredFunction &Each : Functions)
-    for (const Event &E : Each.Events) {
-      DebugLoc Where = E.At ? E.At->getDebugLoc() : DebugLoc();
-      DebugLoc Own = inUserCode(Where);
+    for (const Event &E : Each.Events)
       Events.push_back({static_cast<uint32_t>(E.Kind),
                         Texts.intern(validText(E.Name)),
-                        Texts.intern(placeOf(Own ? Own : Where))});
-    }
+                        Texts.intern(placeOf(locationOf(E.At)))});
 
   LLVMContext &Context = M.getContext();
   ConstantBuilder<spwave_module> Fields(M);

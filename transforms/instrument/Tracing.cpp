@@ -25,7 +25,7 @@ namespace {
 /// keep their operands right while loops are copied.
 class Tracer {
 public:
-  explicit Tracer(const ProbeContext &Context) : Context(Context) {}
+  Tracer(Function &F, const ProbeContext &Context);
 
   void addNote(const Event &E, uint32_t Number);
   void addIteration(BasicBlock *Header, Value *Wanted);
@@ -38,10 +38,22 @@ private:
   Value *needsAttention(IRBuilderBase &B, Value *Wanted) const;
 
   const ProbeContext &Context;
+  /// For each instruction, the first one from there on that may run other
+  /// events or leaves the block.
+  DenseMap<Instruction *, Instruction *> NextBreak;
   /// Each with the flag that asks for it even if no trace is under way, if any.
   DenseMap<Instruction *, Value *> Calls;
 };
 } // namespace
+
+Tracer::Tracer(Function &F, const ProbeContext &Context) : Context(Context) {
+  for (BasicBlock &Block : F) {
+    Instruction *Break = nullptr, *Tail = Block.getTerminatingMustTailCall();
+    for (Instruction &I : reverse(Block))
+      NextBreak[&I] = Break =
+          !Break || &I == Tail || mayRunEvents(I) ? &I : Break;
+  }
+}
 
 Value *Tracer::needsAttention(IRBuilderBase &B, Value *Wanted) const {
   Value *Tracing = B.CreateIsNotNull(
@@ -57,11 +69,7 @@ void Tracer::addNote(const Event &E, uint32_t Number) {
   // What precedes the thread's lookup is noted after it.
   if (!Next || (isa<AllocaInst>(Next) && Next->getParent()->isEntryBlock()))
     Next = cast<Instruction>(Context.Thread);
-  while (!Next->isTerminator() &&
-         (Calls.contains(Next) || !mayRunEvents(*Next)) &&
-         Next != Next->getParent()->getTerminatingMustTailCall())
-    Next = Next->getNextNode();
-  IRBuilder<> B(Next);
+  IRBuilder<> B(NextBreak.lookup(Next));
   Value *Bytes = B.CreateZExtOrTrunc(E.Bytes, B.getInt64Ty());
   if (E.Scale != 1)
     Bytes = B.CreateMul(Bytes, B.getInt64(E.Scale));
@@ -146,7 +154,7 @@ void spwave::traceEvents(Function &F, ArrayRef<Event> Events,
   LoopInfo Loops(Dominators);
   SmallVector<Loop *, 4> All = Loops.getLoopsInPreorder();
   SmallVector<Loop *> Leaves(make_filter_range(All, isLeaf));
-  Tracer Calls(Context);
+  Tracer Calls(F, Context);
   for (auto [Index, E] : enumerate(Events))
     Calls.addNote(E, FirstNumber + Index);
   for (Instruction *Probe : Context.Departures)

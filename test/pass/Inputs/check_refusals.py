@@ -13,9 +13,10 @@ import sys
 from pathlib import Path
 
 SECTION = re.compile(r"^### (\w+)\n\n((?:> [^\n]*\n)+)\n```c\n(.*?)^```", re.M | re.S)
-# Those of loops that are no candidates, and one that takes a run to show.
+# Those of loops that are no candidates, one that takes a run to show, and one
+# that only Fortran has.
 WITHOUT_EXAMPLE = set(
-    "Repeats Row FollowsList NarrowType NoArray NotSparse Cold".split()
+    "Repeats Row FollowsList NarrowType NoArray NotSparse Cold Reallocation".split()
 )
 
 
