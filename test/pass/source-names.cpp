@@ -60,7 +60,7 @@ void clip(int N, double *X) {
 
 // Nor does a call in the first iteration make a loop short.
 void progress(int N, double *X) {
-  // CHECK-DAG: names.cpp:[[#@LINE+1]]:{{.*}} (printf); see {{.*}}:[[#@LINE+4]]
+  // CHECK-DAG: names.cpp:[[#@LINE+1]]:{{.*}} (printf); {{.*}}see {{.*}}:[[#@LINE+4]]
   for (int I = 0; I < N; ++I) {
     X[I] = X[I] / 3 + 1;
     if (I % 100000 == 0)
