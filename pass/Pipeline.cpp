@@ -11,6 +11,7 @@
 #include "analysis/plan/Plan.h"
 #include "pass/Annotations.h"
 #include "pass/LinkTime.h"
+#include "pass/Planning.h"
 #include "pass/Profile.h"
 #include "pass/Remarks.h"
 #include "pass/Selection.h"
@@ -99,21 +100,15 @@ Error Pipeline::runStages(Candidate &C, FunctionState &State) {
     return E;
   Dump.normalized(*Outlined);
 
-  // Analyse.
-  Expected<SmallVector<Access>> Accesses = collectAccesses(K);
-  if (!Accesses)
-    return Accesses.takeError();
-  KernelAnalysis Analysis(K, *Accesses);
-  Dump.analysed(Analysis);
-
-  // Plan.
-  PlanOrRefusal P = choosePlan(Analysis, Chosen.Planning);
-  if (!P)
-    return P.takeError();
-  Dump.planned(**P);
+  // Analyse, and plan.
+  Expected<PlannedLoop> Planned = planLoop(*Outlined, Chosen.Planning, Dump);
+  if (!Planned)
+    return Planned.takeError();
+  const Plan &P = *Planned->Chosen;
+  Dump.planned(P);
 
   // Slice.
-  Expected<InspectorSlice> Inspector = sliceInspector(**P);
+  Expected<InspectorSlice> Inspector = sliceInspector(P);
   if (!Inspector)
     return Inspector.takeError();
   Dump.sliced(*Inspector);
@@ -123,12 +118,12 @@ Error Pipeline::runStages(Candidate &C, FunctionState &State) {
     return Error(std::move(MayRoundOtherwise));
   State.Selector.accept(C, K);
   if (Printer) {
-    printDependences(**P, *Printer << titleOf(C.L) << '\n');
+    printDependences(P, *Printer << titleOf(C.L) << '\n');
     return Error::success();
   }
 
   // Emit.
-  emit(C.L, std::move(*Outlined), **P, *Inspector, *Pinned, State);
+  emit(C.L, std::move(*Outlined), P, *Inspector, *Pinned, State);
   Dump.emitted();
   return Error::success();
 }

@@ -65,6 +65,8 @@ void spwave::remarkTransformed(const Loop &L, const Plan &P, unsigned Copy) {
       Remark << ", columns in lockstep: "
              << ore::NV("Columns", Cut->ColumnLanes);
   }
+  if (P.K.Replay)
+    Remark << ", with a replay";
   if (Copy)
     Remark << ", copy: " << ore::NV("Copy", Copy);
   Remark << ")";

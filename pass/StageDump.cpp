@@ -28,9 +28,9 @@ namespace {
 /// Names each marker, and each value that an inspector cannot know.
 struct Annotator : AssemblyAnnotationWriter {
   void printInfoComment(const Value &V, formatted_raw_ostream &OS) override {
-    constexpr std::array Kinds = {"State",  "Next",  "ExitIf", "Check",
-                                  "Touch",  "Edge",  "Step",   "Audit",
-                                  "Branch", "Inputs"};
+    constexpr std::array Kinds = {"State", "Next", "ExitIf", "Check", "Touch",
+                                  "Edge",  "Step", "Work",   "Part",  "Audit",
+                                  "Store", "Log",  "Branch", "Inputs"};
     static_assert(Kinds.size() == Marker::Inputs + 1);
     if (const auto *M = dyn_cast<Marker>(&V))
       OS << " ; " << Kinds[M->kind()];

@@ -43,7 +43,7 @@ extern "C" {
 
 #define SPWAVE_EXPORT __attribute__((visibility("default")))
 
-enum { SPWAVE_ABI_VERSION = 9 };
+enum { SPWAVE_ABI_VERSION = 10 };
 
 //===-- Memory ------------------------------------------------------------===//
 
@@ -64,6 +64,9 @@ enum spwave_role {
   SPWAVE_PRIVATE,
   /// Memory that each iteration allocates and frees. Its "base" is its size.
   SPWAVE_TEMPORARY,
+  /// The replay's stores to one array, which the executor leaves alone. The
+  /// next access stands for what the replay reads of it before that.
+  SPWAVE_REPLAYED,
 };
 
 enum spwave_access_flag {
@@ -86,6 +89,14 @@ enum spwave_access_flag {
   /// A private array that not every iteration may write. The executor marks
   /// each byte that it writes with a nonzero one, spwave_scratch::bytes higher.
   SPWAVE_MARKED = 128,
+  /// Scratch that spwave_loop_info::audit follows.
+  SPWAVE_AUDITED = 256,
+  /// Index data that is SPWAVE_APART only if a trace finds no write to it.
+  SPWAVE_INTERLEAVED = 512,
+  /// Is made in the step in which it is reported. Any other may be made later.
+  SPWAVE_IN_STEP = 1024,
+  /// A replayed array of which the executor reads an image.
+  SPWAVE_SETTLED = 2048,
 };
 
 /// The array of accesses that have no base pointer of their own, such as those
@@ -159,6 +170,11 @@ typedef struct spwave_call {
   /// For the packed executor, the parts of the tape that its tasks list.
   const spwave_range *segments;
 
+  /// If the loop is replayed, its log and then an image of each array.
+  /// The log starts with a 64-bit offset for each iteration, to the values that
+  /// this takes from it. An image stands for the array's base.
+  const char *const *supplied;
+
   uint64_t reserved[20]; ///< The runtime's own.
 } spwave_call;
 
@@ -183,22 +199,20 @@ typedef struct spwave_inspection {
   /// Set to one more than the index of a property that does not hold. Edges and
   /// segments then mean nothing.
   uint64_t refuted;
-  /// A window of bytes that start as zero, one for each
-  /// address, in which to mark the elements of a scratch array that are in use.
-  spwave_scratch *shadow;
   /// For each access, what it has touched that is not yet
   /// recorded. Ends compare as signed numbers, and an empty hull has the
   /// highest `low` and the lowest `high`. The runtime clears and records them.
   spwave_range *hulls;
 } spwave_inspection;
 
-/// How the direct inspector ended.
+/// How the direct inspector, a replay or an audit ended.
 enum spwave_verdict {
   SPWAVE_INSPECTED,
   SPWAVE_EXITS_EARLY, ///< An iteration leaves the loop, or would trap.
   SPWAVE_STOPPED,     ///< It ran out of steps, or the runtime refused.
   SPWAVE_OVERFLOWS,   ///< Indices are not as every inspector assumes.
   SPWAVE_LEAVES_DIRT, ///< An iteration does not reset all that it fills.
+  SPWAVE_UNSETTLED,   ///< An iteration changes a pinned element.
 };
 
 /// Notes that an access touched addresses in [low, high), if there are any.
@@ -220,7 +234,58 @@ typedef struct spwave_tracer {
   /// Told that the iteration being traced touches [low, high), if not empty.
   void (*report)(struct spwave_tracer *tracer, uint32_t access, uintptr_t low,
                  uintptr_t high, int64_t segment);
+  uint64_t steps; ///< Counts up as each step begins. See SPWAVE_HAS_STEPS.
 } spwave_tracer;
+
+/// What an audit knows of an element of a scratch array.
+enum spwave_mark { SPWAVE_UNTOUCHED, SPWAVE_CLEAN, SPWAVE_FILLED };
+
+/// One thread's audit of the `count` elements at address `original`.
+typedef struct spwave_audit {
+  uintptr_t original;
+  uint64_t count;
+  uint8_t *marks; ///< A spwave_mark for each.
+  /// For each that has been touched, twice the number of the first iteration to
+  /// do so, plus one unless that began by resetting it.
+  uint32_t *firsts;
+} spwave_audit;
+
+//===-- Replays -----------------------------------------------------------===//
+
+/// What a replay knows of an element.
+enum spwave_state { SPWAVE_UNKNOWN, SPWAVE_FETCHED, SPWAVE_STORED };
+
+/// A replay's stand-in for the `count` elements at address `original`.
+typedef struct spwave_shadow {
+  uintptr_t original;
+  uint64_t count;
+  char *values;
+  uint8_t *states; ///< A spwave_state for each.
+  /// In a settled array, nonzero for each that the executor is to read.
+  uint8_t *pins;
+} spwave_shadow;
+
+typedef struct spwave_replay {
+  spwave_shadow *shadows; ///< One for each SPWAVE_REPLAYED access, in order.
+  /// Where the next value is logged, and the last place at which one fits.
+  char *log, *log_limit;
+  /// Has a word for each of spwave_loop_info::num_carried, from one iteration
+  /// to the next.
+  uint64_t *carried;
+} spwave_replay;
+
+// These return zero if they cannot do as they are asked.
+
+/// Widens a shadow over the element at `address`.
+SPWAVE_EXPORT int spwave_cover(spwave_replay *replay, uint32_t shadow,
+                               uintptr_t address);
+/// Copies an element that is covered from the program's memory.
+SPWAVE_EXPORT int spwave_fetch(spwave_replay *replay, uint32_t shadow,
+                               uint64_t element);
+/// Pins the elements in [low, high).
+SPWAVE_EXPORT int spwave_pin(spwave_replay *replay, uint32_t shadow,
+                             uintptr_t low, uintptr_t high);
+SPWAVE_EXPORT int spwave_grow_log(spwave_replay *replay);
 
 //===-- Executors ---------------------------------------------------------===//
 
@@ -246,6 +311,9 @@ typedef struct spwave_worker spwave_worker;
 /// Iterations for one thread to run in the order given. There may be none.
 typedef struct spwave_task {
   const uint32_t *begin, *end;
+  /// If nonzero, spwave_next_part is due before the step of that number,
+  /// counted from one.
+  uint64_t steps;
 } spwave_task;
 
 enum spwave_executor_kind {
@@ -285,6 +353,9 @@ typedef struct spwave_executor {
 /// Marks the previous task done and waits until the next may start. Returns
 /// null when the executor is to return.
 SPWAVE_EXPORT const spwave_task *spwave_next_task(spwave_worker *worker);
+/// Marks the steps so far done, and waits until the next may start. Returns in
+/// how many steps it is due again, or zero if the call has been given up.
+SPWAVE_EXPORT uint64_t spwave_next_part(spwave_worker *worker);
 /// One for each SPWAVE_SCRATCH, SPWAVE_PRIVATE or SPWAVE_TEMPORARY access, in
 /// order.
 SPWAVE_EXPORT const spwave_scratch *spwave_get_scratch(spwave_worker *worker);
@@ -367,6 +438,9 @@ enum spwave_loop_flag {
   SPWAVE_TILED = 16,          ///< spwave_loop_info::tiling is there.
   SPWAVE_WRITES_NOTHING = 32, ///< And has no exits: only its start is checked.
   SPWAVE_MAY_NOT_END = 64,    ///< Nothing is known to bound an inner loop.
+  /// The executor and the traced inspector count *steps*: the rounds of those
+  /// inner loops that have loops of their own.
+  SPWAVE_HAS_STEPS = 128,
 };
 
 /// A function that the executor has inlined, and of which the linker keeps any
@@ -393,9 +467,15 @@ typedef struct spwave_loop_info {
   const spwave_access *accesses;
   const spwave_array_pair *in_place;
   uint32_t num_accesses, num_in_place, num_scalars, num_recurrences;
+  uint64_t num_carried;
 
   // How it is inspected.
   const char *const *properties; ///< What `inspect` verifies, in words.
+  /// Null, or the *replay*: the part of one iteration that computes indices. It
+  /// is called for each in turn, before any other inspector, and is otherwise
+  /// like the direct one.
+  uint32_t (*replay)(const spwave_call *call, spwave_inspection *findings,
+                     spwave_replay *replay, uint64_t iteration);
   /// The direct inspector. Records where the accesses of iterations [begin,
   /// end) fall, and returns a spwave_verdict. Writes no program memory and
   /// never faults.
@@ -405,6 +485,11 @@ typedef struct spwave_loop_info {
   /// called only after the whole loop has been inspected.
   void (*trace)(const spwave_call *call, spwave_tracer *tracer,
                 uint64_t iteration);
+  /// Null, or checks that iterations [begin, end) reset all that they fill. It
+  /// takes one spwave_audit for each SPWAVE_AUDITED access, returns a
+  /// spwave_verdict, and may be called when `trace` may.
+  uint32_t (*audit)(const spwave_call *call, const spwave_audit *audits,
+                    uint64_t begin, uint64_t end);
   /// The row inspector, or null. Reports the SPWAVE_BY_ROW accesses of one
   /// iteration. Those of any other are the same, but for their pitches.
   void (*inspect_row)(const spwave_call *call, spwave_row *row,

@@ -97,7 +97,7 @@ static Value *frameOf(const Use &U, const Kernel &Inspector,
   auto *M = dyn_cast<Marker>(U.getUser());
   if (M && M->kind() == Marker::Touch)
     return BaseOfAccess[M->id()];
-  if (M && M->kind() == Marker::Audit)
+  if (M && is_contained({Marker::Audit, Marker::Store, Marker::Log}, M->kind()))
     return Inspector.baseOf(U);
   if (M && M->kind() == Marker::Next)
     return Inspector.start(U.getOperandNo() - Marker::FirstValue);

@@ -32,11 +32,13 @@ static bool readsResults(const Access &Load, ArrayRef<Access> Accesses) {
 }
 
 IndexDataflow::IndexDataflow(const Kernel &K, ArrayRef<Access> Accesses,
-                             const CarriedScalars &Carried,
-                             const ControlFlow &Flow) {
+                             const CarriedScalars &Carried, ControlFlow &Flow,
+                             ArrayRef<Value *> Replayed)
+    : Flow(Flow) {
   SmallPtrSet<const Value *, 16> IndexLoads;
   for (const Access &A : Accesses)
-    if (isa<LoadInst>(A.At) && !readsResults(A, Accesses))
+    if (isa<LoadInst>(A.At) &&
+        (is_contained(Replayed, A.Base) || !readsResults(A, Accesses)))
       IndexLoads.insert(A.At);
   for (unsigned Index : Carried.Serial)
     mark(K.carried(Index));
@@ -56,7 +58,7 @@ IndexDataflow::IndexDataflow(const Kernel &K, ArrayRef<Access> Accesses,
   for (size_t Done = 0; Done < Unavailable.size(); ++Done) {
     const Value *V = Unavailable[Done];
     if (const auto *Branch = dyn_cast<BranchInst>(V))
-      spreadFromBranch(*Branch, Flow);
+      spreadFromBranch(*Branch);
     for (const User *U : V->users())
       mark(U);
   }
@@ -67,10 +69,16 @@ bool IndexDataflow::isUnavailable(const Value *V) const {
          (!isa<Instruction>(V) && !isIndexType(V->getType()));
 }
 
+bool IndexDataflow::isCertain(BasicBlock *Block) const {
+  return none_of(
+      decidingBranches(SmallPtrSet<BasicBlock *, 1>{Block},
+                       Flow.PostDominators),
+      [&](const Instruction *Branch) { return isUnavailable(Branch); });
+}
+
 void IndexDataflow::mark(const Value *V) { Unavailable.insert(V); }
 
-void IndexDataflow::spreadFromBranch(const BranchInst &Branch,
-                                     const ControlFlow &Flow) {
+void IndexDataflow::spreadFromBranch(const BranchInst &Branch) {
   if (Branch.isUnconditional())
     return;
   BasicBlock *Join = Flow.joinOf(Branch.getParent());

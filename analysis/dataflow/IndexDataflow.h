@@ -25,20 +25,24 @@ namespace spwave {
 
 class IndexDataflow {
 public:
+  /// The arrays at the bases in \p Replayed count as known though written.
   IndexDataflow(const Kernel &K, llvm::ArrayRef<Access> Accesses,
-                const CarriedScalars &Carried, const ControlFlow &Flow);
+                const CarriedScalars &Carried, ControlFlow &Flow,
+                llvm::ArrayRef<llvm::Value *> Replayed = {});
 
   bool isUnavailable(const llvm::Value *V) const;
   /// Whether \p Block is in an inner loop that ends on an unavailable value.
   bool isInUnavailableLoop(const llvm::BasicBlock *Block) const {
     return UnavailableLoopBlocks.contains(Block);
   }
+  /// Whether available values alone decide how often \p Block runs.
+  bool isCertain(llvm::BasicBlock *Block) const;
 
 private:
   void mark(const llvm::Value *V);
-  void spreadFromBranch(const llvm::BranchInst &Branch,
-                        const ControlFlow &Flow);
+  void spreadFromBranch(const llvm::BranchInst &Branch);
 
+  ControlFlow &Flow;
   llvm::SmallSetVector<const llvm::Value *, 32> Unavailable;
   llvm::SmallPtrSet<const llvm::BasicBlock *, 8> UnavailableLoopBlocks;
 };

@@ -55,6 +55,11 @@ bool Kernel::isInput(const Value *V) const {
   return Arg && Arg->getArgNo() < NumInputs;
 }
 
+bool Kernel::isSupplied(const Value *Base) const {
+  return Base && isInput(Base) &&
+         cast<Argument>(Base)->getArgNo() >= NumInputs - NumSupplied;
+}
+
 Marker &Kernel::marker(Marker::Kind Kind) const {
   SmallVector<Marker *> Found = findMarkers(*Body, Kind);
   SPWAVE_ASSERT(!Found.empty(), "a kernel lacks a marker");
@@ -78,7 +83,7 @@ SmallVector<Value *, 2> Kernel::rootsOf(Value *Pointer) const {
     } else if (auto *Arg = dyn_cast<Argument>(V); Arg && !isInput(Arg)) {
       unsigned Index = Arg->getArgNo() - NumInputs - 1;
       Pending.append({start(Index), marker(Marker::Next).value(Index)});
-    } else {
+    } else if (!isa<PoisonValue>(V)) {
       Roots.push_back(V);
     }
   }

@@ -45,8 +45,11 @@ public:
     Touch,  ///< Access number id covers [low, high) and lies in a segment.
     Edge,   ///< The operand is an iteration that conflicts with this one.
     Step,   ///< An inner loop goes round as often as the operand says.
-    Audit, ///< The scratch element at the operand is filled, if the id is 1, or
-           ///< reset.
+    Work,   ///< The iteration makes so many more accesses.
+    Part,   ///< A step begins. See SPWAVE_HAS_STEPS.
+    Audit,  ///< Audit number id sees an element get a spwave_mark, or be read.
+    Store,  ///< An element of replayed array number id gets a value.
+    Log,    ///< The executor needs a value. A pointer comes with its base.
     Branch, ///< A way of branch number id begins, or with a zero they all end.
     Inputs, ///< Ends a prologue. See Outline.h.
   };
@@ -94,6 +97,13 @@ struct Reduction {
   llvm::Constant *Constant = nullptr;
 };
 
+/// An array of integers that decide addresses, and that the loop writes.
+struct ReplayedArray {
+  llvm::Value *Base;
+  unsigned ElementBytes;
+  bool IsSettled; ///< See SPWAVE_SETTLED.
+};
+
 struct Kernel {
   TemporaryFunction Body;
   unsigned NumInputs = 0;
@@ -121,6 +131,12 @@ struct Kernel {
   /// For each ExitIf marker whose id is not zero, why it is there. The source
   /// has no exit in its place.
   llvm::SmallVector<Refusal, 0> Detours = {};
+  /// What has been split off the body, if anything, with the same parameters.
+  /// See analysis/dataflow/Replay.h.
+  TemporaryFunction Replay = nullptr;
+  llvm::SmallVector<ReplayedArray, 0> Replayed = {};
+  /// The last so many inputs are spwave_call::supplied.
+  unsigned NumSupplied = 0;
 
   llvm::Argument *iteration() const;
   unsigned numCarried() const { return Starts.size(); }
@@ -130,6 +146,8 @@ struct Kernel {
     return Reductions.at(Index);
   }
   bool isInput(const llvm::Value *V) const;
+  /// Whether \p Base, which may be null, is the replay's log or an image.
+  bool isSupplied(const llvm::Value *Base) const;
   /// The first marker of a kind, of which there must be one.
   Marker &marker(Marker::Kind Kind) const;
 
@@ -149,6 +167,8 @@ constexpr llvm::StringLiteral FixedTag = "spwave.fixed";
 /// Metadata on a load whose memory nothing else in the loop may touch, because
 /// its value is kept in a register. It has FixedTag too.
 constexpr llvm::StringLiteral PromotedTag = "spwave.promoted";
+/// Metadata on a load of a replay, with the number of the array that it reads.
+constexpr llvm::StringLiteral ReplayedTag = "spwave.replayed";
 /// Metadata on a load that the original loop might not execute.
 constexpr llvm::StringLiteral SpeculativeTag = "spwave.speculative";
 

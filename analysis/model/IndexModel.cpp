@@ -132,7 +132,9 @@ std::optional<Affine> IndexModel::interpret(Instruction &I) {
     return Flow.Loops.isLoopHeader(Site) ? interpretInduction(cast<PHINode>(I))
                                          : interpretJoin(cast<PHINode>(I));
   case Instruction::Load: {
-    if (Dataflow.isUnavailable(&I))
+    // What a replay supplies may be loaded only where the kernel does so.
+    if (Dataflow.isUnavailable(&I) ||
+        (K.NumSupplied && K.isSupplied(K.baseOf(I.getOperand(0)))))
       return std::nullopt;
     Affine Address = affine(I.getOperand(0));
     loadTerm(I.getType(), Address).Loads.push_back(cast<LoadInst>(&I));

@@ -97,9 +97,10 @@ static void findVectors(const Plan &P, PackingPlan &Packing) {
 std::optional<PackingPlan> spwave::planPacking(const Plan &P) {
   Function &F = *P.K.Body;
   // AddressSanitizer must see the loop read the program's own arrays.
-  if (P.MayRollBack || !P.copied().empty() || P.Analysis.hasSummaries() ||
-      !P.Analysis.temporaries().empty() || checksAddresses(F) ||
-      F.hasOptSize() || F.getInstructionCount() > MaxInstructions)
+  if (P.MayRollBack || P.K.Replay || !P.copied().empty() ||
+      P.Analysis.hasSummaries() || !P.Analysis.temporaries().empty() ||
+      checksAddresses(F) || F.hasOptSize() ||
+      F.getInstructionCount() > MaxInstructions)
     return std::nullopt;
 
   PackingPlan Packing;

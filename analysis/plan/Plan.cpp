@@ -104,11 +104,24 @@ bool Plan::runsToEnd() const {
          !has(ArrayPlan::Serial);
 }
 
-const ScratchArray *Plan::audited() const {
-  for (const ArrayPlan &A : Arrays)
-    if (A.Scratch && A.Scratch->Audited)
-      return &*A.Scratch;
-  return nullptr;
+SmallVector<const ArrayPlan *> Plan::audited() const {
+  SmallVector<const ArrayPlan *> Found = copied();
+  erase_if(Found, [](const ArrayPlan *A) {
+    return !A->Scratch || !A->Scratch->Audited;
+  });
+  return Found;
+}
+
+bool Plan::staysInStep(const ArrayPlan &A) const {
+  return any_of(StepLoops, [&](const Loop *L) {
+    return all_of(A.Accesses,
+                  [&](const Access *Own) {
+                    return L->contains(Own->At) &&
+                           !Analysis.Dataflow.isUnavailable(Own->Pointer);
+                  }) &&
+           all_of(A.Regions,
+                  [&](const Region &R) { return L->contains(R.Site); });
+  });
 }
 
 ArrayRef<std::string> Plan::properties() const {

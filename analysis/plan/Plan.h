@@ -173,8 +173,9 @@ struct Plan {
   bool hasNoDependences() const;
   /// Whether the original loop need not run the last iteration.
   bool runsToEnd() const;
-  /// The one scratch array that is audited, if there is any.
-  const ScratchArray *audited() const;
+  llvm::SmallVector<const ArrayPlan *> audited() const;
+  /// See SPWAVE_IN_STEP.
+  bool staysInStep(const ArrayPlan &A) const;
   /// What is verified of index arrays, in words.
   llvm::ArrayRef<std::string> properties() const;
 
@@ -190,6 +191,8 @@ struct Plan {
   std::optional<InspectorPlan> Inspector;
   /// Written and read arrays that may be the same with no new dependences.
   llvm::SmallVector<std::pair<llvm::Value *, llvm::Value *>> InPlace;
+  /// See SPWAVE_HAS_STEPS.
+  llvm::SmallVector<const llvm::Loop *, 2> StepLoops;
   /// The executor may find that it has to be rolled back.
   bool MayRollBack;
   bool HasTallies = false;

@@ -100,6 +100,9 @@ PlanOrRefusal spwave::choosePlan(KernelAnalysis &Analysis,
   for (auto [Strategy, LeastSetUp] : Strategies) {
     if (Best && Best->cost().SetUp < LeastSetUp)
       break;
+    // A replay pays only if what it finds is kept.
+    if (Analysis.K.Replay && LeastSetUp != PlanCost::Schedule)
+      continue;
     PlanOrRefusal P = Strategy(Analysis, Options);
     std::unique_ptr<Refusal> Latest =
         takeRefusal(P ? checkUsable(**P, Options) : P.takeError());

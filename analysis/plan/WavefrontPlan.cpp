@@ -31,6 +31,24 @@ static Error checkRecurrences(const Plan &P) {
   return Error::success();
 }
 
+/// An inspector must count the same steps as the executor. A loop of a few
+/// rounds, or with no loop inside it, has none that are worth a signal.
+static void findStepLoops(WavefrontPlan &P) {
+  ScalarEvolution &SE = P.Analysis.Values.SE;
+  auto IsLong = [&](const Loop *L) { return !SE.getSmallConstantTripCount(L); };
+  for (const Loop *L : P.Analysis.Flow.Loops) {
+    auto IsShared = [&](const ArrayPlan &A) {
+      return A.How >= ArrayPlan::Direct &&
+             any_of(A.Accesses,
+                    [&](const Access *Own) { return L->contains(Own->At); });
+    };
+    if (IsLong(L) && any_of(*L, IsLong) && any_of(P.Arrays, IsShared) &&
+        !P.Analysis.hasSummaries() &&
+        P.Analysis.Dataflow.isCertain(L->getHeader()))
+      P.StepLoops.push_back(L);
+  }
+}
+
 PlanOrRefusal spwave::planWavefront(KernelAnalysis &Analysis,
                                     const PlanOptions &Options) {
   // Rows that are allocated one by one are a sparse structure too.
@@ -47,19 +65,24 @@ PlanOrRefusal spwave::planWavefront(KernelAnalysis &Analysis,
       Array.Scratch = findScratch(Array.Accesses, Analysis.Model);
     if (!Array.Scratch)
       continue;
+    considerAudit(*Array.Scratch, Array.Accesses, Analysis.Dataflow,
+                  Analysis.Flow.Loops);
+    if (Array.Scratch->NeedsAudit) {
+      Array.Scratch.reset();
+      continue;
+    }
     Array.How = ArrayPlan::Private;
-    if (!P->audited())
-      considerAudit(*Array.Scratch, Array.Accesses, Analysis.Dataflow,
-                    Analysis.Flow);
     P->MayRollBack |= !Array.Scratch->Audited;
   }
   if (Error E = planSparseArrays(*P, Solver(Options.IslBudget)))
     return E;
   collectChecks(*P);
   for (const ArrayPlan &A : P->Arrays)
-    if (!A.Scratch)
+    if (!A.Scratch && !P->K.isSupplied(A.Base))
       for (const Region &R : A.Regions)
         addStream(R, Analysis.Model, P->Streams);
   P->Packing = planPacking(*P);
+  if (!P->Packing && !P->hasNoDependences())
+    findStepLoops(*P);
   return P;
 }

@@ -55,6 +55,15 @@ spwave::findScratch(ArrayRef<const Access *> Accesses, IndexModel &Model) {
     });
     (Final ? Result.Resets : Result.Fills).push_back(Store);
   }
+  // Where each element is reset as it is used, fills may follow every reset.
+  if (Result.Resets.empty()) {
+    auto *Fills = partition(Result.Fills, [](const Access *Store) {
+      return bitsOf(storedBy(Store)).has_value();
+    });
+    Result.Resets.assign(Result.Fills.begin(), Fills);
+    Result.Fills.erase(Result.Fills.begin(), Fills);
+    Result.NeedsAudit = true;
+  }
   if (Result.Resets.empty() || Result.Fills.empty() ||
       !all_equal(map_range(Result.Resets, storedBy)))
     return std::nullopt;
@@ -62,8 +71,9 @@ spwave::findScratch(ArrayRef<const Access *> Accesses, IndexModel &Model) {
   // Results are zeroed too, but seldom through an index array.
   auto IsIndirect = [&](const Access *Reset) {
     Affine Address = Model.affine(Reset->Pointer);
-    return any_of(Address.parts(),
-                  [](Affine::Part P) { return P.T->What == Term::Load; });
+    return any_of(Address.parts(), [](Affine::Part P) {
+      return P.T->What == Term::Load || isa<LoadInst>(P.T->Value);
+    });
   };
   std::optional<APInt> Clean = bitsOf(storedBy(Result.Resets.front()));
   if (!Clean || none_of(Result.Resets, IsIndirect))
@@ -74,21 +84,14 @@ spwave::findScratch(ArrayRef<const Access *> Accesses, IndexModel &Model) {
 
 void spwave::considerAudit(ScratchArray &Scratch,
                            ArrayRef<const Access *> Accesses,
-                           const IndexDataflow &Dataflow, ControlFlow &Flow) {
+                           const IndexDataflow &Dataflow,
+                           const LoopInfo &Loops) {
   auto IsKnown = [&](const Access *A) {
     return !Dataflow.isUnavailable(A->Pointer) &&
-           !Dataflow.isInUnavailableLoop(A->At->getParent()) &&
-           (A->Writes || any_of(Accesses, [&](const Access *Store) {
-              return Store->Writes && Store->Pointer == A->Pointer &&
-                     Store->At->getParent() == A->At->getParent();
-            }));
+           !Dataflow.isInUnavailableLoop(A->At->getParent());
   };
   auto IsCertain = [&](const Access *Reset) {
-    return none_of(backwardSlice(Reset->At, Flow.PostDominators,
-                                 [](Use &) { return false; }),
-                   [&](Instruction *I) {
-                     return I != Reset->At && Dataflow.isUnavailable(I);
-                   });
+    return Dataflow.isCertain(Reset->At->getParent());
   };
   // An audit sees no values, so an element that is zeroed early counts as
   // reset.
@@ -99,7 +102,7 @@ void spwave::considerAudit(ScratchArray &Scratch,
         .push_back(Store);
   if (all_of(Accesses, IsKnown) && all_of(Audited.Resets, IsCertain) &&
       any_of(Audited.Fills, [&](const Access *Fill) {
-        return Flow.Loops.getLoopDepth(Fill->At->getParent()) > 1;
+        return Loops.getLoopDepth(Fill->At->getParent()) > 1;
       }))
     Scratch = std::move(Audited);
 }

@@ -13,7 +13,8 @@
 ///     for (k = rowptr[i]; k < rowptr[i + 1]; k++) marker[col[k]] = -1;
 ///
 /// That is only a guess. The runtime checks that the array is clean on entry,
-/// and the executor or the inspector that every iteration leaves it so.
+/// and the executor or an audit that every iteration leaves it so. An element
+/// that the audit sees reset before its first use may hold anything on entry.
 ///
 //===----------------------------------------------------------------------===//
 
@@ -31,6 +32,8 @@ struct ScratchArray {
   /// The inspector verifies that all that is filled is reset, once for a
   /// pattern. The executor then checks nothing, and needs no rollback.
   bool Audited = false;
+  /// No reset comes last, so the guess is too weak to be tried by running.
+  bool NeedsAudit = false;
 };
 
 /// \p Accesses are all those of one array.
@@ -41,7 +44,7 @@ std::optional<ScratchArray> findScratch(llvm::ArrayRef<const Access *> Accesses,
 /// it is filled so often that the executor's checks would be dear.
 void considerAudit(ScratchArray &Scratch,
                    llvm::ArrayRef<const Access *> Accesses,
-                   const IndexDataflow &Dataflow, ControlFlow &Flow);
+                   const IndexDataflow &Dataflow, const llvm::LoopInfo &Loops);
 
 /// If \p A is indexed by an element of \p Scratch that is not clean, this very
 /// iteration has stored that index. Returns a region for each such store, or

@@ -7,16 +7,39 @@
 #include "runtime/driver/Candidates.h"
 #include "runtime/driver/Tapes.h"
 #include "runtime/os/Host.h"
+#include "runtime/scheduler/Pipeline.h"
 
 using namespace spwave::rt;
 
 /// A loop that is inspected at once is compared with the serial one after this.
 static constexpr unsigned PresumedCalls = 12;
 
+Cut spwave::rt::cutFor(ScheduleSetting Setting) {
+  if (Setting.Kind == Mode::Auto)
+    return Cut::IfLong;
+  return Setting.Kind == Mode::Pipeline ||
+                 (Setting.Kind == Mode::Scramble && Setting.Seed % 2)
+             ? Cut::EachStep
+             : Cut::None;
+}
+
+static Schedule forcedSchedule(const Inspection &Found,
+                               ScheduleSetting Setting) {
+  if (!Found.Parts)
+    return buildSchedule(Found.Dependences, Setting, Found.TeamSize);
+  if (Setting.Kind == Mode::Pipeline)
+    return schedulePipeline(Found.Dependences, *Found.Parts, Found.TeamSize,
+                            /*Latency=*/0)
+        .Plan;
+  Schedule Plan =
+      scheduleFinestPipeline(*Found.Parts, std::min(Found.TeamSize, 2U));
+  Plan.Tail.IsReluctant = true;
+  return Plan;
+}
+
 Variant spwave::rt::forcedVariant(const Call &C, const Inspection &Found,
                                   ScheduleSetting Setting) {
-  Variant Forced =
-      toVariant(buildSchedule(Found.Dependences, Setting, Found.TeamSize));
+  Variant Forced = toVariant(forcedSchedule(Found, Setting));
   Forced.Threads = Found.TeamSize;
   if (Setting.Kind == Mode::Packed && canPack(C, Found.Key))
     Forced.Packed = std::make_shared<PackedSchedule>(
@@ -25,16 +48,17 @@ Variant spwave::rt::forcedVariant(const Call &C, const Inspection &Found,
 }
 
 void spwave::rt::beginSearch(CacheEntry &Entry, const Call &C,
-                             const Context &Shared, Graph Dependences,
+                             const Context &Shared, Inspection &Found,
                              const Machine &M, const InspectionPolicy &Known,
                              Nanoseconds Time) {
-  size_t Bytes =
-      BlankTape::mostBytes(Entry.Key.PackedBytes) + 2 * Dependences.bytes();
+  size_t Bytes = BlankTape::mostBytes(Entry.Key.PackedBytes) +
+                 2 * Found.Dependences.bytes();
   // To hash the values before each call costs more than a tape gains.
   bool MayPack = canPack(C, Entry.Key) && Bytes < Context::cacheCapacity() &&
                  Shared.tracksPages();
   Entry.Search = std::make_unique<ScheduleSearch>(
-      std::move(Dependences), M, Known.expectedTime(), MayPack);
+      std::move(Found.Dependences), M, Known.expectedTime(), MayPack,
+      std::move(Found.Parts));
   Entry.Choices = Tuner(Known.serialTime(), Known.timeSpent(), Time);
   // Until it has been measured, each pass over the graph, the matrix or the
   // tape's pages is taken to cost what the inspection has.
@@ -163,7 +187,10 @@ static std::shared_ptr<Draft> beginDraft(const CachedCall &On, Tuner::Kind Kind,
     ++On.Stats->Inspections;
   {
     Unlocked Meanwhile(On.Held);
-    New->Search->restore(inspect(On.C, {}, RowRanges::Joined).Dependences);
+    Inspection Found =
+        inspect(On.C, {}, RowRanges::Joined,
+                New->Search->hasProposed() ? Cut::None : Cut::IfLong);
+    New->Search->restore(std::move(Found.Dependences), std::move(Found.Parts));
   }
   New->InspectionTime = now() - Start;
   return New;

@@ -12,6 +12,8 @@
 
 namespace spwave::rt {
 
+Cut cutFor(ScheduleSetting Setting);
+
 /// The only variant of a forced mode.
 Variant forcedVariant(const Call &C, const Inspection &Found,
                       ScheduleSetting Setting);
@@ -19,7 +21,7 @@ Variant forcedVariant(const Call &C, const Inspection &Found,
 /// Gives an entry that is not yet cached its tuner and its search. Its
 /// inspection has taken \p Time, and \p Known has followed the loop until then.
 void beginSearch(CacheEntry &Entry, const Call &C, const Context &Shared,
-                 Graph Dependences, const Machine &M,
+                 Inspection &Found, const Machine &M,
                  const InspectionPolicy &Known, Nanoseconds Time);
 
 /// Whether proposeIfDue has anything to do. \p Room is what the budget has.

@@ -26,7 +26,7 @@ static std::shared_ptr<PackedData> makeTape(const CachedCall &On,
   Used.add(On.C, Key.Ranges);
   if (Used.mayRunHandler())
     return nullptr;
-  Key.lendRecurrences(On.C);
+  Key.lendTables(On.C);
   return std::make_shared<PackedData>(On.C, Key, Lanes,
                                       Room ? std::move(*Room)
                                            : BlankTape(Lanes, Key.PackedBytes),

@@ -146,7 +146,7 @@ Assignment TiledDriver::assignTiles(const Call &C, unsigned Threads) {
     throw GiveUp(SerialReason::TooNarrow);
   Assignment Job = {Ranges,
                     std::make_shared<Schedule>(Grid.schedule(Setting, Threads)),
-                    Grid.tiles(), Grid.tilesPerBand()};
+                    nullptr, Grid.tiles(), Grid.tilesPerBand()};
   Job.HasLongIterations = Shape.Work / Shape.Rows / Shape.Steps > MaxTileWork;
   if (Auto)
     Job.MaxCopiedBytes = bytesCopiedIn(timeOf(Shape.Work));

@@ -116,7 +116,7 @@ EntryPtr WavefrontDriver::inspectAndCache(const Call &C, InspectionPolicy Known,
   Unlocked Meanwhile(Held);
   Shared.reviewMemory();
   Nanoseconds Start = now();
-  Inspection Result = inspect(C, Due, Rows);
+  Inspection Result = inspect(C, Due, Rows, cutFor(Shared.Options.Schedule));
   Variant Forced =
       isAuto() ? Variant() : forcedVariant(C, Result, Shared.Options.Schedule);
   Nanoseconds End = now();
@@ -129,8 +129,7 @@ EntryPtr WavefrontDriver::inspectAndCache(const Call &C, InspectionPolicy Known,
   if (isAuto()) {
     // The inspection has measured the signals, but says little of contention.
     M.Signal = describeCosts().Signal;
-    beginSearch(*Entry, C, Shared, std::move(Result.Dependences), M, Known,
-                End - Start);
+    beginSearch(*Entry, C, Shared, Result, M, Known, End - Start);
   }
   withStats([&](LoopStats &S) {
     ++S.Inspections;
@@ -150,6 +149,7 @@ Decision WavefrontDriver::schedule(const Call &C, const EntryPtr &Entry,
   Nanoseconds Serial = Entry->Choices.serialTime();
   Assignment Job = {.Ranges = {Entry, &Entry->Key.Ranges},
                     .Plan = std::move(How.Plan),
+                    .Replayed = &Entry->Key.Replayed,
                     .MaxCopiedBytes =
                         Serial ? bytesCopiedIn(Serial) : SIZE_MAX};
   auto [Data, PackingTime] =
@@ -167,7 +167,7 @@ Decision WavefrontDriver::schedule(const Call &C, const EntryPtr &Entry,
     Receipt.Threads = 0;
     return {{}, SerialReason::NewValues, Receipt};
   }
-  Entry->Key.lendRecurrences(C);
+  Entry->Key.lendTables(C);
   if (Stats) {
     Stats->notePlan(Receipt.IsPacked ? How.Packed->plan() : Job.Plan);
     Stats->Fronts = Entry->Fronts;
@@ -178,6 +178,8 @@ Decision WavefrontDriver::schedule(const Call &C, const EntryPtr &Entry,
 }
 
 static InspectionForm formOf(const Call &C) {
+  if (C.has(SPWAVE_HAS_STEPS) && C.Info.audit)
+    return InspectionForm::Ranges;
   return C.has(SPWAVE_INDEPENDENT)  ? InspectionForm::Extents
          : C.has(SPWAVE_SUMMARISED) ? InspectionForm::Summarised
                                     : InspectionForm::Traced;

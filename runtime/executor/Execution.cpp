@@ -20,6 +20,7 @@ Execution::Execution(const Call &C, Assignment TheJob, Workspace Memory,
       Environment(From.Environment),
       Tasks(Plan,
             C.has(SPWAVE_TILED) ? Pace() : Pace(ShortestPiece, LongestPiece)),
+      Tail(Plan.Tail.size() ? std::make_unique<Relay>(Plan) : nullptr),
       Workers(Plan.threads()), Scratch(C, *Job.Ranges, Plan.threads(),
                                        Job.MaxCopiedBytes, Job.TrackPages) {
   C.Args.segments = Job.Segments.get();
@@ -120,15 +121,22 @@ void Execution::allocate() {
 
 bool Execution::run(unsigned MaxThreads) noexcept {
   releaseSignals(/*All=*/hasLongIterations());
-  unsigned Granted =
-      Tasks.run([this](unsigned Thread) { serve(Workers[Thread]); }, MaxThreads,
-                hasHistogram() ? Sequel::Runtime : Sequel::Program);
-  if (!std::exchange(Resumed, true))
-    GrantedThreads = Granted;
+  auto Serve = [this](unsigned Thread) { serve(Workers[Thread]); };
+  if (!IsInTail) {
+    unsigned Granted =
+        Tasks.run(Serve, MaxThreads,
+                  hasHistogram() || Tail ? Sequel::Runtime : Sequel::Program);
+    if (!std::exchange(Resumed, true))
+      GrantedThreads = Granted;
+    IsInTail = Tail && !Tasks.hasStopped();
+  }
+  if (IsInTail)
+    Tail->run(Serve, MaxThreads, Sequel::Program);
+  bool HasStopped = IsInTail ? Tail->hasStopped() : Tasks.hasStopped();
   // A handler may use elements that have been written ahead of an exit.
-  if (Tasks.hasStopped() && runsAhead() && !RolledBack.exchange(true))
+  if (HasStopped && runsAhead() && !RolledBack.exchange(true))
     Interrupted = true;
-  return RolledBack || !Tasks.hasStopped();
+  return RolledBack || !HasStopped;
 }
 
 void Execution::serve(spwave_worker &Worker) {
@@ -159,6 +167,8 @@ void Execution::fold(spwave_worker &Worker, uint32_t Band) {
 }
 
 const spwave_task *Execution::nextTask(spwave_worker &Worker) {
+  if (IsInTail)
+    return Tail->nextTask(Worker.Thread);
   // The tiles come one at a time.
   if (Worker.Tiles.begin != Worker.Tiles.end)
     Scratch.collect(Worker.Thread, *Worker.Tiles.begin);
@@ -181,6 +191,8 @@ spwave_scratch *Execution::histogram(spwave_worker &Worker, uint64_t Tile,
 void Execution::rollBack() {
   RolledBack = true;
   Tasks.stop();
+  if (Tail)
+    Tail->abandon();
 }
 
 static bool aliasEachOther(const RangeList &Addresses) {
@@ -229,6 +241,8 @@ SerialReason Execution::finish(Caller &To) {
     if (hasHistogram())
       Job.Copies->merge();
     Scratch.copyOut();
+    if (Job.Replayed)
+      Job.Replayed->writeBack(C);
     for (const spwave_worker &Worker : Workers)
       keepOutcomeOf(Worker);
     handBack(To);
@@ -245,6 +259,10 @@ SerialReason Execution::finish(Caller &To) {
 
 const spwave_task *spwave_next_task(spwave_worker *Worker) {
   return Worker->Parent->nextTask(*Worker);
+}
+
+uint64_t spwave_next_part(spwave_worker *Worker) {
+  return Worker->Parent->nextPart(*Worker);
 }
 
 const spwave_scratch *spwave_get_scratch(spwave_worker *Worker) {

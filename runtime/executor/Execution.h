@@ -14,10 +14,11 @@
 #ifndef SPWAVE_RUNTIME_EXECUTOR_EXECUTION_H
 #define SPWAVE_RUNTIME_EXECUTOR_EXECUTION_H
 
-#include "runtime/executor/Dispatcher.h"
+#include "runtime/executor/Relay.h"
 #include "runtime/executor/ScratchCopies.h"
 #include "runtime/executor/TallyGuard.h"
 #include "runtime/executor/UndoLog.h"
+#include "runtime/inspector/Replay.h"
 #include "runtime/os/Host.h"
 #include "runtime/privatization/Histograms.h"
 #include "runtime/privatization/Workspace.h"
@@ -49,6 +50,7 @@ namespace spwave::rt {
 struct Assignment {
   std::shared_ptr<const Footprint> Ranges = nullptr;
   std::shared_ptr<const Schedule> Plan = nullptr;
+  const ReplayResult *Replayed = nullptr; ///< It lives as long as Ranges.
   /// For a tiled loop, what the numbers in the plan stand for.
   std::vector<spwave_tile> Tiles = {};
   uint32_t TilesPerBand = 1;
@@ -77,6 +79,9 @@ public:
   bool run(unsigned MaxThreads) noexcept;
 
   const spwave_task *nextTask(spwave_worker &Worker);
+  uint64_t nextPart(const spwave_worker &Worker) {
+    return Tail->nextPart(Worker.Thread);
+  }
   spwave_scratch *histogram(spwave_worker &Worker, uint64_t Tile,
                             uint32_t Array);
   const spwave_scratch *scratch(const spwave_worker &Worker) const {
@@ -112,6 +117,8 @@ private:
   Workspace Memory;
   FloatState Environment;
   Dispatcher Tasks;
+  std::unique_ptr<Relay> Tail; ///< Null if the schedule has no pipeline.
+  bool IsInTail = false;
   std::vector<spwave_worker> Workers;
   ScratchCopies Scratch;
   std::optional<UndoLog> Undo;

@@ -12,6 +12,7 @@
 #include "runtime/support/MemoryBudget.h"
 #include "runtime/support/SerialReason.h"
 #include "runtime/support/Unchecked.h"
+#include <cstring>
 #include <map>
 #include <utility>
 
@@ -21,10 +22,6 @@ using namespace spwave::rt;
 static constexpr int64_t LargeArray = int64_t{4} << 20;
 
 static void checkClean(const spwave_access &Info, Range Part) {
-  if (!isReadable(Part.Low, Part.High))
-    throw GiveUp(SerialReason::Unreadable);
-  if (Info.role == SPWAVE_PRIVATE)
-    return;
   const auto *Bytes = reinterpret_cast<const char *>(Part.Low);
   // The first element is clean, and each of the others equals the one before.
   if (Part.size() % Info.granule ||
@@ -47,6 +44,9 @@ ScratchCopies::ScratchCopies(const Call &C, const Footprint &Ranges,
     Own.Addresses = {Base + A.Written[0].Low, Base + A.Written[0].High};
     const spwave_access &Info = C.accesses()[*A.Scratch];
     Own.IsMarked = Info.flags & SPWAVE_MARKED;
+    Own.Info = &Info;
+    for (Range R : A.Initialised)
+      Own.Initialised.push_back({Base + R.Low, Base + R.High});
     RangeList InUse = {Own.Addresses};
     if (TrackPages && Info.role == SPWAVE_SCRATCH && Info.clean == 0 &&
         Own.Addresses.size() >= LargeArray)
@@ -59,8 +59,11 @@ ScratchCopies::ScratchCopies(const Call &C, const Footprint &Ranges,
       }
     if (std::cmp_greater(bytesIn(InUse), std::min(MaxBytes, MaxWorkspaceBytes)))
       throw GiveUp(SerialReason::TooWide);
-    for (Range Part : InUse)
-      checkClean(Info, Part);
+    if (!areReadable(InUse, 0))
+      throw GiveUp(SerialReason::Unreadable);
+    if (Info.role == SPWAVE_SCRATCH)
+      for (Range Part : subtract(InUse, Own.Initialised))
+        checkClean(Info, Part);
   }
   for (size_t Index = 0; Index < C.accesses().size(); ++Index) {
     const spwave_access &Info = C.accesses()[Index];
@@ -81,6 +84,16 @@ ScratchCopies::ScratchCopies(const Call &C, const Footprint &Ranges,
 size_t ScratchCopies::Array::stride() const {
   size_t Bytes = Addresses.size() * (IsMarked ? 2 : 1);
   return (Bytes + 2 * FalseSharingBytes) & -FalseSharingBytes;
+}
+
+void ScratchCopies::Array::initialise(uintptr_t Distance) const {
+  for (Range R : Initialised) {
+    auto *Start = reinterpret_cast<char *>(R.Low + Distance);
+    // Each copy doubles what is clean.
+    std::memcpy(Start, &Info->clean, Info->granule);
+    for (int64_t Done = Info->granule; Done < R.size(); Done *= 2)
+      std::memcpy(Start + Done, Start, std::min(Done, R.size() - Done));
+  }
 }
 
 size_t ScratchCopies::bytes() const {
@@ -110,8 +123,10 @@ void ScratchCopies::fill(unsigned Thread) {
   for (size_t Index = 0; Index < Arrays.size(); ++Index) {
     const Array &A = Arrays[Index];
     const spwave_scratch &S = of(Thread)[Index];
-    if (!A.Mapping && !A.IsTemporary)
+    if (!A.Mapping && !A.IsTemporary) {
       copyUnchecked(S.copy, reinterpret_cast<void *>(S.original), S.bytes);
+      A.initialise(reinterpret_cast<uintptr_t>(S.copy) - S.original);
+    }
     if (A.IsMarked)
       std::fill_n(static_cast<char *>(S.copy) + S.bytes, S.bytes, 0);
   }
@@ -125,6 +140,7 @@ void ScratchCopies::collect(unsigned Thread, uint32_t Tile) noexcept {
 
 void ScratchCopies::copyOut() noexcept {
   for (Array &A : Arrays) {
+    A.initialise(0);
     if (!A.IsMarked)
       continue;
     for (const LastWrites &Other : std::span(A.Writes).subspan(1))

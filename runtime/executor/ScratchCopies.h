@@ -31,7 +31,8 @@ public:
   void fill(unsigned Thread);
   /// Follows each tile that \p Thread runs.
   void collect(unsigned Thread, uint32_t Tile) noexcept;
-  /// Leaves the last writes in the arrays that are SPWAVE_MARKED.
+  /// Leaves the last writes in the arrays that are SPWAVE_MARKED, and the
+  /// resets in the others.
   void copyOut() noexcept;
 
   const spwave_scratch *of(unsigned Thread) const {
@@ -41,11 +42,15 @@ public:
 private:
   struct Array {
     size_t stride() const;
+    /// Resets what the loop initialises, at \p Distance from the array.
+    void initialise(uintptr_t Distance) const;
 
     Range Addresses = {};
     FreshPages Mapping = nullptr; ///< For all threads.
     bool IsTemporary = false;     ///< Its addresses are then from zero.
     bool IsMarked = false;
+    const spwave_access *Info = nullptr;
+    RangeList Initialised = {}; ///< See Footprint. These are addresses.
     std::vector<LastWrites> Writes = {}; ///< For each thread, if it is marked.
   };
 

@@ -19,7 +19,7 @@ using namespace spwave::rt;
 static constexpr int64_t UndoPieceBytes = int64_t{256} * 1024;
 
 UndoLog::UndoLog(const Call &C, const Footprint &Ranges)
-    : spwave_tracer{nullptr, restoreRange}, C(C) {
+    : spwave_tracer{nullptr, restoreRange, 0}, C(C) {
   for (const spwave_access &Access : C.accesses())
     Writes.push_back(Access.role == SPWAVE_WRITE);
 

@@ -102,19 +102,35 @@ void Graph::clearEdges() {
   }
 }
 
-std::vector<uint32_t> Graph::levels() const {
-  std::vector<uint32_t> Levels(size());
-  forEachStretch([&](const Stretch &S) {
+/// For each iteration, the weight of the heaviest path up to and including it.
+template <typename Number, typename Weight>
+static std::vector<Number> longestPaths(const Graph &G, Weight WeightOf) {
+  std::vector<Number> Lengths(G.size());
+  G.forEachStretch([&](const Stretch &S) {
     for (uint32_t I = S.Begin; I < S.End; ++I) {
-      uint32_t *Own = &Levels[I];
+      Number *Own = &Lengths[I];
       S.forEachPredecessor(
-          [&](int32_t Distance) { *Own = std::max(*Own, Own[Distance] + 1); });
+          [&](int32_t Distance) { *Own = std::max(*Own, Own[Distance]); });
+      *Own += WeightOf(S);
       S.forEachSuccessor([&](int32_t Distance) {
-        Own[Distance] = std::max(Own[Distance], *Own + 1);
+        Own[Distance] = std::max(Own[Distance], *Own);
       });
     }
   });
+  return Lengths;
+}
+
+std::vector<uint32_t> Graph::levels() const {
+  auto Levels =
+      longestPaths<uint32_t>(*this, [](const Stretch &) { return 1; });
+  for (uint32_t &Level : Levels)
+    --Level;
   return Levels;
+}
+
+uint64_t Graph::criticalWork() const {
+  return std::ranges::max(longestPaths<uint64_t>(
+      *this, [](const Stretch &S) { return S.Work + 1; }));
 }
 
 uint64_t Graph::work() const {

@@ -95,6 +95,9 @@ public:
   /// For each iteration, how many come before it on the longest path to it.
   std::vector<uint32_t> levels() const;
 
+  /// The most work on any path.
+  uint64_t criticalWork() const;
+
   /// That of all iterations, with one unit more for each.
   uint64_t work() const;
 

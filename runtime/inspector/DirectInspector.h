@@ -14,9 +14,7 @@
 #define SPWAVE_RUNTIME_INSPECTOR_DIRECTINSPECTOR_H
 
 #include "runtime/graph/Graph.h"
-#include "runtime/inspector/Deadline.h"
-#include "runtime/support/Call.h"
-#include "runtime/support/RangeSet.h"
+#include "runtime/inspector/Recorder.h"
 
 namespace spwave::rt {
 
@@ -30,11 +28,7 @@ struct DirectInspection {
   unsigned TeamSize = 0;         ///< How many threads libomp granted.
 };
 
-/// How to record rows that have no common base. A range for each is dear, but
-/// the holes between them may have other objects.
-enum class RowRanges : uint8_t { Separate, Joined };
-
-/// Whether the loop has such rows, and only reads them.
+/// Whether the loop has rows with no common base, and only reads them.
 bool canJoinRows(const Call &C);
 
 /// Throws GiveUp if the loop cannot be inspected to its end.

@@ -5,6 +5,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "runtime/inspector/Pattern.h"
+#include "runtime/inspector/Audit.h"
+#include "runtime/inspector/Interleaving.h"
 #include "runtime/inspector/Monotonicity.h"
 #include "runtime/inspector/RowInspector.h"
 #include "runtime/inspector/TracedInspector.h"
@@ -19,9 +21,11 @@ bool Pattern::mayMatch(const Call &C) const {
 }
 
 /// Chooses how to trace each access. What the compiler derived for an array is
-/// void if the array overlaps another, or if a property has been refuted.
-static std::vector<uint8_t>
-chooseTraceModes(const Call &C, const Layout &Overlaps, bool Refuted) {
+/// void if the array overlaps another, or if a property has been refuted. Its
+/// edges say nothing of parts.
+static std::vector<uint8_t> chooseTraceModes(const Call &C,
+                                             const Layout &Overlaps,
+                                             bool Refuted, bool ForParts) {
   std::set<uint32_t> Written, Overlapping;
   for (const spwave_access &Access : C.accesses())
     if (Access.role == SPWAVE_WRITE)
@@ -35,7 +39,7 @@ chooseTraceModes(const Call &C, const Layout &Overlaps, bool Refuted) {
     if (Overlapping.contains(Access.array))
       return TraceAddresses;
     if (!Written.contains(Access.array) ||
-        (!Refuted && (Access.flags & SPWAVE_DIRECT)))
+        (!Refuted && !ForParts && (Access.flags & SPWAVE_DIRECT)))
       return TraceNothing;
     return !Refuted && (Access.flags & SPWAVE_SEGMENTED) ? TraceSegments
                                                          : TraceAddresses;
@@ -74,10 +78,73 @@ findPacked(const Call &C, const std::vector<RangeList> &Touched, bool Indices) {
   return Result;
 }
 
-Inspection spwave::rt::inspect(const Call &C, Deadline Due, RowRanges Rows) {
+/// The elements that a part touches at least. A signal takes as long as a few
+/// hundred of them.
+static constexpr uint64_t LeastPartWork = 1024;
+
+/// Whether much of the work is in iterations that would have several parts, and
+/// on a path that two threads could not otherwise share. \p IsComplete says
+/// that
+/// \p G has all the edges.
+static bool mayGainFromParts(const Graph &G, bool IsComplete) {
+  uint64_t InLong = 0, Total = G.work();
+  G.forEachStretch([&](const Stretch &S) {
+    InLong +=
+        S.Work < 4 * LeastPartWork ? 0 : uint64_t{S.Work} * (S.End - S.Begin);
+  });
+  return InLong > Total / 8 &&
+         (!IsComplete || G.criticalWork() > Total / (4 * mostThreads()));
+}
+
+namespace {
+/// What the inspectors after the direct one find.
+struct Details {
+  std::optional<PartGraph> Parts;
+  std::vector<RangeList> Touched;
+  ArrayRanges Initialised;
+};
+} // namespace
+
+/// Runs the trace, the audit and the search for indices side by side.
+static Details findDetails(const Call &C, DirectInspection &Found,
+                           std::optional<Trace> &Traced, Deadline Due) {
+  Details Result;
+  Audit Scratch(C, Found.Touched);
+  std::vector<std::function<void()>> Jobs;
+  if (Traced)
+    Jobs.emplace_back([&] { Traced->forward(); });
+  auto Separate = [&] {
+    Result.Touched = separateIndices(C, Found.Touched, Due);
+  };
+  if (std::ranges::any_of(C.accesses(), [](const spwave_access &A) {
+        return A.flags & SPWAVE_INTERLEAVED;
+      }))
+    Jobs.emplace_back(Separate);
+  else
+    Result.Touched = std::move(Found.Touched);
+  if (C.Info.audit)
+    Jobs.insert(Jobs.end(), Found.TeamSize, [&] { Scratch.work(Due); });
+  if (Traced)
+    Jobs.emplace_back([&] { Traced->reverse(); });
+  parallelFor(Jobs.size(), [&](size_t Job) { Jobs[Job](); });
+  if (Traced)
+    Result.Parts = std::move(*Traced).addTo(Found.Edges);
+  Result.Initialised = Scratch.initialised();
+  return Result;
+}
+
+Inspection spwave::rt::inspect(const Call &C, Deadline Due, RowRanges Rows,
+                               Cut Parts) {
   if (!canJoinRows(C))
     Rows = RowRanges::Separate;
+  std::vector<RangeList> InReplay;
+  ReplayResult Replayed =
+      C.Info.replay ? replay(C, Due, InReplay) : ReplayResult();
+  C.Args.supplied = Replayed.Supplied.data();
   DirectInspection Found = inspectDirectly(C, Due, Rows);
+  for (size_t A = 0; A < InReplay.size(); ++A)
+    if (!InReplay[A].empty())
+      Found.Touched[A] = std::move(InReplay[A]);
   if (!Found.Refuted)
     Found.Refuted = verifyAscending(C, Found.Touched);
   if (Found.Refuted)
@@ -88,18 +155,28 @@ Inspection spwave::rt::inspect(const Call &C, Deadline Due, RowRanges Rows) {
   Footprint Ranges(C, Found.Touched);
   std::optional<Layout> Overlaps = Ranges.layout(C);
   if (Rows == RowRanges::Joined && Overlaps != Layout())
-    return inspect(C, Due);
+    return inspect(C, Due, RowRanges::Separate, Parts);
   if (!Overlaps)
     throw GiveUp(SerialReason::IndexOverwritten);
 
-  Graph Dependences = std::move(Found.Edges);
-  std::vector<uint8_t> Modes = chooseTraceModes(C, *Overlaps, Found.Refuted);
+  std::vector<uint8_t> Modes =
+      chooseTraceModes(C, *Overlaps, Found.Refuted, /*ForParts=*/false);
   auto Uses = [&](TraceMode Mode) { return std::ranges::count(Modes, Mode); };
-  const char *Form = "direct";
-  if (Uses(TraceAddresses) || Uses(TraceSegments)) {
-    traceDependences(C, Modes, Dependences, Due);
-    Form = Uses(TraceAddresses) ? "traced" : "segments";
-  }
+  bool IsComplete = !Uses(TraceAddresses) && !Uses(TraceSegments);
+  const char *Form = IsComplete             ? "direct"
+                     : Uses(TraceAddresses) ? "traced"
+                                            : "segments";
+  std::optional<Trace> Traced;
+  if (C.has(SPWAVE_HAS_STEPS) && Overlaps->empty() &&
+      (Parts == Cut::EachStep ||
+       (Parts == Cut::IfLong && mayGainFromParts(Found.Edges, IsComplete))))
+    Traced.emplace(C, chooseTraceModes(C, {}, Found.Refuted, /*ForParts=*/true),
+                   Due, Parts == Cut::IfLong ? LeastPartWork : 0);
+  else if (!IsComplete)
+    Traced.emplace(C, Modes, Due, std::nullopt);
+  Details More = findDetails(C, Found, Traced, Due);
+  Found.Touched = std::move(More.Touched);
+  Ranges.setInitialised(std::move(More.Initialised));
 
   ArrayRanges Values = findPacked(C, Found.Touched, /*Indices=*/false);
   size_t PackedBytes = 0;
@@ -117,9 +194,11 @@ Inspection spwave::rt::inspect(const Call &C, Deadline Due, RowRanges Rows) {
            Fingerprint(C, Found.Touched),
            std::move(Found.Recurrences),
            std::move(Values),
-           PackedBytes},
-          std::move(Dependences),
+           PackedBytes,
+           std::move(Replayed)},
+          std::move(Found.Edges),
           Found.TeamSize,
           Form,
-          Found.Refuted};
+          Found.Refuted,
+          std::move(More.Parts)};
 }

@@ -7,7 +7,9 @@
 #ifndef SPWAVE_RUNTIME_INSPECTOR_PATTERN_H
 #define SPWAVE_RUNTIME_INSPECTOR_PATTERN_H
 
+#include "runtime/graph/PartGraph.h"
 #include "runtime/inspector/DirectInspector.h"
+#include "runtime/inspector/Replay.h"
 #include "runtime/validation/Fingerprint.h"
 #include "runtime/validation/Footprint.h"
 
@@ -24,17 +26,19 @@ struct Pattern {
   /// What a tape would copy besides index data, and the size of both.
   ArrayRanges Values = {};
   size_t PackedBytes = 0;
+  ReplayResult Replayed = {};
 
   /// Whether \p C has the same scalars and overlaps. If IndexData matches too,
   /// it has the same dependences.
   bool mayMatch(const Call &C) const;
   /// Lets generated code find the state at any iteration of \p C.
-  void lendRecurrences(const Call &C) const {
+  void lendTables(const Call &C) const {
     // Only an inspection writes the table.
     C.Args.recurrences = const_cast<uint64_t *>(Recurrences.data());
+    C.Args.supplied = Replayed.Supplied.data();
   }
   size_t bytes() const {
-    return Ranges.bytes() + IndexData.bytes() +
+    return Ranges.bytes() + Replayed.bytes() + IndexData.bytes() +
            Recurrences.size() * sizeof(uint64_t);
   }
 };
@@ -45,13 +49,17 @@ struct Inspection {
   unsigned TeamSize;
   const char *Form;    ///< "direct", "segments" or "traced".
   const char *Refuted; ///< A property that does not hold, if any.
+  std::optional<PartGraph> Parts = std::nullopt;
 };
+
+/// Into what parts an inspection cuts the iterations of a loop that has steps.
+enum class Cut : uint8_t { None, IfLong, EachStep };
 
 /// Runs the direct inspector, and the traced one if dependences remain. Throws
 /// GiveUp if no schedule would be safe, or once \p Due has passed. Rows are
 /// joined only if nothing that is written lies between them.
 Inspection inspect(const Call &C, Deadline Due = {},
-                   RowRanges Rows = RowRanges::Separate);
+                   RowRanges Rows = RowRanges::Separate, Cut Parts = Cut::None);
 
 } // namespace spwave::rt
 

@@ -1,4 +1,4 @@
-//===- TracedInspector.cpp - Dependences from a trace of addresses --------===//
+//===- TracedInspector.cpp - Dependences from addresses -------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -6,99 +6,100 @@
 
 #include "runtime/inspector/TracedInspector.h"
 #include "runtime/inspector/Callback.h"
-#include "runtime/memory/MemoryProbe.h"
-#include "runtime/os/Host.h"
-#include "runtime/support/Limits.h"
-#include "runtime/support/SerialReason.h"
-#include <array>
+#include "runtime/inspector/WriterTable.h"
 #include <bit>
-#include <unordered_map>
 
 using namespace spwave::rt;
 
+/// Is set in a cell of the forward pass that has been read since it was
+/// written.
+static constexpr uint32_t WasRead = uint32_t{1} << 31;
+
 namespace {
-/// A sparse map from cell numbers to an iteration plus one, initially zero.
-class WriterTable {
-public:
-  /// A cell is 2^CellShift bytes. Any size is sound: an access claims all the
-  /// cells that it touches.
-  int CellShift = 0;
-
-  /// Each array's segments have cells of their own, far above any address.
-  static uintptr_t cellOfSegment(uint32_t Array, int64_t Segment) {
-    return Segment - (uintptr_t{Array + 1} << 44);
-  }
-
-  uint32_t &operator[](uintptr_t Cell) {
-    uintptr_t Number = Cell / PageCells;
-    Shortcut &Recent = Shortcuts[Number % NumShortcuts];
-    if (Recent.Number != Number)
-      Recent = {Number, &page(Cell)};
-    return (*Recent.Target)[Cell % PageCells];
-  }
-
-private:
-  static constexpr size_t PageCells = 256, NumShortcuts = 4096;
-  using Page = std::array<uint32_t, PageCells>;
-  struct Shortcut {
-    uintptr_t Number = UINTPTR_MAX;
-    Page *Target = nullptr;
-  };
-
-  Page &page(uintptr_t Cell) {
-    if (Pages.size() * sizeof(Page) > MaxTraceBytes)
-      throw GiveUp(SerialReason::OverLimit);
-    auto [Place, IsNew] = Pages.try_emplace(Cell / PageCells);
-    if (IsNew && Cell <= MaxOffset)
-      noteNewPage(Cell << CellShift);
-    return Place->second;
-  }
-
-  /// Indices that a guard keeps the loop from using can take a page each.
-  void noteNewPage(uintptr_t Address) {
-    constexpr size_t PagesPerProbe = 61;
-    if (Pages.size() % PagesPerProbe != 0 || isReadable(Address, Address + 1))
-      return;
-    WildBytes += PagesPerProbe * sizeof(Page);
-    if (WildBytes > MaxWildTraceBytes)
-      throw GiveUp(SerialReason::WildIndices);
-  }
-
-  size_t WildBytes = 0; ///< An estimate.
-  std::unordered_map<uintptr_t, Page> Pages;
-  std::vector<Shortcut> Shortcuts = std::vector<Shortcut>(NumShortcuts);
-};
-
-/// One pass over the loop.
+/// One pass over the loop. \p Pass has touch(), begin() and end().
+template <typename Pass>
 class Tracer : public spwave_tracer, public CallbackTarget {
 public:
-  Tracer(const Call &C, const std::vector<uint8_t> &Wanted, bool Reverse,
-         Deadline Due);
+  Tracer(const Call &C, const std::vector<uint8_t> &Wanted, Deadline Due);
 
-  void fill(Graph &Table);
+  /// Returns early once \p IsNeedless is set.
+  Graph run(const std::atomic<bool> &IsNeedless);
 
-private:
-  static constexpr uint64_t CellsPerCheck = uint64_t{1} << 16;
-
-  static void receive(spwave_tracer *Self, uint32_t Access, uintptr_t Low,
-                      uintptr_t High, int64_t Segment);
-  void touch(uintptr_t Cell, bool Writes);
-  void traceBlock(Graph &Table, size_t Block, Forecast &End, uint32_t PartSize);
+protected:
+  void addEdge(uint32_t Other) {
+    auto Distance = static_cast<int32_t>(Other - Iteration);
+    if (Edges.size() > FirstOwnEdge && Edges.back() == Distance)
+      return;
+    if (Edges.size() >= MaxBlockEdges)
+      throw GiveUp(SerialReason::OverLimit);
+    Edges.push_back(Distance);
+  }
 
   const Call &C;
-  bool Reverse;
-  Deadline Due;
-  uint64_t CellsSinceCheck = 0;
-  WriterTable Writers;
   uint32_t Iteration = 0;
   std::vector<int32_t> Edges;
   size_t FirstOwnEdge = 0;
+  WriterTable Writers;
+  uint64_t Work = 0; ///< Counts cells, and a few more for each report.
+
+private:
+  static void receive(spwave_tracer *Self, uint32_t Access, uintptr_t Low,
+                      uintptr_t High, int64_t Segment);
+  void traceBlock(Graph &Table, size_t Block, Forecast &End, uint32_t PartSize);
+
+  Deadline Due;
+};
+
+/// A cell has the next iteration to write it, plus one.
+class ReversePass : public Tracer<ReversePass> {
+public:
+  static constexpr bool IsReverse = true;
+  using Tracer::Tracer;
+
+  void begin() {}
+  void touch(uintptr_t First, uintptr_t Last, const spwave_access &Info);
+  void end() {}
+};
+
+/// A cell has the latest writer: a number in the PartGraph if there is one, and
+/// otherwise the iteration plus one.
+class ForwardPass : public Tracer<ForwardPass> {
+public:
+  static constexpr bool IsReverse = false;
+  /// \p Parts may be null. Each gets at least \p PartWork.
+  ForwardPass(const Call &C, const std::vector<uint8_t> &Wanted, Deadline Due,
+              PartGraph *Parts, uint64_t PartWork);
+
+  void begin();
+  void touch(uintptr_t First, uintptr_t Last, const spwave_access &Info);
+  void end();
+
+  bool HasOverwrites = false; ///< Something has been read and then written.
+
+private:
+  void beginPart(uint32_t Step);
+  void depend(uint32_t Writer);
+  void read(std::span<uint32_t> Cells, uint32_t Own);
+  void write(std::span<uint32_t> Cells, uint32_t Own);
+  void dropImpliedEdges();
+
+  PartGraph *Parts;
+  uint64_t PartWork, WorkBefore = 0, StepsBefore = 0;
+  uint32_t End = 0,
+           Current = 0;      ///< What stands for this iteration, and its part.
+  uint32_t LatestWriter = 0; ///< The latest that the part has depended on.
+  /// The latest cells that the step has read, if they are several.
+  uintptr_t RowFirst = 0, RowEnd = 0;
+  /// For each iteration, the latest one that has depended on it, and the one
+  /// before.
+  std::vector<std::array<uint32_t, 2>> Users;
 };
 } // namespace
 
-Tracer::Tracer(const Call &C, const std::vector<uint8_t> &Wanted, bool Reverse,
-               Deadline Due)
-    : spwave_tracer{Wanted.data(), receive}, C(C), Reverse(Reverse), Due(Due) {
+template <typename Pass>
+Tracer<Pass>::Tracer(const Call &C, const std::vector<uint8_t> &Wanted,
+                     Deadline Due)
+    : spwave_tracer{Wanted.data(), receive, 0}, C(C), Due(Due) {
   uint32_t Granules = 0;
   for (size_t A = 0; A < Wanted.size(); ++A)
     if (Wanted[A])
@@ -106,90 +107,245 @@ Tracer::Tracer(const Call &C, const std::vector<uint8_t> &Wanted, bool Reverse,
   Writers.CellShift = std::countr_zero(Granules);
 }
 
-inline void Tracer::touch(uintptr_t Cell, bool Writes) {
-  uint32_t &Writer = Writers[Cell];
-  auto Distance = static_cast<int32_t>(Writer - 1 - Iteration);
-  bool Repeated = Edges.size() > FirstOwnEdge && Edges.back() == Distance;
-  if (Writer && Distance && !Repeated && !(Writes && Reverse)) {
-    if (Edges.size() >= MaxBlockEdges)
-      throw GiveUp(SerialReason::OverLimit);
-    Edges.push_back(Distance);
-  }
-  if (Writes)
-    Writer = Iteration + 1;
-}
-
-void Tracer::receive(spwave_tracer *Self, uint32_t Access, uintptr_t Low,
-                     uintptr_t High, int64_t Segment) {
+template <typename Pass>
+void Tracer<Pass>::receive(spwave_tracer *Self, uint32_t Access, uintptr_t Low,
+                           uintptr_t High, int64_t Segment) {
+  constexpr uint64_t PerReport = 8;
   if (Low >= High)
     return;
-  auto &T = static_cast<Tracer &>(*Self);
+  auto &T = static_cast<Pass &>(*Self);
   const spwave_access &Info = T.C.accesses()[Access];
-  bool Writes = Info.role == SPWAVE_WRITE;
-  T.attempt([&] {
-    if (T.wanted[Access] == TraceSegments)
-      return T.touch(WriterTable::cellOfSegment(Info.array, Segment), Writes);
-    int Shift = T.Writers.CellShift;
-    uintptr_t Last = (High - 1) >> Shift;
-    for (uintptr_t Cell = Low >> Shift; Cell <= Last; ++Cell)
-      T.touch(Cell, Writes);
-    T.CellsSinceCheck += Last - (Low >> Shift) + 1;
-  });
+  uintptr_t First = Low >> T.Writers.CellShift,
+            Last = (High - 1) >> T.Writers.CellShift;
+  uint64_t Cells = Last - First + 1;
+  if (T.wanted[Access] == TraceSegments)
+    First = Last = WriterTable::cellOfSegment(Info.array, Segment);
+  T.attempt([&] { T.touch(First, Last, Info); });
+  T.Work += PerReport + Cells;
 }
 
-void Tracer::traceBlock(Graph &Table, size_t Block, Forecast &End,
-                        uint32_t PartSize) {
+template <typename Pass>
+void Tracer<Pass>::traceBlock(Graph &Table, size_t Block, Forecast &End,
+                              uint32_t PartSize) {
+  constexpr uint64_t WorkPerCheck = uint64_t{1} << 18;
   uint32_t Begin = Graph::blockBegin(Block);
   uint32_t Count = Table.blockEnd(Block) - Begin;
   std::array<spwave_tally, Graph::BlockSize> Tallies{};
   Edges.clear();
+  uint64_t NextCheck = 0;
   for (uint32_t Step = 0; Step < Count; ++Step) {
-    uint32_t I = Reverse ? Count - 1 - Step : Step;
+    uint32_t I = Pass::IsReverse ? Count - 1 - Step : Step;
     Iteration = Begin + I;
     FirstOwnEdge = Edges.size();
+    steps = 0;
+    static_cast<Pass *>(this)->begin();
     C.Info.trace(&C.Args, this, Iteration);
     rethrowFailure();
-    if (Step == 0 || CellsSinceCheck > CellsPerCheck) {
-      CellsSinceCheck = 0;
+    static_cast<Pass *>(this)->end();
+    if (Work >= NextCheck) {
+      NextCheck = Work + WorkPerCheck;
       Due.check();
     }
     Tallies[I].edges = Edges.size() - FirstOwnEdge;
-    if (Iteration % PartSize == 0)
+    if ((Iteration & (PartSize - 1)) == 0)
       End.notePart();
   }
-  if (Reverse)
+  if (Pass::IsReverse)
     std::ranges::reverse(Edges);
   for (uint32_t I = 1; I < Count; ++I)
     Tallies[I].edges += Tallies[I - 1].edges;
   Table.setBlock(Block, Edges.data(), Tallies.data());
 }
 
-void Tracer::fill(Graph &Table) {
+template <typename Pass>
+Graph Tracer<Pass>::run(const std::atomic<bool> &IsNeedless) {
+  Graph Table(C.Args.trips);
   // A loop of few iterations must show its pace early too.
   constexpr uint32_t LeastParts = 64;
-  uint32_t PartSize =
-      std::clamp(Table.size() / LeastParts, 1U, Graph::BlockSize);
-  // The passes' graphs have yet to be merged and cut.
-  Forecast End(Due, Table.size() / PartSize, /*Weight=*/1.15);
+  uint32_t PartSize = std::bit_floor(
+      std::clamp(Table.size() / LeastParts, 1U, Graph::BlockSize));
+  // The passes' graphs have yet to be merged and cut. The end of a
+  // factorization says nothing of the rest.
+  Forecast End(Pass::IsReverse ? Deadline() : Due, Table.size() / PartSize,
+               /*Weight=*/1.15);
   size_t Blocks = Table.numBlocks();
-  for (size_t Step = 0; Step < Blocks; ++Step)
-    traceBlock(Table, Reverse ? Blocks - 1 - Step : Step, End, PartSize);
+  for (size_t Step = 0; Step < Blocks && !IsNeedless; ++Step)
+    traceBlock(Table, Pass::IsReverse ? Blocks - 1 - Step : Step, End,
+               PartSize);
+  return Table;
 }
 
-void spwave::rt::traceDependences(const Call &C,
-                                  const std::vector<uint8_t> &Wanted, Graph &G,
-                                  Deadline Due) {
+/// Whether all \p Cells are \p Value. Without an early exit it is vectorized.
+static bool areAll(std::span<const uint32_t> Cells, uint32_t Value) {
+  uint32_t Differences = 0;
+  for (uint32_t Cell : Cells)
+    Differences |= Cell ^ Value;
+  return Differences == 0;
+}
+
+inline void ReversePass::touch(uintptr_t First, uintptr_t Last,
+                               const spwave_access &Info) {
+  while (First <= Last) {
+    std::span Cells = Writers.from(First, Last);
+    First += Cells.size();
+    if (Info.role == SPWAVE_WRITE) {
+      std::ranges::fill(Cells, Iteration + 1);
+      continue;
+    }
+    for (uint32_t Writer :
+         areAll(Cells.subspan(1), Cells[0]) ? Cells.first(1) : Cells)
+      if (Writer && Writer != Iteration + 1)
+        addEdge(Writer - 1);
+  }
+}
+
+ForwardPass::ForwardPass(const Call &C, const std::vector<uint8_t> &Wanted,
+                         Deadline Due, PartGraph *Parts, uint64_t PartWork)
+    : Tracer(C, Wanted, Due), Parts(Parts), PartWork(PartWork),
+      Users(C.has(SPWAVE_HAS_STEPS) ? C.Args.trips : 0) {
+  if (Parts)
+    Parts->Parts.push_back({});
+}
+
+void ForwardPass::beginPart(uint32_t Step) {
+  if (Parts->Parts.size() == WasRead || Parts->Links.size() > INT32_MAX)
+    throw GiveUp(SerialReason::OverLimit);
+  Parts->Parts.back().Work =
+      std::min<uint64_t>(Work - std::exchange(WorkBefore, Work), UINT32_MAX);
+  Current = Parts->Parts.size();
+  Parts->Parts.push_back(
+      {Iteration, Step, 0, static_cast<uint32_t>(Parts->Links.size())});
+  LatestWriter = 0;
+}
+
+inline void ForwardPass::begin() {
+  End = Current = Iteration + 1;
+  LatestWriter = StepsBefore = RowEnd = 0;
+  if (!Parts)
+    return;
+  beginPart(0);
+  Parts->Ends.push_back(End = Current);
+  beginPart(0);
+}
+
+inline void ForwardPass::depend(uint32_t Writer) {
+  if (!Writer || Writer >= End || std::exchange(LatestWriter, Writer) == Writer)
+    return;
+  uint32_t Other = Writer - 1;
+  if (Parts) {
+    Parts->Links.push_back(Writer);
+    Other = Parts->Parts[Writer].Iteration;
+  }
+  if (!Users.empty()) {
+    if (Users[Other][0] == Iteration)
+      return;
+    Users[Other] = {Iteration, Users[Other][0]};
+  }
+  addEdge(Other);
+}
+
+/// Whoever overwrites what this iteration has written must wait for its reads
+/// too.
+inline void ForwardPass::read(std::span<uint32_t> Cells, uint32_t Own) {
+  if ((Cells[0] & WasRead) && (Cells[0] & ~WasRead) < End &&
+      areAll(Cells.subspan(1), Cells[0]))
+    return depend(Cells[0] & ~WasRead);
+  for (uint32_t &Cell : Cells) {
+    depend(Cell & ~WasRead);
+    Cell = (Cell & ~WasRead) < End ? Cell | WasRead : Own | (Cell & WasRead);
+  }
+}
+
+inline void ForwardPass::write(std::span<uint32_t> Cells, uint32_t Own) {
+  for (uint32_t &Cell : Cells) {
+    HasOverwrites |= (Cell & WasRead) != 0;
+    depend(std::exchange(Cell, Own) & ~WasRead);
+  }
+}
+
+inline void ForwardPass::touch(uintptr_t First, uintptr_t Last,
+                               const spwave_access &Info) {
+  if (steps != StepsBefore) {
+    StepsBefore = steps;
+    RowEnd = 0;
+    if (Parts && Work - WorkBefore >= PartWork && steps <= UINT32_MAX)
+      beginPart(steps);
+  }
+  bool Writes = Info.role == SPWAVE_WRITE, InStep = Info.flags & SPWAVE_IN_STEP;
+  uint32_t Own = InStep ? Current : End;
+  for (uintptr_t Next = First; Next <= Last;) {
+    std::span Cells = Writers.from(Next, Last);
+    Next += Cells.size();
+    Writes ? write(Cells, Own) : read(Cells, Own);
+  }
+  if (!InStep)
+    return;
+  if (!Writes && First < Last) {
+    RowFirst = First;
+    RowEnd = Last + 1;
+  }
+  // A step that appends to a row comes after all that wrote the row. So it can
+  // stand for them, and the next to read the row gets one link and not many.
+  if (Writes && First == RowEnd)
+    for (uintptr_t Next = std::exchange(RowEnd, 0) ? RowFirst : 0;
+         Next <= Last;) {
+      std::span Cells = Writers.from(Next, Last);
+      Next += Cells.size();
+      std::ranges::fill(Cells, Own | WasRead);
+    }
+}
+
+/// A row of a factor needs hundreds of others, but most of them through
+/// another.
+void ForwardPass::dropImpliedEdges() {
+  auto IsImplied = [&](int32_t Distance) {
+    uint32_t Between = Users[Iteration + Distance][1];
+    return Between && Users[Between][0] == Iteration;
+  };
+  Edges.erase(
+      std::remove_if(Edges.begin() + static_cast<ptrdiff_t>(FirstOwnEdge),
+                     Edges.end(), IsImplied),
+      Edges.end());
+}
+
+inline void ForwardPass::end() {
+  if (!Users.empty())
+    dropImpliedEdges();
+  if (Parts && Iteration + 1 == C.Args.trips) {
+    beginPart(0);
+    Parts->Ends.push_back(Current);
+  }
+}
+
+void Trace::forward() {
+  // Whether it ends well or not, the other pass may then be of no use.
+  try {
+    ForwardPass Pass(C, Wanted, Due, Parts ? &*Parts : nullptr, PartWork);
+    Flow = Pass.run(IsReverseNeedless);
+    IsReverseNeedless = !Pass.HasOverwrites;
+  } catch (...) {
+    IsReverseNeedless = true;
+    throw;
+  }
+}
+
+void Trace::reverse() {
   // A scatter reads only what it writes, and so has no anti dependences.
   bool Reads = false;
   for (size_t A = 0; A < Wanted.size(); ++A)
     Reads |= Wanted[A] && C.accesses()[A].role == SPWAVE_READ;
-  std::vector<Graph> Tables(1 + Reads, Graph(G.size()));
-  parallelFor(Tables.size(), [&](size_t Pass) {
-    Tracer(C, Wanted, /*Reverse=*/Pass == 1, Due).fill(Tables[Pass]);
-  });
-  if (Reads)
-    Tables[0].add(Tables[1]);
-  G.add(Tables[0]);
+  if (Reads && !IsReverseNeedless)
+    Anti = ReversePass(C, Wanted, Due).run(IsReverseNeedless);
+}
+
+std::optional<PartGraph> Trace::addTo(Graph &G) && {
+  if (Anti && !IsReverseNeedless) {
+    Flow.add(*Anti);
+    if (Parts)
+      Parts->Overwrites = std::move(Anti);
+  }
+  G.add(Flow);
+  return std::move(Parts);
 }
 
 namespace {
@@ -215,7 +371,7 @@ void spwave::rt::traceExtents(const Call &C, std::vector<RangeList> &Touched,
   std::vector<uint8_t> Wanted;
   for (const spwave_access &Access : C.accesses())
     Wanted.push_back(Access.role == SPWAVE_READ || Access.role == SPWAVE_WRITE);
-  ExtentTracer T = {{Wanted.data(), ExtentTracer::receive},
+  ExtentTracer T = {{Wanted.data(), ExtentTracer::receive, 0},
                     {},
                     C,
                     std::vector(Wanted.size(), RangeSet(MinPageBytes - 1))};

@@ -9,27 +9,55 @@
 /// each address. A pass in serial order joins every access to the previous
 /// writer, which gives the flow and output dependences. A pass in reverse order
 /// joins every read to the next writer, which gives the anti dependences. The
-/// two passes are independent, and neither needs lists of readers.
+/// two passes are independent, and neither needs lists of readers. The second
+/// is broken off if the first finds that nothing is read before it is written.
 ///
 //===----------------------------------------------------------------------===//
 
 #ifndef SPWAVE_RUNTIME_INSPECTOR_TRACEDINSPECTOR_H
 #define SPWAVE_RUNTIME_INSPECTOR_TRACEDINSPECTOR_H
 
-#include "runtime/graph/Graph.h"
+#include "runtime/graph/PartGraph.h"
 #include "runtime/inspector/Deadline.h"
 #include "runtime/support/Call.h"
 #include "runtime/support/RangeSet.h"
+#include <atomic>
 
 namespace spwave::rt {
 
 enum TraceMode : uint8_t { TraceNothing, TraceAddresses, TraceSegments };
 
-/// Adds to \p G the dependences among accesses, given a TraceMode for each. The
-/// direct inspector must have run. Throws GiveUp if the tables grow too large,
-/// or once \p Due has passed.
-void traceDependences(const Call &C, const std::vector<uint8_t> &Wanted,
-                      Graph &G, Deadline Due);
+/// Finds the dependences among accesses. The direct inspector must have run.
+class Trace {
+public:
+  /// \p Wanted has a TraceMode for each access. With \p PartWork, iterations
+  /// are cut into parts that touch about so many elements.
+  Trace(const Call &C, std::vector<uint8_t> Wanted, Deadline Due,
+        std::optional<uint64_t> PartWork)
+      : C(C), Wanted(std::move(Wanted)), Due(Due),
+        PartWork(PartWork.value_or(0)) {
+    if (PartWork)
+      Parts.emplace();
+  }
+
+  /// These two may run at once. They throw GiveUp if the tables grow too large,
+  /// or once the deadline has passed.
+  void forward();
+  void reverse();
+
+  /// Follows both. Returns the parts, if they were asked for.
+  std::optional<PartGraph> addTo(Graph &G) &&;
+
+private:
+  const Call &C;
+  std::vector<uint8_t> Wanted;
+  Deadline Due;
+  uint64_t PartWork;
+  Graph Flow = Graph(0);
+  std::optional<Graph> Anti;
+  std::optional<PartGraph> Parts;
+  std::atomic<bool> IsReverseNeedless = false;
+};
 
 /// Replaces the \p Touched ranges of reads and writes, which are hulls, by the
 /// pages that are really touched. Throws GiveUp once \p Due has passed.

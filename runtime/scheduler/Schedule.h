@@ -40,6 +40,26 @@ struct Schedule {
     uint32_t Counter;
   };
 
+  /// Iterations that follow all tasks, and overlap. Each thread takes the next
+  /// in turn, and they end in order. So an iteration can meet only as many
+  /// others as there are other threads, and the nth uses counter n modulo
+  /// threads(). Each part sets that to its own position plus one.
+  struct Pipeline {
+    struct Part {
+      uint32_t Steps; ///< From its start to the next one's. Zero for the last.
+      uint32_t WaitBegin, WaitEnd;
+    };
+
+    uint32_t size() const { return FirstPart.size() - 1; }
+
+    uint32_t Begin = 0; ///< A position in Order.
+    std::vector<uint32_t> FirstPart = {0};
+    std::vector<Part> Parts = {};
+    /// An iteration goes on only while the next is waiting for it. So a missing
+    /// wait shows on every run, and needs no race.
+    bool IsReluctant = false;
+  };
+
   Schedule(uint32_t Size, unsigned Threads)
       : Size(Size), Order(std::make_unique_for_overwrite<uint32_t[]>(Size)),
         TasksByThread(Threads) {}
@@ -75,7 +95,9 @@ struct Schedule {
   }
 
   size_t bytes() const {
-    size_t Total = Size * sizeof(uint32_t) + Waits.size() * sizeof(Wait);
+    size_t Total = Size * sizeof(uint32_t) + Waits.size() * sizeof(Wait) +
+                   Tail.Parts.size() * sizeof(Pipeline::Part) +
+                   Tail.size() * sizeof(uint32_t);
     for (const std::vector<Task> &Tasks : TasksByThread)
       Total += Tasks.size() * sizeof(Task);
     return Total;
@@ -88,6 +110,7 @@ struct Schedule {
   std::vector<std::vector<Task>> TasksByThread;
   /// Counters are numbered below threads().
   std::vector<Wait> Waits;
+  Pipeline Tail;
   /// If nonzero, each so many consecutive iterations are a *band*, and the
   /// threads take the bands in turn.
   uint32_t BandSize = 0;

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "runtime/scheduler/ScheduleSearch.h"
+#include "runtime/scheduler/Pipeline.h"
 #include <utility>
 
 using namespace spwave::rt;
@@ -14,8 +15,9 @@ using namespace spwave::rt;
 static constexpr double MinSpeedUp = 1.2, MinChains = 1.5;
 
 ScheduleSearch::ScheduleSearch(Graph G, const Machine &M, Nanoseconds Serial,
-                               bool CanPack)
-    : Rows(std::make_unique<Graph>(std::move(G))), CanPack(CanPack) {
+                               bool CanPack, std::optional<PartGraph> Parts)
+    : Rows(std::make_unique<Graph>(std::move(G))), Parts(std::move(Parts)),
+      CanPack(CanPack) {
   TotalWork = Rows->work();
   restart(M, Serial);
 }
@@ -69,6 +71,23 @@ std::optional<Schedule> ScheduleSearch::attempt(Recipe How,
   return schedulePointToPoint(chunks(), Tasks);
 }
 
+/// Returns one that whole iterations are unlikely to beat, if there is any.
+std::optional<Schedule> ScheduleSearch::attemptPipeline() {
+  std::optional<PartGraph> Own = std::exchange(Parts, std::nullopt);
+  if (!Own || Best.Threads == 1)
+    return std::nullopt;
+  auto [Plan, SpeedUp] =
+      schedulePipeline(*Rows, *Own, Best.Threads, Best.Latency);
+  constexpr double Efficiency = 0.85;
+  double Bound = std::min<double>(
+      Best.Threads, static_cast<double>(TotalWork) /
+                        static_cast<double>(Rows->criticalWork()));
+  if (SpeedUp < std::max(MinSpeedUp, Efficiency * Bound))
+    return std::nullopt;
+  Latest = Best;
+  return std::move(Plan);
+}
+
 static constexpr unsigned HalvingStep = 5;
 
 /// The recipe to try at \p Step, counted from zero. Nothing after the last.
@@ -96,7 +115,9 @@ static std::optional<Recipe> vary(Recipe How, unsigned Step, bool Sequential) {
 
 std::optional<Schedule> ScheduleSearch::propose() {
   if (Step++ == 0) {
-    std::optional<Schedule> First = attempt(Best);
+    std::optional<Schedule> First = attemptPipeline();
+    if (!First)
+      First = attempt(Best);
     if (!First && std::exchange(Best.Threads, 1) > 1)
       First = attempt(Best);
     accept();

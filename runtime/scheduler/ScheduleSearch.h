@@ -7,6 +7,7 @@
 #ifndef SPWAVE_RUNTIME_SCHEDULER_SCHEDULESEARCH_H
 #define SPWAVE_RUNTIME_SCHEDULER_SCHEDULESEARCH_H
 
+#include "runtime/graph/PartGraph.h"
 #include "runtime/scheduler/Lanes.h"
 #include "runtime/scheduler/Scheduler.h"
 #include "runtime/support/Machine.h"
@@ -19,9 +20,10 @@ namespace spwave::rt {
 class ScheduleSearch {
 public:
   /// \p Serial is the time of the loop. If it \p CanPack, \p G is kept for
-  /// that.
+  /// that. With \p Parts, the first proposal may be a pipeline.
   ScheduleSearch(Graph G, const Machine &M, Nanoseconds Serial,
-                 bool CanPack = false);
+                 bool CanPack = false,
+                 std::optional<PartGraph> Parts = std::nullopt);
 
   /// Whether the proposals are meant for about such a machine.
   bool suits(const Machine &M) const;
@@ -53,20 +55,26 @@ public:
     return !Rows && (ForLanes || !Chunks);
   }
   bool needsChunks() const { return !Chunks; }
-  void restore(Graph G) { Rows = std::make_unique<Graph>(std::move(G)); }
+  void restore(Graph G, std::optional<PartGraph> NewParts = std::nullopt) {
+    Rows = std::make_unique<Graph>(std::move(G));
+    Parts = std::move(NewParts);
+  }
 
   size_t bytes() const {
-    return (Chunks ? Chunks->bytes() : 0) + (Rows ? Rows->bytes() : 0);
+    return (Chunks ? Chunks->bytes() : 0) + (Rows ? Rows->bytes() : 0) +
+           (Parts ? Parts->bytes() : 0);
   }
 
 private:
   const ChunkGraph &chunks();
+  std::optional<Schedule> attemptPipeline();
   std::optional<Schedule> attempt(Recipe How, double LeastSpeedUp = 0);
   std::optional<LaneSchedule> attemptLanes(Recipe How, const Schedule *Ready,
                                            double LeastSpeedUp);
 
   std::unique_ptr<Graph> Rows;
   std::optional<ChunkGraph> Chunks;
+  std::optional<PartGraph> Parts;
   const bool CanPack;
   uint64_t TotalWork = 0;
   Machine Target;

@@ -22,7 +22,8 @@ spwave::rt::parseSchedule(std::string_view Text) {
   static constexpr std::pair<std::string_view, Mode> Names[] = {
       {"auto", Mode::Auto},         {"serial", Mode::Serial},
       {"levelset", Mode::LevelSet}, {"p2p", Mode::PointToPoint},
-      {"packed", Mode::Packed},     {"scramble", Mode::Scramble}};
+      {"packed", Mode::Packed},     {"pipeline", Mode::Pipeline},
+      {"scramble", Mode::Scramble}};
   for (auto [Name, Kind] : Names)
     if (Text == Name)
       return ScheduleSetting{Kind};
@@ -93,10 +94,11 @@ Settings Settings::fromEnvironment() {
     if (std::optional<ScheduleSetting> Parsed = parseSchedule(Text))
       Result.Schedule = *Parsed;
     else
-      std::fprintf(stderr,
-                   "spwave: warning: SPWAVE_SCHEDULE='%s' is not auto, serial, "
-                   "levelset, p2p, packed or scramble[:SEED]; using auto\n",
-                   Text);
+      std::fprintf(
+          stderr,
+          "spwave: warning: SPWAVE_SCHEDULE='%s' is not auto, serial, "
+          "levelset, p2p, packed, pipeline or scramble[:SEED]; using auto\n",
+          Text);
   }
   if (const char *Text = std::getenv("SPWAVE_MAX_MEMORY"); Text && *Text) {
     Result.MaxMemory = parseBytes(Text);

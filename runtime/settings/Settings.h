@@ -20,6 +20,7 @@ enum class Mode : uint8_t {
   LevelSet,
   PointToPoint,
   Packed,
+  Pipeline,
   Scramble
 };
 

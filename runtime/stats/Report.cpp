@@ -59,6 +59,7 @@ static RawJson formatLoop(const LoopStats &L) {
   Keys.add("inspector", L.Inspector);
   Keys.add("failed_property", L.Refuted);
   Keys.add("levels", L.Levels);
+  Keys.add("pipelined", L.Plan ? L.Plan->Tail.size() : 0);
   Keys.add("threads", L.Threads);
   Keys.add("schedule_bytes", L.ScheduleBytes);
   Keys.add("packed_calls", L.PackedCalls);

@@ -49,6 +49,13 @@ static Timeline runTasks(const Schedule &Plan) {
     for (unsigned Thread = 0; Thread < Plan.threads(); ++Thread)
       while (RunNext(Thread))
         Moved = true;
+  // All threads share a pipeline, after the last task.
+  uint32_t Start = 0, Share = Plan.Tail.size() / Plan.threads();
+  for (const auto &Own : Tasks)
+    Start = std::max(Start, Own.empty() ? 0 : Own.back()[1]);
+  if (Share)
+    for (auto &Own : Tasks)
+      Own.push_back({Start, Start + Share});
   return Tasks;
 }
 

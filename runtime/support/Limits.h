@@ -36,6 +36,9 @@ constexpr size_t MaxTraceBytes = size_t{1} << 29;
 /// The part of it that stands for memory that is not readable.
 constexpr size_t MaxWildTraceBytes = size_t{1} << 24;
 
+/// A replay's shadow of one array, and an audit's marks for one, in elements.
+constexpr int64_t MaxShadowElements = int64_t{1} << 30;
+
 /// Snapshots, scratch copies and records, for one call.
 constexpr size_t MaxWorkspaceBytes = size_t{1} << 32;
 

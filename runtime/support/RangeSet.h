@@ -46,6 +46,28 @@ inline RangeList intersect(const RangeList &A, const RangeList &B) {
   return subtract(A, subtract(A, B));
 }
 
+/// The ranges that the elements make up for which \p IsIn holds, of \p Count
+/// that have \p Bytes each and start at offset \p Low.
+template <typename Predicate>
+RangeList rangesWhere(int64_t Low, int64_t Count, int64_t Bytes,
+                      Predicate IsIn) {
+  RangeList Found;
+  for (int64_t End = 0; End < Count; ++End) {
+    int64_t First = End;
+    while (End < Count && IsIn(End))
+      ++End;
+    if (First < End)
+      Found.push_back({Low + First * Bytes, Low + End * Bytes});
+  }
+  return Found;
+}
+
+/// The least range that has all of \p Ranges. It is empty if they are.
+inline Range hullOf(const RangeList &Ranges) {
+  return Ranges.empty() ? Range()
+                        : Range{Ranges.front().Low, Ranges.back().High};
+}
+
 /// Collects ranges, and joins those that are at most a given gap apart.
 class RangeSet {
 public:

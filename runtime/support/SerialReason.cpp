@@ -64,6 +64,8 @@ const char *spwave::rt::describe(SerialReason Reason) {
     return "an index wraps around, or starts from an unexpected value";
   case SerialReason::ScratchInUse:
     return "a work array is not clean on entry, or is not left so";
+  case SerialReason::Unsettled:
+    return "the loop changes indices that one of its innermost loops has read";
   case SerialReason::NotPrivate:
     return "an iteration may read what another has left in a work array, or "
            "leave there what the last does not overwrite";

@@ -41,6 +41,7 @@ enum class SerialReason : uint8_t {
   TrapsEnabled,
   Overflow,
   ScratchInUse,
+  Unsettled,
   NotPrivate,
   RowsConflict,
   TouchesErrno,

@@ -26,8 +26,9 @@
 namespace spwave::rt {
 
 /// What an inspection has to find: only where the arrays lie, or the edges as
-/// well, or every address.
-enum class InspectionForm : uint8_t { Extents, Summarised, Traced };
+/// well, or every address. A loop with a dense work row has most of its work in
+/// innermost loops that are traced as one range.
+enum class InspectionForm : uint8_t { Extents, Summarised, Traced, Ranges };
 
 /// Follows the calls of one loop that have the same trip count and scalars.
 /// Reads no clock. Not thread-safe.

@@ -14,6 +14,7 @@ Footprint::Footprint(const Call &C, const std::vector<RangeList> &Touched) {
   struct Sets {
     RangeSet Written, Data, Fixed, Apart;
     std::optional<size_t> Scratch;
+    bool IsReplayed = false;
   };
   std::map<uint32_t, Sets> ByArray;
   for (size_t A = 0; A < Touched.size(); ++A) {
@@ -27,7 +28,14 @@ Footprint::Footprint(const Call &C, const std::vector<RangeList> &Touched) {
     if (Access.role == SPWAVE_SCRATCH || Access.role == SPWAVE_PRIVATE) {
       S.Scratch = A;
       if (!Ranges.empty())
-        S.Written.insert(Range{Ranges.front().Low, Ranges.back().High});
+        S.Written.insert(hullOf(Ranges));
+      continue;
+    }
+    // It may be stored to in any pattern, which the hull keeps short.
+    if (Access.role == SPWAVE_REPLAYED) {
+      S.IsReplayed = true;
+      if (!Ranges.empty())
+        S.Written.insert(hullOf(Ranges));
       continue;
     }
     bool IsData = Access.role == SPWAVE_READ || Access.role == SPWAVE_WRITE;
@@ -40,10 +48,19 @@ Footprint::Footprint(const Call &C, const std::vector<RangeList> &Touched) {
   }
   for (auto &[Id, S] : ByArray) {
     bool WritesFixed = intersects(S.Written.list(), S.Fixed.list(), 0);
-    S.Fixed.insert(S.Scratch ? S.Written.list() : S.Apart.list());
+    bool Exclusive = S.Scratch || S.IsReplayed;
+    if (Exclusive)
+      S.Fixed.insert(S.Written.list());
+    S.Fixed.insert(S.Apart.list());
     Arrays.push_back({Id, S.Written.take(), S.Data.take(), S.Fixed.take(),
-                      WritesFixed, S.Scratch, S.Scratch.has_value()});
+                      WritesFixed, S.Scratch, Exclusive});
   }
+}
+
+void Footprint::setInitialised(ArrayRanges Ranges) {
+  for (Array &A : Arrays)
+    if (A.Scratch)
+      A.Initialised = std::move(Ranges[A.Id]);
 }
 
 static bool mayCoincide(const Call &C, uint32_t Written, uint32_t Read) {
@@ -112,6 +129,7 @@ bool Footprint::writesAny(const Call &C, const ArrayRanges &Data) const {
 size_t Footprint::bytes() const {
   size_t Ranges = 0;
   for (const Array &A : Arrays)
-    Ranges += A.Written.size() + A.Data.size() + A.Fixed.size();
+    Ranges += A.Written.size() + A.Data.size() + A.Fixed.size() +
+              A.Initialised.size();
   return Ranges * sizeof(Range);
 }

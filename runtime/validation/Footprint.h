@@ -57,7 +57,11 @@ public:
     /// The executor works on a copy, so no other access may touch Written. A
     /// promoted scalar is an entry of its own, beside that of its array.
     bool Exclusive = false;
+    /// Of a scratch array, what is reset before it is used. On entry that may
+    /// hold anything.
+    RangeList Initialised = {};
   };
+  void setInitialised(ArrayRanges Ranges);
   const std::vector<Array> &arrays() const { return Arrays; }
 
   size_t bytes() const;

@@ -29,6 +29,11 @@ static void emitIteration(IRBuilderBase &B, const Plan &P,
   if (const auto *Wavefront = dyn_cast<WavefrontPlan>(&P))
     for (const Stream &S : Wavefront->Streams)
       prefetch(S, Map);
+  for (const Loop *L : P.StepLoops) {
+    IRBuilder<> Top(
+        &*cast<BasicBlock>(Map[L->getHeader()])->getFirstInsertionPt());
+    createMarker(Top, Marker::Part, {});
+  }
   emitInline(B, *Iteration.Body, Arguments);
 }
 
@@ -100,6 +105,20 @@ static void emitRange(IRBuilderBase &B, const Plan &P,
   emitErrnoCheck(B, Context.Errno, Context.Worker, Context.Number);
 }
 
+/// A count that starts from zero never runs out.
+static void lowerParts(Function &F, Value *Worker, Value *StepsLeft) {
+  lowerMarkers(F, Marker::Part, [&](IRBuilderBase &B, Marker &) {
+    Value *Left =
+        B.CreateSub(B.CreateLoad(B.getInt64Ty(), StepsLeft), B.getInt64(1));
+    B.CreateStore(Left, StepsLeft);
+    emitRarely(B, B.CreateIsNull(Left), [&] {
+      Value *More = SPWAVE_CALL(B, spwave_next_part, Worker);
+      B.CreateStore(More, StepsLeft);
+      createMarker(B, Marker::ExitIf, B.CreateIsNull(More));
+    });
+  });
+}
+
 ///     for each number in each task {
 ///       that iteration or tile;             // may go to "rollback"
 ///       if (errno) spwave_note_errno(worker, number);
@@ -112,8 +131,11 @@ Executor spwave::emitExecutor(Function &Parent, const Plan &P,
   Executor Result = {&F};
   SmallVector<Value *> Extra = loadScratch(B, P, Worker);
 
+  Value *StepsLeft =
+      P.StepLoops.empty() ? nullptr : emitVariable(B, B.getInt64Ty(), "steps");
   emitTaskLoop(
-      B, Worker, isa<TiledPlan>(P) ? "tile" : "iteration", [&](Value *Number) {
+      B, Worker, isa<TiledPlan>(P) ? "tile" : "iteration",
+      [&](Value *Number) {
         if (!isa<TiledPlan>(P)) {
           emitIteration(B, P, Inputs.arguments(B, Number), Extra,
                         Inputs.record(B, Records, Number));
@@ -136,7 +158,9 @@ Executor spwave::emitExecutor(Function &Parent, const Plan &P,
               emitTileBody(B, Parent, cast<AffinePlan>(P), Context, Location);
         else
           emitRange(B, P, Context, Extra);
-      });
+      },
+      StepsLeft);
+  lowerParts(F, Worker, StepsLeft);
 
   B.SetInsertPoint(BasicBlock::Create(F.getContext(), "rollback", &F));
   SPWAVE_CALL(B, spwave_roll_back, Worker);

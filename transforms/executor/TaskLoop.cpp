@@ -34,13 +34,15 @@ ExecutorStart::ExecutorStart(IRBuilderBase &B, Function &Parent, const Plan &P,
       Errno(emitErrnoAddress(B, P)) {}
 
 void spwave::emitTaskLoop(IRBuilderBase &B, Value *Worker, const Twine &Name,
-                          function_ref<void(Value *)> Body) {
+                          function_ref<void(Value *)> Body, Value *StepsLeft) {
   BasicBlock *Done = BasicBlock::Create(B.getContext(), "done",
                                         B.GetInsertBlock()->getParent());
   ReturnInst::Create(B.getContext(), Done);
   BasicBlock *NextTask = emitLabel(B, "task");
   Value *Task = SPWAVE_CALL(B, spwave_next_task, Worker);
   emitEscape(B, B.CreateIsNull(Task), Done);
+  if (StepsLeft)
+    B.CreateStore(SPWAVE_FIELD(spwave_task, steps).load(B, Task), StepsLeft);
   Value *Order = SPWAVE_FIELD(spwave_task, begin).load(B, Task);
   Value *Size = B.CreatePtrDiff(
       B.getInt32Ty(), SPWAVE_FIELD(spwave_task, end).load(B, Task), Order);

@@ -26,10 +26,12 @@ struct ExecutorStart {
 };
 
 /// Runs what \p Body inserts for each number in each task of \p Worker, and
-/// then returns. Nothing can follow it.
+/// then returns. Nothing can follow it. The variable \p StepsLeft, if any, gets
+/// each task's spwave_task::steps.
 void emitTaskLoop(llvm::IRBuilderBase &B, llvm::Value *Worker,
                   const llvm::Twine &Name,
-                  llvm::function_ref<void(llvm::Value *)> Body);
+                  llvm::function_ref<void(llvm::Value *)> Body,
+                  llvm::Value *StepsLeft = nullptr);
 
 } // namespace spwave
 

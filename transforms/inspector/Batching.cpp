@@ -30,28 +30,30 @@
 using namespace llvm;
 using namespace spwave;
 
-/// The runtime joins ranges that are this close anyway.
-static constexpr uint64_t MaxHole = 64;
+/// The runtime joins ranges that are closer than this anyway.
+static constexpr uint64_t ShortHole = 64;
 /// Keeps the range of a loop with the most steps from overflowing.
 static constexpr uint64_t MaxElement = 4096;
 
 namespace {
 class Batcher {
 public:
-  Batcher(const Loop &L, ScalarEvolution &SE)
-      : L(L), SE(SE), Expander(makeExpander(SE, "batch")),
+  Batcher(const Loop &L, ScalarEvolution &SE, Precision Wanted)
+      : L(L), SE(SE), Wanted(Wanted), Expander(makeExpander(SE, "batch")),
         B(L.getLoopPreheader()->getTerminator()) {}
 
-  void run(const ControlFlow &Flow);
+  void run(const ControlFlow &Flow, ArrayRef<spwave_access> Accesses);
 
 private:
   Value *expand(const SCEV *S) {
     return Expander.expandCodeFor(S, S->getType(), B.GetInsertPoint());
   }
   bool batchTouch(Marker &Touch);
+  void skipIfIdle();
 
   const Loop &L;
   ScalarEvolution &SE;
+  Precision Wanted;
   SCEVExpander Expander;
   IRBuilder<> B;
   Value *Rounds = nullptr; ///< How often the loop goes back to its header.
@@ -62,14 +64,16 @@ bool Batcher::batchTouch(Marker &Touch) {
   const SCEV *Low = SE.getSCEV(Touch.value(InspectorSlice::Low));
   std::optional<APInt> Size = SE.computeConstantDifference(
       SE.getSCEV(Touch.value(InspectorSlice::High)), Low);
-  if (!Size || !Size->isStrictlyPositive())
+  bool IsExact = Wanted == Precision::Exact;
+  if (!Size || !Size->isStrictlyPositive() ||
+      (IsExact && !isa<Constant>(Touch.value(InspectorSlice::Segment))))
     return false;
   int64_t Stride = 0;
   if (const auto *Moving = dyn_cast<SCEVAddRecExpr>(Low);
       Moving && Moving->getLoop() == &L) {
     const auto *Step = dyn_cast<SCEVConstant>(Moving->getStepRecurrence(SE));
     if (!Step || Step->getAPInt().abs().ugt(Size->getLimitedValue(MaxElement) +
-                                            MaxHole - 1))
+                                            (IsExact ? 0 : ShortHole - 1)))
       return false;
     Stride = Step->getAPInt().getSExtValue();
     Low = Moving->getStart();
@@ -82,12 +86,39 @@ bool Batcher::batchTouch(Marker &Touch) {
   Value *Last = B.CreatePtrAdd(First, B.CreateMul(Rounds, B.getInt64(Stride)));
   if (Stride < 0)
     std::swap(First, Last);
-  createMarker(B, Marker::Touch, {First, B.CreatePtrAdd(Last, B.getInt(*Size))},
+  createMarker(B, Marker::Touch,
+               {First, B.CreatePtrAdd(Last, B.getInt(*Size)), B.getInt64(0),
+                IsExact ? Touch.value(InspectorSlice::Segment) : B.getInt64(0)},
                Touch.id());
   return true;
 }
 
-void Batcher::run(const ControlFlow &Flow) {
+/// Ends a loop after one round if it has nothing left to do.
+void Batcher::skipIfIdle() {
+  SmallVector<std::pair<Use *, const SCEV *>> Results;
+  for (BasicBlock *Block : L.blocks())
+    for (Instruction &I : *Block) {
+      if (I.mayHaveSideEffects() || !L.isInnermost())
+        return;
+      for (Use &U : I.uses()) {
+        if (L.contains(cast<Instruction>(U.getUser())))
+          continue;
+        const SCEV *Last = SE.isSCEVable(I.getType())
+                               ? SE.getSCEVAtScope(&I, L.getParentLoop())
+                               : nullptr;
+        if (!Last || !SE.isLoopInvariant(Last, &L) ||
+            !Expander.isSafeToExpandAt(Last, &*B.GetInsertPoint()))
+          return;
+        Results.emplace_back(&U, Last);
+      }
+    }
+  for (auto [U, Last] : Results)
+    *U = expand(Last);
+  auto *Back = cast<BranchInst>(L.getLoopLatch()->getTerminator());
+  Back->setCondition(B.getInt1(!L.contains(Back->getSuccessor(0))));
+}
+
+void Batcher::run(const ControlFlow &Flow, ArrayRef<spwave_access> Accesses) {
   SmallVector<Marker *> Regular;
   for (BasicBlock *Block : L.blocks())
     for (Instruction &I : *Block)
@@ -106,17 +137,25 @@ void Batcher::run(const ControlFlow &Flow) {
   Rounds = B.CreateZExt(expand(Count), B.getInt64Ty());
 
   // The limit on steps comes first, and keeps the ranges from overflowing.
+  Value *Trips =
+      B.CreateBinaryIntrinsic(Intrinsic::uadd_sat, Rounds, B.getInt64(1));
   for (Marker *&M : Regular)
-    if (M->kind() == Marker::Step && M->value(0) == B.getInt64(1)) {
-      Value *Trips =
-          B.CreateBinaryIntrinsic(Intrinsic::uadd_sat, Rounds, B.getInt64(1));
-
-      createMarker(B, Marker::Step, Trips);
+    if ((M->kind() == Marker::Step && M->value(0) == B.getInt64(1)) ||
+        (M->kind() == Marker::Work && isa<Constant>(M->value(0)))) {
+      createMarker(B, M->kind(), B.CreateMul(Trips, M->value(0)));
       std::exchange(M, nullptr)->eraseFromParent();
     }
+  // Each step is to wait only for what it reads itself.
+  bool HasSteps =
+      any_of(Regular, [](Marker *M) { return M && M->kind() == Marker::Part; });
+  auto MayLeaveStep = [](const spwave_access &Info) {
+    return Info.role != SPWAVE_READ && !(Info.flags & SPWAVE_IN_STEP);
+  };
   for (Marker *M : Regular)
-    if (M && M->kind() == Marker::Touch && batchTouch(*M))
+    if (M && M->kind() == Marker::Touch &&
+        (!HasSteps || MayLeaveStep(Accesses[M->id()])) && batchTouch(*M))
       M->eraseFromParent();
+  skipIfIdle();
 }
 
 /// Whether noting an index for \p First makes it needless for \p Second.
@@ -124,7 +163,7 @@ static bool covers(const spwave_access &First, const spwave_access &Second) {
   return First.role == SPWAVE_INDEX && Second.role == SPWAVE_INDEX &&
          First.array == Second.array && First.granule == Second.granule &&
          First.stride == Second.stride &&
-         !(First.flags & ~Second.flags & SPWAVE_APART) &&
+         !(First.flags & ~Second.flags & (SPWAVE_APART | SPWAVE_INTERLEAVED)) &&
          First.stage <= Second.stage &&
          (!(Second.flags & SPWAVE_ASCENDING) ||
           ((First.flags & SPWAVE_ASCENDING) &&
@@ -149,7 +188,8 @@ static void dropRepeats(Function &F, ArrayRef<spwave_access> Accesses,
     Repeat->eraseFromParent();
 }
 
-void spwave::batchMarkers(Function &F, ArrayRef<spwave_access> Accesses) {
+void spwave::batchMarkers(Function &F, ArrayRef<spwave_access> Accesses,
+                          Precision Wanted) {
   ControlFlow Flow(F);
   Evolution Analysis(F, Flow.Dominators, Flow.Loops);
   dropRepeats(F, Accesses, Flow.Dominators, Analysis.SE);
@@ -157,5 +197,5 @@ void spwave::batchMarkers(Function &F, ArrayRef<spwave_access> Accesses) {
   for (Loop *L : reverse(Nest))
     if (L->getLoopPreheader() && L->getLoopLatch() &&
         L->getExitingBlock() == L->getLoopLatch())
-      Batcher(*L, Analysis.SE).run(Flow);
+      Batcher(*L, Analysis.SE, Wanted).run(Flow, Accesses);
 }

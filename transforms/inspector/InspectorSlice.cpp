@@ -45,6 +45,7 @@ private:
 
   void markRegion(const Region &R, const ArrayPlan &A);
   void markEdges(const ArrayPlan &A);
+  void markAudits(const ArrayPlan &A, unsigned Number);
   void dropUnavailable();
   void keepUnboundedLoops();
   void numberRegions();
@@ -125,22 +126,34 @@ void Slicer::markEdges(const ArrayPlan &A) {
   }
 }
 
+void Slicer::markAudits(const ArrayPlan &A, unsigned Number) {
+  for (const Access *Own : A.Accesses) {
+    // A fill counts as a use, so it also stands for the load of an update.
+    if (!Own->Writes && any_of(A.Scratch->Fills, [&](const Access *Fill) {
+          return Fill->Pointer == Own->Pointer &&
+                 Fill->At->getParent() == Own->At->getParent() &&
+                 none_of(A.Scratch->Resets, [&](const Access *Reset) {
+                   return Reset->At->getParent() == Own->At->getParent();
+                 });
+        }))
+      continue;
+    spwave_mark Leaves = !Own->Writes ? SPWAVE_UNTOUCHED
+                         : is_contained(A.Scratch->Fills, Own) ? SPWAVE_FILLED
+                                                               : SPWAVE_CLEAN;
+    IRBuilder<> B(cast<Instruction>(Map[Own->At]));
+    createMarker(B, Marker::Audit,
+                 {Values.copyOf(Own->Pointer), B.getInt8(Leaves)}, Number);
+  }
+}
+
 void Slicer::dropUnavailable() {
   Marker &Next = S.K.marker(Marker::Next);
   for (unsigned Index :
        concat<const unsigned>(P.Carried.Serial, P.Carried.Reduced))
     Next.dropValue(Index);
-  for (Instruction &Original : instructions(*P.K.Body)) {
-    auto *I = cast<Instruction>(Map[&Original]);
-    if (I == &Next || !P.Analysis.Dataflow.isUnavailable(&Original))
-      continue;
-    if (auto *Branch = dyn_cast<BranchInst>(I);
-        Branch && Branch->isConditional())
-      Branch->setCondition(PoisonValue::get(Branch->getCondition()->getType()));
-    if (!I->isTerminator())
-      replaceByPoison(*I);
-  }
-  eraseMarkers(*S.K.Body, Marker::State);
+  spwave::dropUnavailable(*P.K.Body, Map, [&](const Value *V) {
+    return P.Analysis.Dataflow.isUnavailable(V);
+  });
 }
 
 static void setId(Marker &Touch, size_t Id) {
@@ -171,11 +184,13 @@ void Slicer::numberRegions() {
     Entry.flags = (Array->How == ArrayPlan::Direct ? SPWAVE_DIRECT : 0) |
                   (Array->How == ArrayPlan::Segmented ? SPWAVE_SEGMENTED : 0) |
                   (P.Inspector->Apart.contains(Of->At) ? SPWAVE_APART : 0);
-    Entry.flags |= tapeFlag(P, Array->Base);
+    Entry.flags |=
+        tapeFlag(P, Array->Base) | (P.staysInStep(*Array) ? SPWAVE_IN_STEP : 0);
     if (const std::optional<ScratchArray> &Scratch = Array->Scratch) {
       Entry.role = SPWAVE_SCRATCH;
       Entry.granule = Scratch->Clean.getBitWidth() / 8;
       Entry.clean = Scratch->Clean.getZExtValue();
+      Entry.flags |= Scratch->Audited ? SPWAVE_AUDITED : 0;
     }
     // All the resets of a scratch array share one entry.
     if (std::exchange(Latest, Array) != Array || !Array->Scratch)
@@ -209,6 +224,8 @@ void Slicer::markIndexLoad(const IndexLoad &L) {
   Value *Base = S.K.baseOf(L.Load->getPointerOperand());
   if (auto *Input = dyn_cast_if_present<Argument>(Base))
     Base = P.K.Body->getArg(Input->getArgNo());
+  if (P.K.isSupplied(Base))
+    return;
   if (Base && !is_contained(S.Bases, Base))
     S.Bases.push_back(Base);
 
@@ -216,7 +233,8 @@ void Slicer::markIndexLoad(const IndexLoad &L) {
   Entry.role = SPWAVE_INDEX;
   Entry.array = S.arrayOf(Base);
   Entry.granule = L.Load->getDataLayout().getTypeStoreSize(L.Load->getType());
-  Entry.stage = L.Stage;
+  // What the replay has read comes first.
+  Entry.stage = L.Stage + (P.K.Replay != nullptr);
   Entry.stride = strideOf(Added ? Added->Address
                                 : P.Analysis.Model.affine(Original->Pointer),
                           Base, Entry.granule);
@@ -225,6 +243,12 @@ void Slicer::markIndexLoad(const IndexLoad &L) {
       (Ascending.contains(L.Load) ? SPWAVE_ASCENDING : 0) |
       (!Added && P.Inspector->Apart.contains(Original->At) ? SPWAVE_APART : 0);
   Entry.property = Ascending.lookup(L.Load);
+  if (isa<WavefrontPlan>(P) && Base && !(Entry.flags & SPWAVE_APART) &&
+      any_of(P.Analysis.Accesses,
+             [&](const Access &A) { return A.Writes && A.Base == Base; })) {
+    Entry.flags |= SPWAVE_INTERLEAVED | SPWAVE_APART | SPWAVE_SPECULATIVE;
+    Entry.stride = 0;
+  }
 
   IRBuilder<> B(L.Load);
   Value *Low = L.Load->getPointerOperand();
@@ -235,7 +259,7 @@ void Slicer::markIndexLoad(const IndexLoad &L) {
   S.Accesses.push_back(Entry);
 }
 
-static void markStep(BasicBlock &Header) {
+void spwave::markStep(BasicBlock &Header) {
   if (none_of(Header, [](const Value &V) {
         const auto *M = dyn_cast<Marker>(&V);
         return M && M->kind() == Marker::Step;
@@ -254,7 +278,7 @@ void Slicer::keepUnboundedLoops() {
     for (const Region &R : A.Regions)
       if (const Loop *L =
               P.Analysis.Flow.Loops.getLoopFor(R.Of->At->getParent());
-          R.LoopsCovered &&
+          R.LoopsCovered && !P.K.isSupplied(A.Base) &&
           P.Analysis.Model.variesIn(P.Analysis.Model.affine(R.Of->Pointer), *L))
         Bounded.insert(L);
   for (const Loop *Inner : P.Analysis.Flow.Loops.getLoopsInPreorder())
@@ -269,6 +293,8 @@ Expected<InspectorSlice> Slicer::run() && {
     createMarker(B, Marker::Check, Values.atLeast(C.Value, C.Min), C.Property);
   }
   for (const ArrayPlan &A : P.Arrays) {
+    if (P.K.isSupplied(A.Base))
+      continue;
     if (A.Base)
       S.Bases.push_back(A.Base);
     for (const Region &R : A.Regions)
@@ -276,13 +302,13 @@ Expected<InspectorSlice> Slicer::run() && {
     if (A.How == ArrayPlan::Direct)
       markEdges(A);
   }
-  if (const ScratchArray *Scratch = P.audited())
-    for (const Access *Store :
-         concat<const Access *const>(Scratch->Fills, Scratch->Resets)) {
-      IRBuilder<> B(cast<Instruction>(Map[Store->At]));
-      createMarker(B, Marker::Audit, Values.copyOf(Store->Pointer),
-                   is_contained(Scratch->Fills, Store));
-    }
+  for (auto [Number, Array] : enumerate(P.audited()))
+    markAudits(*Array, Number);
+  for (const Loop *L : P.StepLoops) {
+    IRBuilder<> B(
+        &*cast<BasicBlock>(Map[L->getHeader()])->getFirstInsertionPt());
+    createMarker(B, Marker::Part, {});
+  }
   dropUnavailable();
   if (P.MayRollBack)
     keepUnboundedLoops();
@@ -338,6 +364,8 @@ Expected<InspectorSlice> spwave::sliceInspector(const Plan &P) {
   if (!S)
     return S;
   if (Error E = sliceRow(P, *S))
+    return E;
+  if (Error E = sliceReplay(P, *S))
     return E;
   for (AllocaInst *Local : P.Analysis.temporaries()) {
     spwave_access &Entry = S->Accesses.emplace_back();

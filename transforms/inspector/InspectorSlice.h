@@ -11,11 +11,13 @@
 ///     Touch(low, high, work, segment)    for each region and index load
 ///     Edge(other)                        for each simplified relation
 ///     Check(holds)                       for each property that a proof used
-///     Audit(address)                     for each store to audited scratch
+///     Audit(address, mark)               for each access to audited scratch
+///     Part()                             at the start of each step
 ///     ExitIf(leaves), Step(count), Next(recurrences...)
 ///
 /// It writes nothing, cannot trap, and takes both ways at an unavailable
-/// branch. The direct and the traced inspector are two ways to lower it.
+/// branch. The direct inspector, the traced one and the audit are ways to lower
+/// it.
 ///
 //===----------------------------------------------------------------------===//
 
@@ -44,9 +46,17 @@ struct InspectorSlice {
   /// What the row inspector is made from, if there is one. Its markers are
   /// Touch(low, bytes, writes), Branch, and Step for spwave_suspend.
   Kernel Row = {};
+  /// The same for the replay. It has the markers Store and Log too.
+  Kernel Replay = {};
 };
 
 llvm::Expected<InspectorSlice> sliceInspector(const Plan &P);
+
+/// Adds Replay to \p S, with its accesses, arrays and scalars.
+llvm::Error sliceReplay(const Plan &P, InspectorSlice &S);
+
+/// Adds a Step marker to the header of a loop, unless it has one.
+void markStep(llvm::BasicBlock &Header);
 
 /// Adds Row to \p S, and an access for each of Plan::ByRow.
 llvm::Error sliceRow(const Plan &P, InspectorSlice &S);

@@ -24,6 +24,14 @@ llvm::Function *emitDirectInspector(llvm::Function &Parent, const Plan &P,
 llvm::Function *emitTracedInspector(llvm::Function &Parent, const Plan &P,
                                     const InspectorSlice &S);
 
+/// Emits spwave_loop_info::audit.
+llvm::Function *emitAudit(llvm::Function &Parent, const Plan &P,
+                          const InspectorSlice &S);
+
+/// Emits spwave_loop_info::replay, from InspectorSlice::Replay.
+llvm::Function *emitReplay(llvm::Function &Parent, const Plan &P,
+                           const InspectorSlice &S);
+
 /// Emits spwave_loop_info::inspect_row, from InspectorSlice::Row.
 llvm::Function *emitRowInspector(llvm::Function &Parent, const Plan &P,
                                  const InspectorSlice &S);

@@ -6,6 +6,8 @@
 
 #include "transforms/inspector/Inspectors.h"
 
+#include "transforms/inspector/Findings.h"
+#include "transforms/inspector/RangeCoalescing.h"
 #include "transforms/ir/Abi.h"
 #include "transforms/ir/Emit.h"
 #include "transforms/ir/Generated.h"
@@ -15,16 +17,19 @@
 using namespace llvm;
 using namespace spwave;
 
-static Kernel keepDataAccesses(const InspectorSlice &S) {
+static Kernel keepDataAccesses(const InspectorSlice &S, bool IsHot) {
   ValueToValueMapTy Map;
   Kernel K = cloneKernel(S.K, Map);
   eraseMarkers(*K.Body, {Marker::Next, Marker::Check, Marker::Edge,
                          Marker::Step, Marker::Audit});
   for (Marker *Touch : findMarkers(*K.Body, Marker::Touch))
-    if (!is_contained({SPWAVE_READ, SPWAVE_WRITE},
-                      S.Accesses[Touch->id()].role))
+    if (const spwave_access &Info = S.Accesses[Touch->id()];
+        !is_contained({SPWAVE_READ, SPWAVE_WRITE}, Info.role) &&
+        !(Info.flags & SPWAVE_INTERLEAVED))
       Touch->eraseFromParent();
   pruneToMarkers(*K.Body);
+  if (IsHot)
+    batchMarkers(*K.Body, S.Accesses, Precision::Exact);
   return K;
 }
 
@@ -54,18 +59,24 @@ Function *spwave::emitTracedInspector(Function &Parent, const Plan &P,
   Function &F = *B.GetInsertBlock()->getParent();
   Value *Tracer = F.getArg(1),
         *Wanted = SPWAVE_FIELD(spwave_tracer, wanted).load(B, Tracer);
-  emitInline(B, *keepDataAccesses(S).Body,
+  // Other loops are traced only if their arrays overlap, or to be rolled back.
+  bool IsHot = !isa<TiledPlan>(P) &&
+               (P.inspection() != ArrayPlan::Direct || !P.StepLoops.empty());
+  emitInline(B, *keepDataAccesses(S, IsHot).Body,
              Frame(P, B, F.getArg(0)).arguments(B, F.getArg(2)));
   BasicBlock *Done = emitLabel(B, "done");
   lowerMarkers(F, Marker::Touch, [&](IRBuilderBase &At, Marker &M) {
     lowerTouch(At, M, Tracer, Wanted);
   });
+  lowerMarkers(F, Marker::Part, [&](IRBuilderBase &At, Marker &) {
+    Variable(SPWAVE_FIELD(spwave_tracer, steps).address(At, Tracer))
+        .add(At, At.getInt64(1));
+  });
   lowerExits(F, Done);
   tidy(F);
-  // Other loops are traced only if their arrays overlap, or to be rolled back.
-  if (isa<TiledPlan>(P) || P.inspection() == ArrayPlan::Direct)
-    compileQuickly(F);
-  else
+  if (IsHot)
     keepScalar(F);
+  else
+    compileQuickly(F);
   return &F;
 }

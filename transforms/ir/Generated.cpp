@@ -120,7 +120,7 @@ void spwave::adoptBody(IRBuilderBase &B, Function &Parent,
 
 void spwave::cloneBody(Function &From, Function &To, ValueToValueMapTy &Map) {
   for (auto [Old, New] : zip(From.args(), To.args()))
-    Map[&Old] = &New;
+    Map.insert({&Old, &New});
   SmallVector<BasicBlock *> Blocks;
   for (BasicBlock &Block : From)
     Map[&Block] = Blocks.emplace_back(CloneBasicBlock(&Block, Map, "", &To));
@@ -135,8 +135,10 @@ Kernel spwave::cloneKernel(const Kernel &K, ValueToValueMapTy &Map,
       *K.Body, FunctionType::get(K.Body->getReturnType(), Parameters, false),
       K.Body->getName());
   cloneBody(*K.Body, *Copy, Map);
-  return {TemporaryFunction(Copy), K.NumInputs, K.Starts, K.Names,
-          K.NumPromoted};
+  Kernel Result = {TemporaryFunction(Copy), K.NumInputs, K.Starts, K.Names,
+                   K.NumPromoted};
+  Result.NumSupplied = K.NumSupplied;
+  return Result;
 }
 
 Marker *spwave::createMarker(IRBuilderBase &B, Marker::Kind Kind,

@@ -39,7 +39,8 @@ llvm::Instruction *beginInspector(llvm::Function &Parent, llvm::StringRef Role,
 void adoptBody(llvm::IRBuilderBase &B, llvm::Function &Parent,
                const llvm::DebugLoc &Location);
 
-/// Fills the empty function \p To, whose first parameters are those of \p From.
+/// Fills the empty function \p To. Its first parameters are those of \p From,
+/// unless \p Map has others for them.
 void cloneBody(llvm::Function &From, llvm::Function &To,
                llvm::ValueToValueMapTy &Map);
 

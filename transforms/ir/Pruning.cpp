@@ -34,6 +34,23 @@ void spwave::replaceByPoison(Instruction &I) {
   I.eraseFromParent();
 }
 
+void spwave::dropUnavailable(Function &Original, ValueToValueMapTy &Map,
+                             function_ref<bool(const Value *)> IsUnavailable) {
+  for (Instruction &Own : instructions(Original)) {
+    auto *I = cast<Instruction>(Map[&Own]);
+    auto *M = dyn_cast<Marker>(static_cast<Value *>(I));
+    if (M ? M->kind() == Marker::Next ||
+                (M->kind() != Marker::State && !IsUnavailable(&Own))
+          : !IsUnavailable(&Own))
+      continue;
+    if (auto *Branch = dyn_cast<BranchInst>(I);
+        Branch && Branch->isConditional())
+      Branch->setCondition(PoisonValue::get(Branch->getCondition()->getType()));
+    if (!I->isTerminator())
+      replaceByPoison(*I);
+  }
+}
+
 void spwave::pruneToMarkers(Function &F, ArrayRef<Instruction *> Kept) {
   ControlFlow Flow(F);
   SmallVector<Instruction *> Roots(Kept);
@@ -55,7 +72,8 @@ void spwave::makeSpeculatable(Function &F) {
   stripDebugInfo(F);
   spellOutSums(F);
   for (Instruction &I : instructions(F)) {
-    dropAssumptions(I, {F.getContext().getMDKindID(SpeculativeTag)});
+    dropAssumptions(I, {F.getContext().getMDKindID(SpeculativeTag),
+                        F.getContext().getMDKindID(ReplayedTag)});
     I.setMetadata(LLVMContext::MD_loop, nullptr);
     if (!I.isIntDivRem() || isSafeToSpeculativelyExecute(&I))
       continue;

@@ -10,10 +10,17 @@
 #include "analysis/kernel/Kernel.h"
 
 #include "llvm/Support/Error.h"
+#include "llvm/Transforms/Utils/ValueMapper.h"
 
 namespace spwave {
 
 void replaceByPoison(llvm::Instruction &I);
+
+/// Takes out of the copy of the kernel \p Original what \p IsUnavailable, and
+/// the State marker. A branch on such a value becomes one on poison.
+void dropUnavailable(
+    llvm::Function &Original, llvm::ValueToValueMapTy &Map,
+    llvm::function_ref<bool(const llvm::Value *)> IsUnavailable);
 
 /// Erases all of \p F but its markers and what decides their operands and
 /// whether they run. Unlike LLVM's passes, it keeps no loop for fear that it

@@ -32,10 +32,15 @@ Frame::Frame(const Plan &P, IRBuilderBase &B, Value *Call)
   if (P.Carried.Logged)
     RecordBytes = SPWAVE_FIELD(spwave_call, log_bytes).load(B, Call);
   StructType *Layout = environmentType(P.K);
-  for (unsigned Index = 0; Index < P.K.NumInputs; ++Index)
+  for (unsigned Index = 0; Index < P.K.NumInputs - P.K.NumSupplied; ++Index)
     Inputs.push_back(B.CreateLoad(Layout->getElementType(Index),
                                   B.CreateStructGEP(Layout, Environment, Index),
                                   P.K.Names[Index]));
+  for (unsigned Index = 0; Index < P.K.NumSupplied; ++Index) {
+    Value *Table = SPWAVE_FIELD(spwave_call, supplied).load(B, Call);
+    Inputs.push_back(B.CreateLoad(
+        B.getPtrTy(), elementOf<const char *>(B, Table, B.getInt64(Index))));
+  }
 }
 
 // A cell holds a recurrence's distance from its start, so the table serves

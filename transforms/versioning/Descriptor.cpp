@@ -28,6 +28,7 @@ static uint32_t flagsOf(const Plan &P) {
          (P.Analysis.mayNotEnd() ? SPWAVE_MAY_NOT_END : 0) |
          (P.hasNoDependences() ? SPWAVE_INDEPENDENT : 0) |
          (isa<TiledPlan>(P) ? SPWAVE_TILED : 0) |
+         (P.StepLoops.empty() ? 0 : SPWAVE_HAS_STEPS) |
          (P.Analysis.writesNothing() ? SPWAVE_WRITES_NOTHING : 0);
 }
 
@@ -160,6 +161,7 @@ GlobalVariable *spwave::emitDescriptor(Function &Parent, const LoopName &Name,
   SPWAVE_SET(num_in_place, InPlace.size());
   SPWAVE_SET(num_scalars, S.Scalars.size());
   SPWAVE_SET(num_recurrences, P.Carried.Recurrences.size());
+  SPWAVE_SET(num_carried, P.K.numCarried());
   SPWAVE_SET(record_bytes,
              M.getDataLayout().getTypeAllocSize(Record(P).type()));
   SPWAVE_SET(function, emitString(M, Name.Function));
@@ -173,6 +175,11 @@ GlobalVariable *spwave::emitDescriptor(Function &Parent, const LoopName &Name,
   SPWAVE_SET(trace, Traces
                         ? Inspectors.intern(emitTracedInspector(Parent, P, S))
                         : nullptr);
+  SPWAVE_SET(replay, S.Replay.Body ? Inspectors.intern(emitReplay(Parent, P, S))
+                                   : nullptr);
+  SPWAVE_SET(audit, P.audited().empty()
+                        ? nullptr
+                        : Inspectors.intern(emitAudit(Parent, P, S)));
   SPWAVE_SET(inspect_row,
              S.Row.Body ? Inspectors.intern(emitRowInspector(Parent, P, S))
                         : nullptr);

@@ -1,0 +1,102 @@
+//===- Audit.cpp - Emits the audit of scratch arrays ----------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "transforms/inspector/Findings.h"
+#include "transforms/inspector/Inspectors.h"
+#include "transforms/ir/Abi.h"
+#include "transforms/ir/Generated.h"
+#include "transforms/ir/Pruning.h"
+#include "transforms/lowering/Frame.h"
+
+using namespace llvm;
+using namespace spwave;
+
+namespace {
+/// The members of a spwave_audit.
+struct Ledger {
+  Ledger(IRBuilderBase &B, Value *Audit, const ScratchArray &Scratch)
+      : Original(SPWAVE_FIELD(spwave_audit, original).load(B, Audit)),
+        Count(SPWAVE_FIELD(spwave_audit, count).load(B, Audit)),
+        Marks(SPWAVE_FIELD(spwave_audit, marks).load(B, Audit)),
+        Firsts(SPWAVE_FIELD(spwave_audit, firsts).load(B, Audit)),
+        Shift(Log2_32(Scratch.Clean.getBitWidth() / 8)) {}
+
+  Value *Original, *Count, *Marks, *Firsts;
+  unsigned Shift;
+};
+} // namespace
+
+/// \p Filled counts the elements that are.
+static void lowerAudit(IRBuilderBase &B, Marker &Access, const Ledger &Own,
+                       Value *Iteration, const Variable &Filled,
+                       BasicBlock *Fails) {
+  uint64_t Leaves = cast<ConstantInt>(Access.value(1))->getZExtValue();
+  Value *Element = B.CreateLShr(
+      B.CreateSub(B.CreatePtrToInt(Access.value(0), B.getInt64Ty()),
+                  Own.Original),
+      Own.Shift);
+  emitEscape(B, B.CreateICmpUGE(Element, Own.Count), Fails);
+  Value *Place = elementOf<uint8_t>(B, Own.Marks, Element);
+  Value *Mark = B.CreateLoad(B.getInt8Ty(), Place);
+  auto NoteIfFirst = [&] {
+    emitRarely(B, B.CreateICmpEQ(Mark, B.getInt8(SPWAVE_UNTOUCHED)), [&] {
+      Value *Twice = B.CreateShl(B.CreateTrunc(Iteration, B.getInt32Ty()), 1);
+      B.CreateStore(B.CreateOr(Twice, Leaves != SPWAVE_CLEAN),
+                    elementOf<uint32_t>(B, Own.Firsts, Element));
+      B.CreateStore(B.getInt8(SPWAVE_CLEAN), Place);
+    });
+  };
+  Value *IsFilled = B.CreateICmpEQ(Mark, B.getInt8(SPWAVE_FILLED));
+  // Most fills are of an element that the iteration has filled before.
+  if (Leaves == SPWAVE_FILLED)
+    return emitRarely(B, B.CreateNot(IsFilled), [&] {
+      NoteIfFirst();
+      B.CreateStore(B.getInt8(SPWAVE_FILLED), Place);
+      Filled.add(B, B.getInt64(1));
+    });
+  NoteIfFirst();
+  if (Leaves == SPWAVE_CLEAN) {
+    B.CreateStore(B.getInt8(SPWAVE_CLEAN), Place);
+    Filled.add(B, B.CreateSExt(IsFilled, B.getInt64Ty()));
+  }
+}
+
+Function *spwave::emitAudit(Function &Parent, const Plan &P,
+                            const InspectorSlice &S) {
+  IRBuilder<> B(beginInspector(
+      Parent, "audit",
+      Signature<decltype(spwave_loop_info::audit)>::get(Parent.getContext()),
+      {"call", "audits", "begin", "end"}));
+  Function &F = *B.GetInsertBlock()->getParent();
+  ValueToValueMapTy Map;
+  Kernel K = cloneKernel(S.K, Map);
+  // The direct inspector has found that no iteration but the last leaves.
+  eraseMarkers(*K.Body,
+               {Marker::Next, Marker::Check, Marker::Edge, Marker::Step,
+                Marker::Touch, Marker::Part, Marker::ExitIf});
+  pruneToMarkers(*K.Body);
+
+  Frame Call(P, B, F.getArg(0));
+  SmallVector<Ledger, 1> Ledgers;
+  for (auto [Number, Array] : enumerate(P.audited()))
+    Ledgers.emplace_back(
+        B, elementOf<spwave_audit>(B, F.getArg(1), B.getInt64(Number)),
+        *Array->Scratch);
+  Variable Filled(B, B.getInt64(0), "filled");
+  BasicBlock *Fails = emitVerdict(F, SPWAVE_LEAVES_DIRT, "leaves.dirt");
+  Value *Iteration = nullptr;
+  emitLoop(B, F.getArg(2), F.getArg(3), "iteration", [&](Value *Number) {
+    Iteration = Number;
+    emitInline(B, *K.Body, Call.arguments(B, Iteration));
+    emitEscape(B, B.CreateIsNotNull(Filled.get(B)), Fails);
+  });
+  lowerMarkers(F, Marker::Audit, [&](IRBuilderBase &At, Marker &Access) {
+    lowerAudit(At, Access, Ledgers[Access.id()], Iteration, Filled, Fails);
+  });
+  simplify(F);
+  keepScalar(F);
+  return &F;
+}
