@@ -119,7 +119,11 @@ Expected<PlannedLoop> Planning::run() && {
   std::unique_ptr<Refusal> Why = attempt();
   if (!Why && !K.Dense && searches())
     tryReplay({});
-  if (Why && !K.Dense &&
+  // A loop over blocks that lie apart leaves the rewrites to the loop within
+  // one.
+  auto LacksArray = [](const Access &A) { return A.Writes && !A.Base; };
+  if (Why && !K.Dense && Result.Analysis &&
+      none_of(Result.Analysis->Accesses, LacksArray) &&
       is_contained({Reason::CarriedValue, Reason::ComputedAddress,
                     Reason::ComputedInnerExit},
                    Why->reason())) {
