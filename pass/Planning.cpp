@@ -115,7 +115,7 @@ void Planning::tryReplay(ArrayRef<Value *> Arrays) {
 
 Expected<PlannedLoop> Planning::run() && {
   if (!K.Dense)
-    separateStores(K);
+    separateArrays(K);
   std::unique_ptr<Refusal> Why = attempt();
   if (!Why && !K.Dense && searches())
     tryReplay({});

@@ -238,15 +238,18 @@ typedef struct spwave_tracer {
 } spwave_tracer;
 
 /// What an audit knows of an element of a scratch array.
-enum spwave_mark { SPWAVE_UNTOUCHED, SPWAVE_CLEAN, SPWAVE_FILLED };
+enum spwave_mark {
+  SPWAVE_FILLED = 1,
+  SPWAVE_NOTED = 2, ///< It is among spwave_audit::firsts.
+};
 
 /// One thread's audit of the `count` elements at address `original`.
 typedef struct spwave_audit {
   uintptr_t original;
   uint64_t count;
-  uint8_t *marks; ///< A spwave_mark for each.
-  /// For each that has been touched, twice the number of the first iteration to
-  /// do so, plus one unless that began by resetting it.
+  uint8_t *marks; ///< A set of spwave_mark for each, and for a stray one.
+  /// For each that has been read or reset, twice the number of the first
+  /// iteration to do so, plus one unless that began by resetting it.
   uint32_t *firsts;
 } spwave_audit;
 

@@ -168,6 +168,10 @@ bool Splitter::isWorthLogging(PHINode &Phi) {
     return false;
   return any_of(causesOf(&Phi), [&](Instruction *I) {
     const Loop *Around = Flow.Loops.getLoopFor(I->getParent());
+    // The model of addresses sees nothing of a logged pointer.
+    if (Phi.getType()->isPointerTy() && Part.Logged.contains(I) &&
+        !I->getType()->isPointerTy())
+      return false;
     return Dear.contains(I) && (!Flow.Dominators.dominates(I, Home) ||
                                 (Around && !Around->contains(Home)));
   });

@@ -47,7 +47,7 @@ public:
     Step,   ///< An inner loop goes round as often as the operand says.
     Work,   ///< The iteration makes so many more accesses.
     Part,   ///< A step begins. See SPWAVE_HAS_STEPS.
-    Audit,  ///< Audit number id sees an element get a spwave_mark, or be read.
+    Audit,  ///< Audit number id sees an element put to an AuditedUse.
     Store,  ///< An element of replayed array number id gets a value.
     Log,    ///< The executor needs a value. A pointer comes with its base.
     Branch, ///< A way of branch number id begins, or with a zero they all end.
@@ -73,6 +73,8 @@ public:
 private:
   unsigned constant(unsigned Index) const;
 };
+
+enum class AuditedUse : uint8_t { Read, Fill, Reset };
 
 /// The markers of one kind in \p F.
 llvm::SmallVector<Marker *> findMarkers(llvm::Function &F, Marker::Kind Kind);

@@ -55,19 +55,6 @@ spwave::findScratch(ArrayRef<const Access *> Accesses, IndexModel &Model) {
     });
     (Final ? Result.Resets : Result.Fills).push_back(Store);
   }
-  // Where each element is reset as it is used, fills may follow every reset.
-  if (Result.Resets.empty()) {
-    auto *Fills = partition(Result.Fills, [](const Access *Store) {
-      return bitsOf(storedBy(Store)).has_value();
-    });
-    Result.Resets.assign(Result.Fills.begin(), Fills);
-    Result.Fills.erase(Result.Fills.begin(), Fills);
-    Result.NeedsAudit = true;
-  }
-  if (Result.Resets.empty() || Result.Fills.empty() ||
-      !all_equal(map_range(Result.Resets, storedBy)))
-    return std::nullopt;
-
   // Results are zeroed too, but seldom through an index array.
   auto IsIndirect = [&](const Access *Reset) {
     Affine Address = Model.affine(Reset->Pointer);
@@ -75,6 +62,20 @@ spwave::findScratch(ArrayRef<const Access *> Accesses, IndexModel &Model) {
       return P.T->What == Term::Load || isa<LoadInst>(P.T->Value);
     });
   };
+  // Where each element is reset as it is used, fills may follow every such
+  // reset.
+  auto IsConstant = [](const Access *Store) {
+    return bitsOf(storedBy(Store)).has_value();
+  };
+  if (none_of(Result.Resets, IsIndirect) && all_of(Result.Resets, IsConstant)) {
+    append_range(Result.Resets, make_filter_range(Result.Fills, IsConstant));
+    erase_if(Result.Fills, IsConstant);
+    Result.NeedsAudit = true;
+  }
+  if (Result.Resets.empty() || Result.Fills.empty() ||
+      !all_equal(map_range(Result.Resets, storedBy)))
+    return std::nullopt;
+
   std::optional<APInt> Clean = bitsOf(storedBy(Result.Resets.front()));
   if (!Clean || none_of(Result.Resets, IsIndirect))
     return std::nullopt;

@@ -35,7 +35,7 @@ void Audit::work(Deadline Due) {
     uint64_t Count = A.Offsets.size() / A.Info.granule;
     Audits.push_back(
         {C.base(A.Info.array) + A.Offsets.Low, Count,
-         Marks.emplace_back(Count).data(),
+         Marks.emplace_back(Count + 1).data(),
          Firsts.emplace_back(std::make_unique_for_overwrite<uint32_t[]>(Count))
              .get()});
   }
@@ -51,7 +51,7 @@ void Audit::work(Deadline Due) {
   for (const spwave_audit *Own = Audits.data(); Array &A : Arrays) {
     A.Firsts.resize(Own->count, UINT32_MAX);
     for (uint64_t Element = 0; Element < Own->count; ++Element)
-      if (Own->marks[Element] != SPWAVE_UNTOUCHED)
+      if (Own->marks[Element] & SPWAVE_NOTED)
         A.Firsts[Element] = std::min(A.Firsts[Element], Own->firsts[Element]);
     ++Own;
   }

@@ -15,6 +15,8 @@ using namespace spwave::rt;
 /// same range. Holes in a range are hashed with it, so they must be smaller
 /// than a page.
 static int64_t gapFor(const spwave_access &Access, RowRanges Rows) {
+  if (Access.flags & SPWAVE_INTERLEAVED)
+    return MinPageBytes - 1;
   return Access.array == SPWAVE_NO_ARRAY && Rows == RowRanges::Separate
              ? 64
              : MinPageBytes / 4;

@@ -74,13 +74,17 @@ public:
   void touch(uintptr_t First, uintptr_t Last, const spwave_access &Info);
   void end();
 
-  bool HasOverwrites = false; ///< Something has been read and then written.
+  uint64_t Overwrites =
+      0; ///< Counts the cells that were read and then written.
 
 private:
+  static constexpr int RowBits = 13;
+
   void beginPart(uint32_t Step);
   void depend(uint32_t Writer);
-  void read(std::span<uint32_t> Cells, uint32_t Own);
-  void write(std::span<uint32_t> Cells, uint32_t Own);
+  bool read(uintptr_t First, uintptr_t Last, uint32_t Own);
+  void readRow(uintptr_t First, uintptr_t Last, uint32_t Own);
+  void write(uintptr_t First, uintptr_t Last, uint32_t Own);
   void dropImpliedEdges();
 
   PartGraph *Parts;
@@ -88,8 +92,15 @@ private:
   uint32_t End = 0,
            Current = 0;      ///< What stands for this iteration, and its part.
   uint32_t LatestWriter = 0; ///< The latest that the part has depended on.
-  /// The latest cells that the step has read, if they are several.
-  uintptr_t RowFirst = 0, RowEnd = 0;
+  /// Cells that have been read, and a writer that comes after all of theirs.
+  /// That holds until any cell that has been read is written.
+  struct Row {
+    uintptr_t First = 0, End = 0;
+    uint32_t Writer = 0;
+    uint64_t Overwrites = 0;
+  };
+  std::vector<Row> Rows;
+  Row *LatestRow = nullptr; ///< If this step has read one.
   /// For each iteration, the latest one that has depended on it, and the one
   /// before.
   std::vector<std::array<uint32_t, 2>> Users;
@@ -202,6 +213,7 @@ inline void ReversePass::touch(uintptr_t First, uintptr_t Last,
 ForwardPass::ForwardPass(const Call &C, const std::vector<uint8_t> &Wanted,
                          Deadline Due, PartGraph *Parts, uint64_t PartWork)
     : Tracer(C, Wanted, Due), Parts(Parts), PartWork(PartWork),
+      Rows(C.has(SPWAVE_HAS_STEPS) ? 1 << RowBits : 0),
       Users(C.has(SPWAVE_HAS_STEPS) ? C.Args.trips : 0) {
   if (Parts)
     Parts->Parts.push_back({});
@@ -220,7 +232,8 @@ void ForwardPass::beginPart(uint32_t Step) {
 
 inline void ForwardPass::begin() {
   End = Current = Iteration + 1;
-  LatestWriter = StepsBefore = RowEnd = 0;
+  LatestWriter = StepsBefore = 0;
+  LatestRow = nullptr;
   if (!Parts)
     return;
   beginPart(0);
@@ -244,22 +257,49 @@ inline void ForwardPass::depend(uint32_t Writer) {
   addEdge(Other);
 }
 
-/// Whoever overwrites what this iteration has written must wait for its reads
-/// too.
-inline void ForwardPass::read(std::span<uint32_t> Cells, uint32_t Own) {
-  if ((Cells[0] & WasRead) && (Cells[0] & ~WasRead) < End &&
-      areAll(Cells.subspan(1), Cells[0]))
-    return depend(Cells[0] & ~WasRead);
-  for (uint32_t &Cell : Cells) {
+/// Returns whether all the cells are other iterations'. Whoever overwrites this
+/// one's must wait for its reads too.
+inline bool ForwardPass::read(uintptr_t First, uintptr_t Last, uint32_t Own) {
+  bool AreOthers = true;
+  Writers.forEach(First, Last, [&](uint32_t &Cell) {
+    bool IsOther = (Cell & ~WasRead) < End;
     depend(Cell & ~WasRead);
-    Cell = (Cell & ~WasRead) < End ? Cell | WasRead : Own | (Cell & WasRead);
-  }
+    Cell = IsOther ? Cell | WasRead : Own | (Cell & WasRead);
+    AreOthers &= IsOther;
+  });
+  return AreOthers;
 }
 
-inline void ForwardPass::write(std::span<uint32_t> Cells, uint32_t Own) {
-  for (uint32_t &Cell : Cells) {
-    HasOverwrites |= (Cell & WasRead) != 0;
-    depend(std::exchange(Cell, Own) & ~WasRead);
+/// A factorization reads each row again and again, as it is or once it has
+/// grown.
+void ForwardPass::readRow(uintptr_t First, uintptr_t Last, uint32_t Own) {
+  constexpr uint64_t GoldenRatio = 0x9E3779B97F4A7C15;
+  Row &Known = *(LatestRow = &Rows[First * GoldenRatio >> (64 - RowBits)]);
+  if (Known.First == First && Known.End == Last + 1 && Known.Writer < End &&
+      Known.Overwrites == Overwrites)
+    return depend(Known.Writer);
+  uint32_t Writer = Writers[First] & ~WasRead;
+  bool HasOneWriter = true;
+  Writers.forEach(First, Last, [&](uint32_t Cell) {
+    HasOneWriter &= (Cell & ~WasRead) == Writer;
+  });
+  if (!read(First, Last, Own))
+    LatestRow = nullptr;
+  else
+    Known = {First, Last + 1, HasOneWriter ? Writer : UINT32_MAX, Overwrites};
+}
+
+inline void ForwardPass::write(uintptr_t First, uintptr_t Last, uint32_t Own) {
+  // A step that appends to a row comes after all that wrote the row. So it can
+  // stand for them, and the next to read the row gets one link and not many.
+  bool Appends = LatestRow && LatestRow->End == First;
+  Writers.forEach(First, Last, [&](uint32_t &Cell) {
+    Overwrites += (Cell & WasRead) != 0;
+    depend(std::exchange(Cell, Appends ? Own | WasRead : Own) & ~WasRead);
+  });
+  if (Appends) {
+    LatestRow->End = Last + 1;
+    LatestRow->Writer = Own;
   }
 }
 
@@ -267,32 +307,17 @@ inline void ForwardPass::touch(uintptr_t First, uintptr_t Last,
                                const spwave_access &Info) {
   if (steps != StepsBefore) {
     StepsBefore = steps;
-    RowEnd = 0;
+    LatestRow = nullptr;
     if (Parts && Work - WorkBefore >= PartWork && steps <= UINT32_MAX)
       beginPart(steps);
   }
-  bool Writes = Info.role == SPWAVE_WRITE, InStep = Info.flags & SPWAVE_IN_STEP;
-  uint32_t Own = InStep ? Current : End;
-  for (uintptr_t Next = First; Next <= Last;) {
-    std::span Cells = Writers.from(Next, Last);
-    Next += Cells.size();
-    Writes ? write(Cells, Own) : read(Cells, Own);
-  }
-  if (!InStep)
-    return;
-  if (!Writes && First < Last) {
-    RowFirst = First;
-    RowEnd = Last + 1;
-  }
-  // A step that appends to a row comes after all that wrote the row. So it can
-  // stand for them, and the next to read the row gets one link and not many.
-  if (Writes && First == RowEnd)
-    for (uintptr_t Next = std::exchange(RowEnd, 0) ? RowFirst : 0;
-         Next <= Last;) {
-      std::span Cells = Writers.from(Next, Last);
-      Next += Cells.size();
-      std::ranges::fill(Cells, Own | WasRead);
-    }
+  uint32_t Own = Info.flags & SPWAVE_IN_STEP ? Current : End;
+  if (Info.role == SPWAVE_WRITE)
+    write(First, Last, Own);
+  else if (First < Last && !Rows.empty())
+    readRow(First, Last, Own);
+  else
+    read(First, Last, Own);
 }
 
 /// A row of a factor needs hundreds of others, but most of them through
@@ -322,7 +347,7 @@ void Trace::forward() {
   try {
     ForwardPass Pass(C, Wanted, Due, Parts ? &*Parts : nullptr, PartWork);
     Flow = Pass.run(IsReverseNeedless);
-    IsReverseNeedless = !Pass.HasOverwrites;
+    IsReverseNeedless = !Pass.Overwrites;
   } catch (...) {
     IsReverseNeedless = true;
     throw;

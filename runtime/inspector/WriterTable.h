@@ -10,6 +10,7 @@
 #include "runtime/memory/MemoryProbe.h"
 #include "runtime/support/Limits.h"
 #include "runtime/support/SerialReason.h"
+#include <algorithm>
 #include <array>
 #include <span>
 #include <unordered_map>
@@ -40,6 +41,17 @@ public:
   std::span<uint32_t> from(uintptr_t First, uintptr_t Last) {
     return {&(*this)[First],
             std::min(Last - First + 1, PageCells - First % PageCells)};
+  }
+
+  template <typename Visitor>
+  void forEach(uintptr_t First, uintptr_t Last, Visitor Visit) {
+    if (First == Last)
+      return Visit((*this)[First]);
+    while (First <= Last) {
+      std::span Cells = from(First, Last);
+      First += Cells.size();
+      std::ranges::for_each(Cells, Visit);
+    }
   }
 
 private:

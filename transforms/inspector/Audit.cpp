@@ -33,34 +33,36 @@ struct Ledger {
 static void lowerAudit(IRBuilderBase &B, Marker &Access, const Ledger &Own,
                        Value *Iteration, const Variable &Filled,
                        BasicBlock *Fails) {
-  uint64_t Leaves = cast<ConstantInt>(Access.value(1))->getZExtValue();
+  auto How = static_cast<AuditedUse>(
+      cast<ConstantInt>(Access.value(1))->getZExtValue());
   Value *Element = B.CreateLShr(
       B.CreateSub(B.CreatePtrToInt(Access.value(0), B.getInt64Ty()),
                   Own.Original),
       Own.Shift);
-  emitEscape(B, B.CreateICmpUGE(Element, Own.Count), Fails);
+  // A stray fill is never reset. Fills are many, and so have no branch.
+  if (How == AuditedUse::Fill)
+    Element = B.CreateBinaryIntrinsic(Intrinsic::umin, Element, Own.Count);
+  else
+    emitEscape(B, B.CreateICmpUGE(Element, Own.Count), Fails);
   Value *Place = elementOf<uint8_t>(B, Own.Marks, Element);
   Value *Mark = B.CreateLoad(B.getInt8Ty(), Place);
-  auto NoteIfFirst = [&] {
-    emitRarely(B, B.CreateICmpEQ(Mark, B.getInt8(SPWAVE_UNTOUCHED)), [&] {
-      Value *Twice = B.CreateShl(B.CreateTrunc(Iteration, B.getInt32Ty()), 1);
-      B.CreateStore(B.CreateOr(Twice, Leaves != SPWAVE_CLEAN),
-                    elementOf<uint32_t>(B, Own.Firsts, Element));
-      B.CreateStore(B.getInt8(SPWAVE_CLEAN), Place);
-    });
-  };
-  Value *IsFilled = B.CreateICmpEQ(Mark, B.getInt8(SPWAVE_FILLED));
-  // Most fills are of an element that the iteration has filled before.
-  if (Leaves == SPWAVE_FILLED)
-    return emitRarely(B, B.CreateNot(IsFilled), [&] {
-      NoteIfFirst();
-      B.CreateStore(B.getInt8(SPWAVE_FILLED), Place);
-      Filled.add(B, B.getInt64(1));
-    });
-  NoteIfFirst();
-  if (Leaves == SPWAVE_CLEAN) {
-    B.CreateStore(B.getInt8(SPWAVE_CLEAN), Place);
-    Filled.add(B, B.CreateSExt(IsFilled, B.getInt64Ty()));
+  Value *IsFilled =
+      B.CreateZExt(B.CreateAnd(Mark, SPWAVE_FILLED), B.getInt64Ty());
+  if (How == AuditedUse::Fill) {
+    B.CreateStore(B.CreateOr(Mark, SPWAVE_FILLED), Place);
+    return Filled.add(B, B.CreateXor(IsFilled, 1));
+  }
+  emitRarely(B, B.CreateIsNull(B.CreateAnd(Mark, SPWAVE_NOTED)), [&] {
+    Value *First =
+        B.CreateOr(B.CreateShl(Iteration, 1),
+                   How == AuditedUse::Read ? B.getInt64(1) : IsFilled);
+    B.CreateStore(B.CreateTrunc(First, B.getInt32Ty()),
+                  elementOf<uint32_t>(B, Own.Firsts, Element));
+    B.CreateStore(B.CreateOr(Mark, SPWAVE_NOTED), Place);
+  });
+  if (How == AuditedUse::Reset) {
+    B.CreateStore(B.getInt8(SPWAVE_NOTED), Place);
+    Filled.add(B, B.CreateNeg(IsFilled));
   }
 }
 
@@ -97,6 +99,6 @@ Function *spwave::emitAudit(Function &Parent, const Plan &P,
     lowerAudit(At, Access, Ledgers[Access.id()], Iteration, Filled, Fails);
   });
   simplify(F);
-  keepScalar(F);
+  F.addFnAttr(Attribute::NoImplicitFloat);
   return &F;
 }

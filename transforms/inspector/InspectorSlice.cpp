@@ -137,12 +137,13 @@ void Slicer::markAudits(const ArrayPlan &A, unsigned Number) {
                  });
         }))
       continue;
-    spwave_mark Leaves = !Own->Writes ? SPWAVE_UNTOUCHED
-                         : is_contained(A.Scratch->Fills, Own) ? SPWAVE_FILLED
-                                                               : SPWAVE_CLEAN;
+    AuditedUse How = !Own->Writes                          ? AuditedUse::Read
+                     : is_contained(A.Scratch->Fills, Own) ? AuditedUse::Fill
+                                                           : AuditedUse::Reset;
     IRBuilder<> B(cast<Instruction>(Map[Own->At]));
     createMarker(B, Marker::Audit,
-                 {Values.copyOf(Own->Pointer), B.getInt8(Leaves)}, Number);
+                 {Values.copyOf(Own->Pointer), B.getInt8(to_underlying(How))},
+                 Number);
   }
 }
 

@@ -11,7 +11,7 @@
 ///     Touch(low, high, work, segment)    for each region and index load
 ///     Edge(other)                        for each simplified relation
 ///     Check(holds)                       for each property that a proof used
-///     Audit(address, mark)               for each access to audited scratch
+///     Audit(address, use)                for each access to audited scratch
 ///     Part()                             at the start of each step
 ///     ExitIf(leaves), Step(count), Next(recurrences...)
 ///

@@ -1,4 +1,4 @@
-//===- ChosenStores.cpp - A store for each array --------------------------===//
+//===- ChosenArrays.cpp - An access for each array ------------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -54,21 +54,29 @@ static std::optional<Choice> choiceIn(Value *Root, const Kernel &K) {
   return std::nullopt;
 }
 
-void spwave::separateStores(Kernel &K) {
-  SmallVector<Instruction *> Pending(make_pointer_range(
-      make_filter_range(instructions(*K.Body), IsaPred<StoreInst>)));
+void spwave::separateArrays(Kernel &K) {
+  SmallVector<Instruction *> Pending;
+  for (Instruction &I : instructions(*K.Body))
+    if (isa<StoreInst>(I) || (isa<LoadInst>(I) && I.getType()->isIntegerTy() &&
+                              !I.hasMetadata(FixedTag)))
+      Pending.push_back(&I);
   while (!Pending.empty()) {
-    Instruction *Store = Pending.pop_back_val();
+    Instruction *Access = Pending.pop_back_val();
     SmallVector<Instruction *> Offsets;
-    Value *Root = getLoadStorePointerOperand(Store);
+    Value *Root = getLoadStorePointerOperand(Access);
     while (auto *Offset = dyn_cast<GetElementPtrInst>(Root))
       Root = Offsets.emplace_back(Offset)->getOperand(0);
     std::optional<Choice> Ways = choiceIn(Root, K);
     if (!Ways)
       continue;
     Instruction *Then = nullptr, *Else = nullptr;
-    SplitBlockAndInsertIfThenElse(Ways->Condition, Store->getIterator(), &Then,
+    SplitBlockAndInsertIfThenElse(Ways->Condition, Access->getIterator(), &Then,
                                   &Else);
+    PHINode *Loaded = isa<LoadInst>(Access)
+                          ? IRBuilder<>(Access).CreatePHI(Access->getType(), 2)
+                          : nullptr;
+    if (Loaded)
+      Access->replaceAllUsesWith(Loaded);
     for (auto [End, Pointer] :
          {std::pair(Then, Ways->First), std::pair(Else, Ways->Second)}) {
       IRBuilder<> B(End);
@@ -76,9 +84,11 @@ void spwave::separateStores(Kernel &K) {
         Instruction *Copy = B.Insert(Offset->clone());
         Copy->setOperand(0, std::exchange(Pointer, Copy));
       }
-      Pending.emplace_back(B.Insert(Store->clone()))
-          ->setOperand(StoreInst::getPointerOperandIndex(), Pointer);
+      Instruction *Own = Pending.emplace_back(B.Insert(Access->clone()));
+      Own->setOperand(isa<StoreInst>(Own), Pointer);
+      if (Loaded)
+        Loaded->addIncoming(Own, End->getParent());
     }
-    Store->eraseFromParent();
+    Access->eraseFromParent();
   }
 }
