@@ -29,7 +29,6 @@ private:
   void tryWithoutRarePaths();
   void tryReplay(ArrayRef<Value *> Arrays);
   SmallVector<Value *> computedIndices() const;
-  bool searches() const;
 
   OutlinedLoop &Outlined;
   Kernel &K;
@@ -80,30 +79,16 @@ SmallVector<Value *> Planning::computedIndices() const {
              : Found;
 }
 
-/// A trace has to run every search anyway, and in serial order.
-bool Planning::searches() const {
-  return isa<WavefrontPlan>(*Result.Chosen) &&
-         Result.Chosen->inspection() == ArrayPlan::Traced &&
-         any_of(Result.Analysis->Flow.Loops.getLoopsInPreorder(),
-                [&](const Loop *L) {
-                  return isSearch(*L, Result.Analysis->Dataflow);
-                });
-}
-
 void Planning::tryReplay(ArrayRef<Value *> Arrays) {
   // AddressSanitizer must see the accesses of the serial loop.
   std::optional<Kernel> Other =
       checksAddresses(*K.Body) ? std::nullopt : splitOffReplay(K, Arrays);
   if (!Other)
     return;
-  PlannedLoop Before = std::move(Result);
-  std::swap(K, *Other);
-  if (attempt()) {
-    Result.Analysis.reset();
-    std::swap(K, *Other);
-    Result = std::move(Before);
+  Result.Analysis.reset();
+  K = std::move(*Other);
+  if (attempt())
     return;
-  }
   // The caller leaves room for what the runtime supplies.
   Marker *Inputs = findMarkers(*Outlined.Prologue.Body, Marker::Inputs).front();
   IRBuilder<> B(Inputs);
@@ -117,8 +102,6 @@ Expected<PlannedLoop> Planning::run() && {
   if (!K.Dense)
     separateArrays(K);
   std::unique_ptr<Refusal> Why = attempt();
-  if (!Why && !K.Dense && searches())
-    tryReplay({});
   // A loop over blocks that lie apart leaves the rewrites to the loop within
   // one.
   auto LacksArray = [](const Access &A) { return A.Writes && !A.Base; };

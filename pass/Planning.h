@@ -20,7 +20,7 @@ struct PlannedLoop {
 };
 
 /// Analyses and plans the kernel of \p Outlined. It rewrites a sparse one where
-/// that leads to a plan, or to a better one. A refusal is that of the first
+/// that leads to a plan. A refusal is that of the first
 /// form.
 llvm::Expected<PlannedLoop>
 planLoop(OutlinedLoop &Outlined, const PlanOptions &Options, StageDump &Dump);

@@ -237,19 +237,15 @@ typedef struct spwave_tracer {
   uint64_t steps; ///< Counts up as each step begins. See SPWAVE_HAS_STEPS.
 } spwave_tracer;
 
-/// What an audit knows of an element of a scratch array.
-enum spwave_mark {
-  SPWAVE_FILLED = 1,
-  SPWAVE_NOTED = 2, ///< It is among spwave_audit::firsts.
-};
-
 /// One thread's audit of the `count` elements at address `original`.
 typedef struct spwave_audit {
   uintptr_t original;
   uint64_t count;
-  uint8_t *marks; ///< A set of spwave_mark for each, and for a stray one.
-  /// For each that has been read or reset, twice the number of the first
-  /// iteration to do so, plus one unless that began by resetting it.
+  /// One for each and for a stray one. It is 1 while that is filled, and else
+  /// 0.
+  uint32_t *filled;
+  /// For each, UINT32_MAX until it is read or reset. Then it is twice the
+  /// number of that iteration, plus one unless the first use was a reset.
   uint32_t *firsts;
 } spwave_audit;
 
@@ -362,6 +358,9 @@ SPWAVE_EXPORT uint64_t spwave_next_part(spwave_worker *worker);
 /// One for each SPWAVE_SCRATCH, SPWAVE_PRIVATE or SPWAVE_TEMPORARY access, in
 /// order.
 SPWAVE_EXPORT const spwave_scratch *spwave_get_scratch(spwave_worker *worker);
+/// For each array with a SPWAVE_WRITE access, in order, what a thread may
+/// update.
+SPWAVE_EXPORT const spwave_range *spwave_get_owned(spwave_worker *worker);
 /// The window on a histogram that a tile is to update.
 SPWAVE_EXPORT spwave_scratch *
 spwave_get_histogram(spwave_worker *worker, uint64_t tile, uint32_t array);
@@ -444,6 +443,9 @@ enum spwave_loop_flag {
   /// The executor and the traced inspector count *steps*: the rounds of those
   /// inner loops that have loops of their own.
   SPWAVE_HAS_STEPS = 128,
+  /// What it reads of a written element goes only into that element. The
+  /// executor skips each such *update* that is outside spwave_get_owned.
+  SPWAVE_ONLY_UPDATES = 256,
 };
 
 /// A function that the executor has inlined, and of which the linker keeps any

@@ -144,6 +144,13 @@ struct PackingPlan {
   bool HasLanes = false;
 };
 
+/// A store, and what goes into it from the element that it overwrites.
+struct OwnedUpdate {
+  llvm::StoreInst *Store;
+  unsigned Array; ///< Its position among those that are written and shared.
+  llvm::SmallVector<llvm::Instruction *, 2> Chain; ///< In order, from the load.
+};
+
 struct Plan {
   enum Kind : uint8_t { Affine, Tiled, Wavefront };
 
@@ -193,6 +200,8 @@ struct Plan {
   llvm::SmallVector<std::pair<llvm::Value *, llvm::Value *>> InPlace;
   /// See SPWAVE_HAS_STEPS.
   llvm::SmallVector<const llvm::Loop *, 2> StepLoops;
+  /// All its stores to shared arrays, or none. See SPWAVE_ONLY_UPDATES.
+  llvm::SmallVector<OwnedUpdate, 0> Updates;
   /// The executor may find that it has to be rolled back.
   bool MayRollBack;
   bool HasTallies = false;

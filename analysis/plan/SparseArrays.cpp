@@ -4,6 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "analysis/dataflow/Replay.h"
 #include "analysis/kernel/Refusal.h"
 #include "analysis/model/AffinePrinter.h"
 #include "analysis/plan/Strategies.h"
@@ -106,6 +107,12 @@ static void chooseTreatment(ArrayPlan &A, Plan &P, const Solver &Isl) {
     A.How = Otherwise;
 }
 
+static bool searches(const Plan &P) {
+  return any_of(P.Analysis.Flow.Loops.getLoopsInPreorder(), [&](const Loop *L) {
+    return isSearch(*L, P.Analysis.Dataflow);
+  });
+}
+
 static Error planArray(ArrayPlan &A, Plan &P, const Solver &Isl) {
   if (is_contained({ArrayPlan::Work, ArrayPlan::Histogram, ArrayPlan::Filled},
                    A.How))
@@ -118,7 +125,8 @@ static Error planArray(ArrayPlan &A, Plan &P, const Solver &Isl) {
     return Error::success();
   A.Related = A.Regions;
   chooseTreatment(A, P, Isl);
-  if (A.How == ArrayPlan::Traced)
+  // An owner need only know the row in which a search will end.
+  if (A.How == ArrayPlan::Traced && (P.Updates.empty() || !searches(P)))
     return findRegions(A.Accesses, Extent::Tightest, P).moveInto(A.Regions);
   A.Regions = A.Related;
   return Error::success();

@@ -58,6 +58,9 @@ bool isIndependent(const ArrayPlan &A);
 /// Gathers all that the treatments rely on. They must be final.
 void collectChecks(Plan &P);
 
+/// Returns the updates of a loop that does nothing else to shared memory.
+llvm::SmallVector<OwnedUpdate, 0> findOwnedUpdates(const Plan &P);
+
 /// Finds what is worth copying for a packed executor, if anything is.
 std::optional<PackingPlan> planPacking(const Plan &P);
 

@@ -74,15 +74,19 @@ PlanOrRefusal spwave::planWavefront(KernelAnalysis &Analysis,
     Array.How = ArrayPlan::Private;
     P->MayRollBack |= !Array.Scratch->Audited;
   }
+  P->Updates = findOwnedUpdates(*P);
   if (Error E = planSparseArrays(*P, Solver(Options.IslBudget)))
     return E;
+  // Edges that need no trace are as cheap, and no iteration then runs twice.
+  if (P->inspection() != ArrayPlan::Traced)
+    P->Updates.clear();
   collectChecks(*P);
   for (const ArrayPlan &A : P->Arrays)
     if (!A.Scratch && !P->K.isSupplied(A.Base))
       for (const Region &R : A.Regions)
         addStream(R, Analysis.Model, P->Streams);
   P->Packing = planPacking(*P);
-  if (!P->Packing && !P->hasNoDependences())
+  if (!P->Packing && P->Updates.empty() && !P->hasNoDependences())
     findStepLoops(*P);
   return P;
 }

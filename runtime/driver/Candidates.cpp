@@ -7,6 +7,7 @@
 #include "runtime/driver/Candidates.h"
 #include "runtime/driver/Tapes.h"
 #include "runtime/os/Host.h"
+#include "runtime/scheduler/Owners.h"
 #include "runtime/scheduler/Pipeline.h"
 
 using namespace spwave::rt;
@@ -14,17 +15,21 @@ using namespace spwave::rt;
 /// A loop that is inspected at once is compared with the serial one after this.
 static constexpr unsigned PresumedCalls = 12;
 
-Cut spwave::rt::cutFor(ScheduleSetting Setting) {
+Extras spwave::rt::extrasFor(ScheduleSetting Setting) {
   if (Setting.Kind == Mode::Auto)
-    return Cut::IfLong;
-  return Setting.Kind == Mode::Pipeline ||
-                 (Setting.Kind == Mode::Scramble && Setting.Seed % 2)
-             ? Cut::EachStep
-             : Cut::None;
+    return Extras::IfPromising;
+  bool IsForced = Setting.Kind == Mode::Pipeline ||
+                  (Setting.Kind == Mode::Scramble && Setting.Seed % 2);
+  return IsForced ? Extras::Always : Extras::Never;
 }
 
 static Schedule forcedSchedule(const Inspection &Found,
                                ScheduleSetting Setting) {
+  constexpr unsigned ScrambledOwners = 3;
+  if (Found.Written)
+    return scheduleEqualOwners(*Found.Written, Setting.Kind == Mode::Scramble
+                                                   ? ScrambledOwners
+                                                   : Found.TeamSize);
   if (!Found.Parts)
     return buildSchedule(Found.Dependences, Setting, Found.TeamSize);
   if (Setting.Kind == Mode::Pipeline)
@@ -54,11 +59,11 @@ void spwave::rt::beginSearch(CacheEntry &Entry, const Call &C,
   size_t Bytes = BlankTape::mostBytes(Entry.Key.PackedBytes) +
                  2 * Found.Dependences.bytes();
   // To hash the values before each call costs more than a tape gains.
-  bool MayPack = canPack(C, Entry.Key) && Bytes < Context::cacheCapacity() &&
-                 Shared.tracksPages();
+  bool MayPack = !Found.Written && canPack(C, Entry.Key) &&
+                 Bytes < Context::cacheCapacity() && Shared.tracksPages();
   Entry.Search = std::make_unique<ScheduleSearch>(
       std::move(Found.Dependences), M, Known.expectedTime(), MayPack,
-      std::move(Found.Parts));
+      std::move(Found.Parts), std::move(Found.Written));
   Entry.Choices = Tuner(Known.serialTime(), Known.timeSpent(), Time);
   // Until it has been measured, each pass over the graph, the matrix or the
   // tape's pages is taken to cost what the inspection has.
@@ -187,10 +192,7 @@ static std::shared_ptr<Draft> beginDraft(const CachedCall &On, Tuner::Kind Kind,
     ++On.Stats->Inspections;
   {
     Unlocked Meanwhile(On.Held);
-    Inspection Found =
-        inspect(On.C, {}, RowRanges::Joined,
-                New->Search->hasProposed() ? Cut::None : Cut::IfLong);
-    New->Search->restore(std::move(Found.Dependences), std::move(Found.Parts));
+    New->Search->restore(inspect(On.C, {}, RowRanges::Joined).Dependences);
   }
   New->InspectionTime = now() - Start;
   return New;

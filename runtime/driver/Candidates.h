@@ -12,7 +12,7 @@
 
 namespace spwave::rt {
 
-Cut cutFor(ScheduleSetting Setting);
+Extras extrasFor(ScheduleSetting Setting);
 
 /// The only variant of a forced mode.
 Variant forcedVariant(const Call &C, const Inspection &Found,

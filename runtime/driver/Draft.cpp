@@ -11,7 +11,8 @@ using namespace spwave::rt;
 Variant spwave::rt::toVariant(std::optional<Schedule> S) {
   if (!S)
     return {};
-  S->dropLastIteration();
+  if (S->Owned.empty())
+    S->dropLastIteration();
   return {S->threads(), std::make_shared<Schedule>(std::move(*S))};
 }
 

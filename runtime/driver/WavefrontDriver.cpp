@@ -116,13 +116,13 @@ EntryPtr WavefrontDriver::inspectAndCache(const Call &C, InspectionPolicy Known,
   Unlocked Meanwhile(Held);
   Shared.reviewMemory();
   Nanoseconds Start = now();
-  Inspection Result = inspect(C, Due, Rows, cutFor(Shared.Options.Schedule));
+  Inspection Result = inspect(C, Due, Rows, extrasFor(Shared.Options.Schedule));
   Variant Forced =
       isAuto() ? Variant() : forcedVariant(C, Result, Shared.Options.Schedule);
   Nanoseconds End = now();
   auto Entry = std::make_shared<CacheEntry>(Own, Id, std::move(Result.Key),
                                             Forced, hintOf(C));
-  if (Stats)
+  if (Stats && !Result.Written)
     Entry->Fronts =
         std::make_shared<Wavefronts>(findWavefronts(Result.Dependences));
   Nanoseconds Profiling = now() - End;
@@ -180,9 +180,10 @@ Decision WavefrontDriver::schedule(const Call &C, const EntryPtr &Entry,
 static InspectionForm formOf(const Call &C) {
   if (C.has(SPWAVE_HAS_STEPS) && C.Info.audit)
     return InspectionForm::Ranges;
-  return C.has(SPWAVE_INDEPENDENT)  ? InspectionForm::Extents
-         : C.has(SPWAVE_SUMMARISED) ? InspectionForm::Summarised
-                                    : InspectionForm::Traced;
+  return C.has(SPWAVE_INDEPENDENT) ? InspectionForm::Extents
+         : C.has(SPWAVE_SUMMARISED) || C.has(SPWAVE_ONLY_UPDATES)
+             ? InspectionForm::Summarised
+             : InspectionForm::Traced;
 }
 
 void WavefrontDriver::estimateIfDue(const Call &C, uint64_t Shape,

@@ -36,6 +36,8 @@ Execution::Execution(const Call &C, Assignment TheJob, Workspace Memory,
   requireTeam();
   checkSharing();
   allocate();
+  if (C.has(SPWAVE_ONLY_UPDATES))
+    findOwners();
   if (!C.has(SPWAVE_TILED))
     return;
   C.Args.tiles = Job.Tiles.data();
@@ -43,6 +45,16 @@ Execution::Execution(const Call &C, Assignment TheJob, Workspace Memory,
   // This changes the program's memory, so nothing may fail after it.
   if (C.tiling().cursor_step)
     placeCursors(C.tiling(), *Job.Copies);
+}
+
+void Execution::findOwners() {
+  std::vector<uint32_t> Arrays = C.writtenArrays();
+  Owned.assign(Workers.size() * Arrays.size(), {0, UINTPTR_MAX});
+  for (size_t Index = 0; Index < Plan.Owned.size(); ++Index) {
+    uintptr_t Base = C.base(Arrays[Index % Arrays.size()]);
+    Owned[Index] = {Base + Plan.Owned[Index].Low,
+                    Base + Plan.Owned[Index].High};
+  }
 }
 
 void Execution::checkSharing() {
@@ -267,6 +279,10 @@ uint64_t spwave_next_part(spwave_worker *Worker) {
 
 const spwave_scratch *spwave_get_scratch(spwave_worker *Worker) {
   return Worker->Parent->scratch(*Worker);
+}
+
+const spwave_range *spwave_get_owned(spwave_worker *Worker) {
+  return Worker->Parent->owned(*Worker);
 }
 
 spwave_scratch *spwave_get_histogram(spwave_worker *Worker, uint64_t Tile,

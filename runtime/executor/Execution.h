@@ -87,6 +87,9 @@ public:
   const spwave_scratch *scratch(const spwave_worker &Worker) const {
     return Scratch.of(Worker.Thread);
   }
+  const spwave_range *owned(const spwave_worker &Worker) const {
+    return &Owned[Owned.size() / Workers.size() * Worker.Thread];
+  }
   void rollBack();
 
   /// Leaves memory and \p To as the serial loop would have them at its last
@@ -103,6 +106,7 @@ private:
     return Job.HasLongIterations || C.has(SPWAVE_MAY_NOT_END);
   }
   void checkSharing();
+  void findOwners();
   SerialReason judge() const noexcept;
   void allocate();
   std::pair<uint64_t, uint64_t> rowsOf(uint32_t Band) const;
@@ -121,6 +125,7 @@ private:
   bool IsInTail = false;
   std::vector<spwave_worker> Workers;
   ScratchCopies Scratch;
+  std::vector<spwave_range> Owned; ///< For one thread after another.
   std::optional<UndoLog> Undo;
   unsigned GrantedThreads = 0;
   /// The tiles that have been folded, and the outcome of those.

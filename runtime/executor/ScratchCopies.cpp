@@ -21,6 +21,12 @@ using namespace spwave::rt;
 /// A smaller array is copied sooner than it is mapped.
 static constexpr int64_t LargeArray = int64_t{4} << 20;
 
+static RangeList shifted(RangeList Offsets, int64_t Base) {
+  for (Range &R : Offsets)
+    R = {Base + R.Low, Base + R.High};
+  return Offsets;
+}
+
 static void checkClean(const spwave_access &Info, Range Part) {
   const auto *Bytes = reinterpret_cast<const char *>(Part.Low);
   // The first element is clean, and each of the others equals the one before.
@@ -45,8 +51,8 @@ ScratchCopies::ScratchCopies(const Call &C, const Footprint &Ranges,
     const spwave_access &Info = C.accesses()[*A.Scratch];
     Own.IsMarked = Info.flags & SPWAVE_MARKED;
     Own.Info = &Info;
-    for (Range R : A.Initialised)
-      Own.Initialised.push_back({Base + R.Low, Base + R.High});
+    if (A.Audited)
+      Own.Initialised = shifted(A.Audited->Reset, Base);
     RangeList InUse = {Own.Addresses};
     if (TrackPages && Info.role == SPWAVE_SCRATCH && Info.clean == 0 &&
         Own.Addresses.size() >= LargeArray)
@@ -62,7 +68,9 @@ ScratchCopies::ScratchCopies(const Call &C, const Footprint &Ranges,
     if (!areReadable(InUse, 0))
       throw GiveUp(SerialReason::Unreadable);
     if (Info.role == SPWAVE_SCRATCH)
-      for (Range Part : subtract(InUse, Own.Initialised))
+      for (Range Part : A.Audited
+                            ? intersect(shifted(A.Audited->Other, Base), InUse)
+                            : InUse)
         checkClean(Info, Part);
   }
   for (size_t Index = 0; Index < C.accesses().size(); ++Index) {

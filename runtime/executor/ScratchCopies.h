@@ -50,7 +50,7 @@ private:
     bool IsTemporary = false;     ///< Its addresses are then from zero.
     bool IsMarked = false;
     const spwave_access *Info = nullptr;
-    RangeList Initialised = {}; ///< See Footprint. These are addresses.
+    RangeList Initialised = {};          ///< The addresses of FirstUses::Reset.
     std::vector<LastWrites> Writes = {}; ///< For each thread, if it is marked.
   };
 

@@ -6,7 +6,6 @@
 
 #include "runtime/inspector/Audit.h"
 #include "runtime/support/Limits.h"
-#include <memory>
 
 using namespace spwave::rt;
 
@@ -28,16 +27,13 @@ void Audit::work(Deadline Due) {
   uint64_t Last = C.Args.trips - 1;
   if (Next >= Last)
     return;
-  std::vector<std::vector<uint8_t>> Marks;
-  std::vector<std::unique_ptr<uint32_t[]>> Firsts;
+  std::vector<std::vector<uint32_t>> Marks, Firsts;
   std::vector<spwave_audit> Audits;
   for (const Array &A : Arrays) {
     uint64_t Count = A.Offsets.size() / A.Info.granule;
-    Audits.push_back(
-        {C.base(A.Info.array) + A.Offsets.Low, Count,
-         Marks.emplace_back(Count + 1).data(),
-         Firsts.emplace_back(std::make_unique_for_overwrite<uint32_t[]>(Count))
-             .get()});
+    Audits.push_back({C.base(A.Info.array) + A.Offsets.Low, Count,
+                      Marks.emplace_back(Count + 1).data(),
+                      Firsts.emplace_back(Count, UINT32_MAX).data()});
   }
   for (uint64_t Begin = 0; (Begin = Next.fetch_add(Batch)) < Last;) {
     Due.check();
@@ -51,17 +47,22 @@ void Audit::work(Deadline Due) {
   for (const spwave_audit *Own = Audits.data(); Array &A : Arrays) {
     A.Firsts.resize(Own->count, UINT32_MAX);
     for (uint64_t Element = 0; Element < Own->count; ++Element)
-      if (Own->marks[Element] & SPWAVE_NOTED)
-        A.Firsts[Element] = std::min(A.Firsts[Element], Own->firsts[Element]);
+      A.Firsts[Element] = std::min(A.Firsts[Element], Own->firsts[Element]);
     ++Own;
   }
 }
 
-ArrayRanges Audit::initialised() const {
-  ArrayRanges Found;
-  for (const Array &A : Arrays)
-    Found[A.Info.array] = rangesWhere(
-        A.Offsets.Low, std::ssize(A.Firsts), A.Info.granule,
-        [&](int64_t Element) { return A.Firsts[Element] % 2 == 0; });
+std::map<uint32_t, FirstUses> Audit::firstUses() const {
+  std::map<uint32_t, FirstUses> Found;
+  for (const Array &A : Arrays) {
+    auto WithParity = [&](uint32_t Parity) {
+      return rangesWhere(A.Offsets.Low, std::ssize(A.Firsts), A.Info.granule,
+                         [&](int64_t Element) {
+                           return A.Firsts[Element] != UINT32_MAX &&
+                                  A.Firsts[Element] % 2 == Parity;
+                         });
+    };
+    Found[A.Info.array] = {WithParity(0), WithParity(1)};
+  }
   return Found;
 }

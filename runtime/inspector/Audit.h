@@ -8,8 +8,7 @@
 #define SPWAVE_RUNTIME_INSPECTOR_AUDIT_H
 
 #include "runtime/inspector/Deadline.h"
-#include "runtime/support/Call.h"
-#include "runtime/support/RangeSet.h"
+#include "runtime/validation/Footprint.h"
 #include <atomic>
 #include <mutex>
 
@@ -25,8 +24,8 @@ public:
   /// once. Throws GiveUp if an array is not left clean.
   void work(Deadline Due);
 
-  /// Afterwards, the elements that are reset before they are first used.
-  ArrayRanges initialised() const;
+  /// Afterwards, what it has found of each array.
+  std::map<uint32_t, FirstUses> firstUses() const;
 
 private:
   struct Array {

@@ -32,7 +32,31 @@ bool spwave::rt::canJoinRows(const Call &C) {
 /// with no common base leave a range each, to be sorted and hashed.
 static double weightOf(const Call &C, RowRanges Rows) {
   bool IsSorted = hasRows(C) && Rows == RowRanges::Separate;
-  return !C.has(SPWAVE_SUMMARISED) ? 4 : IsSorted ? 3.5 : 1.25;
+  return !C.has(SPWAVE_SUMMARISED) && !C.has(SPWAVE_ONLY_UPDATES) &&
+                 !C.Info.audit
+             ? 4
+         : IsSorted ? 3.5
+                    : 1.25;
+}
+
+/// \p Latest has just inspected \p Block.
+static void noteReach(const Call &C, const Recorder &Latest, const Graph &G,
+                      size_t Block, Reach &Written) {
+  for (size_t A = 0; A < C.accesses().size(); ++A) {
+    const spwave_access &Info = C.accesses()[A];
+    auto [Low, High] = Latest.hulls[A];
+    if (Info.role != SPWAVE_WRITE ||
+        static_cast<intptr_t>(Low) >= static_cast<intptr_t>(High))
+      continue;
+    Range &Hull =
+        Written.hull(Block, std::ranges::find(Written.Arrays, Info.array) -
+                                Written.Arrays.begin());
+    Hull = hullOf(Hull, {static_cast<int64_t>(Low - C.base(Info.array)),
+                         static_cast<int64_t>(High - C.base(Info.array))});
+  }
+  G.forEachStretch(Block, [&](const Stretch &S) {
+    Written.Work[Block] += (S.Work + uint64_t{1}) * (S.End - S.Begin);
+  });
 }
 
 DirectInspection spwave::rt::inspectDirectly(const Call &C, Deadline Due,
@@ -50,6 +74,11 @@ DirectInspection spwave::rt::inspectDirectly(const Call &C, Deadline Due,
   std::atomic<size_t> NextBlock = 0;
   std::atomic<bool> Started = false, Failed = false;
   double Weight = weightOf(C, Rows);
+  if (C.has(SPWAVE_ONLY_UPDATES)) {
+    Result.Written = {Table.size(), C.writtenArrays()};
+    Result.Written.Hulls.resize(Blocks * Result.Written.Arrays.size());
+    Result.Written.Work.resize(Blocks);
+  }
   requireTeam();
   Result.TeamSize = onEachThread([&](unsigned, unsigned TeamSize) {
     // With recurrences, each iteration needs the one before.
@@ -65,6 +94,8 @@ DirectInspection spwave::rt::inspectDirectly(const Call &C, Deadline Due,
              ++B) {
           Mine.inspectBlock(Graph::blockBegin(B), Table.blockEnd(B), Due);
           Table.setBlock(B, Mine.edges, Mine.tallies);
+          if (C.has(SPWAVE_ONLY_UPDATES))
+            noteReach(C, Mine, Table, B, Result.Written);
           End.notePart();
         }
     } catch (...) {

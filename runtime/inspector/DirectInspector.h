@@ -14,6 +14,7 @@
 #define SPWAVE_RUNTIME_INSPECTOR_DIRECTINSPECTOR_H
 
 #include "runtime/graph/Graph.h"
+#include "runtime/graph/Reach.h"
 #include "runtime/inspector/Recorder.h"
 
 namespace spwave::rt {
@@ -25,7 +26,8 @@ struct DirectInspection {
   std::vector<RangeList> Touched = {};
   std::vector<uint64_t> Recurrences = {};
   const char *Refuted = nullptr; ///< A property that does not hold, if any.
-  unsigned TeamSize = 0;         ///< How many threads libomp granted.
+  Reach Written = {};    ///< Only for a loop that is SPWAVE_ONLY_UPDATES.
+  unsigned TeamSize = 0; ///< How many threads libomp granted.
 };
 
 /// Whether the loop has rows with no common base, and only reads them.

@@ -10,6 +10,7 @@
 #include "runtime/inspector/Monotonicity.h"
 #include "runtime/inspector/RowInspector.h"
 #include "runtime/inspector/TracedInspector.h"
+#include "runtime/scheduler/Owners.h"
 #include "runtime/support/SerialReason.h"
 #include <set>
 
@@ -101,7 +102,7 @@ namespace {
 struct Details {
   std::optional<PartGraph> Parts;
   std::vector<RangeList> Touched;
-  ArrayRanges Initialised;
+  std::map<uint32_t, FirstUses> Audited;
 };
 } // namespace
 
@@ -129,12 +130,12 @@ static Details findDetails(const Call &C, DirectInspection &Found,
   parallelFor(Jobs.size(), [&](size_t Job) { Jobs[Job](); });
   if (Traced)
     Result.Parts = std::move(*Traced).addTo(Found.Edges);
-  Result.Initialised = Scratch.initialised();
+  Result.Audited = Scratch.firstUses();
   return Result;
 }
 
 Inspection spwave::rt::inspect(const Call &C, Deadline Due, RowRanges Rows,
-                               Cut Parts) {
+                               Extras Wanted) {
   if (!canJoinRows(C))
     Rows = RowRanges::Separate;
   std::vector<RangeList> InReplay;
@@ -155,7 +156,7 @@ Inspection spwave::rt::inspect(const Call &C, Deadline Due, RowRanges Rows,
   Footprint Ranges(C, Found.Touched);
   std::optional<Layout> Overlaps = Ranges.layout(C);
   if (Rows == RowRanges::Joined && Overlaps != Layout())
-    return inspect(C, Due, RowRanges::Separate, Parts);
+    return inspect(C, Due, RowRanges::Separate, Wanted);
   if (!Overlaps)
     throw GiveUp(SerialReason::IndexOverwritten);
 
@@ -167,16 +168,24 @@ Inspection spwave::rt::inspect(const Call &C, Deadline Due, RowRanges Rows,
                      : Uses(TraceAddresses) ? "traced"
                                             : "segments";
   std::optional<Trace> Traced;
-  if (C.has(SPWAVE_HAS_STEPS) && Overlaps->empty() &&
-      (Parts == Cut::EachStep ||
-       (Parts == Cut::IfLong && mayGainFromParts(Found.Edges, IsComplete))))
+  std::optional<Reach> Written;
+  if (C.has(SPWAVE_ONLY_UPDATES) && Overlaps->empty() &&
+      (Wanted == Extras::Always ||
+       (Wanted == Extras::IfPromising && Found.TeamSize > 1 &&
+        suitsOwners(Found.Written)))) {
+    Written = std::move(Found.Written);
+    Form = "owners";
+  } else if (C.has(SPWAVE_HAS_STEPS) && Overlaps->empty() &&
+             (Wanted == Extras::Always ||
+              (Wanted == Extras::IfPromising &&
+               mayGainFromParts(Found.Edges, IsComplete))))
     Traced.emplace(C, chooseTraceModes(C, {}, Found.Refuted, /*ForParts=*/true),
-                   Due, Parts == Cut::IfLong ? LeastPartWork : 0);
+                   Due, Wanted == Extras::IfPromising ? LeastPartWork : 0);
   else if (!IsComplete)
     Traced.emplace(C, Modes, Due, std::nullopt);
   Details More = findDetails(C, Found, Traced, Due);
   Found.Touched = std::move(More.Touched);
-  Ranges.setInitialised(std::move(More.Initialised));
+  Ranges.noteAudit(std::move(More.Audited));
 
   ArrayRanges Values = findPacked(C, Found.Touched, /*Indices=*/false);
   size_t PackedBytes = 0;
@@ -200,5 +209,6 @@ Inspection spwave::rt::inspect(const Call &C, Deadline Due, RowRanges Rows,
           Found.TeamSize,
           Form,
           Found.Refuted,
-          std::move(More.Parts)};
+          std::move(More.Parts),
+          std::move(Written)};
 }

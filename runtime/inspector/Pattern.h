@@ -47,19 +47,23 @@ struct Inspection {
   Pattern Key;
   Graph Dependences;
   unsigned TeamSize;
-  const char *Form;    ///< "direct", "segments" or "traced".
+  const char *Form;    ///< "direct", "segments", "traced" or "owners".
   const char *Refuted; ///< A property that does not hold, if any.
   std::optional<PartGraph> Parts = std::nullopt;
+  /// If there is this, nothing has been traced and the graph lacks its edges.
+  std::optional<Reach> Written = std::nullopt;
 };
 
-/// Into what parts an inspection cuts the iterations of a loop that has steps.
-enum class Cut : uint8_t { None, IfLong, EachStep };
+/// When an inspection prepares for a pipeline or for owners, if the loop allows
+/// either.
+enum class Extras : uint8_t { Never, IfPromising, Always };
 
 /// Runs the direct inspector, and the traced one if dependences remain. Throws
 /// GiveUp if no schedule would be safe, or once \p Due has passed. Rows are
 /// joined only if nothing that is written lies between them.
 Inspection inspect(const Call &C, Deadline Due = {},
-                   RowRanges Rows = RowRanges::Separate, Cut Parts = Cut::None);
+                   RowRanges Rows = RowRanges::Separate,
+                   Extras Wanted = Extras::Never);
 
 } // namespace spwave::rt
 

@@ -29,7 +29,7 @@ void Shadow::cover(uintptr_t Address) {
   if (!Count)
     First = Index;
   // It may be that only the next element follows, or all up to there.
-  int64_t Spare = std::max(Count / 2, LeastGrowth);
+  int64_t Spare = std::max(Count, LeastGrowth);
   int64_t Low = Index < First ? Index - Spare : First;
   int64_t High = Index < First + Count ? First + Count : Index + Spare;
   if (High - Low > MaxShadowElements)

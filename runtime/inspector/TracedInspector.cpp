@@ -78,8 +78,6 @@ public:
       0; ///< Counts the cells that were read and then written.
 
 private:
-  static constexpr int RowBits = 13;
-
   void beginPart(uint32_t Step);
   void depend(uint32_t Writer);
   bool read(uintptr_t First, uintptr_t Last, uint32_t Own);
@@ -95,12 +93,12 @@ private:
   /// Cells that have been read, and a writer that comes after all of theirs.
   /// That holds until any cell that has been read is written.
   struct Row {
-    uintptr_t First = 0, End = 0;
+    uintptr_t End = 0;
     uint32_t Writer = 0;
     uint64_t Overwrites = 0;
   };
-  std::vector<Row> Rows;
-  Row *LatestRow = nullptr; ///< If this step has read one.
+  std::unordered_map<uintptr_t, Row> Rows; ///< By their first cells.
+  Row *LatestRow = nullptr;                ///< If this step has read one.
   /// For each iteration, the latest one that has depended on it, and the one
   /// before.
   std::vector<std::array<uint32_t, 2>> Users;
@@ -213,7 +211,6 @@ inline void ReversePass::touch(uintptr_t First, uintptr_t Last,
 ForwardPass::ForwardPass(const Call &C, const std::vector<uint8_t> &Wanted,
                          Deadline Due, PartGraph *Parts, uint64_t PartWork)
     : Tracer(C, Wanted, Due), Parts(Parts), PartWork(PartWork),
-      Rows(C.has(SPWAVE_HAS_STEPS) ? 1 << RowBits : 0),
       Users(C.has(SPWAVE_HAS_STEPS) ? C.Args.trips : 0) {
   if (Parts)
     Parts->Parts.push_back({});
@@ -273,9 +270,11 @@ inline bool ForwardPass::read(uintptr_t First, uintptr_t Last, uint32_t Own) {
 /// A factorization reads each row again and again, as it is or once it has
 /// grown.
 void ForwardPass::readRow(uintptr_t First, uintptr_t Last, uint32_t Own) {
-  constexpr uint64_t GoldenRatio = 0x9E3779B97F4A7C15;
-  Row &Known = *(LatestRow = &Rows[First * GoldenRatio >> (64 - RowBits)]);
-  if (Known.First == First && Known.End == Last + 1 && Known.Writer < End &&
+  // There are about as many as iterations, unless reads start anywhere.
+  if (Rows.size() > 2 * C.Args.trips)
+    Rows.clear();
+  Row &Known = *(LatestRow = &Rows[First]);
+  if (Known.End == Last + 1 && Known.Writer < End &&
       Known.Overwrites == Overwrites)
     return depend(Known.Writer);
   uint32_t Writer = Writers[First] & ~WasRead;
@@ -286,7 +285,7 @@ void ForwardPass::readRow(uintptr_t First, uintptr_t Last, uint32_t Own) {
   if (!read(First, Last, Own))
     LatestRow = nullptr;
   else
-    Known = {First, Last + 1, HasOneWriter ? Writer : UINT32_MAX, Overwrites};
+    Known = {Last + 1, HasOneWriter ? Writer : UINT32_MAX, Overwrites};
 }
 
 inline void ForwardPass::write(uintptr_t First, uintptr_t Last, uint32_t Own) {
@@ -311,10 +310,11 @@ inline void ForwardPass::touch(uintptr_t First, uintptr_t Last,
     if (Parts && Work - WorkBefore >= PartWork && steps <= UINT32_MAX)
       beginPart(steps);
   }
+  constexpr uintptr_t LeastRow = 4;
   uint32_t Own = Info.flags & SPWAVE_IN_STEP ? Current : End;
   if (Info.role == SPWAVE_WRITE)
     write(First, Last, Own);
-  else if (First < Last && !Rows.empty())
+  else if (Last - First >= LeastRow && C.has(SPWAVE_HAS_STEPS))
     readRow(First, Last, Own);
   else
     read(First, Last, Own);

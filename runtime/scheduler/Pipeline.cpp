@@ -16,7 +16,7 @@ using namespace spwave::rt;
 static constexpr uint32_t NoPosition = UINT32_MAX;
 
 /// How many parts keep \p Threads busy in one iteration.
-static uint64_t partsFor(unsigned Threads) { return uint64_t{4} * Threads; }
+static uint64_t partsFor(unsigned Threads) { return uint64_t{8} * Threads; }
 
 /// Moves the root of the heaviest subtree to the top again and again, and
 /// returns the top that promises the shortest time (Geist and Ng, 1989).

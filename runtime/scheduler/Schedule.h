@@ -15,6 +15,7 @@
 #ifndef SPWAVE_RUNTIME_SCHEDULER_SCHEDULE_H
 #define SPWAVE_RUNTIME_SCHEDULER_SCHEDULE_H
 
+#include "runtime/support/RangeSet.h"
 #include <algorithm>
 #include <cstdint>
 #include <memory>
@@ -111,6 +112,9 @@ struct Schedule {
   /// Counters are numbered below threads().
   std::vector<Wait> Waits;
   Pipeline Tail;
+  /// Unless it is empty, the offsets that each thread owns of each written
+  /// array. See Owners.h.
+  std::vector<Range> Owned;
   /// If nonzero, each so many consecutive iterations are a *band*, and the
   /// threads take the bands in turn.
   uint32_t BandSize = 0;

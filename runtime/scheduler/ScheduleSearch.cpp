@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "runtime/scheduler/ScheduleSearch.h"
+#include "runtime/scheduler/Owners.h"
 #include "runtime/scheduler/Pipeline.h"
 #include <utility>
 
@@ -15,9 +16,10 @@ using namespace spwave::rt;
 static constexpr double MinSpeedUp = 1.2, MinChains = 1.5;
 
 ScheduleSearch::ScheduleSearch(Graph G, const Machine &M, Nanoseconds Serial,
-                               bool CanPack, std::optional<PartGraph> Parts)
+                               bool CanPack, std::optional<PartGraph> Parts,
+                               std::optional<Reach> Written)
     : Rows(std::make_unique<Graph>(std::move(G))), Parts(std::move(Parts)),
-      CanPack(CanPack) {
+      Written(std::move(Written)), CanPack(CanPack) {
   TotalWork = Rows->work();
   restart(M, Serial);
 }
@@ -114,6 +116,14 @@ static std::optional<Recipe> vary(Recipe How, unsigned Step, bool Sequential) {
 }
 
 std::optional<Schedule> ScheduleSearch::propose() {
+  if (Written) {
+    ++Step;
+    Exhausted = true;
+    Latest = Best;
+    return Best.Threads > 1
+               ? std::optional(scheduleOwners(*Written, Best.Threads))
+               : std::nullopt;
+  }
   if (Step++ == 0) {
     std::optional<Schedule> First = attemptPipeline();
     if (!First)

@@ -8,6 +8,7 @@
 #define SPWAVE_RUNTIME_SCHEDULER_SCHEDULESEARCH_H
 
 #include "runtime/graph/PartGraph.h"
+#include "runtime/graph/Reach.h"
 #include "runtime/scheduler/Lanes.h"
 #include "runtime/scheduler/Scheduler.h"
 #include "runtime/support/Machine.h"
@@ -20,10 +21,12 @@ namespace spwave::rt {
 class ScheduleSearch {
 public:
   /// \p Serial is the time of the loop. If it \p CanPack, \p G is kept for
-  /// that. With \p Parts, the first proposal may be a pipeline.
+  /// that. With \p Parts, the first proposal may be a pipeline. With \p
+  /// Written, the only one is by owners.
   ScheduleSearch(Graph G, const Machine &M, Nanoseconds Serial,
                  bool CanPack = false,
-                 std::optional<PartGraph> Parts = std::nullopt);
+                 std::optional<PartGraph> Parts = std::nullopt,
+                 std::optional<Reach> Written = std::nullopt);
 
   /// Whether the proposals are meant for about such a machine.
   bool suits(const Machine &M) const;
@@ -52,13 +55,10 @@ public:
   /// The graph may then have to be restored before a proposal.
   void shrink();
   bool needsGraph(bool ForLanes = false) const {
-    return !Rows && (ForLanes || !Chunks);
+    return !Rows && !Written && (ForLanes || !Chunks);
   }
   bool needsChunks() const { return !Chunks; }
-  void restore(Graph G, std::optional<PartGraph> NewParts = std::nullopt) {
-    Rows = std::make_unique<Graph>(std::move(G));
-    Parts = std::move(NewParts);
-  }
+  void restore(Graph G) { Rows = std::make_unique<Graph>(std::move(G)); }
 
   size_t bytes() const {
     return (Chunks ? Chunks->bytes() : 0) + (Rows ? Rows->bytes() : 0) +
@@ -75,6 +75,7 @@ private:
   std::unique_ptr<Graph> Rows;
   std::optional<ChunkGraph> Chunks;
   std::optional<PartGraph> Parts;
+  std::optional<Reach> Written;
   const bool CanPack;
   uint64_t TotalWork = 0;
   Machine Target;

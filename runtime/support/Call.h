@@ -11,6 +11,7 @@
 #include <algorithm>
 #include <cassert>
 #include <span>
+#include <vector>
 
 namespace spwave::rt {
 
@@ -30,6 +31,15 @@ struct Call {
     std::span All(Info.executors, Info.num_executors);
     auto Found = std::ranges::find(All, Kind, &spwave_executor::kind);
     return Found == All.end() ? nullptr : &*Found;
+  }
+  /// Those with a SPWAVE_WRITE access, in order.
+  std::vector<uint32_t> writtenArrays() const {
+    std::vector<uint32_t> Arrays;
+    for (const spwave_access &Access : accesses())
+      if (Access.role == SPWAVE_WRITE &&
+          !std::ranges::count(Arrays, Access.array))
+        Arrays.push_back(Access.array);
+    return Arrays;
   }
   bool has(spwave_loop_flag Flag) const { return Info.flags & Flag; }
   const spwave_tiling &tiling() const {

@@ -7,6 +7,7 @@
 #ifndef SPWAVE_RUNTIME_SUPPORT_RANGESET_H
 #define SPWAVE_RUNTIME_SUPPORT_RANGESET_H
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <map>
@@ -66,6 +67,13 @@ RangeList rangesWhere(int64_t Low, int64_t Count, int64_t Bytes,
 inline Range hullOf(const RangeList &Ranges) {
   return Ranges.empty() ? Range()
                         : Range{Ranges.front().Low, Ranges.back().High};
+}
+
+inline Range hullOf(Range A, Range B) {
+  return A.size() <= 0 ? B
+         : B.size() <= 0
+             ? A
+             : Range{std::min(A.Low, B.Low), std::max(A.High, B.High)};
 }
 
 /// Collects ranges, and joins those that are at most a given gap apart.

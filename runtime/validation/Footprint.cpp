@@ -57,10 +57,10 @@ Footprint::Footprint(const Call &C, const std::vector<RangeList> &Touched) {
   }
 }
 
-void Footprint::setInitialised(ArrayRanges Ranges) {
+void Footprint::noteAudit(std::map<uint32_t, FirstUses> ByArray) {
   for (Array &A : Arrays)
-    if (A.Scratch)
-      A.Initialised = std::move(Ranges[A.Id]);
+    if (A.Scratch && ByArray.contains(A.Id))
+      A.Audited = std::move(ByArray[A.Id]);
 }
 
 static bool mayCoincide(const Call &C, uint32_t Written, uint32_t Read) {
@@ -129,7 +129,8 @@ bool Footprint::writesAny(const Call &C, const ArrayRanges &Data) const {
 size_t Footprint::bytes() const {
   size_t Ranges = 0;
   for (const Array &A : Arrays)
-    Ranges += A.Written.size() + A.Data.size() + A.Fixed.size() +
-              A.Initialised.size();
+    Ranges +=
+        A.Written.size() + A.Data.size() + A.Fixed.size() +
+        (A.Audited ? A.Audited->Reset.size() + A.Audited->Other.size() : 0);
   return Ranges * sizeof(Range);
 }

@@ -31,6 +31,12 @@ struct Overlap {
 /// Calls with equal layouts and equal index data have equal dependences.
 using Layout = std::vector<Overlap>;
 
+/// The elements of a scratch array that are used, by how they first are.
+struct FirstUses {
+  RangeList Reset; ///< On entry these may hold anything.
+  RangeList Other;
+};
+
 class Footprint {
 public:
   Footprint(const Call &C, const std::vector<RangeList> &Touched);
@@ -57,11 +63,9 @@ public:
     /// The executor works on a copy, so no other access may touch Written. A
     /// promoted scalar is an entry of its own, beside that of its array.
     bool Exclusive = false;
-    /// Of a scratch array, what is reset before it is used. On entry that may
-    /// hold anything.
-    RangeList Initialised = {};
+    std::optional<FirstUses> Audited = std::nullopt;
   };
-  void setInitialised(ArrayRanges Ranges);
+  void noteAudit(std::map<uint32_t, FirstUses> ByArray);
   const std::vector<Array> &arrays() const { return Arrays; }
 
   size_t bytes() const;

@@ -16,16 +16,55 @@
 #include "transforms/lowering/Record.h"
 #include "transforms/normalize/Reductions.h"
 
+#include "llvm/IR/MDBuilder.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+
 using namespace llvm;
 using namespace spwave;
 
+/// The start and the size of what \p Worker owns of each updated array.
+static SmallVector<Value *> loadOwned(IRBuilderBase &B, const Plan &P,
+                                      Value *Worker) {
+  if (P.Updates.empty())
+    return {};
+  SmallVector<Value *> Bounds;
+  Value *Table = SPWAVE_CALL(B, spwave_get_owned, Worker);
+  for (unsigned Array = 0; Array <= P.Updates.back().Array; ++Array) {
+    Value *Range = elementOf<spwave_range>(B, Table, B.getInt64(Array));
+    Value *Low = SPWAVE_FIELD(spwave_range, low).load(B, Range);
+    Bounds.append(
+        {Low,
+         B.CreateSub(SPWAVE_FIELD(spwave_range, high).load(B, Range), Low)});
+  }
+  return Bounds;
+}
+
+/// \p Owned and the parameter after it are a pair from loadOwned.
+static void guardUpdate(const OwnedUpdate &U, Argument *Owned,
+                        ValueToValueMapTy &Map) {
+  auto *Store = cast<StoreInst>(Map[U.Store]);
+  IRBuilder<> B(Store);
+  Value *Address = B.CreatePtrToInt(Store->getPointerOperand(), B.getInt64Ty());
+  Instruction *Then = SplitBlockAndInsertIfThen(
+      B.CreateICmpULT(B.CreateSub(Address, Owned), Owned + 1),
+      Store->getIterator(), /*Unreachable=*/false,
+      MDBuilder(B.getContext()).createLikelyBranchWeights());
+  for (Instruction *Link : U.Chain)
+    cast<Instruction>(Map[Link])->moveBefore(*Then->getParent(),
+                                             Then->getIterator());
+  Store->moveBefore(*Then->getParent(), Then->getIterator());
+}
+
 static void emitIteration(IRBuilderBase &B, const Plan &P,
                           SmallVector<Value *> Arguments,
-                          ArrayRef<Value *> Extra, Value *Record) {
+                          ArrayRef<Value *> Extra, Value *Record,
+                          ArrayRef<Value *> Owned = {}) {
   ValueToValueMapTy Map;
   append_range(Arguments, Extra);
   Arguments.push_back(Record);
-  Kernel Iteration = makeIteration(P, Map);
+  append_range(Arguments, Owned);
+  Kernel Iteration =
+      makeIteration(P, Map, SmallVector<Type *>(Owned.size(), B.getInt64Ty()));
   if (const auto *Wavefront = dyn_cast<WavefrontPlan>(&P))
     for (const Stream &S : Wavefront->Streams)
       prefetch(S, Map);
@@ -34,6 +73,8 @@ static void emitIteration(IRBuilderBase &B, const Plan &P,
         &*cast<BasicBlock>(Map[L->getHeader()])->getFirstInsertionPt());
     createMarker(Top, Marker::Part, {});
   }
+  for (const OwnedUpdate &U : P.Updates)
+    guardUpdate(U, Iteration.Body->arg_end() - Owned.size() + 2 * U.Array, Map);
   emitInline(B, *Iteration.Body, Arguments);
 }
 
@@ -131,6 +172,7 @@ Executor spwave::emitExecutor(Function &Parent, const Plan &P,
   Executor Result = {&F};
   SmallVector<Value *> Extra = loadScratch(B, P, Worker);
 
+  SmallVector<Value *> Owned = loadOwned(B, P, Worker);
   Value *StepsLeft =
       P.StepLoops.empty() ? nullptr : emitVariable(B, B.getInt64Ty(), "steps");
   emitTaskLoop(
@@ -138,7 +180,7 @@ Executor spwave::emitExecutor(Function &Parent, const Plan &P,
       [&](Value *Number) {
         if (!isa<TiledPlan>(P)) {
           emitIteration(B, P, Inputs.arguments(B, Number), Extra,
-                        Inputs.record(B, Records, Number));
+                        Inputs.record(B, Records, Number), Owned);
           return emitErrnoCheck(B, Errno, Worker, Number);
         }
         Value *Tiles = SPWAVE_FIELD(spwave_call, tiles).load(B, Call);

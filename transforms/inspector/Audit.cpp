@@ -17,15 +17,27 @@ using namespace spwave;
 namespace {
 /// The members of a spwave_audit.
 struct Ledger {
-  Ledger(IRBuilderBase &B, Value *Audit, const ScratchArray &Scratch)
-      : Original(SPWAVE_FIELD(spwave_audit, original).load(B, Audit)),
+  Ledger(IRBuilderBase &B, Value *Audit, const ScratchArray &Scratch,
+         Value *Array)
+      : Shift(Log2_32(Scratch.Clean.getBitWidth() / 8)),
+        Base(B.CreatePtrToInt(Array, B.getInt64Ty())),
+        Skew(B.CreateAShr(
+            B.CreateSub(Base,
+                        SPWAVE_FIELD(spwave_audit, original).load(B, Audit)),
+            Shift)),
         Count(SPWAVE_FIELD(spwave_audit, count).load(B, Audit)),
-        Marks(SPWAVE_FIELD(spwave_audit, marks).load(B, Audit)),
-        Firsts(SPWAVE_FIELD(spwave_audit, firsts).load(B, Audit)),
-        Shift(Log2_32(Scratch.Clean.getBitWidth() / 8)) {}
+        Marks(SPWAVE_FIELD(spwave_audit, filled).load(B, Audit)),
+        Firsts(SPWAVE_FIELD(spwave_audit, firsts).load(B, Audit)) {}
 
-  Value *Original, *Count, *Marks, *Firsts;
+  /// The optimizer reduces this to an index plus Skew.
+  Value *elementAt(IRBuilderBase &B, Value *Pointer) const {
+    Value *Offset =
+        B.CreateSub(B.CreatePtrToInt(Pointer, B.getInt64Ty()), Base);
+    return B.CreateAdd(B.CreateAShr(Offset, Shift), Skew);
+  }
+
   unsigned Shift;
+  Value *Base, *Skew, *Count, *Marks, *Firsts;
 };
 } // namespace
 
@@ -35,35 +47,31 @@ static void lowerAudit(IRBuilderBase &B, Marker &Access, const Ledger &Own,
                        BasicBlock *Fails) {
   auto How = static_cast<AuditedUse>(
       cast<ConstantInt>(Access.value(1))->getZExtValue());
-  Value *Element = B.CreateLShr(
-      B.CreateSub(B.CreatePtrToInt(Access.value(0), B.getInt64Ty()),
-                  Own.Original),
-      Own.Shift);
+  Value *Element = Own.elementAt(B, Access.value(0));
   // A stray fill is never reset. Fills are many, and so have no branch.
   if (How == AuditedUse::Fill)
     Element = B.CreateBinaryIntrinsic(Intrinsic::umin, Element, Own.Count);
   else
     emitEscape(B, B.CreateICmpUGE(Element, Own.Count), Fails);
-  Value *Place = elementOf<uint8_t>(B, Own.Marks, Element);
-  Value *Mark = B.CreateLoad(B.getInt8Ty(), Place);
-  Value *IsFilled =
-      B.CreateZExt(B.CreateAnd(Mark, SPWAVE_FILLED), B.getInt64Ty());
-  if (How == AuditedUse::Fill) {
-    B.CreateStore(B.CreateOr(Mark, SPWAVE_FILLED), Place);
-    return Filled.add(B, B.CreateXor(IsFilled, 1));
+  Value *Place = elementOf<uint32_t>(B, Own.Marks, Element);
+  Value *Mark = B.CreateLoad(B.getInt32Ty(), Place);
+  if (How != AuditedUse::Read) {
+    Value *New = B.getInt32(How == AuditedUse::Fill);
+    B.CreateStore(New, Place);
+    Filled.add(B, B.CreateSub(B.CreateZExt(New, B.getInt64Ty()),
+                              B.CreateZExt(Mark, B.getInt64Ty())));
   }
-  emitRarely(B, B.CreateIsNull(B.CreateAnd(Mark, SPWAVE_NOTED)), [&] {
-    Value *First =
-        B.CreateOr(B.CreateShl(Iteration, 1),
-                   How == AuditedUse::Read ? B.getInt64(1) : IsFilled);
-    B.CreateStore(B.CreateTrunc(First, B.getInt32Ty()),
-                  elementOf<uint32_t>(B, Own.Firsts, Element));
-    B.CreateStore(B.CreateOr(Mark, SPWAVE_NOTED), Place);
-  });
-  if (How == AuditedUse::Reset) {
-    B.CreateStore(B.getInt8(SPWAVE_NOTED), Place);
-    Filled.add(B, B.CreateNeg(IsFilled));
-  }
+  if (How == AuditedUse::Fill)
+    return;
+  // Whatever is filled is also reset in the same iteration, and so gets here.
+  Value *First = elementOf<uint32_t>(B, Own.Firsts, Element);
+  Value *Now =
+      B.CreateOr(B.CreateShl(B.CreateTrunc(Iteration, B.getInt32Ty()), 1),
+                 How == AuditedUse::Read ? B.getInt32(1) : Mark);
+  emitRarely(B,
+             B.CreateICmpEQ(B.CreateLoad(B.getInt32Ty(), First),
+                            B.getInt32(UINT32_MAX)),
+             [&] { B.CreateStore(Now, First); });
 }
 
 Function *spwave::emitAudit(Function &Parent, const Plan &P,
@@ -86,7 +94,7 @@ Function *spwave::emitAudit(Function &Parent, const Plan &P,
   for (auto [Number, Array] : enumerate(P.audited()))
     Ledgers.emplace_back(
         B, elementOf<spwave_audit>(B, F.getArg(1), B.getInt64(Number)),
-        *Array->Scratch);
+        *Array->Scratch, Call.base(Array->Base));
   Variable Filled(B, B.getInt64(0), "filled");
   BasicBlock *Fails = emitVerdict(F, SPWAVE_LEAVES_DIRT, "leaves.dirt");
   Value *Iteration = nullptr;

@@ -80,8 +80,7 @@ static bool isCarried(Value *Pointer, const Kernel &K) {
 }
 
 bool ReplaySplit::isReplayable() const {
-  return (!Arrays.empty() || !Part.Logged.empty()) &&
-         none_of(instructions(*K.Body), isSummarised) &&
+  return none_of(instructions(*K.Body), isSummarised) &&
          none_of(Carried.Recurrences,
                  [&](unsigned Index) {
                    return Dataflow.isUnavailable(

@@ -20,8 +20,8 @@ void separateArrays(Kernel &K);
 void cutRarePaths(Kernel &K, llvm::ArrayRef<RareCondition> Conditions);
 
 /// Returns a copy of \p K from which the \p Arrays and the searches have moved
-/// into a replay. Nothing if that cannot be done, or would leave the copy as it
-/// was. See analysis/dataflow/Replay.h.
+/// into a replay. Nothing if that cannot be done. See
+/// analysis/dataflow/Replay.h.
 std::optional<Kernel> splitOffReplay(const Kernel &K,
                                      llvm::ArrayRef<llvm::Value *> Arrays);
 
