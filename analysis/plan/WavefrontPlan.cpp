@@ -78,7 +78,7 @@ PlanOrRefusal spwave::planWavefront(KernelAnalysis &Analysis,
   if (Error E = planSparseArrays(*P, Solver(Options.IslBudget)))
     return E;
   // Edges that need no trace are as cheap, and no iteration then runs twice.
-  if (P->inspection() != ArrayPlan::Traced)
+  if (P->inspection() == ArrayPlan::Direct)
     P->Updates.clear();
   collectChecks(*P);
   for (const ArrayPlan &A : P->Arrays)

@@ -12,6 +12,11 @@ comes a line for each loop that has run from a tape under `packed`:
 
     sweep: packed=3 packings=1
 
+And for each that has had a pipeline or owners under `scramble:7`:
+
+    factor: pipelined=143
+    scatter: owners
+
 With --by-line it prints only "FILE:LINE: scheduled" for a loop whose every call
 was, and "FILE:LINE: serial: REASON" for any other, in the order of the source.
 """
@@ -29,10 +34,12 @@ FORCED = [
     ("p2p", 2),
     ("p2p", 3),
     ("scramble", 1),
-    ("scramble:7", 2),
+    ("scramble:8", 2),
     ("packed", 1),
     ("packed", 3),
 ]
+# These take a pipeline or owners where a loop allows them.
+WITH_EXTRAS = [("scramble:7", 2), ("pipeline", 3)]
 
 
 def run(command, **variables):
@@ -57,6 +64,12 @@ def describe(loop, levels):
         if loop[key]:
             text += f' {label}="{loop[key]}"'
     return text
+
+
+def describe_extras(loop):
+    if loop["inspector"] == "owners":
+        return f"{loop['function']}: owners"
+    return loop["pipelined"] and f"{loop['function']}: pipelined={loop['pipelined']}"
 
 
 def describe_by_line(loops):
@@ -98,11 +111,16 @@ def main(serial, spwave, arguments, by_line):
     summaries = [list(map(describe, loops, levels)) for loops in reports]
     for (schedule, _), summary in zip(FORCED, summaries):
         require_equal(summaries[0], summary, f"The report under {schedule}")
+    extras = [loops_under(*setting) for setting in WITH_EXTRAS]
+    for (schedule, _), loops in zip(WITH_EXTRAS, extras):
+        expected_lines = describe_by_line(reports[0])
+        require_equal(expected_lines, describe_by_line(loops), f"What ran in {schedule}")
     tapes = [
         f"{loop['function']}: packed={loop['packed_calls']} packings={loop['packings']}"
         for loop in reports[-1]
         if loop["packed_calls"]
     ]
+    tapes += filter(None, map(describe_extras, extras[0]))
     lines = describe_by_line(reports[0]) if by_line else expected + summaries[0] + tapes
     print(*lines, sep="\n")
 

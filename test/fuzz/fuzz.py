@@ -23,7 +23,8 @@ from builder import CALLS, Builder, Failure, is_relaxed  # noqa: E402
 
 HERE = Path(__file__).resolve().parent
 RUNS = (
-    "scramble:1@1,scramble:2@2,levelset@3,p2p@1,p2p@2,p2p@4,packed@1,packed@3,"
+    "scramble:1@2,scramble:2@1,levelset@3,p2p@1,p2p@2,p2p@4,packed@1,packed@3,"
+    "pipeline@3,"
     "auto@2,serial@1"
 )
 SEED_IN_NAME = re.compile(r"_(\d+)(?:\.|$)")

@@ -71,7 +71,7 @@ void progress(int N, double *X) {
 // A loop whose helper is refused has a remark too.
 [[gnu::noinline]] static void show(double *Value) { std::printf("%f", *Value); }
 void each(int N, double *X) {
-  // CHECK-DAG: names.cpp:[[#@LINE+1]]:{{.*}} (printf); see {{.*}}:[[#@LINE-2]]
+  // CHECK-DAG: names.cpp:[[#@LINE+1]]:{{.*}} (printf); {{.*}}see {{.*}}:[[#@LINE-2]]
   for (int I = 0; I < N; ++I)
     show(X + I);
 }

@@ -29,6 +29,7 @@ add_executable(RuntimeUnitTests
   unit/ScheduleCacheTest.cpp
   unit/ScheduleProfileTest.cpp
   unit/SchedulerTest.cpp
+  unit/PipelineTest.cpp
   unit/SettingsTest.cpp
   unit/TileGridTest.cpp
   unit/TrackingEndTest.cpp

@@ -137,11 +137,13 @@ void Batcher::run(const ControlFlow &Flow, ArrayRef<spwave_access> Accesses) {
   Rounds = B.CreateZExt(expand(Count), B.getInt64Ty());
 
   // The limit on steps comes first, and keeps the ranges from overflowing.
+  // The work of each of the outermost loop's iterations is told apart.
   Value *Trips =
       B.CreateBinaryIntrinsic(Intrinsic::uadd_sat, Rounds, B.getInt64(1));
   for (Marker *&M : Regular)
     if ((M->kind() == Marker::Step && M->value(0) == B.getInt64(1)) ||
-        (M->kind() == Marker::Work && isa<Constant>(M->value(0)))) {
+        (M->kind() == Marker::Work && !L.isOutermost() &&
+         isa<Constant>(M->value(0)))) {
       createMarker(B, M->kind(), B.CreateMul(Trips, M->value(0)));
       std::exchange(M, nullptr)->eraseFromParent();
     }

@@ -5,6 +5,7 @@ import collections
 from .contraction import Contraction
 from .cursor import Cursor
 from .extreme import Extreme
+from .factor import Factor
 from .fission import Fission
 from .flat import Flat
 from .fortran import Fortran
@@ -23,6 +24,7 @@ from .workspace import Workspace
 
 FAMILIES = {
     "sparse": Sparse,
+    "factor": Factor,
     "flat": Flat,
     "reduction": Reduction,
     "nest": Nest,

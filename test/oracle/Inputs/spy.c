@@ -41,7 +41,7 @@ static void trace_all(const spwave_call *call) {
   uint8_t wanted[original->num_accesses];
   for (uint32_t access = 0; access < original->num_accesses; access++)
     wanted[access] = 1;
-  struct own_tracer tracer = {{wanted, receive}, 0};
+  struct own_tracer tracer = {{wanted, receive, 0}, 0};
   for (; tracer.iteration < seen->trips; tracer.iteration++)
     original->trace(call, &tracer.base, tracer.iteration);
 }
