@@ -472,7 +472,11 @@ typedef struct spwave_loop_info {
   const spwave_access *accesses;
   const spwave_array_pair *in_place;
   uint32_t num_accesses, num_in_place, num_scalars, num_recurrences;
-  uint64_t num_carried;
+  uint32_t num_carried, num_bases;
+  /// Zero, or the size of spwave_call::env. Then `trace` and `audit` also work
+  /// on copies of the index data, which they find through spwave_call::bases,
+  /// and the module calls spwave_unload before its code goes.
+  uint64_t env_bytes;
 
   // How it is inspected.
   const char *const *properties; ///< What `inspect` verifies, in words.
@@ -616,6 +620,9 @@ SPWAVE_EXPORT void spwave_begin_promise(const void *start, uint64_t bytes,
                                         const char *name);
 SPWAVE_EXPORT void spwave_end_promise(const void *start);
 SPWAVE_EXPORT void spwave_clear_cache(void);
+
+/// Returns once the runtime is running none of the inspectors on its own.
+SPWAVE_EXPORT void spwave_unload(void);
 
 /// The functions by which a program may confine itself.
 enum spwave_request {

@@ -234,7 +234,9 @@ static void requireProperties(ArrayPlan &A, Plan &P) {
 }
 
 void spwave::collectChecks(Plan &P) {
-  findInPlace(P);
+  // An owner would read what another has updated.
+  if (P.Updates.empty())
+    findInPlace(P);
   if (P.MayRollBack)
     requireFlags(P);
   for (const ArrayPlan &A : P.Arrays)

@@ -86,7 +86,10 @@ PlanOrRefusal spwave::planWavefront(KernelAnalysis &Analysis,
       for (const Region &R : A.Regions)
         addStream(R, Analysis.Model, P->Streams);
   P->Packing = planPacking(*P);
-  if (!P->Packing && P->Updates.empty() && !P->hasNoDependences())
+  // A read in place is ordered only by the write that follows it, which may be
+  // in a later part.
+  if (!P->Packing && P->Updates.empty() && P->InPlace.empty() &&
+      !P->hasNoDependences())
     findStepLoops(*P);
   return P;
 }

@@ -80,11 +80,10 @@ void spwave::rt::beginSearch(CacheEntry &Entry, const Call &C,
 /// and a loop that gains from threads has to do without it.
 static Nanoseconds hiddenCost(Nanoseconds Time, const Tuner &Choices,
                               const Machine &M) {
-  constexpr Nanoseconds Discount = 16;
   double Lost = Choices.variant(Tuner::Best).Threads < M.Threads
                     ? 0
                     : std::min(Choices.savedShare(), 1.0 / M.Threads);
-  return Time / Discount +
+  return Time / HelperDiscount +
          static_cast<Nanoseconds>(Lost * static_cast<double>(Time));
 }
 

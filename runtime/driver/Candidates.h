@@ -12,6 +12,10 @@
 
 namespace spwave::rt {
 
+/// So much of the helper's time costs the program as much as one unit of its
+/// own.
+constexpr Nanoseconds HelperDiscount = 16;
+
 Extras extrasFor(ScheduleSetting Setting);
 
 /// The only variant of a forced mode.

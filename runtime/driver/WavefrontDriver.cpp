@@ -11,6 +11,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "runtime/driver/Candidates.h"
+#include "runtime/driver/HiddenInspection.h"
 #include "runtime/driver/LoopDriver.h"
 #include "runtime/driver/Tapes.h"
 #include "runtime/os/Host.h"
@@ -43,6 +44,12 @@ static uint64_t hintOf(const Call &C) {
 namespace {
 using EntryPtr = std::shared_ptr<CacheEntry>;
 
+/// The call that an inspection has begun in, and what it has taken so far.
+struct Origin {
+  uint64_t Shape, Hint;
+  Nanoseconds Time, HelperTime = 0;
+};
+
 class WavefrontDriver final : public LoopDriver {
 public:
   using LoopDriver::LoopDriver;
@@ -56,8 +63,11 @@ private:
   Decision chooseForced(const Call &C, Guard &Held);
   Decision chooseByMeasuring(const Call &C, Guard &Held);
   EntryPtr lookUp(const Call &C, size_t MaxFingerprints, Guard &Held);
-  EntryPtr inspectAndCache(const Call &C, InspectionPolicy Known, Machine M,
-                           Deadline Due, RowRanges Rows, Guard &Held);
+  EntryPtr inspectAndCache(const Call &C, Machine M, Deadline Due,
+                           RowRanges Rows, Guard &Held);
+  EntryPtr cache(const Call &C, Inspection Result, Origin From, Machine M,
+                 Guard &Held);
+  void collectHidden(const Call &C, Guard &Held);
   EntryPtr inspectIfDue(const Call &C, uint64_t Shape, Guard &Held);
   void estimateIfDue(const Call &C, uint64_t Shape, Guard &Held);
   Decision schedule(const Call &C, const EntryPtr &Entry, Variant How,
@@ -69,6 +79,8 @@ private:
   std::unordered_map<uint64_t, InspectionPolicy> Policies; ///< By shape.
   /// Paces the estimates of shapes that have not run yet, which seldom pay.
   Backoff EarlyEstimates;
+  std::shared_ptr<HiddenInspection> Hidden;
+  Origin HiddenFrom = {};
 };
 } // namespace
 
@@ -109,19 +121,67 @@ EntryPtr WavefrontDriver::lookUp(const Call &C, size_t MaxFingerprints,
   return *Found;
 }
 
-EntryPtr WavefrontDriver::inspectAndCache(const Call &C, InspectionPolicy Known,
-                                          Machine M, Deadline Due,
-                                          RowRanges Rows, Guard &Held) {
+/// Returns null if the helper has taken over.
+EntryPtr WavefrontDriver::inspectAndCache(const Call &C, Machine M,
+                                          Deadline Due, RowRanges Rows,
+                                          Guard &Held) {
+  // A trace of tiny iterations takes dozens of calls.
+  constexpr Nanoseconds MostCalls = 64, TypicalRatio = 4;
+  Nanoseconds Serial =
+      isAuto() && !Hidden ? policy(shapeOf(C)).serialTime().typical() : 0;
+  Origin From = {shapeOf(C), hintOf(C), 0};
+  std::shared_ptr<HiddenInspection> Job;
+  std::optional<Inspection> Result;
+  {
+    Unlocked Meanwhile(Held);
+    Shared.reviewMemory();
+    Nanoseconds Start = now();
+    Survey Known = survey(C, Due, Rows, extrasFor(Shared.Options.Schedule));
+    if (Nanoseconds Expected = TypicalRatio * (now() - Start);
+        Serial && Expected > 10 * M.Wake)
+      Job = HiddenInspection::start(C, Known, Expected, MostCalls * Serial);
+    if (!Job)
+      Result = complete(C, std::move(Known), Due);
+    From.Time = now() - Start;
+  }
+  if (Result)
+    return cache(C, std::move(*Result), From, M, Held);
+  Hidden = std::move(Job);
+  HiddenFrom = From;
+  return nullptr;
+}
+
+void WavefrontDriver::collectHidden(const Call &C, Guard &Held) {
+  if (!Hidden || !Hidden->isDone() || helperTime())
+    return;
+  std::shared_ptr<HiddenInspection> Job = std::exchange(Hidden, nullptr);
+  Origin From = HiddenFrom;
+  From.HelperTime = Job->Time;
+  SerialReason Failure = Job->Failure;
+  if (Job->Result)
+    Failure = reasonOfFailure([&] {
+      cache(C, std::move(*Job->Result), From, Shared.machineFor(), Held);
+    });
+  Shared.Experiments.charge(Job->Time / HelperDiscount);
+  // One that has failed must not keep a core busy again soon.
+  policy(From.Shape)
+      .noteInspection(From.Time + Job->Time / (Failure == SerialReason::None
+                                                   ? HelperDiscount
+                                                   : 1),
+                      Failure);
+}
+
+EntryPtr WavefrontDriver::cache(const Call &C, Inspection Result, Origin From,
+                                Machine M, Guard &Held) {
   uint64_t Id = NextEntryId++;
+  InspectionPolicy Known = isAuto() ? policy(From.Shape) : InspectionPolicy();
   Unlocked Meanwhile(Held);
-  Shared.reviewMemory();
   Nanoseconds Start = now();
-  Inspection Result = inspect(C, Due, Rows, extrasFor(Shared.Options.Schedule));
   Variant Forced =
       isAuto() ? Variant() : forcedVariant(C, Result, Shared.Options.Schedule);
   Nanoseconds End = now();
   auto Entry = std::make_shared<CacheEntry>(Own, Id, std::move(Result.Key),
-                                            Forced, hintOf(C));
+                                            Forced, From.Hint);
   if (Stats && !Result.Written)
     Entry->Fronts =
         std::make_shared<Wavefronts>(findWavefronts(Result.Dependences));
@@ -129,11 +189,13 @@ EntryPtr WavefrontDriver::inspectAndCache(const Call &C, InspectionPolicy Known,
   if (isAuto()) {
     // The inspection has measured the signals, but says little of contention.
     M.Signal = describeCosts().Signal;
-    beginSearch(*Entry, C, Shared, Result, M, Known, End - Start);
+    beginSearch(*Entry, C, Shared, Result, M, Known,
+                From.Time + From.HelperTime);
   }
   withStats([&](LoopStats &S) {
     ++S.Inspections;
-    S.InspectTime += End - Start;
+    S.InspectTime += From.Time + End - Start;
+    S.HelperTime += From.HelperTime;
     S.ProfilingTime += Profiling;
     S.Fronts = Entry->Fronts;
     S.Inspector = Result.Form;
@@ -178,10 +240,12 @@ Decision WavefrontDriver::schedule(const Call &C, const EntryPtr &Entry,
 }
 
 static InspectionForm formOf(const Call &C) {
-  if (C.has(SPWAVE_HAS_STEPS) && C.Info.audit)
+  if (C.has(SPWAVE_INDEPENDENT))
+    return InspectionForm::Extents;
+  if (C.has(SPWAVE_HAS_STEPS) && C.Info.audit && mayHideInspection(C))
     return InspectionForm::Ranges;
-  return C.has(SPWAVE_INDEPENDENT) ? InspectionForm::Extents
-         : C.has(SPWAVE_SUMMARISED) || C.has(SPWAVE_ONLY_UPDATES)
+  return C.has(SPWAVE_SUMMARISED) || C.has(SPWAVE_ONLY_UPDATES) ||
+                 mayHideInspection(C)
              ? InspectionForm::Summarised
              : InspectionForm::Traced;
 }
@@ -212,7 +276,7 @@ EntryPtr WavefrontDriver::inspectIfDue(const Call &C, uint64_t Shape,
   // To learn the real number of threads would start libomp.
   Machine Hoped = describeCosts();
   Hoped.Threads = mostThreads();
-  if (Hoped.HelperTime || !Policy.isDue(Hoped, Room) ||
+  if (Hidden || Hoped.HelperTime || !Policy.isDue(Hoped, Room) ||
       !Shared.Experiments.allowsThreads(Policy.expectedTime()))
     return nullptr;
   EntryPtr Entry;
@@ -231,7 +295,7 @@ EntryPtr WavefrontDriver::inspectIfDue(const Call &C, uint64_t Shape,
             !(Entry = lookUp(C, MaxFingerprintsPerCall, Held));
     try {
       if (Begun)
-        Entry = inspectAndCache(C, policy(Shape), M, Due, Rows, Held);
+        Entry = inspectAndCache(C, M, Due, Rows, Held);
     } catch (const TooDear &Early) {
       Projected = now() - Start + Early.Rest;
     }
@@ -242,7 +306,7 @@ EntryPtr WavefrontDriver::inspectIfDue(const Call &C, uint64_t Shape,
   Shared.Experiments.charge(Spent);
   if (Projected)
     policy(Shape).noteProjection(Projected);
-  else
+  else if (Entry || Failure != SerialReason::None)
     policy(Shape).noteInspection(Spent, Failure, Rows);
   return Entry;
 }
@@ -250,7 +314,7 @@ EntryPtr WavefrontDriver::inspectIfDue(const Call &C, uint64_t Shape,
 Decision WavefrontDriver::chooseForced(const Call &C, Guard &Held) {
   EntryPtr Entry = lookUp(C, SIZE_MAX, Held);
   if (!Entry)
-    Entry = inspectAndCache(C, {}, {}, {}, RowRanges::Separate, Held);
+    Entry = inspectAndCache(C, {}, {}, RowRanges::Separate, Held);
   // It gets all the threads there are, which shows when there are more.
   return schedule(C, Entry, Entry->Forced,
                   {.EntryId = Entry->Id, .Threads = UINT32_MAX}, Held);
@@ -267,6 +331,7 @@ Decision WavefrontDriver::chooseByMeasuring(const Call &C, Guard &Held) {
                      .Rests = Reason != SerialReason::Remeasuring}};
   };
 
+  collectHidden(C, Held);
   // The serial loop is right for any pattern, so a guess will do to choose it.
   uint64_t Hint = hintOf(C);
   if (auto Guess = std::ranges::find(Own.Entries, Hint, &CacheEntry::Hint);
@@ -288,7 +353,8 @@ Decision WavefrontDriver::chooseByMeasuring(const Call &C, Guard &Held) {
   if (!Entry)
     Entry = inspectIfDue(C, Shape, Held);
   if (!Entry)
-    return RunSerially(Shared.Experiments.allowsThreads()
+    return RunSerially(Hidden ? SerialReason::Planning
+                       : Shared.Experiments.allowsThreads()
                            ? policy(Shape).reasonToWait()
                            : SerialReason::Trifle,
                        nullptr);

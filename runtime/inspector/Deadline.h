@@ -16,6 +16,7 @@
 #include "runtime/os/Host.h"
 #include "runtime/support/RecentTime.h"
 #include "runtime/support/SerialReason.h"
+#include <atomic>
 
 namespace spwave::rt {
 
@@ -31,12 +32,17 @@ struct Deadline {
   Nanoseconds End = INT64_MAX;
   /// The most that is worth spending from any point on.
   Nanoseconds Allowance = INT64_MAX;
+  Nanoseconds (*Clock)() = now; ///< The one that End is by.
+  /// If there is this, the deadline has also passed while it is nonzero.
+  const std::atomic<unsigned> *Cancellations = nullptr;
 
   /// Returns the time that is left. Throws GiveUp if there is none, or if the
   /// visit is interrupted.
   Nanoseconds check() const {
     checkInterrupt();
-    Nanoseconds Left = End - now();
+    if (Cancellations && *Cancellations)
+      throw GiveUp(SerialReason::Interrupted);
+    Nanoseconds Left = End - Clock();
     if (Left <= 0)
       throw GiveUp(SerialReason::SlowInspection);
     return Left;

@@ -32,11 +32,10 @@ bool spwave::rt::canJoinRows(const Call &C) {
 /// with no common base leave a range each, to be sorted and hashed.
 static double weightOf(const Call &C, RowRanges Rows) {
   bool IsSorted = hasRows(C) && Rows == RowRanges::Separate;
-  return !C.has(SPWAVE_SUMMARISED) && !C.has(SPWAVE_ONLY_UPDATES) &&
-                 !C.Info.audit
-             ? 4
-         : IsSorted ? 3.5
-                    : 1.25;
+  // The trace may be needless, or be left to another core.
+  bool IsTraced = !C.has(SPWAVE_SUMMARISED) && !C.has(SPWAVE_ONLY_UPDATES) &&
+                  !C.Info.env_bytes;
+  return IsTraced ? 4 : IsSorted ? 3.5 : 1.25;
 }
 
 /// \p Latest has just inspected \p Block.

@@ -69,9 +69,8 @@ static RangeList traceIndices(const Call &C, uint32_t Array, Range Offsets,
                      [&](int64_t Cell) { return T.Indices[Cell]; });
 }
 
-std::vector<RangeList>
-spwave::rt::separateIndices(const Call &C, std::vector<RangeList> Touched,
-                            Deadline Due) {
+void spwave::rt::separateIndices(const Call &C, std::vector<RangeList> &Touched,
+                                 Deadline Due) {
   std::map<uint32_t, RangeSet> Indices, Written;
   for (size_t A = 0; A < Touched.size(); ++A)
     if (const spwave_access &Info = C.accesses()[A];
@@ -98,5 +97,4 @@ spwave::rt::separateIndices(const Call &C, std::vector<RangeList> Touched,
       return C.accesses()[A].stage;
     })] = traceIndices(C, Array, hullOf(Read.list()), Wanted, Due);
   }
-  return Touched;
 }

@@ -20,11 +20,11 @@
 
 namespace spwave::rt {
 
-/// Returns \p Touched, with the very bytes that SPWAVE_INTERLEAVED accesses
-/// read in place of their hulls wherever those meet the loop's writes. Throws
-/// GiveUp if it writes one of those bytes.
-std::vector<RangeList>
-separateIndices(const Call &C, std::vector<RangeList> Touched, Deadline Due);
+/// Puts into \p Touched the very bytes that SPWAVE_INTERLEAVED accesses read,
+/// wherever their hulls meet the loop's writes. Throws GiveUp if it writes one
+/// of those bytes.
+void separateIndices(const Call &C, std::vector<RangeList> &Touched,
+                     Deadline Due);
 
 } // namespace spwave::rt
 

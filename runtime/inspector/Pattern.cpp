@@ -97,45 +97,37 @@ static bool mayGainFromParts(const Graph &G, bool IsComplete) {
          (!IsComplete || G.criticalWork() > Total / (4 * mostThreads()));
 }
 
-namespace {
-/// What the inspectors after the direct one find.
-struct Details {
-  std::optional<PartGraph> Parts;
-  std::vector<RangeList> Touched;
-  std::map<uint32_t, FirstUses> Audited;
-};
-} // namespace
-
-/// Runs the trace, the audit and the search for indices side by side.
-static Details findDetails(const Call &C, DirectInspection &Found,
-                           std::optional<Trace> &Traced, Deadline Due) {
-  Details Result;
-  Audit Scratch(C, Found.Touched);
-  std::vector<std::function<void()>> Jobs;
-  if (Traced)
-    Jobs.emplace_back([&] { Traced->forward(); });
-  auto Separate = [&] {
-    Result.Touched = separateIndices(C, Found.Touched, Due);
+/// Decides how the dependences that remain are found.
+static void chooseMethod(const Call &C, Survey &S, Extras Wanted) {
+  auto Takes = [&](spwave_loop_flag Flag, auto IsPromising) {
+    return C.has(Flag) && S.Overlaps.empty() &&
+           (Wanted == Extras::Always ||
+            (Wanted == Extras::IfPromising && S.Found.TeamSize > 1 &&
+             IsPromising()));
   };
-  if (std::ranges::any_of(C.accesses(), [](const spwave_access &A) {
-        return A.flags & SPWAVE_INTERLEAVED;
-      }))
-    Jobs.emplace_back(Separate);
+  if (Takes(SPWAVE_ONLY_UPDATES,
+            [&] { return suitsOwners(S.Found.Written); })) {
+    S.HasOwners = true;
+    S.Form = "owners";
+    return;
+  }
+  S.Modes =
+      chooseTraceModes(C, S.Overlaps, S.Found.Refuted, /*ForParts=*/false);
+  if (std::ranges::count(S.Modes, TraceAddresses))
+    S.Form = "traced";
+  else if (std::ranges::count(S.Modes, TraceSegments))
+    S.Form = "segments";
   else
-    Result.Touched = std::move(Found.Touched);
-  if (C.Info.audit)
-    Jobs.insert(Jobs.end(), Found.TeamSize, [&] { Scratch.work(Due); });
-  if (Traced)
-    Jobs.emplace_back([&] { Traced->reverse(); });
-  parallelFor(Jobs.size(), [&](size_t Job) { Jobs[Job](); });
-  if (Traced)
-    Result.Parts = std::move(*Traced).addTo(Found.Edges);
-  Result.Audited = Scratch.firstUses();
-  return Result;
+    S.Modes.clear();
+  if (Takes(SPWAVE_HAS_STEPS,
+            [&] { return mayGainFromParts(S.Found.Edges, S.Modes.empty()); })) {
+    S.Modes = chooseTraceModes(C, {}, S.Found.Refuted, /*ForParts=*/true);
+    S.PartWork = Wanted == Extras::Always ? 0 : LeastPartWork;
+  }
 }
 
-Inspection spwave::rt::inspect(const Call &C, Deadline Due, RowRanges Rows,
-                               Extras Wanted) {
+Survey spwave::rt::survey(const Call &C, Deadline Due, RowRanges Rows,
+                          Extras Wanted) {
   if (!canJoinRows(C))
     Rows = RowRanges::Separate;
   std::vector<RangeList> InReplay;
@@ -156,37 +148,41 @@ Inspection spwave::rt::inspect(const Call &C, Deadline Due, RowRanges Rows,
   Footprint Ranges(C, Found.Touched);
   std::optional<Layout> Overlaps = Ranges.layout(C);
   if (Rows == RowRanges::Joined && Overlaps != Layout())
-    return inspect(C, Due, RowRanges::Separate, Wanted);
+    return survey(C, Due, RowRanges::Separate, Wanted);
   if (!Overlaps)
     throw GiveUp(SerialReason::IndexOverwritten);
+  Survey Result = {std::move(Replayed), std::move(Found), std::move(Ranges),
+                   std::move(*Overlaps)};
+  chooseMethod(C, Result, Wanted);
+  return Result;
+}
 
-  std::vector<uint8_t> Modes =
-      chooseTraceModes(C, *Overlaps, Found.Refuted, /*ForParts=*/false);
-  auto Uses = [&](TraceMode Mode) { return std::ranges::count(Modes, Mode); };
-  bool IsComplete = !Uses(TraceAddresses) && !Uses(TraceSegments);
-  const char *Form = IsComplete             ? "direct"
-                     : Uses(TraceAddresses) ? "traced"
-                                            : "segments";
+/// Runs the trace, the audit and the search for indices side by side.
+static std::optional<PartGraph> findDetails(const Call &C, Survey &S,
+                                            Deadline Due) {
   std::optional<Trace> Traced;
-  std::optional<Reach> Written;
-  if (C.has(SPWAVE_ONLY_UPDATES) && Overlaps->empty() &&
-      (Wanted == Extras::Always ||
-       (Wanted == Extras::IfPromising && Found.TeamSize > 1 &&
-        suitsOwners(Found.Written)))) {
-    Written = std::move(Found.Written);
-    Form = "owners";
-  } else if (C.has(SPWAVE_HAS_STEPS) && Overlaps->empty() &&
-             (Wanted == Extras::Always ||
-              (Wanted == Extras::IfPromising &&
-               mayGainFromParts(Found.Edges, IsComplete))))
-    Traced.emplace(C, chooseTraceModes(C, {}, Found.Refuted, /*ForParts=*/true),
-                   Due, Wanted == Extras::IfPromising ? LeastPartWork : 0);
-  else if (!IsComplete)
-    Traced.emplace(C, Modes, Due, std::nullopt);
-  Details More = findDetails(C, Found, Traced, Due);
-  Found.Touched = std::move(More.Touched);
-  Ranges.noteAudit(std::move(More.Audited));
+  Audit Scratch(C, S.Found.Touched);
+  std::vector<std::function<void()>> Jobs;
+  if (!S.Modes.empty()) {
+    Traced.emplace(C, S.Modes, Due, S.PartWork);
+    Jobs.emplace_back([&] { Traced->forward(); });
+  }
+  if (std::ranges::any_of(C.accesses(), [](const spwave_access &A) {
+        return A.flags & SPWAVE_INTERLEAVED;
+      }))
+    Jobs.emplace_back([&] { separateIndices(C, S.Found.Touched, Due); });
+  if (C.Info.audit)
+    Jobs.insert(Jobs.end(), S.Found.TeamSize, [&] { Scratch.work(Due); });
+  if (Traced)
+    Jobs.emplace_back([&] { Traced->reverse(); });
+  parallelFor(Jobs.size(), [&](size_t Job) { Jobs[Job](); });
+  S.Ranges.noteAudit(Scratch.firstUses());
+  return Traced ? std::move(*Traced).addTo(S.Found.Edges) : std::nullopt;
+}
 
+Inspection spwave::rt::complete(const Call &C, Survey Known, Deadline Due) {
+  std::optional<PartGraph> Parts = findDetails(C, Known, Due);
+  DirectInspection &Found = Known.Found;
   ArrayRanges Values = findPacked(C, Found.Touched, /*Indices=*/false);
   size_t PackedBytes = 0;
   for (const auto &[Array, Own] : Values)
@@ -198,17 +194,18 @@ Inspection spwave::rt::inspect(const Call &C, Deadline Due, RowRanges Rows,
         bytesIn(Values.contains(Array) ? subtract(Own, Values[Array]) : Own);
   return {{C.Args.trips,
            {C.scalars().begin(), C.scalars().end()},
-           std::move(Ranges),
-           std::move(*Overlaps),
+           std::move(Known.Ranges),
+           std::move(Known.Overlaps),
            Fingerprint(C, Found.Touched),
            std::move(Found.Recurrences),
            std::move(Values),
            PackedBytes,
-           std::move(Replayed)},
+           std::move(Known.Replayed)},
           std::move(Found.Edges),
           Found.TeamSize,
-          Form,
+          Known.Form,
           Found.Refuted,
-          std::move(More.Parts),
-          std::move(Written)};
+          std::move(Parts),
+          Known.HasOwners ? std::optional(std::move(Found.Written))
+                          : std::nullopt};
 }

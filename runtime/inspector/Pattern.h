@@ -58,12 +58,31 @@ struct Inspection {
 /// either.
 enum class Extras : uint8_t { Never, IfPromising, Always };
 
-/// Runs the direct inspector, and the traced one if dependences remain. Throws
-/// GiveUp if no schedule would be safe, or once \p Due has passed. Rows are
-/// joined only if nothing that is written lies between them.
-Inspection inspect(const Call &C, Deadline Due = {},
-                   RowRanges Rows = RowRanges::Separate,
-                   Extras Wanted = Extras::Never);
+/// The first half of an inspection, which finds where the accesses fall.
+struct Survey {
+  ReplayResult Replayed;
+  DirectInspection Found;
+  Footprint Ranges;
+  Layout Overlaps;
+  // What the second half is to do.
+  std::vector<uint8_t> Modes = {}; ///< For the trace. None if there is none.
+  std::optional<uint64_t> PartWork = std::nullopt;
+  bool HasOwners = false;
+  const char *Form = "direct";
+};
+
+/// Runs the replay and the direct inspector. Throws GiveUp if no schedule would
+/// be safe, or once \p Due has passed. Rows are joined only if nothing that is
+/// written lies between them.
+Survey survey(const Call &C, Deadline Due, RowRanges Rows, Extras Wanted);
+
+/// Runs the trace and the audit, if there are any. It throws likewise.
+Inspection complete(const Call &C, Survey Known, Deadline Due);
+
+inline Inspection inspect(const Call &C, Deadline Due = {},
+                          RowRanges Rows = RowRanges::Separate) {
+  return complete(C, survey(C, Due, Rows, Extras::Never), Due);
+}
 
 } // namespace spwave::rt
 

@@ -107,9 +107,9 @@ void Replayer::keepOutcome() {
 ReplayResult Replayer::run(Deadline Due, std::vector<RangeList> &Touched) && {
   if (C.Args.trips > MaxTrips)
     throw GiveUp(SerialReason::OverLimit);
-  // The other inspectors go over the log at least twice.
+  // The direct inspector has yet to go over the log.
   uint32_t Last = C.Args.trips - 1;
-  Forecast End(Due, Last / Graph::BlockSize + 1, /*Weight=*/3);
+  Forecast End(Due, Last / Graph::BlockSize + 1, /*Weight=*/1.25);
   for (uint32_t Begin = 0; Begin < Last; Begin += Graph::BlockSize) {
     Reads.run(
         [&] {

@@ -64,7 +64,7 @@ Deadline InspectionPolicy::deadline(unsigned Threads, Nanoseconds Now) const {
 static double estimateInCalls(InspectionSample Sample, InspectionForm Form) {
   // A sample would miss the few rows that have most of the work.
   if (Form == InspectionForm::Ranges)
-    return 1.5;
+    return 0.6;
   double Most = Form == InspectionForm::Traced       ? 6
                 : Form == InspectionForm::Summarised ? 2.25
                                                      : 1;

@@ -25,9 +25,9 @@
 
 namespace spwave::rt {
 
-/// What an inspection has to find: only where the arrays lie, or the edges as
-/// well, or every address. A loop with a dense work row has most of its work in
-/// innermost loops that are traced as one range.
+/// What the caller has to wait for: only where the arrays lie, or the edges as
+/// well, or every address. In a loop with a dense work row, most of the work is
+/// in innermost loops that count as one range each.
 enum class InspectionForm : uint8_t { Extents, Summarised, Traced, Ranges };
 
 /// Follows the calls of one loop that have the same trip count and scalars.

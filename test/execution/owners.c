@@ -4,6 +4,8 @@
 // RUN: %compare | FileCheck %s --implicit-check-not=owners
 // CHECK-DAG: assembly: owners
 // CHECK-DAG: backwards: owners
+// CHECK-DAG: chooses: calls=1 scheduled=1
+// CHECK-DAG: coincides: calls=2 scheduled=2 inspections=2
 // CHECK-DAG: flux: owners
 // CHECK-DAG: keeps: calls=1 scheduled=1
 // CHECK-DAG: overlaps: calls=1 scheduled=1 inspections=1 inspector=traced
@@ -56,6 +58,20 @@ KERNEL void overlaps(int n, double *x, const double *y) {
     x[hi[f]] += y[lo[f]] / 4;
 }
 
+// Each element of y is read only where x is updated.
+KERNEL void coincides(int n, double *x, const double *y) {
+  for (int f = 0; f < n; f++) {
+    double flow = (y[lo[f]] - y[hi[f]]) / 8;
+    x[lo[f]] -= flow;
+    x[hi[f]] += flow;
+  }
+}
+
+KERNEL void chooses(int n, double *x, double *y) {
+  for (int f = 0; f < n; f++)
+    *(weight[f] > 1 ? x + hi[f] : y + lo[f]) += weight[f];
+}
+
 static double x[Cells + 64], y[Cells + 64];
 static int ptr[Cells], col[Cells + 64];
 
@@ -76,4 +92,6 @@ int main(int argc, char **argv) {
   keeps(n, x, y), PRINT(x), PRINT(y);
   reads(n, x), PRINT(x);
   overlaps(n, x, x + argc), PRINT(x);
+  coincides(n, x, y), coincides(n, x, x), PRINT(x);
+  chooses(n, x + argc, y + argc), PRINT(x), PRINT(y);
 }

@@ -90,6 +90,8 @@ Function *spwave::emitAudit(Function &Parent, const Plan &P,
   pruneToMarkers(*K.Body);
 
   Frame Call(P, B, F.getArg(0));
+  if (worksOnCopies(P, S))
+    Call.rebase(B, F.getArg(0), S.Bases);
   SmallVector<Ledger, 1> Ledgers;
   for (auto [Number, Array] : enumerate(P.audited()))
     Ledgers.emplace_back(

@@ -24,6 +24,10 @@ llvm::Function *emitDirectInspector(llvm::Function &Parent, const Plan &P,
 llvm::Function *emitTracedInspector(llvm::Function &Parent, const Plan &P,
                                     const InspectorSlice &S);
 
+/// Whether the trace or the audit is dear, and could read its index data from
+/// elsewhere. See spwave_loop_info::env_bytes.
+bool worksOnCopies(const Plan &P, const InspectorSlice &S);
+
 /// Emits spwave_loop_info::audit.
 llvm::Function *emitAudit(llvm::Function &Parent, const Plan &P,
                           const InspectorSlice &S);

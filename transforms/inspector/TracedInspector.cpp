@@ -50,6 +50,20 @@ static void lowerTouch(IRBuilderBase &B, Marker &Touch, Value *Tracer,
   });
 }
 
+bool spwave::worksOnCopies(const Plan &P, const InspectorSlice &S) {
+  auto IsFixedInPlace = [&](const spwave_access &A) {
+    return A.role == SPWAVE_INDEX &&
+           (A.array == SPWAVE_NO_ARRAY || !isa<Argument>(S.Bases[A.array]));
+  };
+  auto IsPointer = [&](unsigned Input) {
+    Argument *Key = P.K.Body->getArg(Input);
+    return Key->getType()->isPointerTy() && !P.K.isSupplied(Key);
+  };
+  return isa<WavefrontPlan>(P) &&
+         (P.inspection() == ArrayPlan::Traced || !P.audited().empty()) &&
+         none_of(S.Accesses, IsFixedInPlace) && none_of(S.Scalars, IsPointer);
+}
+
 Function *spwave::emitTracedInspector(Function &Parent, const Plan &P,
                                       const InspectorSlice &S) {
   IRBuilder<> B(beginInspector(
@@ -62,8 +76,11 @@ Function *spwave::emitTracedInspector(Function &Parent, const Plan &P,
   // Other loops are traced only if their arrays overlap, or to be rolled back.
   bool IsHot = !isa<TiledPlan>(P) &&
                (P.inspection() != ArrayPlan::Direct || !P.StepLoops.empty());
+  Frame Call(P, B, F.getArg(0));
+  if (worksOnCopies(P, S))
+    Call.rebase(B, F.getArg(0), S.Bases);
   emitInline(B, *keepDataAccesses(S, IsHot).Body,
-             Frame(P, B, F.getArg(0)).arguments(B, F.getArg(2)));
+             Call.arguments(B, F.getArg(2)));
   BasicBlock *Done = emitLabel(B, "done");
   lowerMarkers(F, Marker::Touch, [&](IRBuilderBase &At, Marker &M) {
     lowerTouch(At, M, Tracer, Wanted);

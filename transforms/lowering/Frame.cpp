@@ -43,6 +43,15 @@ Frame::Frame(const Plan &P, IRBuilderBase &B, Value *Call)
   }
 }
 
+void Frame::rebase(IRBuilderBase &B, Value *Call, ArrayRef<Value *> Bases) {
+  Value *Table = SPWAVE_FIELD(spwave_call, bases).load(B, Call);
+  for (auto [Index, Base] : enumerate(Bases))
+    if (auto *Input = dyn_cast<Argument>(Base);
+        Input && Input->getType()->isPointerTy())
+      Inputs[Input->getArgNo()] = B.CreateLoad(
+          B.getPtrTy(), elementOf<uintptr_t>(B, Table, B.getInt64(Index)));
+}
+
 // A cell holds a recurrence's distance from its start, so the table serves
 // wherever the arrays lie.
 Value *Frame::cell(IRBuilderBase &B, Value *Iteration, size_t Column) const {

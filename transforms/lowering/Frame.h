@@ -27,6 +27,10 @@ public:
   /// Loads the inputs of the spwave_call at \p Call.
   Frame(const Plan &P, llvm::IRBuilderBase &B, llvm::Value *Call);
 
+  /// Takes the inputs that are among \p Bases from spwave_call::bases instead.
+  void rebase(llvm::IRBuilderBase &B, llvm::Value *Call,
+              llvm::ArrayRef<llvm::Value *> Bases);
+
   llvm::Value *trips() const { return Trips; }
   llvm::ArrayRef<llvm::Value *> inputs() const { return Inputs; }
   /// \p Base is an input of the kernel, or a global.

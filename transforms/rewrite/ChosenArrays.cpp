@@ -57,8 +57,10 @@ static std::optional<Choice> choiceIn(Value *Root, const Kernel &K) {
 void spwave::separateArrays(Kernel &K) {
   SmallVector<Instruction *> Pending;
   for (Instruction &I : instructions(*K.Body))
-    if (isa<StoreInst>(I) || (isa<LoadInst>(I) && I.getType()->isIntegerTy() &&
-                              !I.hasMetadata(FixedTag)))
+    if (Value *Pointer = getLoadStorePointerOperand(&I);
+        Pointer && !I.hasMetadata(FixedTag) &&
+        (I.getType()->isIntegerTy() ||
+         any_of(Pointer->users(), IsaPred<StoreInst>)))
       Pending.push_back(&I);
   while (!Pending.empty()) {
     Instruction *Access = Pending.pop_back_val();

@@ -126,6 +126,18 @@ static Constant *emitProperties(Module &M, const Plan &P) {
   return ConstantArray::get(Ty, Texts);
 }
 
+/// The program's own destructors come first, since they may have loops.
+static void announceUnloading(Module &M) {
+  constexpr StringLiteral Name = "spwave_unload";
+  if (!M.getFunction(Name))
+    appendToGlobalDtors(
+        M,
+        Function::Create(
+            Signature<decltype(&spwave_unload)>::get(M.getContext()),
+            GlobalValue::ExternalLinkage, Name, M),
+        /*Priority=*/101);
+}
+
 static GlobalVariable *emitLoopState(Module &M, Constant *Info) {
   ConstantBuilder<spwave_loop> Fields(M);
   SPWAVE_SET(min_trips, 1);
@@ -163,6 +175,14 @@ GlobalVariable *spwave::emitDescriptor(Function &Parent, const LoopName &Name,
   SPWAVE_SET(num_scalars, S.Scalars.size());
   SPWAVE_SET(num_recurrences, P.Carried.Recurrences.size());
   SPWAVE_SET(num_carried, P.K.numCarried());
+  SPWAVE_SET(num_bases, S.Bases.size());
+  bool MayCopy = worksOnCopies(P, S);
+  SPWAVE_SET(env_bytes, MayCopy ? M.getDataLayout()
+                                      .getTypeAllocSize(environmentType(P.K))
+                                      .getFixedValue()
+                                : 0);
+  if (MayCopy)
+    announceUnloading(M);
   SPWAVE_SET(record_bytes,
              M.getDataLayout().getTypeAllocSize(Record(P).type()));
   SPWAVE_SET(function, emitString(M, Name.Function));
