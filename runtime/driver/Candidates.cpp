@@ -61,6 +61,8 @@ void spwave::rt::beginSearch(CacheEntry &Entry, const Call &C,
   // To hash the values before each call costs more than a tape gains.
   bool MayPack = !Found.Written && canPack(C, Entry.Key) &&
                  Bytes < Context::cacheCapacity() && Shared.tracksPages();
+  // A pipeline is made in one pass over links that took many reports each.
+  Nanoseconds FirstDraft = Found.Parts ? Time / 8 : Time;
   Entry.Search = std::make_unique<ScheduleSearch>(
       std::move(Found.Dependences), M, Known.expectedTime(), MayPack,
       std::move(Found.Parts), std::move(Found.Written));
@@ -69,7 +71,7 @@ void spwave::rt::beginSearch(CacheEntry &Entry, const Call &C,
   // tape's pages is taken to cost what the inspection has.
   Entry.Drafts.InspectionTime = Time;
   Entry.Packing = PackPolicy(Time);
-  Entry.Drafts.Times = {Time + Known.scheduling(), 2 * Time};
+  Entry.Drafts.Times = {FirstDraft + Known.scheduling(), 2 * Time};
   if (M.Threads > 1)
     Entry.Drafts.Times[Tuner::Packed] += Known.scheduling();
   Entry.Drafts.IsPaid =

@@ -65,8 +65,10 @@ public:
     Latest = Time;
     if (Pace.count() < 3 || Time - Begun < Allowance / 8)
       return;
+    // A factorization has stretches of rows that are far dearer than most.
+    Nanoseconds Mean = (Time - Begun) / static_cast<Nanoseconds>(Done);
     auto Rest = static_cast<Nanoseconds>(
-        static_cast<double>(Pace.typical()) *
+        static_cast<double>(std::min(Pace.typical(), Mean)) *
         (Weight * static_cast<double>(Parts) - static_cast<double>(Done)));
     if (Rest > Allowance)
       throw TooDear(Rest);

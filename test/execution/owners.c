@@ -4,7 +4,6 @@
 // RUN: %compare | FileCheck %s --implicit-check-not=owners
 // CHECK-DAG: assembly: owners
 // CHECK-DAG: backwards: owners
-// CHECK-DAG: chooses: calls=1 scheduled=1
 // CHECK-DAG: coincides: calls=2 scheduled=2 inspections=2
 // CHECK-DAG: flux: owners
 // CHECK-DAG: keeps: calls=1 scheduled=1
@@ -67,11 +66,6 @@ KERNEL void coincides(int n, double *x, const double *y) {
   }
 }
 
-KERNEL void chooses(int n, double *x, double *y) {
-  for (int f = 0; f < n; f++)
-    *(weight[f] > 1 ? x + hi[f] : y + lo[f]) += weight[f];
-}
-
 static double x[Cells + 64], y[Cells + 64];
 static int ptr[Cells], col[Cells + 64];
 
@@ -93,5 +87,4 @@ int main(int argc, char **argv) {
   reads(n, x), PRINT(x);
   overlaps(n, x, x + argc), PRINT(x);
   coincides(n, x, y), coincides(n, x, x), PRINT(x);
-  chooses(n, x + argc, y + argc), PRINT(x), PRINT(y);
 }

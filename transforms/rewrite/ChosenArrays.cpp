@@ -57,10 +57,8 @@ static std::optional<Choice> choiceIn(Value *Root, const Kernel &K) {
 void spwave::separateArrays(Kernel &K) {
   SmallVector<Instruction *> Pending;
   for (Instruction &I : instructions(*K.Body))
-    if (Value *Pointer = getLoadStorePointerOperand(&I);
-        Pointer && !I.hasMetadata(FixedTag) &&
-        (I.getType()->isIntegerTy() ||
-         any_of(Pointer->users(), IsaPred<StoreInst>)))
+    if (isa<StoreInst>(I) || (isa<LoadInst>(I) && I.getType()->isIntegerTy() &&
+                              !I.hasMetadata(FixedTag)))
       Pending.push_back(&I);
   while (!Pending.empty()) {
     Instruction *Access = Pending.pop_back_val();
