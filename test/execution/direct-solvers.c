@@ -14,9 +14,9 @@
 // RUN: %compare ldl pattern | %{says}=PATTERN
 // PATTERN: ldl: calls=3 scheduled=3 inspections=2
 //
-// So have other counts on entry, where the loop does not set those itself.
+// Nor does a replay serve for other counts on entry, if the loop does not set them.
 // RUN: %compare counts | %{says}=COUNTS
-// COUNTS: counts: calls=3 scheduled=3 inspections=2
+// COUNTS: counts: calls=3 scheduled=2
 //
 // RUN: %compare ldl singular | %{says}=SINGULAR
 // RUN: %compare packed singular | %{says}=SINGULAR
@@ -50,6 +50,13 @@ typedef struct {
   double value[N * N], pivot[N], work[N];
 } Factor;
 
+static inline void swapIf(int wanted, int *pair) {
+  if (wanted) {
+    int first = pair[0];
+    pair[0] = pair[1], pair[1] = first;
+  }
+}
+
 #define UP_LOOKING(name, FIRST, LAST)                                          \
   KERNEL int name(int n, const int *parent, const int *start, int *filled,     \
                   int *mark, int *stack, int *row, double *value, double *d,   \
@@ -82,7 +89,7 @@ typedef struct {
   }
 UP_LOOKING(ldl, filled[k] = 0, (void)0)
 UP_LOOKING(counts, (void)0, (void)0)
-UP_LOOKING(unsettled, filled[k] = 0, row[start[j]] = k)
+UP_LOOKING(unsettled, filled[k] = 0, swapIf(slot > start[j] + 1, row + start[j]))
 
 typedef struct {
   int rank, column;
@@ -143,7 +150,7 @@ SETUP void runUpLooking(const char *name, int call, int odd, const char *how) {
     Col[Rowptr[70]] -= 5;
 
   if (odd && !strcmp(name, "counts"))
-    f->filled[N - 2] = 1, f->row[f->start[N - 2]] = N - 1;
+    f->filled[100] = 1, f->row[f->start[100]] = 100;
   printf("%d\n", (!strcmp(name, "ldl") ? ldl : !strcmp(name, "counts") ? counts : unsettled)(
                      N, f->parent, f->start, f->filled, f->mark, f->stack, f->row, f->value, f->pivot, f->work));
   PRINT(f->filled), PRINT(f->mark), PRINT(f->stack), PRINT(f->row);
@@ -158,6 +165,9 @@ SETUP void runPacked(int odd, const char *how) {
   memset(lu, 0, sizeof *lu), memset(work, 0, sizeof work);
   for (int k = 0; k < N; k++) {
     rows[k] = 2 * Side * k, values[k] = rows[k] + Side;
+    // The first column's values, which are zero there, land on these rows.
+    if (k == 50 && odd && !strcmp(how, "overwritten"))
+      rows[k] = values[0] + 2;
     length[k] = k + Side < N ? Side : N - 1 - k;
     for (int p = 0; p < length[k]; p++)
       ((int *)(*lu + rows[k]))[p] = k + 1 + p;
@@ -165,9 +175,6 @@ SETUP void runPacked(int odd, const char *how) {
   int *some = (int *)(*lu + rows[60]);
   if (odd && !strcmp(how, "pattern"))
     some[0] = 62, some[1] = 61;
-  // A late column puts its value on the rows of the first.
-  if (odd && !strcmp(how, "overwritten"))
-    values[N - 2] = rows[0];
   if (odd && !strcmp(how, "dirty"))
     work[90] = 1;
   packed(N, rows, values, length, *lu, work, &status);
