@@ -100,7 +100,7 @@ void Planning::tryReplay(ArrayRef<Value *> Arrays) {
 
 Expected<PlannedLoop> Planning::run() && {
   if (!K.Dense)
-    separateArrays(K);
+    splitChosenAccesses(K);
   std::unique_ptr<Refusal> Why = attempt();
   // A loop over blocks that lie apart leaves the rewrites to the loop within
   // one.

@@ -72,6 +72,12 @@ SmallVector<RareCondition>
 spwave::findRareConditions(const Kernel &K, const CarriedScalars &Carried,
                            const IndexDataflow &Dataflow,
                            const ControlFlow &Flow) {
+  // Any other loop might have its only way out on a rare path.
+  if (!all_of(Flow.Loops.getLoopsInPreorder(), [](const Loop *L) {
+        return L->isLoopExiting(L->getLoopLatch()) ||
+               L->isLoopExiting(L->getHeader());
+      }))
+    return {};
   SmallVector<RareCondition> Found;
   for (unsigned Index : Carried.Recurrences)
     if (Dataflow.isUnavailable(K.marker(Marker::Next).value(Index)))

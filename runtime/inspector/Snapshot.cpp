@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "runtime/inspector/Snapshot.h"
+#include "runtime/memory/MemoryProbe.h"
 #include "runtime/support/Unchecked.h"
 
 using namespace spwave::rt;
@@ -25,6 +26,13 @@ bool Snapshot::isCompact(const Call &C, const std::vector<RangeList> &Touched) {
     Used += bytesIn(Data.list());
     Spanned += hullOf(Data.list()).size();
   }
+  // Wild indices make a hull that does not end in readable memory.
+  for (size_t A = 0; A < Touched.size(); ++A)
+    if (Range Hull = hullOf(Touched[A]);
+        Hull.size() > Negligible &&
+        !areReadable({{Hull.Low, Hull.Low + 1}, {Hull.High - 1, Hull.High}},
+                     C.base(C.accesses()[A].array)))
+      return false;
   return Spanned <= Negligible + 4 * Used;
 }
 

@@ -17,13 +17,14 @@ namespace spwave::rt {
 /// on whatever the program does to those. See spwave_loop_info::env_bytes.
 class Snapshot {
 public:
-  /// Whether the index data that \p Touched lists fills most of its arrays.
+  /// Whether the index data that \p Touched lists fills most of its arrays, and
+  /// no access strays far.
   static bool isCompact(const Call &C, const std::vector<RangeList> &Touched);
 
   Snapshot(const Call &C, const std::vector<RangeList> &Touched);
   Snapshot(const Snapshot &) = delete;
 
-  Call call() { return {Info, Args}; }
+  Call call() { return {Info, Args, /*IsSnapshot=*/true}; }
 
 private:
   const spwave_loop_info &Info;

@@ -114,6 +114,7 @@ Tracer<Pass>::Tracer(const Call &C, const std::vector<uint8_t> &Wanted,
     if (Wanted[A])
       Granules |= C.accesses()[A].granule;
   Writers.CellShift = std::countr_zero(Granules);
+  Writers.ProbesPages = !C.IsSnapshot;
 }
 
 template <typename Pass>

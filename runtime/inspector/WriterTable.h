@@ -23,6 +23,7 @@ public:
   /// A cell is 2^CellShift bytes. Any size is sound: an access claims all the
   /// cells that it touches.
   int CellShift = 0;
+  bool ProbesPages = true; ///< To notice wild indices early.
 
   /// Each array's segments have cells of their own, far above any address.
   static uintptr_t cellOfSegment(uint32_t Array, int64_t Segment) {
@@ -66,7 +67,7 @@ private:
     if (Pages.size() * sizeof(Page) > MaxTraceBytes)
       throw GiveUp(SerialReason::OverLimit);
     auto [Place, IsNew] = Pages.try_emplace(Cell / PageCells);
-    if (IsNew && Cell <= MaxOffset)
+    if (IsNew && ProbesPages && Cell <= MaxOffset)
       noteNewPage(Cell << CellShift);
     return Place->second;
   }

@@ -19,6 +19,8 @@ namespace spwave::rt {
 struct Call {
   const spwave_loop_info &Info;
   spwave_call &Args;
+  /// The program has gone on, so its memory says nothing of this call.
+  bool IsSnapshot = false;
 
   std::span<const spwave_access> accesses() const {
     return {Info.accesses, Info.num_accesses};

@@ -50,11 +50,9 @@ typedef struct {
   double value[N * N], pivot[N], work[N];
 } Factor;
 
-static inline void swapIf(int wanted, int *pair) {
-  if (wanted) {
-    int first = pair[0];
-    pair[0] = pair[1], pair[1] = first;
-  }
+static inline void repeatIf(int wanted, int *pair) {
+  if (wanted)
+    pair[1] = pair[0];
 }
 
 #define UP_LOOKING(name, FIRST, LAST)                                          \
@@ -89,7 +87,7 @@ static inline void swapIf(int wanted, int *pair) {
   }
 UP_LOOKING(ldl, filled[k] = 0, (void)0)
 UP_LOOKING(counts, (void)0, (void)0)
-UP_LOOKING(unsettled, filled[k] = 0, swapIf(slot > start[j] + 1, row + start[j]))
+UP_LOOKING(unsettled, filled[k] = 0, repeatIf(slot > start[j] + 1, row + start[j]))
 
 typedef struct {
   int rank, column;

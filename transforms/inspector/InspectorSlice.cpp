@@ -244,9 +244,12 @@ void Slicer::markIndexLoad(const IndexLoad &L) {
       (Ascending.contains(L.Load) ? SPWAVE_ASCENDING : 0) |
       (!Added && P.Inspector->Apart.contains(Original->At) ? SPWAVE_APART : 0);
   Entry.property = Ascending.lookup(L.Load);
+  // A trace sees the writes to a shared array, and not those to a copy.
+  auto HasBase = [&](const ArrayPlan *A) { return A->Base == Base; };
   if (isa<WavefrontPlan>(P) && Base && !(Entry.flags & SPWAVE_APART) &&
       any_of(P.Analysis.Accesses,
-             [&](const Access &A) { return A.Writes && A.Base == Base; })) {
+             [&](const Access &A) { return A.Writes && A.Base == Base; }) &&
+      none_of(P.copied(), HasBase)) {
     Entry.flags |= SPWAVE_INTERLEAVED | SPWAVE_APART | SPWAVE_SPECULATIVE;
     Entry.stride = 0;
   }

@@ -54,7 +54,7 @@ static std::optional<Choice> choiceIn(Value *Root, const Kernel &K) {
   return std::nullopt;
 }
 
-void spwave::separateArrays(Kernel &K) {
+void spwave::splitChosenAccesses(Kernel &K) {
   SmallVector<Instruction *> Pending;
   for (Instruction &I : instructions(*K.Body))
     if (isa<StoreInst>(I) || (isa<LoadInst>(I) && I.getType()->isIntegerTy() &&

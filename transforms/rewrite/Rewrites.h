@@ -14,7 +14,7 @@ namespace spwave {
 /// LLVM merges `if (c) a[i] = v; else b[j] = v;` into one store through a
 /// chosen pointer. This gives each array its own store again, and its own loads
 /// of indices.
-void separateArrays(Kernel &K);
+void splitChosenAccesses(Kernel &K);
 
 /// Makes an exit of each of the \p Conditions, and drops what lay behind it.
 void cutRarePaths(Kernel &K, llvm::ArrayRef<RareCondition> Conditions);
