@@ -446,6 +446,8 @@ enum spwave_loop_flag {
   /// What it reads of a written element goes only into that element. The
   /// executor skips each such *update* that is outside spwave_get_owned.
   SPWAVE_ONLY_UPDATES = 256,
+  /// The direct inspector need not run the loops within a step.
+  SPWAVE_SKIPS_ROWS = 512,
 };
 
 /// A function that the executor has inlined, and of which the linker keeps any

@@ -112,6 +112,14 @@ SmallVector<const ArrayPlan *> Plan::audited() const {
   return Found;
 }
 
+bool Plan::skipsRows() const {
+  return !StepLoops.empty() &&
+         all_of(Analysis.Flow.Loops.getLoopsInPreorder(), [&](const Loop *L) {
+           return L->isOutermost() ||
+                  Analysis.Values.SE.hasLoopInvariantBackedgeTakenCount(L);
+         });
+}
+
 bool Plan::staysInStep(const ArrayPlan &A) const {
   return any_of(StepLoops, [&](const Loop *L) {
     return all_of(A.Accesses,

@@ -181,6 +181,8 @@ struct Plan {
   /// Whether the original loop need not run the last iteration.
   bool runsToEnd() const;
   llvm::SmallVector<const ArrayPlan *> audited() const;
+  /// See SPWAVE_SKIPS_ROWS.
+  bool skipsRows() const;
   /// See SPWAVE_IN_STEP.
   bool staysInStep(const ArrayPlan &A) const;
   /// What is verified of index arrays, in words.

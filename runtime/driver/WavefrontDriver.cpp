@@ -242,7 +242,7 @@ Decision WavefrontDriver::schedule(const Call &C, const EntryPtr &Entry,
 static InspectionForm formOf(const Call &C) {
   if (C.has(SPWAVE_INDEPENDENT))
     return InspectionForm::Extents;
-  if (C.has(SPWAVE_HAS_STEPS) && C.Info.audit && mayHideInspection(C))
+  if (C.has(SPWAVE_SKIPS_ROWS) && C.Info.audit && mayHideInspection(C))
     return InspectionForm::Ranges;
   return C.has(SPWAVE_SUMMARISED) || C.has(SPWAVE_ONLY_UPDATES) ||
                  mayHideInspection(C)

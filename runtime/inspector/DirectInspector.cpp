@@ -85,8 +85,10 @@ DirectInspection spwave::rt::inspectDirectly(const Call &C, Deadline Due,
       return;
     Recorder Mine(C, Rows);
     // Each new place costs many calls to admit, so a thread takes one share.
-    size_t Batch = (Blocks + TeamSize - 1) / TeamSize;
-    Forecast End(Due, C.Info.num_recurrences ? Blocks : Batch, Weight);
+    // But the last rows of a factorization have most of its work.
+    size_t Share = (Blocks + TeamSize - 1) / TeamSize,
+           Batch = C.Info.audit && C.has(SPWAVE_HAS_STEPS) ? 1 : Share;
+    Forecast End(Due, C.Info.num_recurrences ? Blocks : Share, Weight);
     try {
       for (size_t First = 0; (First = NextBlock.fetch_add(Batch)) < Blocks;)
         for (size_t B = First; B < std::min(First + Batch, Blocks) && !Failed;

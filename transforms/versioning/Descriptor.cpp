@@ -29,6 +29,7 @@ static uint32_t flagsOf(const Plan &P) {
          (P.hasNoDependences() ? SPWAVE_INDEPENDENT : 0) |
          (isa<TiledPlan>(P) ? SPWAVE_TILED : 0) |
          (P.StepLoops.empty() ? 0 : SPWAVE_HAS_STEPS) |
+         (P.skipsRows() ? SPWAVE_SKIPS_ROWS : 0) |
          (P.Updates.empty() ? 0 : SPWAVE_ONLY_UPDATES) |
          (P.Analysis.writesNothing() ? SPWAVE_WRITES_NOTHING : 0);
 }
