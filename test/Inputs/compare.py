@@ -113,8 +113,8 @@ def main(serial, spwave, arguments, by_line):
         require_equal(summaries[0], summary, f"The report under {schedule}")
     extras = [loops_under(*setting) for setting in WITH_EXTRAS]
     for (schedule, _), loops in zip(WITH_EXTRAS, extras):
-        expected_lines = describe_by_line(reports[0])
-        require_equal(expected_lines, describe_by_line(loops), f"What ran in {schedule}")
+        ran = describe_by_line(loops)
+        require_equal(describe_by_line(reports[0]), ran, f"What ran under {schedule}")
     tapes = [
         f"{loop['function']}: packed={loop['packed_calls']} packings={loop['packings']}"
         for loop in reports[-1]

@@ -47,9 +47,11 @@ void Frame::rebase(IRBuilderBase &B, Value *Call, ArrayRef<Value *> Bases) {
   Value *Table = SPWAVE_FIELD(spwave_call, bases).load(B, Call);
   for (auto [Index, Base] : enumerate(Bases))
     if (auto *Input = dyn_cast<Argument>(Base);
-        Input && Input->getType()->isPointerTy())
-      Inputs[Input->getArgNo()] = B.CreateLoad(
+        Input && Input->getType()->isPointerTy()) {
+      Value *Moved = B.CreateLoad(
           B.getPtrTy(), elementOf<uintptr_t>(B, Table, B.getInt64(Index)));
+      Moved->takeName(std::exchange(Inputs[Input->getArgNo()], Moved));
+    }
 }
 
 // A cell holds a recurrence's distance from its start, so the table serves

@@ -19,7 +19,8 @@ struct factor {
   long n;
   union {
     struct {
-      void *ap, *ai, *parent, *lp, *li, *up, *ui, *status, *mark, *filled, *stack;
+      void *ap, *ai, *parent, *lp, *li, *up, *ui, *status, *mark, *filled,
+          *stack;
       void *ax, *lx, *ux, *d, *x, *aside;
     };
     void *arrays[FACTOR_ARRAYS];
@@ -32,12 +33,14 @@ FACTOR_SETUP void put_index(struct factor *f, void *base, long at, long value) {
   set_integer(&(struct array){.type = f->index, .base = base}, at, value);
 }
 
-FACTOR_SETUP void put_real(struct factor *f, void *base, long at, double value) {
+FACTOR_SETUP void put_real(struct factor *f, void *base, long at,
+                           double value) {
   set_real(&(struct array){.type = f->real, .base = base}, at, value);
 }
 
 FACTOR_SETUP void draw_pattern(struct factor *f) {
-  long n = f->n = 2 + below(MOST_ROWS - 2), reach = 1 + below(n), each = 1 + below(3);
+  long n = f->n = 2 + below(MOST_ROWS - 2), reach = 1 + below(n),
+       each = 1 + below(3);
   for (long i = 0; i < n; i++) {
     for (long j = 0; j < n; j++)
       has_entry[i][j] = i == j;
@@ -63,7 +66,8 @@ FACTOR_SETUP void analyse(struct factor *f) {
       parent = parent < 0 ? i : parent;
       has_fill[i][parent] = 1;
       if (f->needs_pattern)
-        put_index(f, f->packed ? (void *)packed : f->li, f->packed ? entries - first : entries, i);
+        put_index(f, f->packed ? (void *)packed : f->li,
+                  f->packed ? entries - first : entries, i);
       entries++;
     }
     put_index(f, f->parent, j, parent);
@@ -83,13 +87,15 @@ FACTOR_SETUP void prepare_factor(struct factor *f, int round) {
     draw_pattern(f);
   for (int array = 0; array < FACTOR_ARRAYS; array++)
     f->arrays[array] = calloc(ROOM + 8 * round, 8);
-  long n = f->n, entries = 0, singular = unkind && below(3) == 0 ? below(n) : -1;
+  long n = f->n, entries = 0,
+       singular = unkind && below(3) == 0 ? below(n) : -1;
   for (long k = 0; k < n; put_index(f, f->ap, ++k, entries))
     for (long i = 0; i < n; i++)
       if (has_entry[k][i]) {
         double value = i == k ? 12 + real_value(0, 0) : real_value(6, 0);
         put_index(f, f->ai, entries, i);
-        put_real(f, f->ax, entries++, k == singular || i == singular ? 0 : value);
+        put_real(f, f->ax, entries++,
+                 k == singular || i == singular ? 0 : value);
       }
   analyse(f);
   put_index(f, f->status, 2, below(2));
@@ -101,7 +107,8 @@ FACTOR_SETUP void prepare_factor(struct factor *f, int round) {
 
 FACTOR_SETUP void note_factor(struct factor *f) {
   for (int array = 0; array < FACTOR_ARRAYS; array++) {
-    struct array own = {array < INTEGER_ARRAYS ? f->index : f->real, .base = f->arrays[array]};
+    struct array own = {array < INTEGER_ARRAYS ? f->index : f->real,
+                        .base = f->arrays[array]};
     for (long at = 0; at < 2 * f->n * f->n + 8; at++)
       if (array < INTEGER_ARRAYS)
         note(get_integer(&own, at));

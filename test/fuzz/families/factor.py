@@ -118,7 +118,8 @@ class Factor(Source):
                     self.emit("else")
                 self.emit("x[ai[p]] = ax[p];")
             with self.block("for (long q = up[k]; q < up[k + 1]; q++)"):
-                self.emit(f"long j = ui[q]; {self.real} entry = ux[q] = x[j]; x[j] = 0;")
+                self.emit("long j = ui[q];")
+                self.emit(f"{self.real} entry = ux[q] = x[j]; x[j] = 0;")
                 self.column("j")
                 self.update("0", "length", "rows", "values", "entry")
                 self.rarely("values[0] *= 0.999;", "ux[q] += d[(k + 3) % n];")
@@ -142,7 +143,8 @@ class Factor(Source):
                 self.emit(f"{self.real} entry = lx[first] * d[j];")
                 self.update("first", "lp[j + 1]", "li", "lx", "entry")
                 with self.block("if (first + 1 < lp[j + 1])"):
-                    self.emit("stack[j] = mark[li[first + 1]]; mark[li[first + 1]] = j;")
+                    self.emit("stack[j] = mark[li[first + 1]];")
+                    self.emit("mark[li[first + 1]] = j;")
             self.gather()
             self.emit("filled[k] = lp[k];")
             self.emit("if (length) stack[k] = mark[rows[0]], mark[rows[0]] = k;")
