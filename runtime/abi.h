@@ -313,6 +313,8 @@ typedef struct spwave_task {
   /// If nonzero, spwave_next_part is due before the step of that number,
   /// counted from one.
   uint64_t steps;
+  /// If nonzero, it must skip each update that is outside spwave_get_owned.
+  uint32_t is_shared;
 } spwave_task;
 
 enum spwave_executor_kind {

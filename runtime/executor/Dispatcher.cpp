@@ -150,6 +150,6 @@ const spwave_task *Dispatcher::nextTask(unsigned Thread, Folder Fold) {
     return nullptr;
   const uint32_t *First = Plan.Order.get() + Rest.Begin;
   Rest.Begin += Size;
-  Queue.Piece = {First, First + Size, 0};
+  Queue.Piece = {First, First + Size, 0, Rest.IsShared};
   return &Queue.Piece;
 }

@@ -36,7 +36,7 @@ Execution::Execution(const Call &C, Assignment TheJob, Workspace Memory,
   requireTeam();
   checkSharing();
   allocate();
-  if (C.has(SPWAVE_ONLY_UPDATES))
+  if (!Plan.Owned.empty())
     findOwners();
   if (!C.has(SPWAVE_TILED))
     return;
@@ -49,11 +49,10 @@ Execution::Execution(const Call &C, Assignment TheJob, Workspace Memory,
 
 void Execution::findOwners() {
   std::vector<uint32_t> Arrays = C.writtenArrays();
-  Owned.assign(Workers.size() * Arrays.size(), {0, UINTPTR_MAX});
   for (size_t Index = 0; Index < Plan.Owned.size(); ++Index) {
     uintptr_t Base = C.base(Arrays[Index % Arrays.size()]);
-    Owned[Index] = {Base + Plan.Owned[Index].Low,
-                    Base + Plan.Owned[Index].High};
+    Owned.push_back(
+        {Base + Plan.Owned[Index].Low, Base + Plan.Owned[Index].High});
   }
 }
 

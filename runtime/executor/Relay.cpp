@@ -85,13 +85,16 @@ const spwave_task *Relay::nextTask(unsigned Thread) {
   }
   if (Own.Looks.isDue(1) && isInterrupted())
     Stopping = true;
-  if (Stopping || (Own.Position = Taken++) >= Tail.size())
+  if (Stopping)
+    return nullptr;
+  Own.Position = Taken++;
+  if (Own.Position >= Tail.size())
     return nullptr;
   Own.Part = Tail.FirstPart[Own.Position];
   if (!beginPart(Own))
     return nullptr;
   Own.IsRunning = true;
   const uint32_t *Iteration = &Plan.Order[Tail.Begin + Own.Position];
-  Own.Task = {Iteration, Iteration + 1, Tail.Parts[Own.Part].Steps};
+  Own.Task = {Iteration, Iteration + 1, Tail.Parts[Own.Part].Steps, 0};
   return &Own.Task;
 }

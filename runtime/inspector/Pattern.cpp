@@ -85,8 +85,7 @@ static constexpr uint64_t LeastPartWork = 1024;
 
 /// Whether much of the work is in iterations that would have several parts, and
 /// on a path that two threads could not otherwise share. \p IsComplete says
-/// that
-/// \p G has all the edges.
+/// that \p G has all the edges.
 static bool mayGainFromParts(const Graph &G, bool IsComplete) {
   uint64_t InLong = 0, Total = G.work();
   G.forEachStretch([&](const Stretch &S) {

@@ -20,12 +20,13 @@ namespace {
 template <typename Pass>
 class Tracer : public spwave_tracer, public CallbackTarget {
 public:
-  Tracer(const Call &C, const std::vector<uint8_t> &Wanted, Deadline Due);
-
   /// Returns early once \p IsNeedless is set.
   Graph run(const std::atomic<bool> &IsNeedless);
 
-protected:
+private:
+  friend Pass;
+  Tracer(const Call &C, const std::vector<uint8_t> &Wanted, Deadline Due);
+
   void addEdge(uint32_t Other) {
     auto Distance = static_cast<int32_t>(Other - Iteration);
     if (Edges.size() > FirstOwnEdge && Edges.back() == Distance)
@@ -42,7 +43,6 @@ protected:
   WriterTable Writers;
   uint64_t Work = 0; ///< Counts cells, and a few more for each report.
 
-private:
   static void receive(spwave_tracer *Self, uint32_t Access, uintptr_t Low,
                       uintptr_t High, int64_t Segment);
   void traceBlock(Graph &Table, size_t Block, Forecast &End, uint32_t PartSize);
@@ -54,7 +54,8 @@ private:
 class ReversePass : public Tracer<ReversePass> {
 public:
   static constexpr bool IsReverse = true;
-  using Tracer::Tracer;
+  ReversePass(const Call &C, const std::vector<uint8_t> &Wanted, Deadline Due)
+      : Tracer(C, Wanted, Due) {}
 
   void begin() {}
   void touch(uintptr_t First, uintptr_t Last, const spwave_access &Info);
@@ -74,8 +75,8 @@ public:
   void touch(uintptr_t First, uintptr_t Last, const spwave_access &Info);
   void end();
 
-  uint64_t Overwrites =
-      0; ///< Counts the cells that were read and then written.
+  /// Counts the cells that were read and then written.
+  uint64_t Overwrites = 0;
 
 private:
   void beginPart(uint32_t Step);
@@ -87,8 +88,8 @@ private:
 
   PartGraph *Parts;
   uint64_t PartWork, WorkBefore = 0, StepsBefore = 0;
-  uint32_t End = 0,
-           Current = 0;      ///< What stands for this iteration, and its part.
+  /// What stands for this iteration, and for its part.
+  uint32_t End = 0, Current = 0;
   uint32_t LatestWriter = 0; ///< The latest that the part has depended on.
   /// Cells that have been read, and a writer that comes after all of theirs.
   /// That holds until any cell that has been read is written.

@@ -88,18 +88,25 @@ static Schedule toSchedule(const Reach &Written, Ownership Shares) {
         std::min(Graph::blockBegin(Block + 1), Written.Iterations - 1));
   };
   uint64_t Size = 0;
+  std::vector<unsigned> Runs(Written.Work.size());
   for (const std::vector<uint32_t> &Blocks : Shares.BlocksByThread)
-    for (uint32_t Block : Blocks)
+    for (uint32_t Block : Blocks) {
       Size += BoundsOf(Block).second - BoundsOf(Block).first;
+      ++Runs[Block];
+    }
   if (Size > UINT32_MAX)
     throw GiveUp(SerialReason::OverLimit);
   Schedule Plan(Size, Shares.BlocksByThread.size());
   for (uint32_t Thread = 0, Position = 0; Thread < Plan.threads(); ++Thread) {
-    uint32_t First = Position;
-    for (uint32_t Block : Shares.BlocksByThread[Thread])
+    std::vector<Schedule::Task> &Tasks = Plan.TasksByThread[Thread];
+    for (uint32_t Block : Shares.BlocksByThread[Thread]) {
+      bool IsShared = Runs[Block] > 1;
+      if (Tasks.empty() || Tasks.back().IsShared != IsShared)
+        Tasks.push_back({Position, Position, 0, 0, Thread, IsShared});
       for (auto [Next, End] = BoundsOf(Block); Next < End; ++Next)
         Plan.Order[Position++] = Next;
-    Plan.TasksByThread[Thread].push_back({First, Position, 0, 0, Thread});
+      Tasks.back().End = Position;
+    }
   }
   Plan.Owned = std::move(Shares.Owned);
   return Plan;

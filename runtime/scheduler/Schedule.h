@@ -39,6 +39,7 @@ struct Schedule {
     uint32_t Begin, End;         ///< Positions in Order.
     uint32_t WaitBegin, WaitEnd; ///< Positions in Waits.
     uint32_t Counter;
+    bool IsShared = false; ///< Another owner runs its iterations too.
   };
 
   /// Iterations that follow all tasks, and overlap. Each thread takes the next

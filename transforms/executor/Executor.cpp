@@ -25,8 +25,6 @@ using namespace spwave;
 /// The start and the size of what \p Worker owns of each updated array.
 static SmallVector<Value *> loadOwned(IRBuilderBase &B, const Plan &P,
                                       Value *Worker) {
-  if (P.Updates.empty())
-    return {};
   SmallVector<Value *> Bounds;
   Value *Table = SPWAVE_CALL(B, spwave_get_owned, Worker);
   for (unsigned Array = 0; Array <= P.Updates.back().Array; ++Array) {
@@ -65,16 +63,20 @@ static void emitIteration(IRBuilderBase &B, const Plan &P,
   append_range(Arguments, Owned);
   Kernel Iteration =
       makeIteration(P, Map, SmallVector<Type *>(Owned.size(), B.getInt64Ty()));
+
   if (const auto *Wavefront = dyn_cast<WavefrontPlan>(&P))
     for (const Stream &S : Wavefront->Streams)
       prefetch(S, Map);
+
   for (const Loop *L : P.StepLoops) {
     IRBuilder<> Top(
         &*cast<BasicBlock>(Map[L->getHeader()])->getFirstInsertionPt());
     createMarker(Top, Marker::Part, {});
   }
-  for (const OwnedUpdate &U : P.Updates)
-    guardUpdate(U, Iteration.Body->arg_end() - Owned.size() + 2 * U.Array, Map);
+  if (!Owned.empty())
+    for (const OwnedUpdate &U : P.Updates)
+      guardUpdate(U, Iteration.Body->arg_end() - Owned.size() + 2 * U.Array,
+                  Map);
   emitInline(B, *Iteration.Body, Arguments);
 }
 
@@ -172,36 +174,47 @@ Executor spwave::emitExecutor(Function &Parent, const Plan &P,
   Executor Result = {&F};
   SmallVector<Value *> Extra = loadScratch(B, P, Worker);
 
-  SmallVector<Value *> Owned = loadOwned(B, P, Worker);
   Value *StepsLeft =
       P.StepLoops.empty() ? nullptr : emitVariable(B, B.getInt64Ty(), "steps");
-  emitTaskLoop(
-      B, Worker, isa<TiledPlan>(P) ? "tile" : "iteration",
-      [&](Value *Number) {
-        if (!isa<TiledPlan>(P)) {
-          emitIteration(B, P, Inputs.arguments(B, Number), Extra,
-                        Inputs.record(B, Records, Number), Owned);
-          return emitErrnoCheck(B, Errno, Worker, Number);
-        }
-        Value *Tiles = SPWAVE_FIELD(spwave_call, tiles).load(B, Call);
-        Value *Tile = elementOf<spwave_tile>(B, Tiles, Number);
-        TileContext Context = {
-            Inputs,
-            Call,
-            Worker,
-            Errno,
-            Number,
-            Tile,
-            SPWAVE_FIELD(spwave_tile, begin).load(B, Tile),
-            SPWAVE_FIELD(spwave_tile, end).load(B, Tile),
-            SPWAVE_FIELD(spwave_tile, records).load(B, Tile)};
-        if (P.steps())
-          Result.RowBytes =
-              emitTileBody(B, Parent, cast<AffinePlan>(P), Context, Location);
-        else
-          emitRange(B, P, Context, Extra);
-      },
-      StepsLeft);
+  auto EmitIterations = [&](Value *Task, ArrayRef<Value *> Owned) {
+    emitTask(B, Task, "iteration", [&](Value *Number) {
+      emitIteration(B, P, Inputs.arguments(B, Number), Extra,
+                    Inputs.record(B, Records, Number), Owned);
+      emitErrnoCheck(B, Errno, Worker, Number);
+    });
+  };
+  auto EmitTile = [&](Value *Number) {
+    Value *Tiles = SPWAVE_FIELD(spwave_call, tiles).load(B, Call);
+    Value *Tile = elementOf<spwave_tile>(B, Tiles, Number);
+    TileContext Context = {Inputs,
+                           Call,
+                           Worker,
+                           Errno,
+                           Number,
+                           Tile,
+                           SPWAVE_FIELD(spwave_tile, begin).load(B, Tile),
+                           SPWAVE_FIELD(spwave_tile, end).load(B, Tile),
+                           SPWAVE_FIELD(spwave_tile, records).load(B, Tile)};
+    if (P.steps())
+      Result.RowBytes =
+          emitTileBody(B, Parent, cast<AffinePlan>(P), Context, Location);
+    else
+      emitRange(B, P, Context, Extra);
+  };
+  emitTaskLoop(B, Worker, [&](Value *Task) {
+    if (isa<TiledPlan>(P))
+      return emitTask(B, Task, "tile", EmitTile);
+    if (StepsLeft)
+      B.CreateStore(SPWAVE_FIELD(spwave_task, steps).load(B, Task), StepsLeft);
+    if (P.Updates.empty())
+      return EmitIterations(Task, {});
+    // Guards cost a small body half as much again, and few tasks need them.
+    Value *IsShared =
+        B.CreateIsNotNull(SPWAVE_FIELD(spwave_task, is_shared).load(B, Task));
+    emitRarely(B, IsShared,
+               [&] { EmitIterations(Task, loadOwned(B, P, Worker)); });
+    emitIf(B, B.CreateNot(IsShared), [&] { EmitIterations(Task, {}); });
+  });
   lowerParts(F, Worker, StepsLeft);
 
   B.SetInsertPoint(BasicBlock::Create(F.getContext(), "rollback", &F));

@@ -111,7 +111,7 @@ PackedExecutor spwave::emitPackedExecutor(Function &Parent, const Plan &P,
   Value *Segments = SPWAVE_FIELD(spwave_call, segments).load(B, Call);
   Value *Cursor = emitVariable(B, B.getPtrTy(), "cursor");
 
-  emitTaskLoop(B, Worker, "segment", [&](Value *Number) {
+  auto EmitSegment = [&](Value *Number) {
     Value *Segment = elementOf<spwave_range>(B, Segments, Number);
     auto Bound = [&](Field End) {
       return B.CreateLoad(B.getPtrTy(), End.address(B, Segment), End.Name);
@@ -144,7 +144,9 @@ PackedExecutor spwave::emitPackedExecutor(Function &Parent, const Plan &P,
     }
     emitRepeat(B, B.CreateICmpNE(B.CreateLoad(B.getPtrTy(), Cursor), End),
                NextEntry);
-  });
+  };
+  emitTaskLoop(B, Worker,
+               [&](Value *Task) { emitTask(B, Task, "segment", EmitSegment); });
   simplify(F);
   // Rows are short, and each remainder loop is one more branch to mispredict.
   keepRolled(F);

@@ -33,16 +33,21 @@ ExecutorStart::ExecutorStart(IRBuilderBase &B, Function &Parent, const Plan &P,
       Records(SPWAVE_FIELD(spwave_call, records).load(B, Call)),
       Errno(emitErrnoAddress(B, P)) {}
 
-void spwave::emitTaskLoop(IRBuilderBase &B, Value *Worker, const Twine &Name,
-                          function_ref<void(Value *)> Body, Value *StepsLeft) {
+void spwave::emitTaskLoop(IRBuilderBase &B, Value *Worker,
+                          function_ref<void(Value *)> Body) {
   BasicBlock *Done = BasicBlock::Create(B.getContext(), "done",
                                         B.GetInsertBlock()->getParent());
   ReturnInst::Create(B.getContext(), Done);
   BasicBlock *NextTask = emitLabel(B, "task");
   Value *Task = SPWAVE_CALL(B, spwave_next_task, Worker);
   emitEscape(B, B.CreateIsNull(Task), Done);
-  if (StepsLeft)
-    B.CreateStore(SPWAVE_FIELD(spwave_task, steps).load(B, Task), StepsLeft);
+  Body(Task);
+  B.CreateBr(NextTask);
+  B.GetInsertPoint()->eraseFromParent();
+}
+
+void spwave::emitTask(IRBuilderBase &B, Value *Task, const Twine &Name,
+                      function_ref<void(Value *)> Body) {
   Value *Order = SPWAVE_FIELD(spwave_task, begin).load(B, Task);
   Value *Size = B.CreatePtrDiff(
       B.getInt32Ty(), SPWAVE_FIELD(spwave_task, end).load(B, Task), Order);
@@ -51,6 +56,4 @@ void spwave::emitTaskLoop(IRBuilderBase &B, Value *Worker, const Twine &Name,
         B.CreateLoad(B.getInt32Ty(), elementOf<uint32_t>(B, Order, Position)),
         B.getInt64Ty(), Name));
   });
-  B.CreateBr(NextTask);
-  B.GetInsertPoint()->eraseFromParent();
 }

@@ -25,13 +25,15 @@ struct ExecutorStart {
   llvm::Value *Errno; ///< See emitErrnoAddress.
 };
 
-/// Runs what \p Body inserts for each number in each task of \p Worker, and
-/// then returns. Nothing can follow it. The variable \p StepsLeft, if any, gets
-/// each task's spwave_task::steps.
+/// Runs what \p Body inserts for each spwave_task of \p Worker, and then
+/// returns. Nothing can follow it.
 void emitTaskLoop(llvm::IRBuilderBase &B, llvm::Value *Worker,
-                  const llvm::Twine &Name,
-                  llvm::function_ref<void(llvm::Value *)> Body,
-                  llvm::Value *StepsLeft = nullptr);
+                  llvm::function_ref<void(llvm::Value *)> Body);
+
+/// Runs what \p Body inserts for each number in \p Task.
+void emitTask(llvm::IRBuilderBase &B, llvm::Value *Task,
+              const llvm::Twine &Name,
+              llvm::function_ref<void(llvm::Value *)> Body);
 
 } // namespace spwave
 

@@ -20,7 +20,7 @@ using namespace spwave;
 
 /// Adds an access to \p S. What a replay reads may hang on what it has stored,
 /// so there are no stages and all of it is probed.
-static unsigned addAccess(InspectorSlice &S, Value *Base, spwave_role Role,
+static unsigned addProbed(InspectorSlice &S, Value *Base, spwave_role Role,
                           uint32_t Granule, uint32_t Flags = 0) {
   if (Base && !is_contained(S.Bases, Base))
     S.Bases.push_back(Base);
@@ -50,8 +50,8 @@ Error spwave::sliceReplay(const Plan &P, InspectorSlice &S) {
 
   unsigned First = S.Accesses.size();
   for (auto [Base, Bytes, IsSettled] : P.K.Replayed) {
-    addAccess(S, Base, SPWAVE_REPLAYED, Bytes, IsSettled ? SPWAVE_SETTLED : 0);
-    addAccess(S, Base, SPWAVE_INDEX, Bytes, SPWAVE_APART);
+    addProbed(S, Base, SPWAVE_REPLAYED, Bytes, IsSettled ? SPWAVE_SETTLED : 0);
+    addProbed(S, Base, SPWAVE_INDEX, Bytes, SPWAVE_APART);
   }
   lowerMarkers(F, Marker::Touch, [&](IRBuilderBase &B, Marker &Pin) {
     createMarker(B, Marker::Touch, to_vector_of<Value *>(Pin.values()),
@@ -67,7 +67,7 @@ Error spwave::sliceReplay(const Plan &P, InspectorSlice &S) {
         B, Marker::Touch,
         {Low, B.CreatePtrAdd(Low, B.getInt64(Bytes)), B.getInt64(0),
          B.getInt64(0)},
-        addAccess(S, inKernel(P.K, S.Replay.baseOf(Low)), SPWAVE_INDEX, Bytes));
+        addProbed(S, inKernel(P.K, S.Replay.baseOf(Low)), SPWAVE_INDEX, Bytes));
   }
   SmallVector<Value *> BaseOfAccess;
   for (const spwave_access &A : S.Accesses)
