@@ -5,7 +5,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "runtime/driver/HiddenInspection.h"
-#include "runtime/inspector/TracedInspector.h"
 
 using namespace spwave::rt;
 
@@ -20,7 +19,8 @@ bool spwave::rt::mayHideInspection(const Call &C) {
 std::shared_ptr<HiddenInspection>
 HiddenInspection::start(const Call &C, Survey &Known, Nanoseconds Expected,
                         Nanoseconds Allowance) {
-  bool IsDear = C.Info.audit || std::ranges::count(Known.Modes, TraceAddresses);
+  bool IsDear =
+      C.Info.audit || std::ranges::count(Known.Tracing.Modes, TraceAddresses);
   // Overlaps depend on where the arrays lie.
   if (!IsDear || !mayHideInspection(C) || Known.Found.TeamSize < 2 ||
       !Known.Overlaps.empty() || !Snapshot::isCompact(C, Known.Found.Touched))

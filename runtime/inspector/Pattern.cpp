@@ -5,11 +5,11 @@
 //===----------------------------------------------------------------------===//
 
 #include "runtime/inspector/Pattern.h"
+#include "runtime/graph/ChunkGraph.h"
 #include "runtime/inspector/Audit.h"
 #include "runtime/inspector/Interleaving.h"
 #include "runtime/inspector/Monotonicity.h"
 #include "runtime/inspector/RowInspector.h"
-#include "runtime/inspector/TracedInspector.h"
 #include "runtime/scheduler/Owners.h"
 #include "runtime/support/SerialReason.h"
 #include <set>
@@ -110,18 +110,22 @@ static void chooseMethod(const Call &C, Survey &S, Extras Wanted) {
     S.Form = "owners";
     return;
   }
-  S.Modes =
-      chooseTraceModes(C, S.Overlaps, S.Found.Refuted, /*ForParts=*/false);
-  if (std::ranges::count(S.Modes, TraceAddresses))
+  auto &[Modes, PartWork, RunLength] = S.Tracing;
+  Modes = chooseTraceModes(C, S.Overlaps, S.Found.Refuted, /*ForParts=*/false);
+  if (std::ranges::count(Modes, TraceAddresses))
     S.Form = "traced";
-  else if (std::ranges::count(S.Modes, TraceSegments))
+  else if (std::ranges::count(Modes, TraceSegments))
     S.Form = "segments";
   else
-    S.Modes.clear();
+    Modes.clear();
   if (Takes(SPWAVE_HAS_STEPS,
-            [&] { return mayGainFromParts(S.Found.Edges, S.Modes.empty()); })) {
-    S.Modes = chooseTraceModes(C, {}, S.Found.Refuted, /*ForParts=*/true);
-    S.PartWork = Wanted == Extras::Always ? 0 : LeastPartWork;
+            [&] { return mayGainFromParts(S.Found.Edges, Modes.empty()); })) {
+    Modes = chooseTraceModes(C, {}, S.Found.Refuted, /*ForParts=*/true);
+    PartWork = Wanted == Extras::Always ? 0 : LeastPartWork;
+  } else if (Wanted != Extras::Never) {
+    constexpr uint64_t TinyWork = 16;
+    if (uint64_t Mean = S.Found.Edges.work() / C.Args.trips; Mean <= TinyWork)
+      RunLength = nearDistance(Mean);
   }
 }
 
@@ -162,8 +166,8 @@ static std::optional<PartGraph> findDetails(const Call &C, Survey &S,
   std::optional<Trace> Traced;
   Audit Scratch(C, S.Found.Touched);
   std::vector<std::function<void()>> Jobs;
-  if (!S.Modes.empty()) {
-    Traced.emplace(C, S.Modes, Due, S.PartWork);
+  if (!S.Tracing.Modes.empty()) {
+    Traced.emplace(C, S.Tracing, Due);
     Jobs.emplace_back([&] { Traced->forward(); });
   }
   if (std::ranges::any_of(C.accesses(), [](const spwave_access &A) {

@@ -10,6 +10,7 @@
 #include "runtime/graph/PartGraph.h"
 #include "runtime/inspector/DirectInspector.h"
 #include "runtime/inspector/Replay.h"
+#include "runtime/inspector/TracedInspector.h"
 #include "runtime/validation/Fingerprint.h"
 #include "runtime/validation/Footprint.h"
 
@@ -54,8 +55,8 @@ struct Inspection {
   std::optional<Reach> Written = std::nullopt;
 };
 
-/// When an inspection prepares for a pipeline or for owners, if the loop allows
-/// either.
+/// When an inspection prepares for a pipeline, for owners or for runs, if the
+/// loop allows one of them.
 enum class Extras : uint8_t { Never, IfPromising, Always };
 
 /// The first half of an inspection, which finds where the accesses fall.
@@ -65,8 +66,7 @@ struct Survey {
   Footprint Ranges;
   Layout Overlaps;
   // What the second half is to do.
-  std::vector<uint8_t> Modes = {}; ///< For the trace. None if there is none.
-  std::optional<uint64_t> PartWork = std::nullopt;
+  TraceMethod Tracing = {};
   bool HasOwners = false;
   const char *Form = "direct";
 };

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "runtime/inspector/TracedInspector.h"
+#include "runtime/graph/Coarsener.h"
 #include "runtime/inspector/Callback.h"
 #include "runtime/inspector/WriterTable.h"
 #include <bit>
@@ -40,6 +41,7 @@ private:
   uint32_t Iteration = 0;
   std::vector<int32_t> Edges;
   size_t FirstOwnEdge = 0;
+  std::optional<Coarsener> Runs;
   WriterTable Writers;
   uint64_t Work = 0; ///< Counts cells, and a few more for each report.
 
@@ -67,9 +69,9 @@ public:
 class ForwardPass : public Tracer<ForwardPass> {
 public:
   static constexpr bool IsReverse = false;
-  /// \p Parts may be null. Each gets at least \p PartWork.
-  ForwardPass(const Call &C, const std::vector<uint8_t> &Wanted, Deadline Due,
-              PartGraph *Parts, uint64_t PartWork);
+  /// \p Parts is null unless \p Method asks for them.
+  ForwardPass(const Call &C, const TraceMethod &Method, Deadline Due,
+              PartGraph *Parts);
 
   void begin();
   void touch(uintptr_t First, uintptr_t Last, const spwave_access &Info);
@@ -165,6 +167,8 @@ void Tracer<Pass>::traceBlock(Graph &Table, size_t Block, Forecast &End,
     std::ranges::reverse(Edges);
   for (uint32_t I = 1; I < Count; ++I)
     Tallies[I].edges += Tallies[I - 1].edges;
+  if (Runs)
+    Runs->coarsen(Edges, {Tallies.data(), Count});
   Table.setBlock(Block, Edges.data(), Tallies.data());
 }
 
@@ -210,12 +214,15 @@ inline void ReversePass::touch(uintptr_t First, uintptr_t Last,
   }
 }
 
-ForwardPass::ForwardPass(const Call &C, const std::vector<uint8_t> &Wanted,
-                         Deadline Due, PartGraph *Parts, uint64_t PartWork)
-    : Tracer(C, Wanted, Due), Parts(Parts), PartWork(PartWork),
+ForwardPass::ForwardPass(const Call &C, const TraceMethod &Method, Deadline Due,
+                         PartGraph *Parts)
+    : Tracer(C, Method.Modes, Due), Parts(Parts),
+      PartWork(Method.PartWork.value_or(0)),
       Users(C.has(SPWAVE_HAS_STEPS) ? C.Args.trips : 0) {
   if (Parts)
     Parts->Parts.push_back({});
+  if (Method.RunLength)
+    Runs.emplace(C.Args.trips, *Method.RunLength);
 }
 
 void ForwardPass::beginPart(uint32_t Step) {
@@ -347,7 +354,7 @@ inline void ForwardPass::end() {
 void Trace::forward() {
   // Whether it ends well or not, the other pass may then be of no use.
   try {
-    ForwardPass Pass(C, Wanted, Due, Parts ? &*Parts : nullptr, PartWork);
+    ForwardPass Pass(C, Method, Due, Parts ? &*Parts : nullptr);
     Flow = Pass.run(IsReverseNeedless);
     IsReverseNeedless = !Pass.Overwrites;
   } catch (...) {
@@ -358,6 +365,7 @@ void Trace::forward() {
 
 void Trace::reverse() {
   // A scatter reads only what it writes, and so has no anti dependences.
+  const std::vector<uint8_t> &Wanted = Method.Modes;
   bool Reads = false;
   for (size_t A = 0; A < Wanted.size(); ++A)
     Reads |= Wanted[A] && C.accesses()[A].role == SPWAVE_READ;

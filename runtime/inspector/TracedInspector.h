@@ -27,16 +27,21 @@ namespace spwave::rt {
 
 enum TraceMode : uint8_t { TraceNothing, TraceAddresses, TraceSegments };
 
+struct TraceMethod {
+  std::vector<uint8_t> Modes =
+      {}; ///< One for each access, if there is a trace.
+  /// Iterations are cut into parts that touch about so many elements.
+  std::optional<uint64_t> PartWork = std::nullopt;
+  /// Or up to so many are joined: see Coarsener.h.
+  std::optional<uint32_t> RunLength = std::nullopt;
+};
+
 /// Finds the dependences among accesses. The direct inspector must have run.
 class Trace {
 public:
-  /// \p Wanted has a TraceMode for each access. With \p PartWork, iterations
-  /// are cut into parts that touch about so many elements.
-  Trace(const Call &C, std::vector<uint8_t> Wanted, Deadline Due,
-        std::optional<uint64_t> PartWork)
-      : C(C), Wanted(std::move(Wanted)), Due(Due),
-        PartWork(PartWork.value_or(0)) {
-    if (PartWork)
+  Trace(const Call &C, const TraceMethod &Method, Deadline Due)
+      : C(C), Method(Method), Due(Due) {
+    if (Method.PartWork)
       Parts.emplace();
   }
 
@@ -50,9 +55,8 @@ public:
 
 private:
   const Call &C;
-  std::vector<uint8_t> Wanted;
+  const TraceMethod &Method;
   Deadline Due;
-  uint64_t PartWork;
   Graph Flow = Graph(0);
   std::optional<Graph> Anti;
   std::optional<PartGraph> Parts;

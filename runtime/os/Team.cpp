@@ -197,10 +197,17 @@ unsigned spwave::rt::onEachThread(ThreadBody Body, unsigned MaxThreads,
 
 void spwave::rt::parallelFor(size_t Count, FunctionRef<void(size_t)> Body,
                              Sequel Next) {
-  std::atomic<size_t> Taken = 0;
-  auto Drain = [&](unsigned, unsigned) {
-    for (size_t I = Taken++; I < Count; I = Taken++)
-      Body(I);
+  // Threads that probe neighbouring pages would contend for the kernel's lock
+  // on their table. So each begins with a share of its own.
+  std::array<std::atomic<size_t>, 16> Taken = {};
+  auto Drain = [&](unsigned Thread, unsigned TeamSize) {
+    size_t Shares = std::min<size_t>(TeamSize, Taken.size());
+    for (size_t Turn = 0; Turn < Shares; ++Turn) {
+      size_t Share = (Thread + Turn) % Shares, First = Count * Share / Shares,
+             Size = Count * (Share + 1) / Shares - First;
+      for (size_t I = Taken[Share]++; I < Size; I = Taken[Share]++)
+        Body(First + I);
+    }
   };
   onEachThread(Drain, Count > 1 ? UINT32_MAX : 1, Next);
 }

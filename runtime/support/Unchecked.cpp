@@ -14,6 +14,18 @@ char *spwave::rt::copyUnchecked(void *__restrict To,
   return Copy + Bytes;
 }
 
+char *spwave::rt::gatherUnchecked(void *__restrict To,
+                                  const void *__restrict From,
+                                  std::span<const uint16_t> Words) {
+  auto *Copy = static_cast<char *>(To);
+  for (size_t Word : Words) {
+    __builtin_memcpy(Copy, static_cast<const char *>(From) + Word * WordBytes,
+                     WordBytes);
+    Copy += WordBytes;
+  }
+  return Copy;
+}
+
 bool spwave::rt::equalUnchecked(const void *Left, const void *Right,
                                 size_t Bytes) {
   // Without an early exit, the loop is vectorized.

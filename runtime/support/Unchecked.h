@@ -15,6 +15,8 @@
 #define SPWAVE_RUNTIME_SUPPORT_UNCHECKED_H
 
 #include <cstddef>
+#include <cstdint>
+#include <span>
 
 namespace spwave::rt {
 
@@ -23,6 +25,12 @@ char *copyUnchecked(void *__restrict To, const void *__restrict From,
                     size_t Bytes);
 
 bool equalUnchecked(const void *Left, const void *Right, size_t Bytes);
+
+constexpr int64_t WordBytes = 4;
+
+/// Copies the \p Words of \p From next to each other, and returns their end.
+char *gatherUnchecked(void *To, const void *From,
+                      std::span<const uint16_t> Words);
 
 } // namespace spwave::rt
 

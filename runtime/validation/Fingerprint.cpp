@@ -59,8 +59,10 @@ Fingerprint::Fingerprint(const Call &C, const std::vector<RangeList> &Touched) {
       cut(From, Speculative, Fresh, Pieces);
       Covered[From].insert(Fresh);
     }
-    forEachPiece(Pieces.size(),
-                 [&](size_t P) { Pieces[P].Expected = Pieces[P].hash(C); });
+    forEachPiece(Pieces.size(), [&](size_t P) {
+      Pieces[P].compact();
+      Pieces[P].Expected = Pieces[P].hash(C);
+    });
     addStage(std::move(Pieces));
   }
 }
@@ -81,7 +83,8 @@ void Fingerprint::addStage(std::vector<Piece> Pieces) {
   for (const Piece &P : Pieces) {
     Arrays.insert(P.From.Array);
     DataBytes += P.Bytes;
-    OwnBytes += sizeof(Piece) + P.Ranges.size() * sizeof(Range);
+    OwnBytes += sizeof(Piece) + P.Ranges.size() * sizeof(Range) +
+                P.Words.size() * sizeof(uint16_t);
   }
   Stages.push_back(std::move(Pieces));
 }
@@ -119,6 +122,26 @@ void Fingerprint::cut(Source From, bool Speculative, const RangeList &Ranges,
   }
 }
 
+void Fingerprint::Piece::compact() {
+  constexpr size_t ShortRange = 64;
+  Range Hull = hullOf(Ranges);
+  if (From.Stride || Bytes > ShortRange * Ranges.size() ||
+      Hull.size() > UINT16_MAX * WordBytes)
+    return;
+  std::vector<uint16_t> Found;
+  for (int64_t End = Hull.Low; Range R : Ranges) {
+    // A hole of less than a page is as readable as what surrounds it.
+    if (((R.Low - Hull.Low) | R.size()) % WordBytes ||
+        std::cmp_greater_equal(R.Low - std::exchange(End, R.High),
+                               MinPageBytes))
+      return;
+    for (; R.Low < R.High; R.Low += WordBytes)
+      Found.push_back((R.Low - Hull.Low) / WordBytes);
+  }
+  Words = std::move(Found);
+  Ranges = RangeList{Hull};
+}
+
 bool Fingerprint::Piece::isReadable(const Call &C) const {
   return areReadable(Ranges, C.base(From.Array));
 }
@@ -134,14 +157,16 @@ Digest Fingerprint::Piece::hash(const Call &C) const {
   auto At = [Base = C.base(From.Array)](int64_t Offset) {
     return reinterpret_cast<const char *>(Base + Offset);
   };
-  if (Ranges.size() == 1 && !From.Stride)
+  if (Ranges.size() == 1 && !From.Stride && Words.empty())
     return digest(At(Ranges[0].Low), Ranges[0].size());
 
   auto Gathered =
       std::make_unique_for_overwrite<char[]>(PieceBytes + From.Stride);
   char *End = Gathered.get();
   for (Range R : Ranges) {
-    if (!From.Stride)
+    if (!Words.empty())
+      End = gatherUnchecked(End, At(R.Low), Words);
+    else if (!From.Stride)
       End = copyUnchecked(End, At(R.Low), R.size());
     else
       for (; R.Low + From.Bytes <= R.High; R.Low += From.Stride)

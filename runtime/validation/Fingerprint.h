@@ -82,7 +82,11 @@ private:
     RangeList Ranges;
     size_t Bytes = 0;
     Digest Expected = {};
+    /// If there are any, only these words of its one range count.
+    std::vector<uint16_t> Words = {};
 
+    /// Lists the words of ranges that are too short to be copied one by one.
+    void compact();
     bool isReadable(const Call &C) const;
     Digest hash(const Call &C) const;
   };
