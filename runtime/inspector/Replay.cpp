@@ -23,8 +23,8 @@ size_t ReplayResult::bytes() const {
   size_t Total = Starts.size() * sizeof(int64_t) + LogBytes;
   for (const Stores &Own : Outcome)
     Total += Own.Offsets.size() * sizeof(Range) + Own.Values.size();
-  for (const std::vector<char> &Image : Images)
-    Total += Image.size();
+  for (const FreshPages &Image : Images)
+    Total += Image.get_deleter().Bytes;
   return Total;
 }
 

@@ -14,6 +14,7 @@
 
 #include "runtime/inspector/Deadline.h"
 #include "runtime/support/Call.h"
+#include "runtime/support/FreshPages.h"
 #include "runtime/support/RangeSet.h"
 #include <memory>
 
@@ -39,7 +40,7 @@ struct ReplayResult {
   std::vector<int64_t> Starts;
   std::vector<std::unique_ptr<char[]>> Log;
   size_t LogBytes = 0;
-  std::vector<std::vector<char>> Images;
+  std::vector<FreshPages> Images;
 };
 
 /// Runs spwave_loop_info::replay over all iterations, and sets \p Touched for

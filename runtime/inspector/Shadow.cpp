@@ -12,11 +12,17 @@
 
 using namespace spwave::rt;
 
+/// Gives \p Table \p Size bytes, and puts \p Before zeros before its contents.
 template <typename T>
-static void widen(std::vector<T> &Table, size_t Before, size_t Size) {
-  std::vector<T> Wider(Size);
-  std::ranges::copy(Table, Wider.data() + Before);
-  Table = std::move(Wider);
+static void widen(FreshPages &Table, T *&Start, size_t Before, size_t Size) {
+  if (Table && !Before) {
+    growPages(Table, Size);
+  } else {
+    FreshPages Wider = mapPages(Size, Size, MADV_NORMAL);
+    std::copy_n(Table.get(), Table.get_deleter().Bytes, Wider.get() + Before);
+    Table = std::move(Wider);
+  }
+  Start = reinterpret_cast<T *>(Table.get());
 }
 
 void Shadow::cover(uintptr_t Address) {
@@ -25,7 +31,7 @@ void Shadow::cover(uintptr_t Address) {
   Probe.readableAround({Address, Address + Bytes});
   if (Offset % Bytes)
     throw GiveUp(SerialReason::Overflow);
-  int64_t Index = Offset / Bytes, Count = std::ssize(States);
+  int64_t Index = Offset / Bytes, Count = static_cast<int64_t>(Window.count);
   if (!Count)
     First = Index;
   // It may be that only the next element follows, or all up to there.
@@ -34,21 +40,21 @@ void Shadow::cover(uintptr_t Address) {
   int64_t High = Index < First + Count ? First + Count : Index + Spare;
   if (High - Low > MaxShadowElements)
     throw GiveUp(SerialReason::OverLimit);
-  widen(Values, (First - Low) * Bytes, (High - Low) * Bytes);
-  widen(States, First - Low, High - Low);
+  widen(Values, Window.values, (First - Low) * Bytes, (High - Low) * Bytes);
+  widen(States, Window.states, First - Low, High - Low);
   if (IsSettled)
-    widen(Pins, First - Low, High - Low);
+    widen(Pins, Window.pins, First - Low, High - Low);
   First = Low;
-  Window = {Base + First * Bytes, States.size(), Values.data(), States.data(),
-            Pins.data()};
+  Window.original = Base + First * Bytes;
+  Window.count = High - Low;
 }
 
 void Shadow::fetch(uint64_t Element) {
   uintptr_t Address = Window.original + Element * Bytes;
   Probe.readableAround({Address, Address + Bytes});
-  copyUnchecked(&Values[Element * Bytes], reinterpret_cast<void *>(Address),
-                Bytes);
-  States[Element] = SPWAVE_FETCHED;
+  copyUnchecked(&Window.values[Element * Bytes],
+                reinterpret_cast<void *>(Address), Bytes);
+  Window.states[Element] = SPWAVE_FETCHED;
   auto Offset = static_cast<int64_t>(Address - Base);
   Fetched.insert(Range{Offset, Offset + Bytes});
 }
@@ -66,11 +72,11 @@ void Shadow::pin(uintptr_t Low, uintptr_t High) {
     throw GiveUp(SerialReason::Overflow);
   // Most have been pinned before, by the previous walk over the same row.
   while (const void *Next =
-             std::memchr(Pins.data() + Element, 0, End - Element)) {
-    Element = static_cast<const uint8_t *>(Next) - Pins.data();
-    if (States[Element] == SPWAVE_UNKNOWN)
+             std::memchr(Window.pins + Element, 0, End - Element)) {
+    Element = static_cast<const uint8_t *>(Next) - Window.pins;
+    if (Window.states[Element] == SPWAVE_UNKNOWN)
       fetch(Element);
-    Pins[Element++] = 1;
+    Window.pins[Element++] = 1;
     if (Element == End)
       break;
   }
@@ -78,6 +84,6 @@ void Shadow::pin(uintptr_t Low, uintptr_t High) {
 
 RangeList Shadow::stored() const {
   return rangesWhere(
-      First * Bytes, std::ssize(States), Bytes,
-      [&](int64_t Element) { return States[Element] == SPWAVE_STORED; });
+      First * Bytes, static_cast<int64_t>(Window.count), Bytes,
+      [&](int64_t Element) { return Window.states[Element] == SPWAVE_STORED; });
 }

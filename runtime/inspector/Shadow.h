@@ -8,6 +8,7 @@
 #define SPWAVE_RUNTIME_INSPECTOR_SHADOW_H
 
 #include "runtime/inspector/Recorder.h"
+#include "runtime/support/FreshPages.h"
 
 namespace spwave::rt {
 
@@ -31,10 +32,10 @@ public:
   const RangeList &fetched() { return Fetched.list(); }
 
   /// What stands for the base. It changes as the shadow grows.
-  const char *image() const { return Values.data() - First * Bytes; }
+  const char *image() const { return Window.values - First * Bytes; }
   /// The memory of the image, if the executor needs that.
-  std::vector<char> takeImage() {
-    return IsSettled ? std::move(Values) : std::vector<char>();
+  FreshPages takeImage() {
+    return IsSettled ? std::move(Values) : FreshPages();
   }
 
 private:
@@ -44,8 +45,7 @@ private:
   spwave_shadow &Window;
   Recorder &Probe;
   int64_t First = 0; ///< The index in the array of the first element.
-  std::vector<char> Values;
-  std::vector<uint8_t> States, Pins;
+  FreshPages Values, States, Pins; ///< What the window points to.
   RangeSet Fetched;
 };
 

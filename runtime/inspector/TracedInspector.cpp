@@ -96,12 +96,18 @@ private:
   /// Cells that have been read, and a writer that comes after all of theirs.
   /// That holds until any cell that has been read is written.
   struct Row {
-    uintptr_t End = 0;
+    uintptr_t First = 0, End = 0;
     uint32_t Writer = 0;
     uint64_t Overwrites = 0;
+    Row *Next = nullptr; ///< The one that was last read after it.
   };
+  Row &findRow(uintptr_t First);
+
   std::unordered_map<uintptr_t, Row> Rows; ///< By their first cells.
   Row *LatestRow = nullptr;                ///< If this step has read one.
+  Row *PreviousRow = nullptr;              ///< The same, in any step.
+  /// For each part or end, the latest part that has depended on it.
+  std::vector<uint32_t> LatestUser;
   /// For each iteration, the latest one that has depended on it, and the one
   /// before.
   std::vector<std::array<uint32_t, 2>> Users;
@@ -233,6 +239,7 @@ void ForwardPass::beginPart(uint32_t Step) {
   Current = Parts->Parts.size();
   Parts->Parts.push_back(
       {Iteration, Step, 0, static_cast<uint32_t>(Parts->Links.size())});
+  LatestUser.resize(Parts->Parts.size());
   LatestWriter = 0;
 }
 
@@ -248,13 +255,18 @@ inline void ForwardPass::begin() {
 }
 
 inline void ForwardPass::depend(uint32_t Writer) {
-  if (!Writer || Writer >= End || std::exchange(LatestWriter, Writer) == Writer)
+  if (!Writer || Writer >= End || Writer == LatestWriter)
     return;
   uint32_t Other = Writer - 1;
   if (Parts) {
+    // Whoever has last extended a row has also waited for its pivot.
+    if (std::exchange(LatestUser[Writer], Current) == LatestWriter &&
+        LatestWriter)
+      return;
     Parts->Links.push_back(Writer);
     Other = Parts->Parts[Writer].Iteration;
   }
+  LatestWriter = Writer;
   if (!Users.empty()) {
     if (Users[Other][0] == Iteration)
       return;
@@ -276,13 +288,25 @@ inline bool ForwardPass::read(uintptr_t First, uintptr_t Last, uint32_t Own) {
   return AreOthers;
 }
 
+/// Most iterations read their rows in the same order as the one before.
+inline ForwardPass::Row &ForwardPass::findRow(uintptr_t First) {
+  if (PreviousRow && PreviousRow->Next && PreviousRow->Next->First == First)
+    return *(PreviousRow = PreviousRow->Next);
+  // There are about as many as iterations, unless reads start anywhere.
+  if (Rows.size() > 2 * C.Args.trips) {
+    Rows.clear();
+    PreviousRow = nullptr;
+  }
+  Row &Found = Rows.try_emplace(First, First).first->second;
+  if (PreviousRow)
+    PreviousRow->Next = &Found;
+  return *(PreviousRow = &Found);
+}
+
 /// A factorization reads each row again and again, as it is or once it has
 /// grown.
 void ForwardPass::readRow(uintptr_t First, uintptr_t Last, uint32_t Own) {
-  // There are about as many as iterations, unless reads start anywhere.
-  if (Rows.size() > 2 * C.Args.trips)
-    Rows.clear();
-  Row &Known = *(LatestRow = &Rows[First]);
+  Row &Known = *(LatestRow = &findRow(First));
   if (Known.End == Last + 1 && Known.Writer < End &&
       Known.Overwrites == Overwrites)
     return depend(Known.Writer);
@@ -294,7 +318,8 @@ void ForwardPass::readRow(uintptr_t First, uintptr_t Last, uint32_t Own) {
   if (!read(First, Last, Own))
     LatestRow = nullptr;
   else
-    Known = {Last + 1, HasOneWriter ? Writer : UINT32_MAX, Overwrites};
+    Known = {First, Last + 1, HasOneWriter ? Writer : UINT32_MAX, Overwrites,
+             Known.Next};
 }
 
 inline void ForwardPass::write(uintptr_t First, uintptr_t Last, uint32_t Own) {

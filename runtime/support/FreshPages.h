@@ -41,6 +41,21 @@ inline FreshPages mapPages(size_t Bytes, size_t Used, int Advice) {
   return {static_cast<std::byte *>(Start), Unmap{Bytes, Used}};
 }
 
+/// Appends zeros until \p Pages, all of which count, have \p Bytes. They may
+/// move, but are not copied. Throws std::bad_alloc.
+inline void growPages(FreshPages &Pages, size_t Bytes) {
+  GatePass Pass;
+  size_t Old = Pages.get_deleter().Bytes;
+  if (!ExtraMemory.take(Bytes))
+    throw std::bad_alloc();
+  void *Start = mremap(Pages.get(), Old, Bytes, MREMAP_MAYMOVE);
+  ExtraMemory.giveBack(Start == MAP_FAILED ? Bytes : Old);
+  if (Start == MAP_FAILED)
+    throw std::bad_alloc();
+  std::ignore = Pages.release();
+  Pages = {static_cast<std::byte *>(Start), Unmap{Bytes, Bytes}};
+}
+
 } // namespace spwave::rt
 
 #endif // SPWAVE_RUNTIME_SUPPORT_FRESHPAGES_H

@@ -129,6 +129,7 @@ void Fingerprint::Piece::compact() {
       Hull.size() > UINT16_MAX * WordBytes)
     return;
   std::vector<uint16_t> Found;
+  Found.reserve(Bytes / WordBytes);
   for (int64_t End = Hull.Low; Range R : Ranges) {
     // A hole of less than a page is as readable as what surrounds it.
     if (((R.Low - Hull.Low) | R.size()) % WordBytes ||

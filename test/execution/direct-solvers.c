@@ -10,6 +10,10 @@
 // LDL: ldl: calls=3 scheduled=3 inspections=1 inspector=traced
 // LDL: ldl: pipelined=143
 //
+// RUN: %compare definite | %{says}=DEFINITE
+// DEFINITE: definite: calls=3 scheduled=3 inspections=1
+// DEFINITE: definite: pipelined=143
+//
 // A second pattern has a replay of its own.
 // RUN: %compare ldl pattern | %{says}=PATTERN
 // PATTERN: ldl: calls=3 scheduled=3 inspections=2
@@ -45,6 +49,8 @@
 
 #include <string.h>
 
+enum { Calls = 3 };
+
 typedef struct {
   int parent[N], start[N + 1], filled[N], mark[N], stack[N], row[N * N];
   double value[N * N], pivot[N], work[N];
@@ -55,7 +61,7 @@ static inline void repeatIf(int wanted, int *pair) {
     pair[1] = pair[0];
 }
 
-#define UP_LOOKING(name, FIRST, LAST)                                          \
+#define UP_LOOKING(name, FIRST, LAST, STOPS)                                   \
   KERNEL int name(int n, const int *parent, const int *start, int *filled,     \
                   int *mark, int *stack, int *row, double *value, double *d,   \
                   double *x) {                                                 \
@@ -80,14 +86,15 @@ static inline void repeatIf(int wanted, int *pair) {
         row[slot] = k, value[slot] = entry / d[j], LAST;                       \
         d[k] -= value[slot] * entry;                                           \
       }                                                                        \
-      if (d[k] == 0)                                                           \
+      if (STOPS && d[k] == 0)                                                  \
         return k;                                                              \
     }                                                                          \
     return n;                                                                  \
   }
-UP_LOOKING(ldl, filled[k] = 0, (void)0)
-UP_LOOKING(counts, (void)0, (void)0)
-UP_LOOKING(unsettled, filled[k] = 0, repeatIf(slot > start[j] + 1, row + start[j]))
+UP_LOOKING(ldl, filled[k] = 0, (void)0, 1)
+UP_LOOKING(definite, filled[k] = 0, (void)0, 0)
+UP_LOOKING(counts, (void)0, (void)0, 1)
+UP_LOOKING(unsettled, filled[k] = 0, repeatIf(slot > start[j] + 1, row + start[j]), 1)
 
 typedef struct {
   int rank, column;
@@ -138,8 +145,8 @@ KERNEL void ilu(int n, int *diag, double *lu, int *marker) {
 }
 
 SETUP void runUpLooking(const char *name, int call, int odd, const char *how) {
-  Factor *f = NEW(Factor, 1);
-  memset(f, 0, sizeof *f);
+  static Factor factors[Calls];
+  Factor *f = factors + call;
   for (int k = 0; k < N; k++) {
     f->parent[k] = k + 1, f->start[k + 1] = (k + 1) * N / 2;
     f->mark[k] = f->stack[k] = call, f->work[k] = noise(call + k);
@@ -149,18 +156,22 @@ SETUP void runUpLooking(const char *name, int call, int odd, const char *how) {
 
   if (odd && !strcmp(name, "counts"))
     f->filled[100] = 1, f->row[f->start[100]] = 100;
-  printf("%d\n", (!strcmp(name, "ldl") ? ldl : !strcmp(name, "counts") ? counts : unsettled)(
-                     N, f->parent, f->start, f->filled, f->mark, f->stack, f->row, f->value, f->pivot, f->work));
+  __auto_type factor = !strcmp(name, "ldl")        ? ldl
+                       : !strcmp(name, "definite") ? definite
+                       : !strcmp(name, "counts")   ? counts
+                                                   : unsettled;
+  printf("%d\n", factor(N, f->parent, f->start, f->filled, f->mark, f->stack, f->row,
+                        f->value, f->pivot, f->work));
   PRINT(f->filled), PRINT(f->mark), PRINT(f->stack), PRINT(f->row);
   PRINT(f->value), PRINT(f->pivot), PRINT(f->work);
 }
 
-SETUP void runPacked(int odd, const char *how) {
+SETUP void runPacked(int call, int odd, const char *how) {
   static int rows[N], values[N], length[N];
-  static double work[N];
-  double(*lu)[2 * Side * N] = malloc(sizeof *lu);
+  static double work[N], buffers[Calls][2 * Side * N];
+  double(*lu)[2 * Side * N] = buffers + call;
   Status status = {-1, -1};
-  memset(lu, 0, sizeof *lu), memset(work, 0, sizeof work);
+  memset(work, 0, sizeof work);
   for (int k = 0; k < N; k++) {
     rows[k] = 2 * Side * k, values[k] = rows[k] + Side;
     // The first column's values, which are zero there, land on these rows.
@@ -190,12 +201,12 @@ SETUP void runIlu(int call) {
 int main(int argc, char **argv) {
   const char *name = argv[1], *how = argv[argc - 1];
 #pragma nounroll
-  for (int call = 0; call < 3; call++) {
+  for (int call = 0; call < Calls; call++) {
     makeGrid();
     if (call == 2 && !strcmp(how, "singular"))
       Val[Diag[0]] = 0;
     if (!strcmp(name, "packed"))
-      runPacked(call == 2, how);
+      runPacked(call, call == 2, how);
     else if (!strcmp(name, "ilu"))
       runIlu(call);
     else

@@ -108,6 +108,32 @@ TEST(Fingerprint, SeesFieldsOfNeighbouringRowsThatAreOutOfStep) {
       EXPECT_TRUE(seesEdit(Key, Loop, E.Column));
 }
 
+TEST(Fingerprint, SeesShortRowsAndNotWhatLiesBetween) {
+  std::vector<int> Buffer(60'000);
+  RangeList Rows;
+  std::vector<bool> IsIndex(Buffer.size());
+  for (int64_t First = 1; First + 8 < std::ssize(Buffer); First += 9) {
+    int64_t Count = 1 + First % 5;
+    Rows.push_back({First * 4, (First + Count) * 4});
+    std::fill_n(IsIndex.begin() + First, Count, true);
+  }
+  spwave_access Access = access<int>(SPWAVE_INDEX, 0);
+  spwave_loop_info Info = {};
+  Info.accesses = &Access;
+  Info.num_accesses = 1;
+  auto Base = reinterpret_cast<uintptr_t>(Buffer.data());
+  spwave_call Args = {};
+  Args.bases = &Base;
+  Call C = {Info, Args};
+  Fingerprint Print(C, std::vector<RangeList>(1, Rows));
+  EXPECT_LT(Print.bytes(), Rows.size() * sizeof(Range));
+  for (size_t K = 0; K < Buffer.size(); K += 41) {
+    Buffer[K] ^= 1 << K % 31;
+    ASSERT_EQ(Print.matches(C), !IsIndex[K]) << K;
+    Buffer[K] = 0;
+  }
+}
+
 TEST(Fingerprint, ReadsNoColumnsOnceTheRowStartsDiffer) {
   System S = System::grid(40);
   GaussSeidel Loop(GaussSeidel::Direct);

@@ -5,6 +5,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "runtime/graph/Graph.h"
+#include "runtime/graph/Coarsener.h"
+#include <bitset>
 #include <gtest/gtest.h>
 #include <random>
 
@@ -22,7 +24,7 @@ struct Iteration {
 using Iterations = std::vector<Iteration>;
 using Groups = std::vector<std::pair<int32_t, int32_t>>;
 
-static Graph store(const Iterations &All) {
+static Graph store(const Iterations &All, Coarsener *Runs = nullptr) {
   Graph G(All.size());
   for (size_t Block = 0; Block < G.numBlocks(); ++Block) {
     std::vector<int32_t> Edges;
@@ -31,6 +33,8 @@ static Graph store(const Iterations &All) {
       Edges.insert(Edges.end(), All[I].Edges.begin(), All[I].Edges.end());
       Tallies.push_back({static_cast<uint32_t>(Edges.size()), All[I].Work});
     }
+    if (Runs)
+      Runs->coarsen(Edges, Tallies);
     G.setBlock(Block, Edges.data(), Tallies.data());
   }
   return G;
@@ -147,4 +151,50 @@ TEST(Graph, ClearingLinksKeepsTheWork) {
   for (Iteration &I : All)
     I.Edges.clear();
   EXPECT_TRUE(load(G) == All);
+}
+
+/// Three faces for each cell of a grid, with the edges of a forward solve.
+static Iterations facesOfGrid(int32_t Side) {
+  Iterations All;
+  for (int32_t Cell = 0; Cell < Side * Side * Side; ++Cell)
+    for (int32_t Face = 0; Face < 3; ++Face) {
+      Iteration &Own = All.emplace_back(Iteration{4, {}});
+      for (int32_t Axis = 0, Step = 1; Axis < 3; ++Axis, Step *= Side)
+        if (Cell / Step % Side)
+          Own.Edges.push_back(Axis - 3 * Step - Face);
+    }
+  return All;
+}
+
+TEST(Coarsener, ShrinksAGridAndKeepsItParallel) {
+  Iterations All = facesOfGrid(40);
+  Coarsener Runs(All.size(), /*Length=*/32);
+  Graph Fine = store(All), Coarse = store(All, &Runs);
+  EXPECT_LT(Coarse.bytes(), Fine.bytes() / 4);
+  EXPECT_EQ(Coarse.work(), Fine.work());
+  EXPECT_GT(Coarse.work() / Coarse.criticalWork(), 16U);
+}
+
+TEST(Coarsener, ImpliesEveryEdge) {
+  constexpr int32_t Size = 2 * Graph::BlockSize + 100;
+  for (uint32_t Seed = 0; Seed < 20; ++Seed) {
+    std::mt19937 Random(Seed);
+    Iterations All(Size, {1, {}});
+    for (int32_t I = 1; I < Size; ++I)
+      for (uint64_t Count = Random() % 4; Count != 0; --Count)
+        All[I].Edges.push_back(
+            -1 - static_cast<int32_t>(Random() %
+                                      std::min(I, Random() % 2 ? 12 : Size)));
+    Coarsener Runs(Size, 1 + Seed);
+    Iterations Coarse = load(store(All, &Runs));
+    std::vector<std::bitset<Size>> Before(Size);
+    for (int32_t I = 0; I < Size; ++I) {
+      for (int32_t Distance : Coarse[I].Edges) {
+        ASSERT_LT(Distance, 0);
+        (Before[I] |= Before[I + Distance]).set(I + Distance);
+      }
+      for (int32_t Distance : All[I].Edges)
+        ASSERT_TRUE(Before[I][I + Distance]) << Seed << ' ' << I;
+    }
+  }
 }

@@ -36,7 +36,8 @@ constexpr std::array<spwave_access, 4> Accesses = {
 constexpr int Rows = 12, Width = 64;
 constexpr uint32_t Trips = 30;
 
-/// Most steps read a row and append to it. With \p IsWild, some go anywhere.
+/// Most steps read a row and its pivot, and append to the row. With \p IsWild,
+/// some go anywhere.
 std::vector<Touch> drawLoop(unsigned Seed, bool IsWild) {
   std::mt19937 Random(Seed);
   auto Below = [&](int Bound) { return static_cast<int>(Random() % Bound); };
@@ -46,6 +47,11 @@ std::vector<Touch> drawLoop(unsigned Seed, bool IsWild) {
     for (uint32_t Step = 1, Steps = Below(6); Step <= Steps; ++Step) {
       int Row = Below(Rows), Start = Row * Width;
       Touches.push_back({I, Step, 0, Start, Start + Lengths[Row]});
+      int Pivots = Rows * Width + Width / 2;
+      if (Below(4))
+        Touches.push_back({I, Step, 2, Pivots + Row, Pivots + Row + 1});
+      if (int Own = Pivots + static_cast<int>(I); I < Rows && Step == Steps)
+        Touches.push_back({I, Step, 3, Own, Own + 1});
       if (Below(4) && Lengths[Row] < Width)
         Touches.push_back(
             {I, Step, 1, Start + Lengths[Row], Start + ++Lengths[Row]});
@@ -173,8 +179,9 @@ PartGraph traceParts(std::vector<Touch> &Touches, uint64_t PartWork,
   Call C = {Info, Args};
   std::vector<spwave_tally> Tallies(Trips, {0, 1000});
   Whole.setBlock(0, nullptr, Tallies.data());
-  Trace Passes(C, std::vector<uint8_t>(Accesses.size(), TraceAddresses), {},
-               PartWork);
+  TraceMethod Method = {std::vector<uint8_t>(Accesses.size(), TraceAddresses),
+                        PartWork};
+  Trace Passes(C, Method, {});
   Passes.forward();
   Passes.reverse();
   return std::move(Passes).addTo(Whole).value_or(PartGraph());
