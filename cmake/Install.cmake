@@ -9,11 +9,25 @@ configure_file(cmake/spwave-${SPWAVE_LLVM_VERSION}.cfg share/spwave/spwave.cfg
 foreach(name spwave-lto.cfg spwave-measure.cfg spwave-advise.cfg)
   configure_file(cmake/${name} share/spwave/${name} COPYONLY)
 endforeach()
+string(CONCAT static_complaint "SpWave cannot make a static program, since it "
+  "loads libomp at run time; link without -static or -static-pie")
+set(wrappers spwave-cc spwave-c++ spwave-fc)
+set(drivers clang clang++ flang)
+foreach(wrapper driver IN ZIP_LISTS wrappers drivers)
+  configure_file(cmake/spwave-cc.in bin/${wrapper} @ONLY)
+  install(PROGRAMS ${PROJECT_BINARY_DIR}/bin/${wrapper} DESTINATION bin)
+endforeach()
 set(linkers lib/spwave/ld.lld lib/spwave/ld.lld-${SPWAVE_LLVM_VERSION})
 foreach(linker IN LISTS linkers)
   configure_file(cmake/ld.lld.in ${linker} @ONLY)
   install(PROGRAMS ${PROJECT_BINARY_DIR}/${linker} DESTINATION lib/spwave)
 endforeach()
+# Meson takes any argument that ends in .so for a library.
+file(CREATE_LINK ../libSpWave.so ${PROJECT_BINARY_DIR}/lib/spwave/plugin SYMBOLIC)
+install(FILES ${PROJECT_BINARY_DIR}/lib/spwave/plugin DESTINATION lib/spwave)
+# A linker reads this script under -static, and under -r, which has no _start.
+file(CONFIGURE OUTPUT lib/libspwave_rt.a
+  CONTENT "ASSERT(!DEFINED(_start), \"${static_complaint}\")\n")
 configure_file(cmake/spwave.pc.in lib/pkgconfig/spwave.pc @ONLY)
 configure_file(cmake/SpWaveConfig.cmake.in lib/cmake/SpWave/SpWaveConfig.cmake
   @ONLY)
@@ -25,7 +39,8 @@ write_basic_package_version_file(lib/cmake/SpWave/SpWaveConfigVersion.cmake
 install(TARGETS SpWave spwave_rt DESTINATION lib)
 install(TARGETS SpWavePass DESTINATION lib/spwave)
 install(TARGETS spwave-report DESTINATION bin)
-install(FILES ${PROJECT_BINARY_DIR}/lib/libspwave_rt.so DESTINATION lib)
+install(FILES ${PROJECT_BINARY_DIR}/lib/libspwave_rt.so
+  ${PROJECT_BINARY_DIR}/lib/libspwave_rt.a DESTINATION lib)
 foreach(directory include lib/cmake lib/pkgconfig share/spwave)
   install(DIRECTORY ${PROJECT_BINARY_DIR}/${directory}/ DESTINATION ${directory})
 endforeach()

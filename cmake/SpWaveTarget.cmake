@@ -44,15 +44,17 @@ function(spwave_check_optimization)
   endforeach()
 endfunction()
 
-# Further arguments are for add_library.
-function(spwave_add_target prefix version)
+# CMake drops its own run path from what it installs, so the link flag `run_path`
+# gives one that stays. Further arguments are for add_library.
+function(spwave_add_target prefix version run_path)
   add_library(SpWave::SpWave SHARED IMPORTED ${ARGN})
   set_target_properties(SpWave::SpWave PROPERTIES
     IMPORTED_LOCATION "${prefix}/lib/libspwave_rt.so.2"
     IMPORTED_SONAME libspwave_rt.so.2
     INTERFACE_INCLUDE_DIRECTORIES "${prefix}/include"
     # With -fuse-ld=lld, this loads the plugin in the linker too.
-    INTERFACE_LINK_OPTIONS "$<$<LINK_LANGUAGE:C,CXX,Fortran>:-B${prefix}/lib/spwave/>")
+    INTERFACE_LINK_OPTIONS
+      "$<$<LINK_LANGUAGE:C,CXX,Fortran>:-B${prefix}/lib/spwave/>;${run_path}")
 
   # CMake chooses ThinLTO. These are the other flags of spwave-lto.cfg.
   set(property "$<TARGET_PROPERTY:INTERPROCEDURAL_OPTIMIZATION")
@@ -78,6 +80,10 @@ function(spwave_add_target prefix version)
         INTERFACE_COMPILE_OPTIONS "$<${fits}:${flag}=${prefix}/lib/libSpWave.so>")
     endforeach()
   endforeach()
+  # Meson reads this target too. It takes what it does not know as empty, and so
+  # drops the flags above.
+  set_property(TARGET SpWave::SpWave APPEND PROPERTY INTERFACE_COMPILE_OPTIONS
+    "$<$<STREQUAL:$<COMPILE_LANGUAGE>,>:-fpass-plugin=${prefix}/lib/spwave/plugin>")
 
   if(NOT CMAKE_CONFIGURATION_TYPES AND NOT SpWave_FIND_QUIETLY)
     spwave_check_optimization()

@@ -51,6 +51,12 @@ ExternalProject_Add(SpWaveBuild
   INSTALL_COMMAND "")
 
 file(MAKE_DIRECTORY ${prefix}/include)
-spwave_add_target(${prefix} ${SPWAVE_LLVM_VERSION} GLOBAL)
+# The runtime is installed with the user's project, wherever that goes. CMake
+# garbles a dollar sign in a link option, but not in a file of options.
+install(FILES ${prefix}/lib/libspwave_rt.so.2 DESTINATION lib)
+file(CONFIGURE OUTPUT run-path.rsp @ONLY
+  CONTENT [["-Wl,-rpath,$ORIGIN/../lib:@CMAKE_INSTALL_PREFIX@/lib"]])
+spwave_add_target(${prefix} ${SPWAVE_LLVM_VERSION}
+  "@${CMAKE_CURRENT_BINARY_DIR}/run-path.rsp" GLOBAL)
 add_dependencies(SpWave::SpWave SpWaveBuild)
 set(SpWave_PREFIX ${prefix} CACHE INTERNAL "Where SpWave is built")

@@ -17,6 +17,7 @@ add_library(kernels STATIC Backward.cpp constant.S)
 target_link_libraries(kernels PRIVATE SpWave::SpWave)
 add_executable(solver main.c)
 target_link_libraries(solver PRIVATE kernels SpWave::SpWave)
+install(TARGETS solver)
 
 if(CMAKE_Fortran_COMPILER)
   add_executable(scatter scatter.f90)
