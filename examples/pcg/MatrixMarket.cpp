@@ -15,9 +15,11 @@
 #include <cctype>
 #include <charconv>
 #include <cmath>
+#include <cstdlib>
+#include <iomanip>
 #include <numeric>
+#include <sstream>
 #include <tuple>
-#include <type_traits>
 
 using namespace pcg;
 using std::to_string;
@@ -80,48 +82,64 @@ static void expectLineEnd(LineReader &In) {
     In.fail("unexpected " + quote(In.nextField()) + " at the end of the line");
 }
 
-/// Reads one of \p Names, which are in the order of the enumerators.
+/// Reads one of the names in \p Meanings.
 template <typename Enum>
-static Enum readKeyword(LineReader &In, const std::string &What,
-                        const std::vector<std::string> &Names) {
+static Enum
+readKeyword(LineReader &In, const std::string &What,
+            const std::vector<std::pair<std::string, Enum>> &Meanings) {
   std::string Word = lowercase(expectField(In, What)), Known;
-  for (size_t I = 0; I < Names.size(); ++I) {
-    if (Word == Names[I])
-      return static_cast<Enum>(I);
-    Known += (I ? ", " : "") + Names[I];
+  for (const auto &[Name, Meaning] : Meanings) {
+    if (Word == Name)
+      return Meaning;
+    Known += (Known.empty() ? "" : ", ") + Name;
   }
   In.fail("unsupported " + What + " " + quote(Word) + " (supported: " + Known +
           ")");
 }
 
-template <typename T>
-static T readNumber(LineReader &In, const std::string &What) {
-  std::string_view Text = expectField(In, What);
-  // from_chars takes neither a leading plus nor a Fortran exponent.
-  std::string Plain = lowercase(Text);
+/// from_chars takes neither a leading plus nor a Fortran exponent.
+static std::string respell(std::string_view Number) {
+  std::string Plain = lowercase(Number);
   if (Plain.size() > 1 && Plain[0] == '+' && Plain[1] != '-')
     Plain.erase(0, 1);
   std::replace(Plain.begin(), Plain.end(), 'd', 'e');
+  // Fortran leaves out the letter before an exponent of three digits.
+  if (size_t Sign = Plain.find_last_of("+-");
+      Sign != std::string::npos && Sign + 4 == Plain.size() &&
+      Plain.find('.') < Sign && Plain[Sign - 1] != 'e')
+    Plain.insert(Sign, "e");
+  return Plain;
+}
 
-  T Number = 0;
+/// NumPy writes integers as it does other numbers, such as 1.0e+00.
+static double readNumber(LineReader &In, const std::string &What, Field Type) {
+  std::string_view Text = expectField(In, What);
+  std::string Plain = respell(Text);
+  double Number = 0;
   const char *End = Plain.data() + Plain.size();
   auto [Stop, Error] = std::from_chars(Plain.data(), End, Number);
-  if (Stop != End)
+  // Unlike from_chars, this tells an underflow from an overflow.
+  if (Error == std::errc::result_out_of_range)
+    Number = std::strtod(Plain.c_str(), nullptr);
+  bool IsInteger = Type == Field::Integer;
+  if (Stop != End || (IsInteger && Number != std::trunc(Number)))
     In.fail(What + " " + quote(Text) + " is not " +
-            (std::is_integral_v<T> ? "an integer" : "a number like -1.5e3"));
-  if (Error != std::errc())
-    In.fail(What + " " + quote(Text) + " is out of range");
+            (IsInteger ? "an integer" : "a number like -1.5e3"));
   if (!std::isfinite(Number))
-    In.fail(What + " " + quote(Text) + " is not finite");
+    In.fail(What + " " + quote(Text) +
+            (Error == std::errc() ? " is not finite" : " is out of range"));
   return Number;
 }
 
 static int readInRange(LineReader &In, const std::string &What, int Min,
                        int Max) {
-  auto Number = readNumber<long long>(In, What);
-  if (Number < Min || Number > Max)
-    In.fail(What + " " + to_string(Number) + " is outside the range " +
-            to_string(Min) + " to " + to_string(Max));
+  double Number = readNumber(In, What, Field::Integer);
+  if (Number < Min || Number > Max) {
+    std::ostringstream Cause;
+    Cause << What << ' ' << std::setprecision(15) << Number
+          << " is outside the range " << Min << " to " << Max;
+    In.fail(Cause.str());
+  }
   return static_cast<int>(Number);
 }
 
@@ -144,11 +162,21 @@ static void findBanner(LineReader &In) {
 static Header readHeader(LineReader &In) {
   findBanner(In);
   Header H;
-  readKeyword<int>(In, "object", {"matrix"});
-  H.Layout = readKeyword<Format>(In, "format", {"coordinate", "array"});
-  H.Type = readKeyword<Field>(In, "field", {"real", "integer", "pattern"});
+  readKeyword<bool>(In, "object", {{"matrix", true}});
+  H.Layout = readKeyword<Format>(
+      In, "format",
+      {{"coordinate", Format::Coordinate}, {"array", Format::Array}});
+  H.Type = readKeyword<Field>(In, "field",
+                              {{"real", Field::Real},
+                               {"double", Field::Real},
+                               {"integer", Field::Integer},
+                               {"unsigned-integer", Field::Integer},
+                               {"pattern", Field::Pattern}});
   H.Kind = readKeyword<Symmetry>(In, "symmetry",
-                                 {"general", "symmetric", "skew-symmetric"});
+                                 {{"general", Symmetry::General},
+                                  {"symmetric", Symmetry::Symmetric},
+                                  {"hermitian", Symmetry::Symmetric},
+                                  {"skew-symmetric", Symmetry::Skew}});
   expectLineEnd(In);
   if (H.Type == Field::Pattern &&
       (H.Layout == Format::Array || H.Kind == Symmetry::Skew))
@@ -175,14 +203,6 @@ static Header readHeader(LineReader &In) {
   return H;
 }
 
-static double readValue(LineReader &In, Field Type) {
-  if (Type == Field::Pattern)
-    return 1;
-  if (Type == Field::Integer)
-    return static_cast<double>(readNumber<long long>(In, "value"));
-  return readNumber<double>(In, "value");
-}
-
 static std::vector<Entry> readEntries(LineReader &In, const Header &H) {
   const bool General = H.Kind == Symmetry::General;
   const bool Skew = H.Kind == Symmetry::Skew;
@@ -200,7 +220,8 @@ static std::vector<Entry> readEntries(LineReader &In, const Header &H) {
       ++Col;
       Row = General ? 0 : Col + (Skew ? 1 : 0);
     }
-    double Value = readValue(In, H.Type);
+    double Value =
+        H.Type == Field::Pattern ? 1 : readNumber(In, "value", H.Type);
     expectLineEnd(In);
     if (Skew && Row == Col && Value != 0)
       In.fail("a skew-symmetric matrix must have a zero diagonal");
