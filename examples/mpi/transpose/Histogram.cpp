@@ -18,15 +18,18 @@
 using namespace mpitranspose;
 
 static Runs collectHistogram(const Distribution &D, const Matrix &A) {
-  const Parts First = runsByOwner(D, A.Columns);
-  auto RunOf = [&](Index J) { return First[D.owner(J)] + D.local(J); };
-
+  const RunOrder Order(D, A.Columns);
   const Count Entries = A.entries();
+  // Finding a run takes two divisions, so it is done once for each entry.
+  const Array<Index> Run = allocate<Index>(Entries);
+  for (Count K = 0; K < Entries; ++K)
+    Run[K] = Order.runOf(A.Column[K]);
+
   Runs R{allocate<Count>(A.Columns), allocate<Index>(Entries),
          allocate<double>(Entries)};
   std::fill_n(R.Length.get(), A.Columns, 0);
   for (Count K = 0; K < Entries; ++K)
-    ++R.Length[RunOf(A.Column[K])];
+    ++R.Length[Run[K]];
 
   std::vector<Count> Cursor(A.Columns);
   std::exclusive_scan(R.Length.get(), R.Length.get() + A.Columns,
@@ -34,7 +37,7 @@ static Runs collectHistogram(const Distribution &D, const Matrix &A) {
   for (Index I = 0; I < A.LocalRows; ++I) {
     const Index Row = D.global(I);
     for (Count K = A.RowStart[I]; K < A.RowStart[I + 1]; ++K) {
-      const Count Place = Cursor[RunOf(A.Column[K])]++;
+      const Count Place = Cursor[Run[K]]++;
       R.Column[Place] = Row;
       R.Value[Place] = A.Value[K];
     }

@@ -26,15 +26,13 @@ struct Cell {
 } // namespace
 
 static Runs collectLists(const Distribution &D, const Matrix &A) {
-  const Parts First = runsByOwner(D, A.Columns);
+  const RunOrder Order(D, A.Columns);
   std::vector<std::forward_list<Cell>> Lists(A.Columns);
   // Backwards, because a list grows at its front.
   for (Index I = A.LocalRows - 1; I >= 0; --I) {
     const Index Row = D.global(I);
-    for (Count K = A.RowStart[I + 1] - 1; K >= A.RowStart[I]; --K) {
-      const Index J = A.Column[K];
-      Lists[First[D.owner(J)] + D.local(J)].push_front({Row, A.Value[K]});
-    }
+    for (Count K = A.RowStart[I + 1] - 1; K >= A.RowStart[I]; --K)
+      Lists[Order.runOf(A.Column[K])].push_front({Row, A.Value[K]});
   }
 
   Runs R{allocate<Count>(A.Columns), allocate<Index>(A.entries()),

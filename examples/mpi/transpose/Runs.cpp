@@ -10,13 +10,6 @@
 
 using namespace mpitranspose;
 
-Parts mpitranspose::runsByOwner(const Distribution &D, Index Rows) {
-  Parts First(D.Ranks + 1);
-  for (int Owner = 0; Owner < D.Ranks; ++Owner)
-    First[Owner + 1] = First[Owner] + D.share(Rows, Owner);
-  return First;
-}
-
 /// Merges the runs of senders 0 and 1, those of 2 and 3, and so on. The run of
 /// sender S for row I begins at Start[S * Rows + I].
 static void mixPairs(int Pairs, Count Rows, std::vector<Count> &Start,
@@ -68,12 +61,14 @@ static void mixRuns(int Senders, Runs R, Matrix &B) {
 
 Matrix mpitranspose::exchangeAndMix(const Distribution &D, const Matrix &A,
                                     Runs R, Exchange &X) {
-  const Parts SentRuns = runsByOwner(D, A.Columns);
-  Parts Sent(D.Ranks + 1);
-  for (int Owner = 0; Owner < D.Ranks; ++Owner)
+  const RunOrder Order(D, A.Columns);
+  Parts SentRuns(D.Ranks + 1), Sent(D.Ranks + 1);
+  for (int Owner = 0; Owner < D.Ranks; ++Owner) {
+    SentRuns[Owner + 1] = Order.first(Owner + 1);
     Sent[Owner + 1] =
         std::accumulate(R.Length.get() + SentRuns[Owner],
                         R.Length.get() + SentRuns[Owner + 1], Sent[Owner]);
+  }
   const Parts Received = X.incoming(Sent);
   X.trade(R.Length, SentRuns, X.incoming(SentRuns));
   X.trade(R.Column, Sent, Received);

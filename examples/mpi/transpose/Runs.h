@@ -16,6 +16,8 @@
 #include "Exchange.h"
 #include "Matrix.h"
 
+#include <algorithm>
+
 namespace mpitranspose {
 
 /// Run R has Length[R] entries, which follow those of run R - 1.
@@ -25,9 +27,25 @@ struct Runs {
   Array<double> Value;
 };
 
-/// A sender has a run for each of the \p Rows rows of the result, in the order
-/// of their owners. Row I has run runsByOwner(...)[D.owner(I)] + D.local(I).
-Parts runsByOwner(const Distribution &D, Index Rows);
+/// A sender has a run for each row of the result, in the order of their owners.
+class RunOrder {
+public:
+  RunOrder(const Distribution &D, Index Rows)
+      : D(D), Cycles(Rows / D.Block / D.Ranks),
+        Rest(Rows - Cycles * D.Block * D.Ranks) {}
+
+  /// The number of rows that the ranks before \p Owner have.
+  Count first(int Owner) const {
+    const Count InCycle = Count{D.Block} * Owner;
+    return Cycles * InCycle + std::min(InCycle, Rest);
+  }
+  Count runOf(Index Row) const { return first(D.owner(Row)) + D.local(Row); }
+
+private:
+  Distribution D;
+  Count Cycles; ///< Times that every rank is dealt a whole block.
+  Count Rest;   ///< Rows after those.
+};
 
 /// Exchanges the runs that the ranks have collected from \p A, and returns this
 /// rank's rows of the transpose.
