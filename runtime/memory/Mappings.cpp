@@ -143,9 +143,8 @@ std::optional<Mapping> Mappings::search(int64_t Address, Kind Wanted) {
 bool Mappings::query(int64_t Address, Kind Wanted,
                      std::optional<Mapping> &Answer) {
   QueryRequest Request = {
-      .Flags = OrNext | (Wanted == Kind::OfFile   ? HasFile
-                         : Wanted == Kind::Shared ? IsShared
-                                                  : uint64_t{0}),
+      .Flags = OrNext | (Wanted == Kind::OfFile ? uint64_t{HasFile} : 0) |
+               (Wanted == Kind::Shared ? uint64_t{IsShared} : 0),
       .Address = static_cast<uint64_t>(std::max<int64_t>(Address, 0))};
   int Error = 0;
   auto Ask = [&](int File) {

@@ -33,7 +33,7 @@ struct CallChains::Walk {
   bool Started = false;
 };
 
-[[clang::no_sanitize("address", "thread")]] void
+__attribute__((no_sanitize("address", "thread"))) void
 CallChains::Walk::note(const uintptr_t *Top, uintptr_t ReturnAddress) {
   const uintptr_t *Bottom = std::max(Reached, Top - MaxSlotDepth), *Slot = Top;
   while (Slot > Bottom && Slot[-1] != ReturnAddress)
@@ -66,7 +66,7 @@ _Unwind_Reason_Code CallChains::Walk::step(_Unwind_Context *Context,
 }
 
 /// Each slot that matches shows that the next is part of the stack.
-[[clang::no_sanitize("address", "thread")]] bool
+__attribute__((no_sanitize("address", "thread"))) bool
 CallChains::Chain::isCurrent(const void *From) const {
   if (Frame != From)
     return false;

@@ -63,9 +63,16 @@ struct UserState {
   TeamOfThread Team;
   bool IsCounted = false, IsEnding = false, HasShutDown = false;
 };
+
+/// Threads may still use it while the process exits.
+union UndestroyedEngine {
+  Engine Value = {};
+  ~UndestroyedEngine() {}
+};
 } // namespace
 
-[[clang::no_destroy]] static constinit Engine TheEngine;
+static constinit UndestroyedEngine Storage;
+static constexpr Engine &TheEngine = Storage.Value;
 static constinit thread_local UserState ThisUser;
 
 TeamOfThread &spwave::rt::teamOfThread() { return ThisUser.Team; }
