@@ -241,8 +241,7 @@ typedef struct spwave_tracer {
 typedef struct spwave_audit {
   uintptr_t original;
   uint64_t count;
-  /// One for each and for a stray one. It is 1 while that is filled, and else
-  /// 0.
+  /// For each element and then for any stray one, whether it is filled.
   uint32_t *filled;
   /// For each, UINT32_MAX until it is read or reset. Then it is twice the
   /// number of that iteration, plus one unless the first use was a reset.
@@ -445,8 +444,8 @@ enum spwave_loop_flag {
   /// The executor and the traced inspector count *steps*: the rounds of those
   /// inner loops that have loops of their own.
   SPWAVE_HAS_STEPS = 128,
-  /// What it reads of a written element goes only into that element. The
-  /// executor skips each such *update* that is outside spwave_get_owned.
+  /// What it reads of a written element goes only into that element. Such an
+  /// *update* may be left to the thread that owns the element.
   SPWAVE_ONLY_UPDATES = 256,
   /// The direct inspector need not run the loops within a step.
   SPWAVE_SKIPS_ROWS = 512,

@@ -6,10 +6,11 @@ file(GLOB pcg_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/pcg/*.cpp
 add_executable(pcg ${pcg_sources})
 set_target_properties(pcg PROPERTIES CXX_STANDARD 17)
 
-# Never built: this tells clang-tidy where the mpi example finds mpi.h.
+# Never built: this tells clang-tidy where the MPI examples find mpi.h.
 find_path(SPWAVE_MPI_INCLUDE_DIR mpi.h PATH_SUFFIXES mpich)
 if(SPWAVE_MPI_INCLUDE_DIR)
-  file(GLOB mpi_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/mpi/*.cpp)
+  file(GLOB_RECURSE mpi_sources CONFIGURE_DEPENDS
+    ${PROJECT_SOURCE_DIR}/examples/mpi/*.cpp)
   add_library(mpicg OBJECT EXCLUDE_FROM_ALL ${mpi_sources})
   target_include_directories(mpicg SYSTEM PRIVATE ${SPWAVE_MPI_INCLUDE_DIR})
 endif()

@@ -291,10 +291,14 @@ LoopKind spwave::classifyLoop(const Loop &L, InvarianceCache &Loops) {
 
   SmallVector<const Loop *, 4> Nest = L.getLoopsInPreorder();
   for (const Loop *Inner : drop_begin(Nest)) {
+    // The height of a stack is neither loaded nor derived from a counter of L.
+    auto IsFound = [&](Value *V) {
+      auto *Phi = dyn_cast<PHINode>(V);
+      return IsIndirect(V) || (Phi && L.contains(Phi) && !Inner->contains(Phi));
+    };
     if (none_of(startsOf(*Inner), Varies) && writes(*Inner) &&
         walksRows(*Inner, Loops) &&
-        !(any_of(boundsOf(*Inner), IsIndirect) &&
-          walksOtherRows(*Inner, Loops)))
+        !(any_of(boundsOf(*Inner), IsFound) && walksOtherRows(*Inner, Loops)))
       return LoopKind::AroundSweep;
     Sparse |= any_of(boundsOf(*Inner), IsIndirect) ||
               gathersByOffsets(*Inner, Values, Loops);

@@ -91,9 +91,9 @@ enum class Family : uint8_t {
 
 /// The name of \p F in options and remarks.
 llvm::StringRef familyName(Family F);
-constexpr std::array AllFamilies = {Family::Wavefronts, Family::Independent,
-                                    Family::Reductions, Family::Privatization,
-                                    Family::Fission,    Family::Nests};
+inline constexpr std::array AllFamilies = {
+    Family::Wavefronts,    Family::Independent, Family::Reductions,
+    Family::Privatization, Family::Fission,     Family::Nests};
 
 struct PlanOptions {
   /// How many operations isl may spend on one loop.

@@ -100,9 +100,9 @@ llvm::Value *elementOf(llvm::IRBuilderBase &B, llvm::Value *Array,
 namespace spwave {
 
 /// The members of a spwave_scratch, in order.
-constexpr std::array ScratchFields = {SPWAVE_FIELD(spwave_scratch, copy),
-                                      SPWAVE_FIELD(spwave_scratch, original),
-                                      SPWAVE_FIELD(spwave_scratch, bytes)};
+inline constexpr std::array ScratchFields = {
+    SPWAVE_FIELD(spwave_scratch, copy), SPWAVE_FIELD(spwave_scratch, original),
+    SPWAVE_FIELD(spwave_scratch, bytes)};
 
 } // namespace spwave
 
