@@ -293,7 +293,8 @@ LoopKind spwave::classifyLoop(const Loop &L, InvarianceCache &Loops) {
   for (const Loop *Inner : drop_begin(Nest)) {
     // The height of a stack is neither loaded nor derived from a counter of L.
     auto IsFound = [&](Value *V) {
-      auto *Phi = dyn_cast<PHINode>(V);
+      auto *Phi = dyn_cast<PHINode>(
+          isa<CastInst>(V) ? cast<User>(V)->getOperand(0) : V);
       return IsIndirect(V) || (Phi && L.contains(Phi) && !Inner->contains(Phi));
     };
     if (none_of(startsOf(*Inner), Varies) && writes(*Inner) &&
