@@ -6,7 +6,7 @@
 void factor(int n, const int *ptr, const int *col, const double *val,
             const int *parent, const int *start, int *row, double *l, double *d,
             double *x, int *mark, int *filled, int *stack) {
-  // CHECK: :[[#@LINE+1]]:3: remark: parallelized as wavefronts {{.*}} with a replay
+  // CHECK: :[[#@LINE+1]]:3: remark: loop parallelized as wavefronts {{.*}} with a replay
   for (int k = 0; k < n; k++) {
     int top = n;
     mark[k] = k, filled[k] = 0, x[k] = 0;
