@@ -19,6 +19,13 @@ KERNEL void pooled(int n, const int *to, const float *b, union cell *pool) {
     pool[to[i]].value = b[pool[i].index] + FLT_TRUE_MIN;
 }
 
+// The same, with cells that are reached through pointers.
+// CHECK: reached: calls=2 scheduled=1 {{.*}} serial="the loop may overwrite
+KERNEL void reached(int n, int shift, const float *b, union cell **cells) {
+  for (int i = 0; i < n; i++)
+    cells[i + shift]->value = b[cells[i]->index] + FLT_TRUE_MIN;
+}
+
 // The sum is stored once, unless the loop also reads it as an element of b.
 // CHECK: total: calls=2 scheduled=1 {{.*}} serial="the loop may overwrite
 KERNEL void total(int n, const int *from, const double *b, double *x,
@@ -50,6 +57,13 @@ int main(void) {
   union cell *pool = NEW(union cell, 2 * Length);
   RUN(pooled(Length, ascending(Length), subnormals(), pool), pool, 2 * Length);
   RUN(pooled(Length, ascending(1), subnormals(), pool), pool, 2 * Length);
+
+  union cell **cells = NEW(union cell *, 2 * Length);
+  pool = NEW(union cell, 2 * Length);
+  for (int i = 0; i < 2 * Length; i++)
+    cells[i] = pool + i;
+  RUN(reached(Length, Length, subnormals(), cells), pool, 2 * Length);
+  RUN(reached(Length, 1, subnormals(), cells), pool, 2 * Length);
 
   int *from = keys(Length, Length);
   double *b = numbers(Length), *x = numbers(Length), sum = 0;
