@@ -9,6 +9,7 @@
 #include "analysis/kernel/Summary.h"
 
 #include "llvm/IR/Constants.h"
+#include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
 
@@ -16,7 +17,27 @@ using namespace llvm;
 using namespace spwave;
 
 static constexpr StringLiteral OptionsName = "spwave.options",
-                               WarningName = "spwave.warning";
+                               WarningName = "spwave.warning",
+                               WarnsIfCalled = "dontcall-warn";
+
+/// Adds a function whose call of itself the code generator will warn of.
+static void addWarning(Module &M) {
+  IRBuilder<> B(M.getContext());
+  Function *Warning =
+      Function::Create(FunctionType::get(B.getVoidTy(), /*isVarArg=*/false),
+                       GlobalValue::WeakODRLinkage, WarningName, M);
+  Warning->setVisibility(GlobalValue::HiddenVisibility);
+  Warning->setComdat(M.getOrInsertComdat(WarningName));
+  Warning->addFnAttr(Attribute::NoInline);
+  Warning->addFnAttr(Attribute::OptimizeNone);
+  Warning->addFnAttr(WarnsIfCalled,
+                     "loops stay serial under -flto, unless lld links them and "
+                     "loads SpWave; give it SpWave's flags and -fuse-ld=lld");
+  B.SetInsertPoint(BasicBlock::Create(M.getContext(), "", Warning));
+  B.CreateCall(Warning);
+  B.CreateRetVoid();
+  appendToCompilerUsed(M, Warning);
+}
 
 void spwave::leaveForLinker(Module &M, const Options &Chosen, bool HasLoops) {
   LLVMContext &Context = M.getContext();
@@ -26,25 +47,18 @@ void spwave::leaveForLinker(Module &M, const Options &Chosen, bool HasLoops) {
   for (Function &F : M)
     if (!F.isDeclarationForLinker())
       F.addFnAttr(DefinitionTag);
-  if (!HasLoops || M.getNamedGlobal(WarningName))
-    return;
-  Constant *Text = ConstantDataArray::getString(
-      Context, "SpWave leaves loops serial under -flto, unless lld links them; "
-               "add -fuse-ld=lld");
-  auto *Warning =
-      new GlobalVariable(M, Text->getType(), /*isConstant=*/true,
-                         GlobalValue::WeakODRLinkage, Text, WarningName);
-  Warning->setVisibility(GlobalValue::HiddenVisibility);
-  Warning->setComdat(M.getOrInsertComdat(WarningName));
-  Warning->setSection(".gnu.warning");
-  appendToCompilerUsed(M, Warning);
+  if (HasLoops && !M.getFunction(WarningName))
+    addWarning(M);
 }
 
 Options spwave::takeOverAtLinkTime(Module &M, const Options &Own) {
-  if (GlobalVariable *Warning = M.getNamedGlobal(WarningName)) {
+  // Analyses may still know of the function, so it is left to GlobalDCE.
+  if (Function *Warning = M.getFunction(WarningName);
+      Warning && !Warning->isDeclaration()) {
     removeFromUsedLists(M, [&](Constant *Used) { return Used == Warning; });
-    Warning->removeDeadConstantUsers();
-    Warning->eraseFromParent();
+    Warning->removeFnAttr(WarnsIfCalled);
+    Warning->setComdat(nullptr);
+    Warning->setLinkage(GlobalValue::InternalLinkage);
   }
   std::string Text = Own.Text;
   if (NamedMDNode *Stored = M.getNamedMetadata(OptionsName)) {

@@ -23,12 +23,12 @@ class Module;
 
 namespace spwave {
 
-/// Stores \p Chosen in \p M. If \p HasLoops, GNU's linkers will warn that those
-/// stay serial, since they cannot load the pass.
+/// Stores \p Chosen in \p M. If \p HasLoops, a linker that does not load the
+/// pass will warn that those stay serial.
 void leaveForLinker(llvm::Module &M, const Options &Chosen, bool HasLoops);
 
 /// Adds the options that the parts of \p M were compiled with to \p Own, and
-/// takes out all that leaveForLinker has put in.
+/// undoes what leaveForLinker has done.
 Options takeOverAtLinkTime(llvm::Module &M, const Options &Own);
 
 } // namespace spwave

@@ -233,8 +233,10 @@ static bool runPipeline(Module &M, ModuleAnalysisManager &Analyses,
     instrument(M, Stages.Measured);
     Changed = true;
   }
-  if (Around.BeforeLinkTime && !Printer)
+  if (Around.BeforeLinkTime && !Printer) {
     leaveForLinker(M, Chosen, Stages.HasRefusals);
+    Changed = true;
+  }
   // Temporary functions leave declarations behind.
   for (Function &F : make_early_inc_range(reverse(M))) {
     if (&F == Original.back())
