@@ -82,6 +82,8 @@ function(spwave_add_target prefix version run_path)
   endforeach()
   # Meson reads this target too. It takes what it does not know as empty, and so
   # drops the flags above.
+  set_property(TARGET SpWave::SpWave APPEND PROPERTY INTERFACE_LINK_OPTIONS
+    "$<$<STREQUAL:$<LINK_LANGUAGE>,>:-B${prefix}/lib/spwave/>")
   set_property(TARGET SpWave::SpWave APPEND PROPERTY INTERFACE_COMPILE_OPTIONS
     "$<$<STREQUAL:$<COMPILE_LANGUAGE>,>:-fpass-plugin=${prefix}/lib/spwave/plugin>")
 

@@ -15,6 +15,8 @@ parser.add_argument("--sweeps", type=int, default=300)
 options = parser.parse_args()
 if not 2 <= options.grid <= 256:
     parser.error("--grid needs an integer from 2 to 256")
+if options.sweeps < 0:
+    parser.error("--sweeps cannot be negative")
 
 line = scipy.sparse.diags([-1.0, 2.0, -1.0], [-1, 0, 1], (options.grid,) * 2)
 a = scipy.sparse.kronsum(scipy.sparse.kronsum(line, line), line, format="csr")
