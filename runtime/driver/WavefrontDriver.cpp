@@ -285,6 +285,8 @@ EntryPtr WavefrontDriver::inspectIfDue(const Call &C, uint64_t Shape,
   RowRanges Rows = RowRanges::Separate;
   SerialReason Failure = reasonOfFailure([&] {
     Machine M = Shared.machineFor();
+    // Another attempt would not have to start libomp.
+    Nanoseconds Ready = now();
     // What lies between joined rows counts as index data. If the pattern seems
     // to change, that may be the cause.
     if (Policy.isFirst() && canJoinRows(C) && Shared.tracksPages())
@@ -297,7 +299,7 @@ EntryPtr WavefrontDriver::inspectIfDue(const Call &C, uint64_t Shape,
       if (Begun)
         Entry = inspectAndCache(C, M, Due, Rows, Held);
     } catch (const TooDear &Early) {
-      Projected = now() - Start + Early.Rest;
+      Projected = now() - Ready + Early.Rest;
     }
   });
   if (!Begun)

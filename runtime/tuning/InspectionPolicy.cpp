@@ -38,14 +38,15 @@ bool InspectionPolicy::isDue(const Machine &M, Nanoseconds Room) const {
   // The more calls an inspection costs, the more must follow to repay it. Their
   // iterations are also lighter or more scattered, and so gain less.
   // A schedule that takes longer than that is hidden, or has a wait of its own.
-  Nanoseconds Cost =
-      cost() + std::min(cost(), Scheduling) + (M.Threads > 1 ? M.StartUp : 0);
-  double Calls =
-      static_cast<double>(Cost) / static_cast<double>(expectedTime());
+  // To start the threads says nothing of the iterations, and serves every loop.
+  Nanoseconds Own = cost() + std::min(cost(), Scheduling),
+              StartUp = M.Threads > 1 ? M.StartUp : 0;
+  double Calls = static_cast<double>(std::max(Own, StartUp)) /
+                 static_cast<double>(expectedTime());
   double Wait = std::clamp(Calls * Calls, 2.0, LongestWait);
   if (M.Threads == 1 || SeemsChained)
     Wait = DoubtfulWait;
-  Nanoseconds Risk = Cost - certainSaving(M.Threads);
+  Nanoseconds Risk = Own + StartUp - certainSaving(M.Threads);
   return Risk <= Room && static_cast<double>(Risk) * Wait *
                                  static_cast<double>(Patience.length()) <=
                              static_cast<double>(Spent);

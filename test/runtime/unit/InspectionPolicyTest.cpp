@@ -53,6 +53,12 @@ TEST(InspectionPolicy, WaitsLongerForOneThreadAndForTheirStart) {
             300);
 }
 
+TEST(InspectionPolicy, DoesNotTakeTheStartOfThreadsForADearInspection) {
+  constexpr Machine Cold = {.Threads = 2, .StartUp = 2 * OneCall};
+  EXPECT_GT(callsUntilDue(makePolicy(), Cold), callsUntilDue(makePolicy()));
+  EXPECT_LE(callsUntilDue(makePolicy(), Cold), 20);
+}
+
 TEST(InspectionPolicy, WaitsForRoomInTheBudget) {
   InspectionPolicy Policy = makePolicy();
   callsUntilDue(Policy);
