@@ -61,8 +61,11 @@ void spwave::rt::beginSearch(CacheEntry &Entry, const Call &C,
   // To hash the values before each call costs more than a tape gains.
   bool MayPack = !Found.Written && canPack(C, Entry.Key) &&
                  Bytes < Context::cacheCapacity() && Shared.tracksPages();
-  // A pipeline is made in one pass over links that took many reports each.
-  Nanoseconds FirstDraft = Found.Parts ? Time / 8 : Time;
+  // A pipeline is made in one pass over links that took many reports each, and
+  // iterations without edges are only dealt out.
+  bool HasEdges = Found.Dependences.hasEdges();
+  Nanoseconds FirstDraft = Found.Parts || !HasEdges ? Time / 8 : Time,
+              Scheduling = HasEdges ? Known.scheduling() : 0;
   Entry.Search = std::make_unique<ScheduleSearch>(
       std::move(Found.Dependences), M, Known.expectedTime(), MayPack,
       std::move(Found.Parts), std::move(Found.Written));
@@ -71,11 +74,10 @@ void spwave::rt::beginSearch(CacheEntry &Entry, const Call &C,
   // tape's pages is taken to cost what the inspection has.
   Entry.Drafts.InspectionTime = Time;
   Entry.Packing = PackPolicy(Time);
-  Entry.Drafts.Times = {FirstDraft + Known.scheduling(), 2 * Time};
+  Entry.Drafts.Times = {FirstDraft + Scheduling, 2 * Time};
   if (M.Threads > 1)
-    Entry.Drafts.Times[Tuner::Packed] += Known.scheduling();
-  Entry.Drafts.IsPaid =
-      Known.scheduling() <= std::max(Time, Known.expectedTime() / 3);
+    Entry.Drafts.Times[Tuner::Packed] += Scheduling;
+  Entry.Drafts.IsPaid = Scheduling <= std::max(Time, Known.expectedTime() / 3);
 }
 
 /// What \p Time of the helper's costs the program. Its core is not quite free,

@@ -133,6 +133,14 @@ uint64_t Graph::criticalWork() const {
       *this, [](const Stretch &S) { return S.Work + 1; }));
 }
 
+bool Graph::hasEdges() const {
+  for (size_t Block = 0; Block < numBlocks(); ++Block)
+    for (Reader Next(*this, Block); !Next.atEnd();)
+      if (!Next.read().Edges.empty())
+        return true;
+  return false;
+}
+
 uint64_t Graph::work() const {
   uint64_t Total = 0;
   forEachStretch([&](const Stretch &S) {

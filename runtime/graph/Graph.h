@@ -92,6 +92,8 @@ public:
   /// Forgets every edge, and keeps the work.
   void clearEdges();
 
+  bool hasEdges() const;
+
   /// For each iteration, how many come before it on the longest path to it.
   std::vector<uint32_t> levels() const;
 
