@@ -19,8 +19,12 @@ bool spwave::rt::mayHideInspection(const Call &C) {
 std::shared_ptr<HiddenInspection>
 HiddenInspection::start(const Call &C, Survey &Known, Nanoseconds Expected,
                         Nanoseconds Allowance) {
-  bool IsDear =
-      C.Info.audit || std::ranges::count(Known.Tracing.Modes, TraceAddresses);
+  // Independent iterations are sure to gain, and the threads can share their
+  // audit. To wait for the helper would cost more.
+  bool IsIndependent =
+      Known.Tracing.Modes.empty() && !Known.Found.Edges.hasEdges();
+  bool IsDear = (C.Info.audit && !IsIndependent) ||
+                std::ranges::count(Known.Tracing.Modes, TraceAddresses);
   // Overlaps depend on where the arrays lie.
   if (!IsDear || !mayHideInspection(C) || Known.Found.TeamSize < 2 ||
       !Known.Overlaps.empty() || !Snapshot::isCompact(C, Known.Found.Touched))
