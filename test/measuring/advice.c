@@ -23,7 +23,8 @@
 #include <time.h>
 
 #define KERNEL(name) __attribute__((noinline)) void run_##name(int n, double *restrict y, const double *restrict x)
-enum { N = 1 << 16, Row = 64 };
+// Even the sum must take far longer than a call that counts towards its caller.
+enum { N = 1 << 19, Row = 64 };
 
 struct { unsigned seed; } generator;
 unsigned seeds[N];

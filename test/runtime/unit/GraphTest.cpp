@@ -153,6 +153,16 @@ TEST(Graph, ClearingLinksKeepsTheWork) {
   EXPECT_TRUE(load(G) == All);
 }
 
+TEST(Graph, FindsASingleEdgeInAnyBlock) {
+  Iterations All(2 * Graph::blockBegin(1) + 5, Iteration{1, {}});
+  EXPECT_FALSE(store(All).hasEdges());
+  for (size_t I : {size_t{1}, All.size() / 2, All.size() - 1}) {
+    Iterations Linked = All;
+    Linked[I].Edges = {1};
+    EXPECT_TRUE(store(Linked).hasEdges()) << I;
+  }
+}
+
 /// Three faces for each cell of a grid, with the edges of a forward solve.
 static Iterations facesOfGrid(int32_t Side) {
   Iterations All;
