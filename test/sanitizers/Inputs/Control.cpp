@@ -12,7 +12,6 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include <algorithm>
 #include <atomic>
 #include <cstdio>
 #include <mutex>
@@ -41,8 +40,11 @@ extern "C" void *__wrap_spwave_next_task(void *Worker) {
   if (std::exchange(HasWaited, true))
     return __real_spwave_next_task(Worker);
   std::call_once(Edit, [] {
+    // The sanitizer may miss a race on one element, if both threads reach it at
+    // the same moment.
     if (Bug == "race")
-      std::fill(Targets.begin(), Targets.end(), 0);
+      for (int &Target : Targets)
+        Target %= 1000;
     if (Bug == "overflow")
       Targets.front() = Size;
   });
