@@ -27,12 +27,13 @@ using FreshPages = std::unique_ptr<std::byte, Unmap>;
 
 /// Maps \p Bytes of zeros, of which \p Used count towards the budget, and gives
 /// madvise \p Advice on them. Throws std::bad_alloc.
-inline FreshPages mapPages(size_t Bytes, size_t Used, int Advice) {
+inline FreshPages mapPages(size_t Bytes, size_t Used, int Advice,
+                           int Sharing = MAP_PRIVATE) {
   GatePass Pass;
   if (!ExtraMemory.take(Used))
     throw std::bad_alloc();
   void *Start = mmap(nullptr, Bytes, PROT_READ | PROT_WRITE,
-                     MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+                     Sharing | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   if (Start == MAP_FAILED) {
     ExtraMemory.giveBack(Used);
     throw std::bad_alloc();

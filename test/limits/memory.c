@@ -11,6 +11,10 @@
 // MARKER: marker: scheduled
 // MARKER: dirty: a work array is not clean
 //
+// A page of a thread's copy faults once, although it is read before it is written.
+// RUN: %if page-tracking %{ %measure p2p 24 faults | FileCheck %s --check-prefix=FAULTS %}
+// FAULTS: faults: scheduled
+//
 // RUN: env SPWAVE_TRACK_PAGES=0 %measure auto 24 marker \
 // RUN:   | FileCheck %s --check-prefix=SERIAL
 // SERIAL-NOT: scheduled
@@ -24,6 +28,7 @@
 
 #include "../Inputs/harness.h"
 #include <math.h>
+#include <sys/resource.h>
 
 enum { N = 4000, Items = 100000, Huge = 1 << 26 };
 
@@ -58,6 +63,12 @@ KERNEL void marker(int n, const int *ptr, const int *key, double *w, double *y) 
   }
 }
 
+static long faults(void) {
+  struct rusage usage;
+  getrusage(RUSAGE_SELF, &usage);
+  return usage.ru_minflt;
+}
+
 __attribute__((optnone)) int main(int argc, char **argv) {
   double *x = numbers(Items), *wide = calloc(Huge, sizeof *wide);
   int *key = NEW(int, Items), *ptr = NEW(int, Items);
@@ -73,5 +84,12 @@ __attribute__((optnone)) int main(int argc, char **argv) {
     printf("%d %a\n", tabulate(Items, key, x, wide), wide[Huge - 1]);
   else
     marker(Items / 4, ptr, key, wide, x);
+  if (CASE("faults")) {
+    long before = faults(), pages = 2 * Items * sizeof *wide / 4096;
+    marker(Items / 4, ptr, key, wide, x);
+    long taken = faults() - before;
+    if (taken > pages * 3 / 2)
+      printf("%ld faults for %ld pages\n", taken, pages);
+  }
   SHOW(x, Items);
 }
