@@ -60,10 +60,12 @@ ScratchCopies::ScratchCopies(const Call &C, const Footprint &Ranges,
               subtract(InUse, PageWatch::findUntouched(Own.Addresses));
           bytesIn(Touched) < Own.Addresses.size() / 8) {
         InUse = std::move(Touched);
-        // Under MAP_PRIVATE, a page that is read before it is written would
-        // fault twice, and interrupt every other thread the second time.
-        Own.Mapping = mapPages(Threads * Own.stride(), Threads * bytesIn(InUse),
-                               MADV_NOHUGEPAGE, MAP_SHARED);
+        // Under MAP_PRIVATE, a page that is read before it is written faults
+        // twice, and interrupts every other thread the second time. But a
+        // signal handler may fork, and the child then finishes this run too.
+        Own.Mapping =
+            mapPages(Threads * Own.stride(), Threads * bytesIn(InUse),
+                     MADV_NOHUGEPAGE, hasHandlers() ? MAP_PRIVATE : MAP_SHARED);
       }
     if (std::cmp_greater(bytesIn(InUse), std::min(MaxBytes, MaxWorkspaceBytes)))
       throw GiveUp(SerialReason::TooWide);
