@@ -7,7 +7,7 @@
 #ifndef SPWAVE_ANALYSIS_ADVICE_EVENTS_H
 #define SPWAVE_ANALYSIS_ADVICE_EVENTS_H
 
-#include "runtime/abi.h"
+#include "runtime/probes.h"
 
 #include "llvm/ADT/SmallVector.h"
 

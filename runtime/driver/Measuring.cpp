@@ -8,6 +8,7 @@
 #include "runtime/measuring/Measurement.h"
 #include "runtime/measuring/Tracer.h"
 #include "runtime/os/Host.h"
+#include "runtime/probes.h"
 
 using namespace spwave::rt;
 

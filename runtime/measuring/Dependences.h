@@ -14,7 +14,7 @@
 #ifndef SPWAVE_RUNTIME_MEASURING_DEPENDENCES_H
 #define SPWAVE_RUNTIME_MEASURING_DEPENDENCES_H
 
-#include "runtime/abi.h"
+#include "runtime/probes.h"
 #include <map>
 #include <span>
 

@@ -18,6 +18,7 @@
 #include "runtime/measuring/Dependences.h"
 #include "runtime/measuring/Registry.h"
 #include "runtime/measuring/StackTree.h"
+#include "runtime/probes.h"
 #include <atomic>
 #include <memory>
 #include <mutex>

@@ -7,7 +7,7 @@
 #ifndef SPWAVE_RUNTIME_MEASURING_REGISTRY_H
 #define SPWAVE_RUNTIME_MEASURING_REGISTRY_H
 
-#include "runtime/abi.h"
+#include "runtime/probes.h"
 #include <optional>
 #include <string>
 #include <vector>

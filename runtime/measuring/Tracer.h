@@ -13,7 +13,7 @@
 #ifndef SPWAVE_RUNTIME_MEASURING_TRACER_H
 #define SPWAVE_RUNTIME_MEASURING_TRACER_H
 
-#include "runtime/abi.h"
+#include "runtime/probes.h"
 
 namespace spwave::rt {
 

@@ -6,6 +6,7 @@
 
 #include "transforms/instrument/Probes.h"
 
+#include "runtime/probes.h"
 #include "transforms/instrument/Table.h"
 #include "transforms/instrument/Tracing.h"
 #include "transforms/ir/Abi.h"

@@ -7,7 +7,7 @@
 /// \file
 /// A probe pushes a site on the thread's stack, and puts back the stack's depth
 /// at each of its exits. A function that exceptions or jumps may come to does
-/// that for the sites that they have left. See "Measuring" in runtime/abi.h.
+/// that for the sites that they have left. See runtime/probes.h.
 ///
 //===----------------------------------------------------------------------===//
 

@@ -7,6 +7,7 @@
 #ifndef SPWAVE_TRANSFORMS_INSTRUMENT_TABLE_H
 #define SPWAVE_TRANSFORMS_INSTRUMENT_TABLE_H
 
+#include "runtime/probes.h"
 #include "transforms/instrument/Probes.h"
 
 namespace spwave {

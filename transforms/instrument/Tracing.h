@@ -18,6 +18,7 @@
 #ifndef SPWAVE_TRANSFORMS_INSTRUMENT_TRACING_H
 #define SPWAVE_TRANSFORMS_INSTRUMENT_TRACING_H
 
+#include "runtime/probes.h"
 #include "transforms/instrument/Probes.h"
 
 namespace spwave {
