@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "pass/Options.h"
+#include "transforms/offload/Ptx.h"
 
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -58,6 +59,8 @@ static bool parseOption(StringRef Option, Options &Result) {
     Result.Advises |= Option == "advise";
     return Result.Measures = true;
   }
+  if (Option == "offload")
+    return Result.Planning.Offloads = true;
   for (Family F : AllFamilies)
     if (Option == ("no-" + familyName(F)).str()) {
       Result.Planning.Disabled.push_back(F);
@@ -73,8 +76,11 @@ Expected<Options> spwave::parseOptions(StringRef Text) {
     if (!parseOption(Option, Result))
       return createStringError(
           "invalid spwave option '" + Option +
-          "'; expected measure, advise, profile=FILE, only=PATTERN, "
+          "'; expected measure, advise, offload, profile=FILE, only=PATTERN, "
           "skip=PATTERN, isl-budget=NUMBER, no-" +
           join(map_to_vector(AllFamilies, familyName), ", no-"));
+  if (Result.Planning.Offloads && !canCompileToPtx())
+    return createStringError("the spwave option 'offload' needs a compiler "
+                             "that was built with LLVM's NVPTX back end");
   return Result;
 }

@@ -20,6 +20,7 @@
 #include "transforms/inspector/InspectorPool.h"
 #include "transforms/ir/Abi.h"
 #include "transforms/normalize/Pinning.h"
+#include "transforms/offload/DeviceExecutor.h"
 #include "transforms/versioning/Announcements.h"
 #include "transforms/versioning/Descriptor.h"
 #include "transforms/versioning/LoopVersioning.h"
@@ -128,6 +129,20 @@ Error Pipeline::runStages(Candidate &C, FunctionState &State) {
   return Error::success();
 }
 
+/// Returns the loop's spwave_kernels, or null if it stays on the CPU.
+static Constant *offload(const Loop &L, const Plan &P,
+                         const InspectorSlice &Inspector,
+                         const Compilation &Around) {
+  Function &F = *L.getHeader()->getParent();
+  Expected<OffloadPlan> Device = planOffload(P, FloatTarget(F, Around));
+  if (!Device) {
+    remarkNotOffloaded(L, *takeRefusal(Device.takeError()));
+    return nullptr;
+  }
+  remarkOffloaded(L, *Device);
+  return emitDeviceExecutor(F, *Device, Inspector);
+}
+
 void Pipeline::emit(Loop &L, OutlinedLoop &&Outlined, const Plan &P,
                     const InspectorSlice &Inspector, const Pins &Pinned,
                     FunctionState &State) {
@@ -143,6 +158,8 @@ void Pipeline::emit(Loop &L, OutlinedLoop &&Outlined, const Plan &P,
     State.Rounding.forget(F);
   }
   Executor Runs = emitExecutor(F, P, startOf(L));
+  if (Chosen.Planning.Offloads)
+    Runs.Kernels = offload(L, P, Inspector, Around);
   GlobalVariable *Descriptor =
       emitDescriptor(F, Name, P, Inspector, Runs, Helpers, Inspectors);
   addStringMetadataToLoop(&L, TransformedTag, 1);

@@ -15,6 +15,8 @@ using namespace llvm;
 using namespace spwave;
 
 static constexpr const char *PassName = "spwave";
+/// Its remarks are no verdicts on whether a loop runs in parallel.
+static constexpr const char *OffloadName = "spwave-offload";
 
 StringRef spwave::methodOf(const Plan &P) {
   switch (P.families().front()) {
@@ -82,12 +84,32 @@ void spwave::remarkTransformed(const Loop &L, const Plan &P, unsigned Copy) {
   OptimizationRemarkEmitter(L.getHeader()->getParent()).emit(Remark);
 }
 
-void spwave::remarkRefused(const Loop &L, const Refusal &Why) {
-  OptimizationRemarkMissed Remark(PassName, Why.tag(), startOf(L),
-                                  L.getHeader());
-  Remark << "loop stays serial: " << ore::NV("Reason", Why.message());
+static void remarkMissed(const char *Pass, StringRef Outcome, const Loop &L,
+                         const Refusal &Why) {
+  OptimizationRemarkMissed Remark(Pass, Why.tag(), startOf(L), L.getHeader());
+  Remark << Outcome << ore::NV("Reason", Why.message());
   if (const DebugLoc &Cause = Why.location(); Cause && Cause.getLine())
     Remark << "; see " << ore::NV("Cause", Cause);
   addCaller(Remark, L);
   OptimizationRemarkEmitter(L.getHeader()->getParent()).emit(Remark);
+}
+
+void spwave::remarkRefused(const Loop &L, const Refusal &Why) {
+  remarkMissed(PassName, "loop stays serial: ", L, Why);
+}
+
+void spwave::remarkOffloaded(const Loop &L, const OffloadPlan &Device) {
+  constexpr std::array Items = {"level sets of iterations", "iterations",
+                                "iterations of two loops", "hyperplanes"};
+  OptimizationRemark Remark(OffloadName, "Offloaded", startOf(L),
+                            L.getHeader());
+  Remark << "loop can run on a device, by "
+         << ore::NV("Items", Items[Device.Items])
+         << (Device.Packed.empty() ? "" : ", from a tape");
+  addCaller(Remark, L);
+  OptimizationRemarkEmitter(L.getHeader()->getParent()).emit(Remark);
+}
+
+void spwave::remarkNotOffloaded(const Loop &L, const Refusal &Why) {
+  remarkMissed(OffloadName, "loop stays on the CPU: ", L, Why);
 }

@@ -8,7 +8,7 @@
 #define SPWAVE_PASS_REMARKS_H
 
 #include "analysis/kernel/Refusal.h"
-#include "analysis/plan/Plan.h"
+#include "analysis/offload/OffloadPlan.h"
 
 namespace spwave {
 
@@ -18,6 +18,10 @@ llvm::StringRef methodOf(const Plan &P);
 /// \p Copy is as in the run report.
 void remarkTransformed(const llvm::Loop &L, const Plan &P, unsigned Copy);
 void remarkRefused(const llvm::Loop &L, const Refusal &Why);
+
+/// One of these follows remarkTransformed, under the option `offload`.
+void remarkOffloaded(const llvm::Loop &L, const OffloadPlan &Device);
+void remarkNotOffloaded(const llvm::Loop &L, const Refusal &Why);
 
 } // namespace spwave
 

@@ -43,7 +43,7 @@ extern "C" {
 
 #define SPWAVE_EXPORT __attribute__((visibility("default")))
 
-enum { SPWAVE_ABI_VERSION = 10 };
+enum { SPWAVE_ABI_VERSION = 11 };
 
 //===-- Memory ------------------------------------------------------------===//
 
@@ -319,6 +319,7 @@ typedef struct spwave_task {
 enum spwave_executor_kind {
   SPWAVE_IN_PLACE, ///< Reads the arrays where they are.
   SPWAVE_PACKED,   ///< Reads some of them from a tape.
+  SPWAVE_DEVICE,   ///< Runs on a GPU. See runtime/kernels.h.
 };
 
 /// A *tape* is a copy of what iterations read, in the order in which they do.
@@ -345,9 +346,10 @@ typedef struct spwave_packing {
 typedef struct spwave_executor {
   uint64_t kind; ///< A spwave_executor_kind.
   /// Runs one thread's tasks. It keeps nothing from one to the next, so that it
-  /// can return for a signal's sake and be called again.
+  /// can return for a signal's sake and be called again. Null for a device.
   void (*run)(const spwave_call *call, spwave_worker *worker);
-  const spwave_packing *packing; ///< Null unless it is SPWAVE_PACKED.
+  const spwave_packing *packing;        ///< Null unless it is SPWAVE_PACKED.
+  const struct spwave_kernels *kernels; ///< Null unless it is SPWAVE_DEVICE.
 } spwave_executor;
 
 /// Marks the previous task done and waits until the next may start. Returns

@@ -20,6 +20,7 @@ add_executable(KernelTests kernel/VerifierTest.cpp)
 target_include_directories(KernelTests SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 target_link_libraries(KernelTests PRIVATE SpWaveAnalysis LLVM GTest::gtest_main)
 
+add_subdirectory(offload/Inputs/driver)
 add_subdirectory(runtime)
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 
@@ -27,6 +28,6 @@ configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 add_custom_target(check
   COMMAND ${SPWAVE_LIT} -sv ${CMAKE_CURRENT_BINARY_DIR}
   DEPENDS SpWave spwave_rt spwave-report pcg RuntimeUnitTests RuntimeAbiTests
-    KernelTests
+    KernelTests SimulatedDriver
   COMMENT "Running the tests"
   USES_TERMINAL)

@@ -77,6 +77,9 @@ struct Nest {
   llvm::DenseMap<const llvm::Loop *, Interval> Trips;
   /// None if each row runs whole.
   std::optional<Steps> Cut;
+  /// How a device may cut the rows. If that is pipelined, the steps of each
+  /// column are independent. Otherwise all steps are.
+  std::optional<Steps> DeviceCut;
 };
 
 // These judge whether lanes would gain, and whether they would all take the

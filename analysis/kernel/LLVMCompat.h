@@ -17,7 +17,9 @@
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/IR/DebugInfo.h"
+#include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/IntrinsicsNVPTX.h"
 #include "llvm/IR/Module.h"
 #include "llvm/TargetParser/Triple.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
@@ -42,6 +44,16 @@ using ScaledIndices = llvm::SmallMapVector<llvm::Value *, llvm::APInt, 4>;
 
 inline llvm::Triple targetOf(const llvm::Module &M) {
   return M.getTargetTriple();
+}
+
+/// How a module and a target machine are given their triple.
+using TripleArgument = llvm::Triple;
+
+/// CUDA's __syncthreads.
+inline void emitBlockBarrier(llvm::IRBuilderBase &B) {
+  B.CreateIntrinsic(B.getVoidTy(),
+                    llvm::Intrinsic::nvvm_barrier_cta_sync_aligned_all,
+                    B.getInt32(0));
 }
 
 /// What LLVM infers for a function such as sqrt.
@@ -85,6 +97,12 @@ using ScaledIndices = llvm::MapVector<llvm::Value *, llvm::APInt>;
 
 inline llvm::Triple targetOf(const llvm::Module &M) {
   return llvm::Triple(M.getTargetTriple());
+}
+
+using TripleArgument = llvm::StringRef;
+
+inline void emitBlockBarrier(llvm::IRBuilderBase &B) {
+  B.CreateIntrinsic(B.getVoidTy(), llvm::Intrinsic::nvvm_barrier0, {});
 }
 
 inline llvm::MemoryEffects effectsOfSettingErrno() {

@@ -62,7 +62,8 @@ static std::optional<Steps> findSteps(const Plan &P, Nest &N) {
 }
 
 /// Decides the order of the tiles, and how to treat each written array.
-static void resolveDependences(Plan &P, Nest &N, const Solver &Isl) {
+static void resolveDependences(Plan &P, Nest &N, const Solver &Isl,
+                               bool Offloads) {
   NestDependences Analysis(N.Model, N.Cut ? N.Cut->Main : nullptr, Isl);
   SmallVector<isl::map> Conflicts;
   SmallVector<ArrayPlan *> Carrying;
@@ -101,6 +102,10 @@ static void resolveDependences(Plan &P, Nest &N, const Solver &Isl) {
   }
 
   Steps &Cut = *N.Cut;
+  // One more skew than tiles need always makes the columns independent.
+  if (Offloads &&
+      (Cut.Pipelined || Holds(&NestDependences::areStepsIndependent)))
+    N.DeviceCut = {Cut.Main, Cut.Last, Cut.Pipelined, Cut.Skew + Cut.Pipelined};
   // Lanes would share a thread's arrays.
   if (P.has(ArrayPlan::Work) ||
       any_of(P.K.Body->getEntryBlock(), IsaPred<AllocaInst>)) {
@@ -113,7 +118,6 @@ static void resolveDependences(Plan &P, Nest &N, const Solver &Isl) {
     Cut.ColumnLanes = Lanes;
     return;
   }
-  // One more skew than tiles need always makes the columns independent.
   unsigned Steeper =
       Cut.Skew + (Cut.Pipelined &&
                   !Holds(&NestDependences::areColumnsIndependent, Cut.Skew));
@@ -166,12 +170,13 @@ static void findTrips(const LoopInfo &Loops, Nest &N) {
 
 /// Gives each written array its treatment, which is Serial if nothing better is
 /// legal.
-static Error planNest(AffinePlan &P, const Solver &Isl) {
+static Error planNest(AffinePlan &P, const PlanOptions &Options) {
+  Solver Isl(Options.IslBudget);
   Nest &N = P.TheNest;
   if (!N.tentatively([&] {
         findTrips(P.Analysis.Flow.Loops, N);
         N.Cut = findSteps(P, N);
-        resolveDependences(P, N, Isl);
+        resolveDependences(P, N, Isl, Options.Offloads);
         findInPlace(P, N);
         return true;
       }))
@@ -194,7 +199,7 @@ PlanOrRefusal spwave::planAffine(KernelAnalysis &Analysis,
   }
   if (Arrays)
     return Arrays;
-  if (Error E = planNest(*P, Solver(Options.IslBudget)))
+  if (Error E = planNest(*P, Options))
     return E;
   if (Error E = splitOffSerialPart(*P))
     return E;

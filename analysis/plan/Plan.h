@@ -99,6 +99,7 @@ struct PlanOptions {
   /// How many operations isl may spend on one loop.
   unsigned IslBudget = 2'000'000;
   llvm::SmallVector<Family, 2> Disabled = {};
+  bool Offloads = false;
 };
 
 /// The members compare in order, and the lesser cost is the better.

@@ -38,5 +38,6 @@ void spwave_clear_cache() {
     awaitHelper();
     P.Cache.clear();
     P.Workspaces = {};
+    releaseDevice();
   });
 }

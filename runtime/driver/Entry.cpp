@@ -20,6 +20,7 @@ struct CallState {
   spwave_loop *Descriptor = nullptr;
   Execution *Running = nullptr;
   Ticket Receipt = {};
+  DeviceTicket Offer = {};
   Nanoseconds Entered = 0; ///< Zero without a report.
   Nanoseconds Decided = 0; ///< When the executor or the original loop began.
   unsigned TeamSize = 0;   ///< Zero unless the executor has succeeded.
@@ -106,8 +107,16 @@ static bool runsForComparison(LoopDriver &Loop, const Call &C) {
   return Wanted;
 }
 
-/// Leaves a call with an execution, or counts it as serial.
-static void begin(spwave_loop *Loop, spwave_call *Args, const Caller &From) {
+/// Returns whether a device has run the call.
+static bool runsOnDevice(CallState &State, const Call &C, Caller &From) {
+  if (DeviceDriver *Driver = State.Loop->device())
+    State.Offer = Driver->offer(C, From);
+  return State.Offer.Ran;
+}
+
+/// Has a device run a call, leaves it with an execution, or counts it as
+/// serial.
+static void begin(spwave_loop *Loop, spwave_call *Args, Caller &From) {
   CallState &State = stateOf(Args);
   Decision D;
   SerialReason Failure = reasonOfFailure([&] {
@@ -125,7 +134,7 @@ static void begin(spwave_loop *Loop, spwave_call *Args, const Caller &From) {
       D.Reason = SerialReason::TrapsEnabled;
     else if (State.IsForComparison)
       D.Reason = SerialReason::Remeasuring;
-    else
+    else if (!runsOnDevice(State, C, From))
       D = State.Loop->decide(C);
     State.Receipt = D.Receipt;
     if (D.Job.Plan)
@@ -133,10 +142,14 @@ static void begin(spwave_loop *Loop, spwave_call *Args, const Caller &From) {
   });
   if (!State.Loop)
     return;
-  if (!State.Running)
-    countCall(*State.Loop, Failure == SerialReason::None ? D.Reason : Failure);
-  else
+  if (State.Running)
     State.Decided = stamp();
+  else
+    countCall(*State.Loop, Failure == SerialReason::None ? D.Reason : Failure);
+  if (State.Offer.Ran) {
+    State.Decided = State.Entered;
+    State.TeamSize = 1;
+  }
 }
 
 /// Runs the executor until it is done or interrupted.
@@ -188,7 +201,9 @@ static void learnFrom(spwave_call *Args, Nanoseconds End) {
   Call C = {*Descriptor.info, *Args};
   if (!State.Receipt.Threads)
     State.Receipt.Start = State.Decided;
-  if (!State.IsForComparison)
+  if (DeviceDriver *Driver = Loop.device())
+    Driver->finish(C, State.Offer, End, State.Receipt.Calls);
+  if (!State.IsForComparison && !State.Offer.Ran)
     Loop.finish(C, State.Receipt, End, State.TeamSize);
 
   // To be counted or checked, no call may bypass the runtime unseen.

@@ -38,6 +38,9 @@ LoopDriver::LoopDriver(Context &Shared, const spwave_loop_info &Info)
           std::span(Info.helpers, Info.num_helpers), bearsStamp)) {
   if (Shared.Options.reports())
     Stats = {Info.function, Info.file, Info.line, Info.copy, Info.id};
+  if (std::ranges::count(std::span(Info.executors, Info.num_executors),
+                         SPWAVE_DEVICE, &spwave_executor::kind))
+    Offloader = std::make_unique<DeviceDriver>(Shared, Lock, Stats);
 }
 
 bool LoopDriver::skips(const Call &C) {

@@ -16,7 +16,7 @@
 #ifndef SPWAVE_RUNTIME_DRIVER_LOOPDRIVER_H
 #define SPWAVE_RUNTIME_DRIVER_LOOPDRIVER_H
 
-#include "runtime/driver/Context.h"
+#include "runtime/driver/DeviceDriver.h"
 #include "runtime/executor/Execution.h"
 #include "runtime/stats/LoopStats.h"
 
@@ -60,6 +60,11 @@ public:
   void finish(const Call &C, const Ticket &Receipt, Nanoseconds End,
               unsigned TeamSize);
 
+  /// Null unless the loop has an executor for a device, and may use executors.
+  DeviceDriver *device() {
+    return isAlwaysSerial() ? nullptr : Offloader.get();
+  }
+
   /// Calls of a smaller size are too short to gain.
   uint64_t minSize() const { return MinSize; }
   bool isAlwaysSerial() const {
@@ -94,6 +99,7 @@ protected:
 
 private:
   const bool HasOwnHelpers; ///< See spwave_helper.
+  std::unique_ptr<DeviceDriver> Offloader;
   std::atomic<uint64_t> MinSize = 1;
 
   /// The calls of one kind that may be skipped.

@@ -13,8 +13,6 @@
 
 #include "runtime/driver/LoopDriver.h"
 #include "runtime/driver/RowCache.h"
-#include "runtime/inspector/DirectInspector.h"
-#include "runtime/inspector/Monotonicity.h"
 #include "runtime/inspector/NestBounds.h"
 #include "runtime/os/Host.h"
 #include "runtime/privatization/Cursors.h"
@@ -28,23 +26,10 @@
 
 using namespace spwave::rt;
 
-/// How finely an inspection weighs the rows, for each thread.
-static constexpr unsigned SharesPerThread = 16;
 /// The private copies that one thread takes turns with under `scramble`.
 static constexpr unsigned ScrambledCopies = 5;
 /// Keeps sums and products of tile bounds within 64 bits.
 static constexpr uint64_t MaxSide = uint64_t{1} << 40;
-
-/// For a loop that is not an affine nest.
-static Extents findExtents(const Call &C, unsigned Threads) {
-  // A loop that writes nothing needs only its first values checked.
-  if (C.has(SPWAVE_WRITES_NOTHING))
-    return {inspectExtents(C, 1, 1).Touched};
-  Extents Found = inspectExtents(C, C.Args.trips, SharesPerThread * Threads);
-  if (verifyAscending(C, Found.Touched))
-    throw GiveUp(SerialReason::Subscripts);
-  return Found;
-}
 
 /// The memory that histograms, tallies and writes through cursors must keep out
 /// of.
@@ -124,7 +109,8 @@ Assignment TiledDriver::assignTiles(const Call &C, unsigned Threads) {
   Rows.find(C, Sizes.Pitches,
             Auto ? std::optional(patienceWith(C)) : std::nullopt, Found.Touched,
             Lock);
-  Shape.Steps = std::max<uint64_t>(Sizes.Steps, 1);
+  // Rows may have steps for a device alone.
+  Shape.Steps = std::max<uint64_t>(Info.row_bytes ? Sizes.Steps : 0, 1);
   C.Args.log_bytes = Sizes.LogBytes;
   Shape.RecordBytes = C.Info.record_bytes + Sizes.LogBytes;
   if (Shape.Rows > MaxSide || Shape.Steps > MaxSide ||

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "runtime/inspector/NestBounds.h"
+#include "runtime/inspector/Monotonicity.h"
 #include "runtime/memory/MemoryProbe.h"
 #include "runtime/os/Host.h"
 #include "runtime/support/Limits.h"
@@ -12,6 +13,9 @@
 #include "runtime/support/Unchecked.h"
 
 using namespace spwave::rt;
+
+/// How finely an inspection weighs the rows, for each thread.
+static constexpr unsigned SharesPerThread = 16;
 
 /// Has a range for each pointer in the \p Tables, with \p Row counted from it.
 /// Equal pointers give equal ranges.
@@ -81,4 +85,14 @@ NestBounds spwave::rt::boundNest(const Call &C) {
       throw GiveUp(SerialReason::RowsConflict);
   }
   return Result;
+}
+
+Extents spwave::rt::findExtents(const Call &C, unsigned Threads) {
+  // A loop that writes nothing needs only its first values checked.
+  if (C.has(SPWAVE_WRITES_NOTHING))
+    return {inspectExtents(C, 1, 1).Touched};
+  Extents Found = inspectExtents(C, C.Args.trips, SharesPerThread * Threads);
+  if (verifyAscending(C, Found.Touched))
+    throw GiveUp(SerialReason::Subscripts);
+  return Found;
 }

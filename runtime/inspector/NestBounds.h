@@ -7,8 +7,7 @@
 #ifndef SPWAVE_RUNTIME_INSPECTOR_NESTBOUNDS_H
 #define SPWAVE_RUNTIME_INSPECTOR_NESTBOUNDS_H
 
-#include "runtime/support/Call.h"
-#include "runtime/support/RangeSet.h"
+#include "runtime/inspector/DirectInspector.h"
 
 namespace spwave::rt {
 
@@ -22,6 +21,10 @@ struct NestBounds {
 /// Calls spwave_tiling::bound, and follows tables of row pointers. Throws
 /// GiveUp if the subscripts are not as assumed, or if written rows overlap.
 NestBounds boundNest(const Call &C);
+
+/// For a tiled loop that is not an affine nest, and is to run on \p Threads.
+/// Throws GiveUp.
+Extents findExtents(const Call &C, unsigned Threads);
 
 } // namespace spwave::rt
 

@@ -14,8 +14,9 @@
 /// A page is *clean* if it is protected, present, and private anonymous memory.
 /// Whatever else may have happened to it, such as unmapping, remapping or
 /// discarding, leaves it *suspect*. Devices write past the page tables, so
-/// nothing is protected in a process that has pinned pages or maps a device.
-/// Nor is memory that the program has mapped itself: see Allocations.h.
+/// nothing is protected in a process that has pinned pages or maps a device,
+/// unless its driver is known. Nor is memory that the program has mapped
+/// itself: see Allocations.h.
 ///
 /// Protecting a page again destroys the evidence, and loops share arrays. So
 /// there is one tracker for the process, and it first tells every other watch.
@@ -28,8 +29,12 @@
 #include "runtime/support/FunctionRef.h"
 #include "runtime/support/RangeSet.h"
 #include <memory>
+#include <string_view>
 
 namespace spwave::rt {
+
+/// Less than this is hashed sooner than the kernel is asked.
+constexpr size_t MinWatchedBytes = size_t{128} * 1024;
 
 /// Memory that is being watched for writes. All members are thread-safe.
 class PageWatch {
@@ -61,6 +66,16 @@ private:
   /// was started.
   RangeList Lost;
 };
+
+/// A device's driver that can say which pages it may write to.
+struct KnownDriver {
+  std::string_view Files; ///< How the names of its mappings begin.
+  bool (*HasPinned)(uintptr_t Page);
+};
+
+/// Lets tracking go on beside \p Driver, which must last, for the pages that it
+/// has not pinned.
+void trustDriver(const KnownDriver &Driver);
 
 /// Passes \p Use a descriptor of /proc/self/maps that is not for reading, if
 /// the tracker has one, and returns whether it has.

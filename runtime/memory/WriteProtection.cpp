@@ -7,10 +7,12 @@
 #include "runtime/memory/WriteProtection.h"
 #include "runtime/memory/Allocations.h"
 #include "runtime/memory/Mappings.h"
+#include "runtime/memory/PageTracker.h"
 #include "runtime/os/Host.h"
 #include "runtime/support/SerialReason.h"
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <cstdio>
 #include <fcntl.h>
 #include <linux/userfaultfd.h>
@@ -100,6 +102,18 @@ RangeList WriteProtection::findUntouched(Range Pages) const {
   return Untouched;
 }
 
+static constinit std::atomic<const KnownDriver *> Trusted = nullptr;
+
+void spwave::rt::trustDriver(const KnownDriver &Driver) { Trusted = &Driver; }
+
+static bool hasPinnedAny(const KnownDriver &Driver, const RangeList &Pages) {
+  for (int64_t Page = getpagesize(); Range Rest : Pages)
+    for (; Rest.Low < Rest.High; Rest.Low += Page)
+      if (Driver.HasPinned(Rest.Low))
+        return true;
+  return false;
+}
+
 /// Whether a mapping of \p Name suggests hardware with access to the process's
 /// memory. Not every driver counts the pages that it pins.
 static bool isDevice(std::string_view Name) {
@@ -114,10 +128,11 @@ static Allocations findRegistrable(const RangeList &Pages,
   RangeSet Anonymous, Fixed;
   Fixed.insert(StaticData);
   RangeList Stack;
-  bool HasDevice = false;
+  const KnownDriver *Known = Trusted;
+  bool HasDevice = Known && hasPinnedAny(*Known, Pages);
   try {
     Mappings::forEach([&](const Mapping &M, std::string_view Name) {
-      HasDevice |= isDevice(Name);
+      HasDevice |= isDevice(Name) && !(Known && Name.starts_with(Known->Files));
       if (!M.Shared && !M.hasFile())
         Anonymous.insert(M.Addresses);
       if (Name == "[heap]")

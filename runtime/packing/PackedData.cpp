@@ -15,7 +15,7 @@ bool spwave::rt::canPack(const Call &C, const Pattern &Key) {
          C.Args.trips <= MaxPackedTrips && !Key.Ranges.writesAny(C, Key.Values);
 }
 
-static std::string inputsOf(const Call &C) {
+std::string spwave::rt::packedInputsOf(const Call &C) {
   const spwave_packing &Packing = *C.executor(SPWAVE_PACKED)->packing;
   std::string Bytes;
   for (spwave_range Input : std::span(Packing.inputs, Packing.num_inputs))
@@ -27,12 +27,13 @@ static std::string inputsOf(const Call &C) {
 PackedData::PackedData(const Call &C, const Pattern &Key,
                        const LaneSchedule &Lanes, BlankTape Room,
                        bool TrackPages)
-    : Inputs(inputsOf(C)), Values(C, Key.Values),
+    : Inputs(packedInputsOf(C)), Values(C, Key.Values),
       Copy(C, Lanes, std::move(Room)) {
   if (TrackPages)
     Guard.watch(Values, C);
 }
 
 bool PackedData::matches(const Call &C, bool TrackPages) {
-  return Inputs == inputsOf(C) && Guard.matches(Values, C, {}, TrackPages);
+  return Inputs == packedInputsOf(C) &&
+         Guard.matches(Values, C, {}, TrackPages);
 }

@@ -25,6 +25,9 @@ namespace spwave::rt {
 /// Whether \p C has a packed executor, and may use it now.
 bool canPack(const Call &C, const Pattern &Key);
 
+/// The bytes of the inputs that decide what a tape of \p C holds.
+std::string packedInputsOf(const Call &C);
+
 /// Each call that its members are given must have the pattern \p Key.
 /// Thread-safe.
 class PackedData {

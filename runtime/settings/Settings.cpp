@@ -23,7 +23,7 @@ spwave::rt::parseSchedule(std::string_view Text) {
       {"auto", Mode::Auto},         {"serial", Mode::Serial},
       {"levelset", Mode::LevelSet}, {"p2p", Mode::PointToPoint},
       {"packed", Mode::Packed},     {"pipeline", Mode::Pipeline},
-      {"scramble", Mode::Scramble}};
+      {"device", Mode::Device},     {"scramble", Mode::Scramble}};
   for (auto [Name, Kind] : Names)
     if (Text == Name)
       return ScheduleSetting{Kind};
@@ -88,26 +88,33 @@ static void readSwitch(const char *Name, bool &Value) {
                  Name, Text, Value);
 }
 
+static std::optional<size_t> readBytes(const char *Name) {
+  const char *Text = std::getenv(Name);
+  if (!Text || !*Text)
+    return std::nullopt;
+  std::optional<size_t> Bytes = parseBytes(Text);
+  if (!Bytes)
+    std::fprintf(stderr,
+                 "spwave: warning: %s='%s' is not a size such as 512M or 2G; "
+                 "using the default\n",
+                 Name, Text);
+  return Bytes;
+}
+
 Settings Settings::fromEnvironment() {
   Settings Result;
   if (const char *Text = std::getenv("SPWAVE_SCHEDULE"); Text && *Text) {
     if (std::optional<ScheduleSetting> Parsed = parseSchedule(Text))
       Result.Schedule = *Parsed;
     else
-      std::fprintf(
-          stderr,
-          "spwave: warning: SPWAVE_SCHEDULE='%s' is not auto, serial, "
-          "levelset, p2p, packed, pipeline or scramble[:SEED]; using auto\n",
-          Text);
-  }
-  if (const char *Text = std::getenv("SPWAVE_MAX_MEMORY"); Text && *Text) {
-    Result.MaxMemory = parseBytes(Text);
-    if (!Result.MaxMemory)
       std::fprintf(stderr,
-                   "spwave: warning: SPWAVE_MAX_MEMORY='%s' is not a size such "
-                   "as 512M or 2G; using the default\n",
+                   "spwave: warning: SPWAVE_SCHEDULE='%s' is not auto, serial, "
+                   "levelset, p2p, packed, pipeline, device or "
+                   "scramble[:SEED]; using auto\n",
                    Text);
   }
+  Result.MaxMemory = readBytes("SPWAVE_MAX_MEMORY");
+  Result.DeviceMemory = readBytes("SPWAVE_DEVICE_MEMORY");
   readSwitch("SPWAVE_TRACK_PAGES", Result.TrackPages);
   Result.TrackPages &= !isFiltered();
   readSwitch("SPWAVE_CHECK_PROMISES", Result.CheckPromises);

@@ -21,6 +21,7 @@ enum class Mode : uint8_t {
   PointToPoint,
   Packed,
   Pipeline,
+  Device,
   Scramble
 };
 
@@ -42,7 +43,7 @@ std::string expandPath(std::string_view Path);
 struct Settings {
   ScheduleSetting Schedule;
   bool TrackPages = true, CheckPromises = false;
-  std::optional<size_t> MaxMemory;
+  std::optional<size_t> MaxMemory, DeviceMemory;
   std::string ReportPath; ///< Absolute, or empty for no report.
 
   bool reports() const { return !ReportPath.empty(); }

@@ -7,10 +7,12 @@
 #ifndef SPWAVE_RUNTIME_STATS_LOOPSTATS_H
 #define SPWAVE_RUNTIME_STATS_LOOPSTATS_H
 
+#include "runtime/stats/DeviceStats.h"
 #include "runtime/stats/LoopTimes.h"
 #include "runtime/stats/ScheduleProfile.h"
 #include "runtime/stats/ShortCalls.h"
 #include "runtime/support/SerialReason.h"
+#include <optional>
 #include <string>
 #include <utility>
 
@@ -70,6 +72,11 @@ struct LoopStats {
     Threads = Plan->threads();
   }
 
+  void noteDevice(const DeviceStats &Latest) {
+    if (OnDevice)
+      *OnDevice += Latest;
+  }
+
   std::string Function, File;
   uint32_t Line = 0, Copy = 0;
   uint64_t Id = 0;
@@ -83,6 +90,8 @@ struct LoopStats {
   SerialReason Reason = SerialReason::None;
   LoopTimes Times = {};
   ShortCalls Short = {};
+  /// Only for a loop that has an executor for a device.
+  std::optional<DeviceStats> OnDevice = std::nullopt;
   std::shared_ptr<const Wavefronts> Fronts = nullptr;
   std::shared_ptr<const Schedule> Plan = nullptr;
   /// Time in the call under way that only the report has cost.

@@ -46,6 +46,7 @@ static std::string formatId(uint64_t Id) {
 
 static RawJson formatLoop(const LoopStats &L) {
   JsonObject Keys(1);
+  DeviceStats OnDevice = L.OnDevice.value_or(DeviceStats());
   Keys.add("function", L.Function);
   Keys.add("file", L.File);
   Keys.add("line", L.Line);
@@ -53,8 +54,8 @@ static RawJson formatLoop(const LoopStats &L) {
   Keys.add("id", formatId(L.Id));
   Keys.add("calls", L.Calls);
   Keys.add("scheduled_calls", L.ScheduledCalls);
-  Keys.add("inspections", L.Inspections);
-  Keys.add("inspect_seconds", secondsOf(L.InspectTime));
+  Keys.add("inspections", L.Inspections + OnDevice.Inspections);
+  Keys.add("inspect_seconds", secondsOf(L.InspectTime + OnDevice.InspectTime));
   Keys.add("helper_seconds", secondsOf(L.HelperTime));
   Keys.add("inspector", L.Inspector);
   Keys.add("failed_property", L.Refuted);
@@ -65,6 +66,15 @@ static RawJson formatLoop(const LoopStats &L) {
   Keys.add("packed_calls", L.PackedCalls);
   Keys.add("packings", L.Packings);
   Keys.add("tape_bytes", L.TapeBytes);
+  if (L.OnDevice) {
+    Keys.add("device", OnDevice.Name);
+    Keys.add("device_calls", OnDevice.Calls);
+    Keys.add("device_levels", OnDevice.Levels);
+    Keys.add("device_launches", OnDevice.Moved.Launches);
+    Keys.add("bytes_to_device", OnDevice.Moved.BytesIn);
+    Keys.add("bytes_from_device", OnDevice.Moved.BytesOut);
+    Keys.add("device_reason", OnDevice.Reason);
+  }
   Keys.add("serial_reason", describe(L.Reason));
   Keys.add("seconds", secondsOf(L.Times.total()));
   Keys.add("scheduled_seconds", secondsOf(L.Times.scheduled()));

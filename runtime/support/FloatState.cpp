@@ -60,6 +60,11 @@ bool FloatState::roundsToNearest() const {
   return !(Modes & (VectorRounding | X87Rounding << X87Shift));
 }
 
+bool FloatState::keepsDenormals() const {
+  constexpr uint32_t FlushesResults = 0x8000, FlushesInputs = 0x40;
+  return !(Modes & (FlushesResults | FlushesInputs));
+}
+
 #elif defined(__aarch64__)
 
 /// The bits of FPCR that enable traps.
@@ -93,6 +98,11 @@ bool FloatState::roundsToNearest() const {
   return !(Modes & RoundingBits);
 }
 
+bool FloatState::keepsDenormals() const {
+  constexpr uint64_t FlushesAll = 0x1000000, FlushesInputs = 1;
+  return !(Modes & (FlushesAll | FlushesInputs));
+}
+
 #else
 
 FloatState FloatState::current() {
@@ -122,5 +132,8 @@ FloatState FloatState::withoutTraps() const {
 bool FloatState::traps() const { return Modes.Traps; }
 
 bool FloatState::roundsToNearest() const { return Modes.RoundsToNearest; }
+
+// <cfenv> has no way to ask.
+bool FloatState::keepsDenormals() const { return false; }
 
 #endif

@@ -33,6 +33,8 @@ public:
   void install() const;
 
   bool roundsToNearest() const;
+  /// Whether subnormal numbers are neither read as zero nor flushed to it.
+  bool keepsDenormals() const;
   bool traps() const;
   FloatState withoutTraps() const;
 

@@ -111,6 +111,13 @@ private:
   int64_t Gap;
 };
 
+inline RangeList unite(const RangeList &A, const RangeList &B) {
+  RangeSet Both;
+  Both.insert(A);
+  Both.insert(B);
+  return Both.take();
+}
+
 } // namespace spwave::rt
 
 #endif // SPWAVE_RUNTIME_SUPPORT_RANGESET_H

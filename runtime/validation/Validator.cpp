@@ -10,9 +10,6 @@
 
 using namespace spwave::rt;
 
-/// Less than this is hashed sooner than the kernel is asked.
-static constexpr size_t MinWatchedBytes = size_t{128} * 1024;
-
 /// A clean page is present, so its mapping says as much as a probe, and sooner.
 static bool areMappedReadable(const RangeList &Addresses) {
   Mappings Maps;

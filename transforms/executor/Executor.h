@@ -27,6 +27,7 @@ struct Executor {
   llvm::Function *Body;
   uint32_t RowBytes = 0; ///< See spwave_tiling.
   std::optional<PackedExecutor> Packed = std::nullopt;
+  llvm::Constant *Kernels = nullptr; ///< Null, or the spwave_kernels.
 };
 
 /// \p Location is that of the loop.

@@ -204,7 +204,11 @@ RowCoroutine spwave::makeRowCoroutine(const AffinePlan &P) {
   ValueToValueMapTy Map;
   Kernel K = makeIteration(
       P, Map, {PointerType::getUnqual(Context), Type::getInt64Ty(Context)});
-  return CoroutineBuilder(K,
-                          cast<BasicBlock>(Map[P.steps()->Main->getHeader()]))
-      .run(P.TheNest);
+  return makeRowCoroutine(P, std::move(K),
+                          cast<BasicBlock>(Map[P.steps()->Main->getHeader()]));
+}
+
+RowCoroutine spwave::makeRowCoroutine(const AffinePlan &P, Kernel &&Row,
+                                      BasicBlock *Header) {
+  return CoroutineBuilder(Row, Header).run(P.TheNest);
 }

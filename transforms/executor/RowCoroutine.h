@@ -48,6 +48,11 @@ struct RowCoroutine {
 
 RowCoroutine makeRowCoroutine(const AffinePlan &P);
 
+/// The same from \p Row, a result of makeIteration with those two arguments, in
+/// which the main loop starts at \p Header.
+RowCoroutine makeRowCoroutine(const AffinePlan &P, Kernel &&Row,
+                              llvm::BasicBlock *Header);
+
 } // namespace spwave
 
 #endif // SPWAVE_TRANSFORMS_EXECUTOR_ROWCOROUTINE_H

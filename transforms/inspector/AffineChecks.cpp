@@ -168,9 +168,9 @@ Function *spwave::emitAffineChecks(Function &Parent, const AffinePlan &P) {
   for (auto [Condition, Wanted] : N.Guards)
     Values.require(B.CreateICmpEQ(
         B.CreateFreeze(emitFromInputs(B, Condition, Call)), B.getInt1(Wanted)));
-  if (N.Cut)
+  if (const std::optional<Steps> &Cut = N.Cut ? N.Cut : N.DeviceCut)
     SPWAVE_FIELD(spwave_nest_shape, steps)
-        .store(B, F.getArg(2), Spans.trips(N, *N.Cut->Main));
+        .store(B, F.getArg(2), Spans.trips(N, *Cut->Main));
   if (P.Carried.Logged)
     SPWAVE_FIELD(spwave_nest_shape, log_bytes)
         .store(B, F.getArg(2), Spans.logBytes(P));

@@ -111,12 +111,15 @@ static SmallVector<Constant *, 2> emitExecutors(Module &M, const Plan &P,
     SPWAVE_SET(kind, Kind);
     SPWAVE_SET(run, Body);
     SPWAVE_SET(packing, Packing);
+    SPWAVE_SET(kernels, Kind == SPWAVE_DEVICE ? Runs.Kernels : nullptr);
     Entries.push_back(Fields.finish());
   };
   Add(SPWAVE_IN_PLACE, Runs.Body, nullptr);
   if (Runs.Packed)
     Add(SPWAVE_PACKED, Runs.Packed->Body,
         emitPacking(M, P, *Runs.Packed, Inspectors));
+  if (Runs.Kernels)
+    Add(SPWAVE_DEVICE, nullptr, nullptr);
   return Entries;
 }
 

@@ -100,7 +100,7 @@ HandLoop::HandLoop(const char *Name, std::vector<spwave_access> TheAccesses,
   Info.trace = trace;
   Info.resume = commit;
   static constexpr spwave_executor InPlace = {SPWAVE_IN_PLACE, executor,
-                                              nullptr};
+                                              nullptr, nullptr};
   Info.executors = &InPlace;
   Info.num_executors = 1;
 }

@@ -49,10 +49,11 @@ TEST(Settings, WarnsOfABadScheduleAndUsesAuto) {
         "scramble:1x", "scramble1", "scramble:18446744073709551616", "%s%n"}) {
     auto [Read, Warning] = readWith("SPWAVE_SCHEDULE", Text.c_str());
     EXPECT_EQ(Read.Schedule.Kind, Mode::Auto) << Text;
-    EXPECT_EQ(Warning,
-              "spwave: warning: SPWAVE_SCHEDULE='" + Text +
-                  "' is not auto, serial, levelset, p2p, packed, pipeline or "
-                  "scramble[:SEED]; using auto\n");
+    EXPECT_EQ(
+        Warning,
+        "spwave: warning: SPWAVE_SCHEDULE='" + Text +
+            "' is not auto, serial, levelset, p2p, packed, pipeline, device or "
+            "scramble[:SEED]; using auto\n");
   }
 }
 

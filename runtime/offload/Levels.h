@@ -1,0 +1,50 @@
+//===- Levels.h - The order of a call on a device -------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// A launch costs several microseconds, and a barrier within a block of threads
+/// far less. So each wide level has a launch of its own, while one block runs
+/// any number of narrow ones in a row.
+///
+//===----------------------------------------------------------------------===//
+
+#ifndef SPWAVE_RUNTIME_OFFLOAD_LEVELS_H
+#define SPWAVE_RUNTIME_OFFLOAD_LEVELS_H
+
+#include "runtime/graph/Graph.h"
+#include "runtime/kernels.h"
+
+namespace spwave::rt {
+
+/// Levels [First, End), which take one launch of so many blocks.
+struct Launch {
+  uint64_t First, End;
+  uint32_t Blocks;
+};
+
+struct DeviceSchedule {
+  /// Runs all items at once, by an entry that follows the real levels.
+  Launch whole() const;
+  uint64_t numLevels() const { return Levels.size() - 1; }
+
+  std::vector<spwave_level> Levels = {};
+  std::vector<Launch> Launches = {};
+  uint64_t Items = 0;
+  uint64_t Steps = 0;               ///< See spwave_launch.
+  std::vector<uint32_t> Order = {}; ///< The same.
+};
+
+/// The level sets of the first \p Rows iterations of \p G.
+DeviceSchedule scheduleForDevice(const Graph &G, uint32_t Rows);
+
+/// For a tiled loop with at most \p Steps in a row. Throws GiveUp if it is too
+/// large.
+DeviceSchedule scheduleForDevice(const spwave_kernels &Kernels, uint64_t Rows,
+                                 uint64_t Steps);
+
+} // namespace spwave::rt
+
+#endif // SPWAVE_RUNTIME_OFFLOAD_LEVELS_H
