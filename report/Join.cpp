@@ -36,6 +36,9 @@ static Run combine(ArrayRef<const Run *> Runs) {
   Add(&Run::Inspections);
   Add(&Run::InspectSeconds);
   Add(&Run::ScheduledSeconds);
+  Add(&Run::DeviceCalls);
+  Add(&Run::BytesToDevice);
+  Add(&Run::BytesFromDevice);
 
   double Seconds = 0, Own = 0, Compared = 0, Serial = 0;
   for (const Run *R : Runs) {
@@ -47,6 +50,8 @@ static Run combine(ArrayRef<const Run *> Runs) {
     }
     if (Sum.SerialReason.empty())
       Sum.SerialReason = R->SerialReason;
+    if (Sum.Device.empty())
+      Sum.Device = R->Device;
     if (Sum.FailedProperty.empty())
       Sum.FailedProperty = R->FailedProperty;
   }

@@ -70,6 +70,8 @@ struct Run {
   std::optional<double> Seconds, OwnSeconds, Speedup;
   uint64_t Threads = 0, ScheduleBytes = 0, Wavefronts = 0;
   std::string Inspector, FailedProperty, SerialReason;
+  uint64_t DeviceCalls = 0, BytesToDevice = 0, BytesFromDevice = 0;
+  std::string Device, DeviceReason;
   std::vector<double> Widths;
   Timeline Busy;
 

@@ -53,6 +53,23 @@ static std::string serialCalls(const Run &R) {
                   : R.SerialReason + "; " + Exceptions;
 }
 
+/// Empty for a loop that has no executor for a device.
+static std::string deviceCalls(const Run &R) {
+  if (!R.DeviceCalls)
+    return R.DeviceReason.empty() ? "" : "not offloaded: " + R.DeviceReason;
+  auto Megabytes = [](uint64_t Bytes) {
+    return static_cast<double>(Bytes) / 1e6;
+  };
+  std::string Text = formatv(
+      "{0:N} of {1:N} calls on the device '{2}', with {3:F1} MB to it and "
+      "{4:F1} MB back",
+      R.DeviceCalls, R.Calls, R.Device, Megabytes(R.BytesToDevice),
+      Megabytes(R.BytesFromDevice));
+  return R.DeviceReason.empty()
+             ? Text
+             : Text + ", the latest on the CPU because " + R.DeviceReason;
+}
+
 static std::string reasonFor(const Loop &L, const Places &Files) {
   SmallVector<std::string> Parts;
   if (L.Caller.Line)
@@ -66,8 +83,9 @@ static std::string reasonFor(const Loop &L, const Places &Files) {
       Parts.push_back("see " + Files.nameOf(L.Compiled->Cause));
   }
   if (L.Ran) {
-    if (std::string Why = serialCalls(*L.Ran); !Why.empty())
-      Parts.push_back(Why);
+    for (std::string Why : {serialCalls(*L.Ran), deviceCalls(*L.Ran)})
+      if (!Why.empty())
+        Parts.push_back(std::move(Why));
     if (!L.Ran->FailedProperty.empty())
       Parts.push_back("does not hold: " + L.Ran->FailedProperty);
   }

@@ -76,6 +76,11 @@ static bool fromJSON(const json::Value &Value, Run &R, json::Path Where) {
          Keys.mapOptional("inspector", R.Inspector) &&
          Keys.mapOptional("failed_property", R.FailedProperty) &&
          Keys.mapOptional("serial_reason", R.SerialReason) &&
+         Keys.mapOptional("device", R.Device) &&
+         Keys.mapOptional("device_calls", R.DeviceCalls) &&
+         Keys.mapOptional("bytes_to_device", R.BytesToDevice) &&
+         Keys.mapOptional("bytes_from_device", R.BytesFromDevice) &&
+         Keys.mapOptional("device_reason", R.DeviceReason) &&
          Keys.mapOptional("wavefronts", R.Wavefronts) &&
          Keys.mapOptional("wavefront_widths", R.Widths) &&
          Keys.mapOptional("timeline", R.Busy) &&

@@ -8,7 +8,7 @@ build_packages=(cmake ninja-build ccache clang-22 llvm-22-dev llvm-22-tools
   libpolly-22-dev libomp-22-dev libxxhash-dev nlohmann-json3-dev)
 test_packages=(gdb libgtest-dev libclang-rt-22-dev lld-22 flang-22 mpich
   libmpich-dev pkg-config make meson automake libtool python3-dev python3-scipy
-  python3-setuptools)
+  python3-setuptools liboffload-22)
 
 die() {
   echo "${0##*/}: $*" >&2

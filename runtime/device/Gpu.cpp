@@ -6,9 +6,9 @@
 
 #include "runtime/device/Library.h"
 #include "runtime/memory/PageTracker.h"
+#include "runtime/os/Host.h"
 #include <array>
 #include <cstring>
-#include <future>
 #include <span>
 
 using namespace spwave::rt;
@@ -79,16 +79,6 @@ static void check(const Offload::Failure *Result, const char *What,
   if (Result)
     throw DeviceError(Affects, std::string(What) + ": " +
                                    (Result->Details ? Result->Details : ""));
-}
-
-/// The driver has a compiler in it, for which a visit's stack is too small. The
-/// threads that it starts inherit the visit's signal mask.
-template <typename Callable> static auto onFullStack(Callable Action) {
-  try {
-    return std::async(std::launch::async, Action).get();
-  } catch (const std::system_error &) {
-    throw DeviceError(DeviceError::ThisCall, "no thread can be started");
-  }
 }
 
 /// Whether the program has had the driver pin the page at \p Address.
@@ -170,7 +160,9 @@ void Gpu::download(void *To, const char *From, size_t Bytes) {
 }
 
 Device::Program Gpu::load(const spwave_kernels &Kernels) {
-  return onFullStack([&] {
+  Program Loaded = {};
+  // The driver has a whole compiler in it.
+  onLargeStack([&] {
     constexpr const char *What = "the GPU cannot load the loop's kernel";
     Offload::Handle Image = nullptr;
     check(Api.call("olCreateProgram", Own, Kernels.ptx,
@@ -183,9 +175,10 @@ Device::Program Gpu::load(const spwave_kernels &Kernels) {
           What, DeviceError::ThisLoop);
       return Kernel;
     };
-    return Program{Find(SPWAVE_RUN_KERNEL),
-                   Kernels.pack ? Find(SPWAVE_PACK_KERNEL) : nullptr};
+    Loaded = {Find(SPWAVE_RUN_KERNEL),
+              Kernels.pack ? Find(SPWAVE_PACK_KERNEL) : nullptr};
   });
+  return Loaded;
 }
 
 void Gpu::launch(void *Kernel, uint32_t Blocks, char *Arguments, uint64_t First,
@@ -209,5 +202,12 @@ Device &spwave::rt::openGpu() {
   if (!hasGpuDriver())
     throw DeviceError(DeviceError::AllLoops,
                       std::string("there is no GPU driver, ") + CudaDriver);
-  return *onFullStack([] { return new Gpu; });
+  // The driver's threads will inherit the visit's signal mask.
+  if (!allowsDefaultThreads())
+    throw DeviceError(
+        DeviceError::AllLoops,
+        "the process has no room for the threads of a GPU's driver");
+  Gpu *Opened = nullptr;
+  onLargeStack([&] { Opened = new Gpu; });
+  return *Opened;
 }

@@ -189,6 +189,8 @@ void spwave::rt::runOnDevice(const Call &C, const DeviceJob &Job,
                              DeviceState &State, Caller &From) {
   if (Job.Ranges.touches(C, &errno, sizeof errno))
     throw GiveUp(SerialReason::TouchesErrno);
+  // They hash and copy.
+  requireTeam();
   PageAliases Used;
   Used.add(C, Job.Ranges);
   if (Used.collide())

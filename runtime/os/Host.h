@@ -86,6 +86,10 @@ bool hasHandlers();
 /// none.
 void releaseSignals(bool All);
 
+/// Runs \p Body on as much stack as a program's main thread usually has. Throws
+/// what that does, or std::bad_alloc.
+void onLargeStack(FunctionRef<void()> Body);
+
 //===-- The process -------------------------------------------------------===//
 
 /// Whether none of the program's code can run on another thread before the
@@ -98,6 +102,10 @@ bool hasFaultHandler();
 
 /// Whether a seccomp filter may kill the process for an unusual system call.
 bool isFiltered();
+
+/// Whether a library could start a thread with the default attributes. The
+/// program's thread-local data may leave it no stack.
+bool allowsDefaultThreads();
 
 /// Whether a device may write to the process's pages unseen.
 bool mayHavePinnedPages();

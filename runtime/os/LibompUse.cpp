@@ -101,6 +101,16 @@ size_t spwave::rt::neededStackBytes() {
   return Bytes;
 }
 
+bool spwave::rt::allowsDefaultThreads() {
+  pthread_attr_t Defaults;
+  size_t Bytes = 0;
+  if (pthread_getattr_default_np(&Defaults) != 0)
+    return false;
+  pthread_attr_getstacksize(&Defaults, &Bytes);
+  pthread_attr_destroy(&Defaults);
+  return Bytes >= neededStackBytes() && canStartThreads(1, Bytes);
+}
+
 static std::vector<std::string> settingsForStart(const Engine &E) {
   std::vector<std::string> Settings = {"KMP_DUPLICATE_LIB_OK=true"};
   if (E.HasNoAffinity)

@@ -5,7 +5,9 @@
 //===----------------------------------------------------------------------===//
 
 #include "runtime/os/Stack.h"
+#include "runtime/os/Host.h"
 #include <atomic>
+#include <exception>
 #include <pthread.h>
 #include <sys/mman.h>
 
@@ -23,18 +25,23 @@ static std::atomic<CallChains *> &placeInPool(size_t Attempt) {
   return SpareStacks[(pthread_self() + Attempt) % SpareStacks.size()];
 }
 
+/// Returns its lowest address, that of the guard, or null.
+static char *mapStack(size_t Bytes) {
+  void *Start = mmap(nullptr, Bytes, PROT_READ | PROT_WRITE,
+                     MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK, -1, 0);
+  if (Start == MAP_FAILED)
+    return nullptr;
+  mprotect(Start, GuardBytes, PROT_NONE);
+  return static_cast<char *>(Start);
+}
+
 static CallChains *takeStack() {
   for (size_t Attempt = 0; Attempt < SpareStacks.size(); ++Attempt)
     if (auto &Place = placeInPool(Attempt); Place)
       if (CallChains *Spare = Place.exchange(nullptr))
         return Spare;
-  void *Start = mmap(nullptr, MappedBytes, PROT_READ | PROT_WRITE,
-                     MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK, -1, 0);
-  if (Start == MAP_FAILED)
-    return nullptr;
-  mprotect(Start, GuardBytes, PROT_NONE);
-  return reinterpret_cast<CallChains *>(static_cast<char *>(Start) +
-                                        HeaderOffset);
+  char *Start = mapStack(MappedBytes);
+  return Start ? reinterpret_cast<CallChains *>(Start + HeaderOffset) : nullptr;
 }
 
 BorrowedStack::BorrowedStack() : Header(takeStack()) {}
@@ -100,11 +107,35 @@ asm(".pushsection .text\n"
     ".popsection");
 #endif
 
-void BorrowedStack::call(void (*Function)(void *), void *Argument) const {
+void spwave::rt::callOnStack([[maybe_unused]] void *Top,
+                             FunctionRef<void()> Body) {
 #ifdef SPWAVE_CALL_ON_STACK
   // AddressSanitizer must know the bounds of a stack on which anything throws.
   if (!__asan_handle_no_return)
-    return spwave_call_on_stack(Argument, Function, Header);
+    return spwave_call_on_stack(
+        &Body,
+        [](void *Erased) noexcept {
+          (*static_cast<decltype(Body) *>(Erased))();
+        },
+        Top);
 #endif
-  Function(Argument);
+  Body();
+}
+
+void spwave::rt::onLargeStack(FunctionRef<void()> Body) {
+  constexpr size_t Bytes = size_t{8} << 20;
+  char *Start = mapStack(Bytes);
+  if (!Start)
+    throw std::bad_alloc();
+  std::exception_ptr Thrown;
+  callOnStack(Start + Bytes, [&] {
+    try {
+      Body();
+    } catch (...) {
+      Thrown = std::current_exception();
+    }
+  });
+  munmap(Start, Bytes);
+  if (Thrown)
+    std::rethrow_exception(Thrown);
 }

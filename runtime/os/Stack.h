@@ -15,12 +15,17 @@
 #define SPWAVE_RUNTIME_OS_STACK_H
 
 #include "runtime/os/CallChains.h"
+#include "runtime/support/FunctionRef.h"
 #include <cstddef>
 
 namespace spwave::rt {
 
 /// What the runtime and an executor may use, on any thread.
 constexpr size_t StackBytes = size_t{512} << 10;
+
+/// Calls \p Body, which must throw nothing, on the stack that grows down from
+/// \p Top. Unwinders and debuggers can follow the call.
+void callOnStack(void *Top, FunctionRef<void()> Body);
 
 /// A stack from the process's pool. It is safe to take one in a signal handler.
 class BorrowedStack {
@@ -36,15 +41,9 @@ public:
   /// These go with the stack, since a thread usually gets the same one again.
   CallChains &chains() const { return *Header; }
 
-  /// Calls \p Body on it. Unwinders and debuggers can follow the call.
-  template <typename Callable> void run(Callable Body) const {
-    call([](void *Erased) noexcept { (*static_cast<Callable *>(Erased))(); },
-         &Body);
-  }
+  void run(FunctionRef<void()> Body) const { callOnStack(Header, Body); }
 
 private:
-  void call(void (*Function)(void *), void *Argument) const;
-
   CallChains *Header; ///< The stack grows down from here.
 };
 

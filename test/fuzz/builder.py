@@ -120,7 +120,8 @@ class Builder:
 
     def transformed(self, sources, flags):
         config = f"--config={self.options.config}"
-        objects = [self.compile(source, flags, config) for source in sources]
+        more = ["-mllvm", "-spwave-options=offload"] * self.options.offload
+        objects = [self.compile(source, flags, config, *more) for source in sources]
         return self.link("transformed", sources, objects, [*flags, config])
 
     def trained(self, sources, flags):

@@ -27,6 +27,7 @@ RUNS = (
     "pipeline@3,"
     "auto@2,serial@1"
 )
+DEVICE_RUNS = "device@2,p2p@2"
 SEED_IN_NAME = re.compile(r"_(\d+)(?:\.|$)")
 
 
@@ -44,7 +45,7 @@ def parse_arguments():
         help="compiler flags, as --flags='-O2 -g'; batches take turns if repeated "
         "(default: by family)",
     )
-    add("--runs", default=RUNS, help=f"SCHEDULE@THREADS,... (default: {RUNS})")
+    add("--runs", help=f"SCHEDULE@THREADS,... (default: {RUNS})")
     add(
         "--min-share",
         type=float,
@@ -61,6 +62,12 @@ def parse_arguments():
         action="store_true",
         help="cross-compile the C families, and run them under qemu-aarch64",
     )
+    add(
+        "--offload",
+        action="store_true",
+        help=f"build with that option, run under {DEVICE_RUNS}, and count a loop "
+        "as scheduled only if it ran on a device",
+    )
     add("--keep", type=Path, help="a directory in which to leave the last program")
     add("--clang", default="clang-22", help="the compiler (default: clang-22)")
     add(
@@ -73,7 +80,8 @@ def parse_arguments():
     options = parser.parse_args()
     if options.loops < 1 or (options.batch is not None and options.batch < 1):
         parser.error("--loops and --batch must be positive")
-    options.runs = [run.split("@") for run in options.runs.split(",")]
+    runs = options.runs or (DEVICE_RUNS if options.offload else RUNS)
+    options.runs = [run.split("@") for run in runs.split(",")]
     if any(len(run) != 2 for run in options.runs):
         parser.error("each of --runs must be SCHEDULE@THREADS")
     known = list(families.FAMILIES)
@@ -108,7 +116,10 @@ class Fuzzer:
 
     def note_scheduled(self, report):
         for loop in json.loads(report.read_text())["loops"]:
-            if loop["scheduled_calls"]:
+            # The CPU has made up for it, but the kernel is faulty.
+            if re.search("failed|cannot load", loop.get("device_reason", "")):
+                raise Failure(loop["device_reason"])
+            if loop.get("device_calls" if self.options.offload else "scheduled_calls"):
                 seed = SEED_IN_NAME.search(loop["function"])[1]
                 self.inspectors[seed] = loop.get("inspector") or "none"
                 # An inner loop is entered more often than its function is called.
@@ -174,6 +185,8 @@ class Fuzzer:
         mode = "--self-check" if self.options.self_check else "--min-share 0"
         if self.options.aarch64:
             mode += " --aarch64"
+        if self.options.offload:
+            mode += " --offload"
         print(f"FAIL: {self.family} {seeds[0]}: {message.strip()}")
         print(
             f"  repeat: {sys.argv[0]} --family {self.family} --seed {seeds[0]} "

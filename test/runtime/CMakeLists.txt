@@ -12,6 +12,8 @@ add_executable(RuntimeUnitTests
   unit/AllocationsTest.cpp
   unit/ControlGroupsTest.cpp
   unit/DependencesTest.cpp
+  unit/DeviceLevelsTest.cpp
+  unit/DeviceTunerTest.cpp
   unit/DispatcherTest.cpp
   unit/FingerprintTest.cpp
   unit/GraphTest.cpp

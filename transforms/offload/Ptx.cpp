@@ -119,6 +119,23 @@ static void optimizeFor(TargetMachine &Machine, Module &M) {
       .run(M, ForModules);
 }
 
+/// The back end would turn `x > -0.0 ? x : -0.0` into a maximum, which may give
+/// the other zero. It leaves a choice between integers alone.
+static void selectBits(Function &F) {
+  for (Instruction &I : make_early_inc_range(instructions(F))) {
+    Type *Ty = I.getType();
+    if (!isa<SelectInst>(I) || !Ty->isFPOrFPVectorTy())
+      continue;
+    IRBuilder<> B(&I);
+    Type *Bits = Ty->getWithNewType(B.getIntNTy(Ty->getScalarSizeInBits()));
+    Value *IfTrue = B.CreateBitCast(I.getOperand(1), Bits),
+          *IfFalse = B.CreateBitCast(I.getOperand(2), Bits);
+    I.replaceAllUsesWith(
+        B.CreateBitCast(B.CreateSelect(I.getOperand(0), IfTrue, IfFalse), Ty));
+    I.eraseFromParent();
+  }
+}
+
 std::string spwave::compileToPtx(ArrayRef<NamedItem> Items) {
   std::unique_ptr<TargetMachine> Machine = makeGpuMachine();
   Module M("spwave", Items.front().Item->getContext());
@@ -128,6 +145,8 @@ std::string spwave::compileToPtx(ArrayRef<NamedItem> Items) {
     addKernel(M, Each);
   SPWAVE_ASSERT(!verifyModule(M, &errs()), "a device's module is broken");
   optimizeFor(*Machine, M);
+  for (Function &F : M)
+    selectBits(F);
 
   SmallString<0> Text;
   raw_svector_ostream Stream(Text);

@@ -53,8 +53,10 @@ def main(page, table, directory, *compiler):
         source = Path(directory, f"{name}.c")
         source.write_text(code)
         sentence = " ".join(line[2:] for line in quote.splitlines())
-        expected = [(name, f"loop stays serial: {sentence}")]
-        first, *rest = remarks_for(source, compiler) or [None]
+        is_transformed = name.startswith("Device")
+        outcome = "on the CPU" if is_transformed else "serial"
+        expected = [(name, f"loop stays {outcome}: {sentence}")]
+        first, *rest = remarks_for(source, compiler)[is_transformed:] or [None]
         # A loop inside the refused one may still be transformed.
         actual = [first, *(remark for remark in rest if remark[0] != "Parallelized")]
         if actual != expected:

@@ -1,0 +1,58 @@
+// What crosses to the device. The matrix takes 449,588 bytes, and a vector 32,768.
+//
+// RUN: %build-offload
+// RUN: %on-devices once > %t.out
+// RUN: %on-devices hundred >> %t.out
+// RUN: %on-devices edited >> %t.out
+// RUN: %on-devices scaled >> %t.out
+// RUN: %on-devices shared >> %t.out
+// RUN: %python %S/Inputs/transfers.py < %t.out | FileCheck %s
+//
+// Without page tracking, the hashes alone find the same.
+//
+// RUN: env SPWAVE_TRACK_PAGES=0 %on-devices edited | FileCheck %s --check-prefix=EDITED
+// EDITED: sweep: calls=100 device=100 levels=189 launches=104 in={{1?[0-9]{6}[ ]}}
+//
+// Nothing stale is used after arrays have been replaced at the same addresses,
+// or after the device has been emptied.
+//
+// RUN: %on-devices replaced | FileCheck %s --check-prefix=REPLACED
+// REPLACED: sweep: calls=12 device=12
+//
+// CHECK:      one sweep moves the matrix 1 times
+// CHECK-NEXT: 99 more move it 0 times, with no new tape
+// CHECK-NEXT: an edited value moves 1 of its pages, and makes a new tape
+// CHECK-NEXT: new values move it 1 times
+// CHECK-NEXT: another loop moves it 0 times
+
+#include "Inputs/sweep.h"
+#include <spwave.h>
+
+SETUP void scale(Matrix A, double Factor) {
+  for (int J = 0; J < A.nnz; ++J)
+    A.val[J] *= Factor;
+}
+
+int main(int argc, char **argv) {
+  Matrix A = largeGrid(64);
+  double *B = numbers(A.n), *X = numbers(A.n);
+  int Sweeps = CASE("once") || CASE("shared") ? 1 : CASE("replaced") ? 12 : 100;
+  for (int Done = 0; Done < Sweeps; ++Done) {
+    if (Done == 50 && CASE("edited"))
+      A.val[A.nnz / 2] += 1;
+    if (Done == 50 && CASE("scaled"))
+      scale(A, 0.5);
+    if (Done % 4 == 3 && CASE("replaced")) {
+      free(A.val), free(A.col), free(A.ptr);
+      A = largeGrid(63 + Done / 4 % 2);
+      scale(A, 1.0 / Done);
+    }
+    if (Done == 9 && CASE("replaced"))
+      spwave_release_schedules();
+    sweep(A, B, X);
+  }
+  if (CASE("shared"))
+    multiply(A, X, B);
+  SHOW(X, A.n);
+  SHOW(B, A.n);
+}
