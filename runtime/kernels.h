@@ -71,6 +71,9 @@ typedef struct spwave_kernels {
   uint32_t env_bytes, row_bytes;
   /// A power of two, at most 8, that divides each store's address and size.
   uint64_t store_bytes;
+  /// For each of spwave_launch::shifts, nonzero if `run` uses that array. Any
+  /// other it reads from the tape, or leaves to the host.
+  const uint32_t *uses;
   const char *ptx; ///< Defines the kernels for NVIDIA's GPUs, by those names.
   spwave_kernel *run; ///< This and the next are for the host device.
   /// Null, or copies what the items read of the SPWAVE_ON_TAPE arrays to the

@@ -90,6 +90,41 @@ static void chooseItems(OffloadPlan &Device) {
   }
 }
 
+/// The tape is made of 32-bit words. It need not have a load that only serves
+/// to find others that it has, as that of a row's pointer does.
+static void chooseLoads(OffloadPlan &Device) {
+  const Plan &P = Device.Host;
+  auto FitsTape = [&](Value *V) {
+    auto *Load = dyn_cast<LoadInst>(V);
+    return Load && P.packing() && P.packing()->Loads.contains(Load) &&
+           (Load->getType()->isPointerTy() ||
+            is_contained(
+                {32U, 64U},
+                Load->getType()->getPrimitiveSizeInBits().getFixedValue()));
+  };
+  SmallVector<Instruction *> Effects;
+  // The device may test the operands of these, even if their result is unused.
+  auto MayBeChecked = [](const Instruction &I) {
+    return I.isIntDivRem() || any_of(I.operand_values(), [](const Value *V) {
+             return V->getType()->isFPOrFPVectorTy();
+           });
+  };
+  for (Instruction &I : instructions(*P.K.Body))
+    if (I.isTerminator() || I.mayHaveSideEffects() || MayBeChecked(I) ||
+        P.Carried.SerialPart.contains(&I))
+      Effects.push_back(&I);
+  Slice Needed = backwardSlice(Effects, P.Analysis.Flow.PostDominators,
+                               [&](Use &U) { return !FitsTape(U.getUser()); });
+  for (const Access &A : P.Analysis.Accesses) {
+    if (!Needed.contains(A.At) || P.Carried.SerialPart.contains(A.At))
+      continue;
+    if (FitsTape(A.At))
+      Device.Packed.push_back(cast<LoadInst>(A.At));
+    else
+      Device.Used.insert(A.Base);
+  }
+}
+
 static Align granuleOf(const Access &Store) {
   const auto *Bytes = dyn_cast<ConstantInt>(Store.Bytes);
   const auto *Fill = dyn_cast<MemIntrinsic>(Store.At);
@@ -115,10 +150,6 @@ Expected<OffloadPlan> spwave::planOffload(const Plan &P, FloatTarget Rounding) {
   for (const Access &A : P.Analysis.Accesses)
     if (A.Writes)
       Device.StoreBytes = std::min(Device.StoreBytes, granuleOf(A).value());
-  if (const PackingPlan *Packing = P.packing())
-    for (LoadInst *Load : make_first_range(Packing->Loads))
-      if (unsigned Bits = Load->getType()->getPrimitiveSizeInBits();
-          (Bits == 32 || Bits == 64) && !P.Carried.SerialPart.contains(Load))
-        Device.Packed.push_back(Load);
+  chooseLoads(Device);
   return Device;
 }

@@ -29,6 +29,8 @@ struct OffloadPlan {
   const Steps *Cut = nullptr; ///< Null if each row runs whole.
   /// The loads that are read from the tape.
   llvm::SmallVector<llvm::LoadInst *> Packed = {};
+  /// The bases of the accesses that are left.
+  llvm::SmallPtrSet<const llvm::Value *, 8> Used = {};
   uint64_t StoreBytes = 8; ///< See spwave_kernels.
 };
 

@@ -6,6 +6,7 @@
 
 #include "runtime/offload/DeviceArrays.h"
 #include "runtime/support/SerialReason.h"
+#include <utility>
 
 using namespace spwave::rt;
 
@@ -14,39 +15,44 @@ static Range placed(Range Offsets, uintptr_t Base) {
           Offsets.High + static_cast<int64_t>(Base)};
 }
 
-DeviceArrays::DeviceArrays(const Call &C, const Footprint &Ranges,
+DeviceArrays::DeviceArrays(const Call &C, const Footprint &Ranges, bool Packs,
                            DeviceMemory &Memory, MirrorSet &Mirrors)
     : C(C) {
+  const uint32_t *IsUsed = C.executor(SPWAVE_DEVICE)->kernels->uses;
+  std::vector<const Footprint::Array *> Taken;
   std::map<uintptr_t, Range> Hulls;
   for (const Footprint::Array &A : Ranges.arrays())
-    if (Range Own = hullOf(hullOf(A.Data), hullOf(A.Fixed)); Own.size()) {
+    if (Range Own = hullOf(hullOf(A.Data), hullOf(A.Fixed));
+        Own.size() && (Packs || IsUsed[std::min(A.Id, C.Info.num_bases)])) {
+      Taken.push_back(&A);
       Range &Hull = Hulls[C.base(A.Id)];
       Hull = hullOf(Hull, placed(Own, C.base(A.Id)));
     }
   for (auto [Base, Hull] : Hulls) {
     if (Hull.Low < 0)
       throw GiveUp(SerialReason::Unreadable);
+    // That is no reason to evict the arrays of other loops.
+    if (std::cmp_greater(Hull.size(), Memory.capacity()))
+      throw DeviceError(DeviceError::ThisCall, OutOfDeviceMemory().what());
     Mirrors.cover(Memory, Hull);
   }
   for (auto [Base, Hull] : Hulls)
     ByBase[Base] = &Mirrors.at(Hull.Low);
 
   std::map<Mirror *, std::pair<RangeSet, RangeSet>> Pieces;
-  for (const Footprint::Array &A : Ranges.arrays()) {
-    uintptr_t Base = C.base(A.Id);
-    if (!ByBase.contains(Base))
-      continue;
+  for (const Footprint::Array *A : Taken) {
+    uintptr_t Base = C.base(A->Id);
     Mirror *Own = ByBase[Base];
     auto Add = [&](RangeSet &To, const RangeList &Offsets) {
       for (Range R : Offsets)
         To.insert(Own->widen(placed(R, Base)));
     };
     auto &[Read, Written] = Pieces[Own];
-    Add(Read, A.Data);
-    Add(Read, A.Fixed);
+    Add(Read, A->Data);
+    Add(Read, A->Fixed);
     // The host writes a promoted scalar.
-    if (!A.Exclusive)
-      Add(Written, A.Written);
+    if (!A->Exclusive)
+      Add(Written, A->Written);
   }
   for (auto &[Own, Sets] : Pieces) {
     auto &[Read, Written] = Sets;
@@ -62,15 +68,6 @@ std::vector<int64_t> DeviceArrays::shifts() const {
     Shifts.push_back(Found == ByBase.end() ? 0 : Found->second->shift());
   }
   return Shifts;
-}
-
-std::vector<uint64_t> DeviceArrays::tapeVersions() const {
-  std::vector<uint64_t> Versions;
-  for (const spwave_access &Access : C.accesses())
-    if (auto Found = ByBase.find(C.base(Access.array));
-        (Access.flags & SPWAVE_ON_TAPE) && Found != ByBase.end())
-      Versions.push_back(Found->second->version());
-  return Versions;
 }
 
 template <typename Visitor>

@@ -16,14 +16,13 @@ namespace spwave::rt {
 /// program's memory stays as it is until commit.
 class DeviceArrays {
 public:
-  /// Throws OutOfDeviceMemory.
-  DeviceArrays(const Call &C, const Footprint &Ranges, DeviceMemory &Memory,
-               MirrorSet &Mirrors);
+  /// It takes only the arrays that the loop's kernel uses, unless the call
+  /// \p Packs. Throws OutOfDeviceMemory.
+  DeviceArrays(const Call &C, const Footprint &Ranges, bool Packs,
+               DeviceMemory &Memory, MirrorSet &Mirrors);
 
   /// See spwave_launch.
   std::vector<int64_t> shifts() const;
-  /// Those of the mirrors of the arrays that are SPWAVE_ON_TAPE.
-  std::vector<uint64_t> tapeVersions() const;
 
   /// The memory on the host that the three steps need.
   size_t stageBytes() const { return Mirror::StageBytes + 2 * WrittenBytes; }

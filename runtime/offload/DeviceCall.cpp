@@ -5,7 +5,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "runtime/offload/DeviceCall.h"
-#include "runtime/packing/PackedData.h"
 #include "runtime/validation/PageAliases.h"
 #include <cstring>
 #include <numeric>
@@ -18,7 +17,10 @@ public:
   DeviceCall(const Call &C, const DeviceJob &Job, DeviceState &State)
       : C(C), Kernels(*C.executor(SPWAVE_DEVICE)->kernels), Job(Job),
         State(State), Memory(State.Memory),
-        Arrays(C, Job.Ranges, Memory, State.Mirrors),
+        Packs(Kernels.pack &&
+              !(Job.Resident.Source &&
+                Job.Resident.Source->matches(C, State.TrackPages))),
+        Arrays(C, Job.Ranges, Packs, Memory, State.Mirrors),
         RecordBytes(C.Args.trips * C.Info.record_bytes) {}
 
   void run(Caller &From);
@@ -28,13 +30,14 @@ private:
   void layOutArguments();
   void sendArguments();
   void launch(void *Kernel, std::span<const Launch> Launches) const;
-  void packIfStale();
+  void pack();
 
   const Call &C;
   const spwave_kernels &Kernels;
   const DeviceJob &Job;
   DeviceState &State;
   DeviceMemory &Memory;
+  const bool Packs; ///< The tape is missing or stale.
   DeviceArrays Arrays;
   const size_t RecordBytes;
   spwave_launch Arguments = {};
@@ -51,12 +54,12 @@ void DeviceCall::placeSchedule() const {
   if (!Job.Resident.Levels)
     Job.Resident = {Memory.copyOf(Job.Plan.Levels),
                     Memory.copyOf(Job.Plan.Order),
-                    Memory.copyOf(Job.Recurrences),
+                    Job.Key ? Memory.copyOf(Job.Key->Recurrences) : nullptr,
                     Kernels.pack
                         ? Memory.allocate(Job.Plan.Items * sizeof(uint32_t))
                         : nullptr,
                     nullptr,
-                    std::nullopt};
+                    nullptr};
 }
 
 void DeviceCall::layOutArguments() {
@@ -128,12 +131,9 @@ static uint64_t interleave(std::span<uint32_t> Items) {
 }
 
 /// The device packs its own mirrors, so no value crosses the bus twice.
-void DeviceCall::packIfStale() {
+void DeviceCall::pack() {
   ResidentSchedule &Resident = Job.Resident;
-  std::pair Source = {packedInputsOf(C), Arrays.tapeVersions()};
-  if (Resident.TapeSource == Source)
-    return;
-  Resident.TapeSource.reset();
+  Resident.Source.reset();
   Resident.Tape.reset();
   std::array Whole = {Job.Plan.whole()};
   sendArguments();
@@ -146,7 +146,7 @@ void DeviceCall::packIfStale() {
   Memory.upload(Resident.Starts.get(), Starts.data(), Bytes);
   sendArguments();
   launch(Job.Code.Pack, Whole);
-  Resident.TapeSource = std::move(Source);
+  Resident.Source = std::make_unique<TapeSource>(C, *Job.Key, State.TrackPages);
 }
 
 void DeviceCall::run(Caller &From) {
@@ -157,8 +157,8 @@ void DeviceCall::run(Caller &From) {
   layOutArguments();
   Arrays.upload(Records + RecordBytes, State.TrackPages);
   releaseSignals(/*All=*/false);
-  if (Kernels.pack)
-    packIfStale();
+  if (Packs)
+    pack();
   sendArguments();
   launch(Job.Code.Run, Job.Plan.Launches);
 

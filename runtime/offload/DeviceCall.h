@@ -10,6 +10,7 @@
 #include "runtime/offload/DeviceArrays.h"
 #include "runtime/offload/Levels.h"
 #include "runtime/os/Host.h"
+#include "runtime/packing/PackedData.h"
 #include "runtime/privatization/Workspace.h"
 
 namespace spwave::rt {
@@ -17,8 +18,7 @@ namespace spwave::rt {
 /// What a device keeps of a schedule. It starts empty.
 struct ResidentSchedule {
   DeviceBuffer Levels, Order, Recurrences, Starts, Tape;
-  /// The inputs and the mirrors that the tape was made from.
-  std::optional<std::pair<std::string, std::vector<uint64_t>>> TapeSource;
+  std::unique_ptr<TapeSource> Source; ///< Null unless the tape is complete.
 };
 
 /// What the calls of all loops share.
@@ -35,7 +35,7 @@ struct DeviceJob {
   Device::Program Code;
   const Footprint &Ranges;
   const DeviceSchedule &Plan;
-  const std::vector<uint64_t> &Recurrences;
+  const Pattern *Key; ///< Null for a tiled loop.
   ResidentSchedule &Resident;
 };
 

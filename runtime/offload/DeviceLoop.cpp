@@ -98,10 +98,9 @@ void DeviceLoop::run(const Call &C, DeviceState &State,
   }
   if (!Code)
     Code = State.Memory.Target.load(kernelsOf(C));
-  const std::vector<uint64_t> None;
   runOnDevice(C,
               {*Code, Tiled ? *Tiled : Own.Key->Ranges, Own.Plan,
-               Tiled ? None : Own.Key->Recurrences, Own.Resident},
+               Tiled ? nullptr : &*Own.Key, Own.Resident},
               State, From);
 }
 

@@ -53,6 +53,7 @@ public:
     upload(New.get(), Contents.data(), Contents.size() * sizeof(T));
     return New;
   }
+  size_t capacity() const { return Capacity; }
   bool isEmpty() const { return !Used; }
 
   void upload(char *To, const void *From, size_t Bytes) {

@@ -20,11 +20,6 @@ static constexpr int64_t Alignment = 256;
 /// A transfer costs as much as moving this, so shorter gaps are moved too.
 static constexpr int64_t TransferGap = 8 * PieceBytes;
 
-static uint64_t nextVersion() {
-  static constinit uint64_t Latest = 0;
-  return ++Latest;
-}
-
 static int64_t pieceOf(int64_t Address) { return Address / PieceBytes; }
 
 static size_t piecesIn(Range R) {
@@ -84,10 +79,8 @@ void Mirror::copyIn(Range Wanted, char *Stage) {
   // Nothing may now keep a piece from its upload, but the end of the device.
   Range Run = {};
   auto Flush = [&] {
-    if (!Run.size())
-      return;
-    Version = nextVersion();
-    Memory.upload(onDevice(Run.Low), Staged(Run), Run.size());
+    if (Run.size())
+      Memory.upload(onDevice(Run.Low), Staged(Run), Run.size());
   };
   for (Range Piece : Stale)
     if (Piece.size() && Run.size() && Piece.Low - Run.High <= TransferGap) {
@@ -129,7 +122,6 @@ void Mirror::refresh(const RangeList &Wanted, char *Stage, bool TrackPages) {
 
 void Mirror::beginWriting(Range Written, char *Before) {
   copyIn(Written, Before);
-  Version = nextVersion();
   if (intersects(Watched, {Written}, 0))
     Watched = subtract(Watched, {Written});
   std::fill_n(&Digests[pieceOf(Written.Low) - pieceOf(Extent.Low)],

@@ -40,8 +40,6 @@ public:
   int64_t shift() const;
   /// The pieces that \p Addresses touch.
   Range widen(Range Addresses) const;
-  /// Is another number after any change on the device, and in any other mirror.
-  uint64_t version() const { return Version; }
 
   /// Brings up to date what a call will only read. Throws GiveUp if the host
   /// cannot read it.
@@ -69,7 +67,6 @@ private:
   const DeviceBuffer Copy;
   /// Of each piece as the device has it, or all zeros if that is unknown.
   std::vector<Digest> Digests;
-  uint64_t Version = 0;
   /// What has been up to date at some time since the watch was started.
   RangeList Watched;
   std::shared_ptr<PageWatch> Watch;

@@ -15,7 +15,7 @@ bool spwave::rt::canPack(const Call &C, const Pattern &Key) {
          C.Args.trips <= MaxPackedTrips && !Key.Ranges.writesAny(C, Key.Values);
 }
 
-std::string spwave::rt::packedInputsOf(const Call &C) {
+static std::string inputsOf(const Call &C) {
   const spwave_packing &Packing = *C.executor(SPWAVE_PACKED)->packing;
   std::string Bytes;
   for (spwave_range Input : std::span(Packing.inputs, Packing.num_inputs))
@@ -24,16 +24,17 @@ std::string spwave::rt::packedInputsOf(const Call &C) {
   return Bytes;
 }
 
-PackedData::PackedData(const Call &C, const Pattern &Key,
-                       const LaneSchedule &Lanes, BlankTape Room,
-                       bool TrackPages)
-    : Inputs(packedInputsOf(C)), Values(C, Key.Values),
-      Copy(C, Lanes, std::move(Room)) {
+TapeSource::TapeSource(const Call &C, const Pattern &Key, bool TrackPages)
+    : Inputs(inputsOf(C)), Values(C, Key.Values) {
   if (TrackPages)
     Guard.watch(Values, C);
 }
 
-bool PackedData::matches(const Call &C, bool TrackPages) {
-  return Inputs == packedInputsOf(C) &&
-         Guard.matches(Values, C, {}, TrackPages);
+bool TapeSource::matches(const Call &C, bool TrackPages) {
+  return Inputs == inputsOf(C) && Guard.matches(Values, C, {}, TrackPages);
 }
+
+PackedData::PackedData(const Call &C, const Pattern &Key,
+                       const LaneSchedule &Lanes, BlankTape Room,
+                       bool TrackPages)
+    : Source(C, Key, TrackPages), Copy(C, Lanes, std::move(Room)) {}

@@ -25,8 +25,21 @@ namespace spwave::rt {
 /// Whether \p C has a packed executor, and may use it now.
 bool canPack(const Call &C, const Pattern &Key);
 
-/// The bytes of the inputs that decide what a tape of \p C holds.
-std::string packedInputsOf(const Call &C);
+/// Recognises the calls with one pattern that would fill a tape alike.
+/// Thread-safe.
+class TapeSource {
+public:
+  /// \p C must be about to read the values. Throws GiveUp if it cannot.
+  TapeSource(const Call &C, const Pattern &Key, bool TrackPages);
+
+  bool matches(const Call &C, bool TrackPages);
+  size_t bytes() const { return Values.bytes(); }
+
+private:
+  std::string Inputs;
+  Fingerprint Values;
+  Validator Guard;
+};
 
 /// Each call that its members are given must have the pattern \p Key.
 /// Thread-safe.
@@ -37,16 +50,16 @@ public:
              BlankTape Room, bool TrackPages);
 
   /// Whether \p C would copy the same.
-  bool matches(const Call &C, bool TrackPages);
+  bool matches(const Call &C, bool TrackPages) {
+    return Source.matches(C, TrackPages);
+  }
 
   const Tape &tape() const { return Copy; }
-  size_t bytes() const { return Copy.bytes() + Values.bytes(); }
+  size_t bytes() const { return Copy.bytes() + Source.bytes(); }
 
 private:
-  std::string Inputs;
-  Fingerprint Values; ///< Comes first, since it finds out what can be read.
+  TapeSource Source; ///< Comes first, since it finds out what can be read.
   Tape Copy;
-  Validator Guard;
 };
 
 } // namespace spwave::rt

@@ -64,6 +64,18 @@ KERNEL double residual(Matrix A, const double *X, double *R) {
   return Squares;
 }
 
+// Rows and vectors lie among each other, which does not make the tape stale.
+// CHECK: rowByRow: calls=3 device=3 levels=1 launches=5
+KERNEL void rowByRow(int Count, const int *Length, int **Index, double **Value,
+                     const double *X, double *Y) {
+  for (int I = 0; I < Count; ++I) {
+    double Sum = 0;
+    for (int J = 0; J < Length[I]; ++J)
+      Sum += Value[I][J] * X[Index[I][J]];
+    Y[I] = Sum;
+  }
+}
+
 // CHECK: rows: calls=1 device=1
 KERNEL void rows(int Count, double **In, double **Out) {
   for (int I = 1; I < Count - 1; ++I)
@@ -86,6 +98,13 @@ SETUP double **table(int Count) {
   double **Rows = NEW(double *, Count);
   for (int I = 0; I < Count; ++I)
     Rows[I] = numbers(Count + I) + I;
+  return Rows;
+}
+
+SETUP int **indexTable(int Count) {
+  int **Rows = NEW(int *, Count);
+  for (int I = 0; I < Count; ++I)
+    Rows[I] = keys(Count, I + 1);
   return Rows;
 }
 
@@ -115,6 +134,13 @@ int main(void) {
   RUN(sor(Many, (void *)Square), Square, Many * Many);
   double **In = table(Few), **Out = table(Few);
   RUN(rows(Few, In, Out), Out[Few / 2], Few);
+
+  double *Between[2] = {numbers(Few), numbers(Few)};
+  int *Lengths = keys(Few, Few), **Indices = indexTable(Few);
+  for (int Done = 0; Done < 3; ++Done) {
+    double *From = Between[Done % 2], *To = Between[1 - Done % 2];
+    RUN(rowByRow(Few, Lengths, Indices, In, From, To), To, Few);
+  }
 
   Matrix A = largeGrid(64);
   RUN(multiply(A, X, Y), Y, A.n);

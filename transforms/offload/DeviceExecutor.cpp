@@ -148,6 +148,7 @@ TemporaryFunction ItemEmitter::finish() {
         return User && User->getFunction() == F.get();
       });
     }
+  // This also takes out the loads that only led to those on the tape.
   tidy(*F);
   return std::move(F);
 }
@@ -163,6 +164,17 @@ static Function *emitHostKernel(Function &Parent, StringRef Role,
   tidy(*F);
   keepRolled(*F);
   return F;
+}
+
+static Constant *emitUses(Module &M, const OffloadPlan &Device,
+                          const InspectorSlice &S) {
+  SmallVector<uint32_t> Uses;
+  // An affine nest gives rows with no common base the null pointer.
+  for (const Value *Base : S.Bases)
+    Uses.push_back(
+        Device.Used.contains(isa<ConstantPointerNull>(Base) ? nullptr : Base));
+  Uses.push_back(Device.Used.contains(nullptr));
+  return emitTable(M, ArrayRef(Uses), "uses");
 }
 
 Constant *spwave::emitDeviceExecutor(Function &Parent,
@@ -185,6 +197,7 @@ Constant *spwave::emitDeviceExecutor(Function &Parent,
   SPWAVE_SET(env_bytes, M.getDataLayout().getTypeAllocSize(
                             environmentType(Device.Host.K)));
   SPWAVE_SET(store_bytes, Device.StoreBytes);
+  SPWAVE_SET(uses, emitUses(M, Device, S));
   SPWAVE_SET(ptx, emitString(M, compileToPtx(Items)));
   SPWAVE_SET(run, emitHostKernel(Parent, "device.run", *Run));
   SPWAVE_SET(pack,

@@ -48,6 +48,12 @@ private:
 
 static constexpr unsigned WordBits = 32;
 
+static IntegerType *bitsOf(const LoadInst &Load) {
+  return IntegerType::get(
+      Load.getContext(),
+      Load.getDataLayout().getTypeSizeInBits(Load.getType()));
+}
+
 static SmallVector<Type *> withLaunch(const Plan &P, ArrayRef<Type *> More) {
   SmallVector<Type *> Types(2, PointerType::getUnqual(P.K.Body->getContext()));
   append_range(Types, More);
@@ -90,8 +96,7 @@ void DeviceCopy::shiftAddresses(const InspectorSlice &S) {
 
 void DeviceCopy::takeWords(IRBuilderBase &B, Value *Tape, const LoadInst &Load,
                            function_ref<void(Value *, unsigned)> Use) const {
-  for (unsigned Bit = 0; Bit < Load.getType()->getPrimitiveSizeInBits();
-       Bit += WordBits) {
+  for (unsigned Bit = 0; Bit < bitsOf(Load)->getBitWidth(); Bit += WordBits) {
     Value *Position = B.CreateLoad(B.getInt64Ty(), Cursor);
     B.CreateStore(B.CreateAdd(Position, B.getInt64(SPWAVE_TAPE_PITCH)), Cursor);
     Use(B.CreateGEP(B.getInt32Ty(), Tape, Position), Bit);
@@ -104,7 +109,7 @@ void DeviceCopy::readFromTape() {
   for (LoadInst *Original : Device.Packed) {
     auto *Load = cast<LoadInst>(Map[Original]);
     B.SetInsertPoint(Load);
-    Value *Bits = B.getIntN(Load->getType()->getPrimitiveSizeInBits(), 0);
+    Value *Bits = ConstantInt::get(bitsOf(*Load), 0);
     takeWords(B, Tape, *Load, [&](Value *Address, unsigned Bit) {
       LoadInst *Word = B.CreateLoad(B.getInt32Ty(), Address);
       Word->setMetadata(LLVMContext::MD_invariant_load,
@@ -112,7 +117,7 @@ void DeviceCopy::readFromTape() {
       Bits = B.CreateOr(B.CreateShl(B.CreateZExt(Word, Bits->getType()), Bit),
                         Bits);
     });
-    Load->replaceAllUsesWith(B.CreateBitCast(Bits, Load->getType()));
+    Load->replaceAllUsesWith(B.CreateBitOrPointerCast(Bits, Load->getType()));
     Load->eraseFromParent();
   }
 }
@@ -128,9 +133,7 @@ void DeviceCopy::writeToTape() {
   for (LoadInst *Original : Device.Packed) {
     auto *Load = cast<LoadInst>(Map[Original]);
     B.SetInsertPoint(Load->getNextNode());
-    Value *Bits =
-        B.CreateBitCast(B.CreateFreeze(Load),
-                        B.getIntNTy(Load->getType()->getPrimitiveSizeInBits()));
+    Value *Bits = B.CreateBitOrPointerCast(B.CreateFreeze(Load), bitsOf(*Load));
     takeWords(B, Tape, *Load, [&](Value *Address, unsigned Bit) {
       emitIf(B, B.CreateIsNotNull(Tape), [&] {
         B.CreateStore(B.CreateTrunc(B.CreateLShr(Bits, Bit), B.getInt32Ty()),
