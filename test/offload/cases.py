@@ -101,7 +101,8 @@ def check(case, folder, options):
             )
             if (got.stdout, got.returncode) != (want.stdout, want.returncode):
                 raise Failure(f"WRONG on {spec}, {device} (exit {got.returncode})")
-            for loop in json.loads(report.read_text())["loops"] if report.exists() else []:
+            loops = json.loads(report.read_text())["loops"] if report.exists() else []
+            for loop in loops:
                 # The CPU has made up for it, but the kernel is faulty.
                 if re.search("failed|cannot load", loop.get("device_reason", "")):
                     raise Failure(f"{loop['device_reason']}\n{got.stderr}")

@@ -1,5 +1,5 @@
 // A kernel rounds as the CPU does, and leaves to it whatever may differ. If a
-// loop has two calls, the first has ordinary data and the second does not.
+// loop has two calls, one has ordinary data and the other does not.
 //
 // REDEFINE: %{flags} = -ffp-contract=on
 // RUN: %build-offload
@@ -75,6 +75,14 @@ KERNEL void root(int N, const double *X, double *Y) {
     Y[I] = sqrt(X[I]) > 1;
 }
 
+// The second call repeats the first's input, of which the device has by then
+// overwritten some.
+// CHECK: shrink: calls=2 device=1 {{.*}} why="[[GAVE_UP]]"
+KERNEL void shrink(int N, const double *X, double *Y) {
+  for (int I = 0; I < N; ++I)
+    Y[I] = Y[I] * X[I] / (X[I] * 3);
+}
+
 // CHECK: sign: calls=2 device=1 {{.*}} why="[[GAVE_UP]]"
 KERNEL void sign(int N, const double *X, double *Y) {
   for (int I = 0; I < N; ++I)
@@ -92,6 +100,12 @@ int main(void) {
   fesetround(FE_UPWARD);
   RUN(modes(Count, X, Y), Y, Count);
   fesetround(FE_TONEAREST);
+
+  for (int IsOdd = 1; IsOdd >= 0; --IsOdd) {
+    memcpy(Z, numbers(Count), Count * sizeof *Z);
+    X[Odd] = IsOdd ? 0 : 1;
+    RUN(shrink(Count, X, Z), Z, Count);
+  }
 
   for (int IsOdd = 0; IsOdd < 2; ++IsOdd) {
     X[Odd] = IsOdd ? 1e30 : 1;

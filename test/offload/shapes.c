@@ -83,6 +83,14 @@ KERNEL void rows(int Count, double **In, double **Out) {
       Out[I][J] = In[I - 1][J] * In[I + 1][J];
 }
 
+// A step needs the next one of the row above.
+// CHECK: skewed: calls=1 device=1
+KERNEL void skewed(int Rows, double A[Rows][Rows]) {
+  for (int I = 1; I < Rows; ++I)
+    for (int J = 1; J < Rows - 1; ++J)
+      A[I][J] = 0.499 * (A[I - 1][J + 1] + A[I][J - 1]);
+}
+
 // A narrow run of hyperplanes, 17 wide ones, and another narrow run.
 // CHECK: sor: calls=1 device=1 levels=1041 launches=19
 KERNEL void sor(int Rows, double A[Rows][Rows]) {
@@ -131,6 +139,7 @@ int main(void) {
   RUN(lower(Few, X, (void *)Square), Square, Few * Few);
   RUN(normalize(Few, (void *)Square, (void *)Other), Other, Few * Few);
   RUN(normalize(Few, (void *)Square, (void *)Square), Square, Few * Few);
+  RUN(skewed(Few, (void *)Other), Other, Few * Few);
   RUN(sor(Many, (void *)Square), Square, Many * Many);
   double **In = table(Few), **Out = table(Few);
   RUN(rows(Few, In, Out), Out[Few / 2], Few);

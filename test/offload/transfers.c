@@ -1,5 +1,6 @@
 // What crosses to the device. The matrix takes 449,588 bytes, and a vector 32,768.
 //
+// REDEFINE: %{flags} = -I%root/include
 // RUN: %build-offload
 // RUN: %on-devices once > %t.out
 // RUN: %on-devices hundred >> %t.out
