@@ -14,13 +14,13 @@
 
 using namespace spwave::rt;
 
-static constexpr int64_t PieceBytes = MinPageBytes;
+static constexpr int64_t PieceSize = MinPageBytes;
 /// An address keeps so much of its alignment on the device.
 static constexpr int64_t Alignment = 256;
 /// A transfer costs as much as moving this, so shorter gaps are moved too.
-static constexpr int64_t TransferGap = 8 * PieceBytes;
+static constexpr int64_t TransferGap = 8 * PieceSize;
 
-static int64_t pieceOf(int64_t Address) { return Address / PieceBytes; }
+static int64_t pieceOf(int64_t Address) { return Address / PieceSize; }
 
 static size_t piecesIn(Range R) {
   return pieceOf(R.High - 1) - pieceOf(R.Low) + 1;
@@ -45,9 +45,8 @@ char *Mirror::onDevice(int64_t Address) const {
 }
 
 Range Mirror::widen(Range Addresses) const {
-  return {
-      std::max(Addresses.Low & -PieceBytes, Extent.Low),
-      std::min((Addresses.High + PieceBytes - 1) & -PieceBytes, Extent.High)};
+  return {std::max(Addresses.Low & -PieceSize, Extent.Low),
+          std::min((Addresses.High + PieceSize - 1) & -PieceSize, Extent.High)};
 }
 
 template <typename Visitor>
@@ -57,7 +56,7 @@ void Mirror::forEachPiece(Range Whole, Visitor Visit) {
   parallelFor((Last - First) / Batch + 1, [&](size_t Number) {
     int64_t Begin = First + static_cast<int64_t>(Number) * Batch;
     for (int64_t P = Begin; P <= std::min(Begin + Batch - 1, Last); ++P)
-      Visit(widen({P * PieceBytes, P * PieceBytes + PieceBytes}),
+      Visit(widen({P * PieceSize, P * PieceSize + PieceSize}),
             Digests[P - pieceOf(Extent.Low)]);
   });
 }
@@ -111,7 +110,7 @@ void Mirror::refresh(const RangeList &Wanted, char *Stage, bool TrackPages) {
   }
   for (Range Rest : Doubtful)
     while (Rest.size()) {
-      int64_t End = std::min((Rest.Low + StageBytes) & -PieceBytes, Rest.High);
+      int64_t End = std::min((Rest.Low + StageBytes) & -PieceSize, Rest.High);
       copyIn({std::exchange(Rest.Low, End), End}, Stage);
     }
   if (New) {

@@ -15,7 +15,7 @@
 //
 // RUN: env %simulated-gpu %t.spwave 4000 maps | grep libLLVMOffload
 // RUN: env %simulated-gpu %t.spwave 20 maps | not grep -E 'libcuda|LLVM|omptarget'
-// RUN: %t.spwave 4000 maps | not grep -E 'libcuda|LLVM|omptarget'
+// RUN: env %no-gpu %t.spwave 4000 maps | not grep -E 'libcuda|LLVM|omptarget'
 
 #include "Inputs/sweep.h"
 #include <stdatomic.h>

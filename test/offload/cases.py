@@ -20,8 +20,8 @@ from pathlib import Path
 BUILD = Path(__file__).resolve().parents[2] / "build"
 COMPILERS = {".c": "clang-22", ".cpp": "clang++-22", ".f90": "flang-22"}
 INPUTS = "grid7:12 fem:4 mixed:20 random:3000 unsym:3000 chain:200 chain:1"
-DEVICES = {
-    "host": {},
+STAND_INS = {
+    "host": {"LD_LIBRARY_PATH": str(BUILD / "test/offload/no-driver")},
     "Simulated GPU": {"LD_LIBRARY_PATH": str(BUILD / "test/offload/driver")},
 }
 
@@ -85,11 +85,12 @@ def check(case, folder, options):
     serial, spwave = build(case, folder, options)
     report = folder / "report.json"
     schedule = "auto" if directive(case, "schedules") == ["auto"] else "device"
-    offloaded = {device: [] for device in DEVICES}
+    devices = {options.gpu: {}} if options.gpu else STAND_INS
+    offloaded = {device: [] for device in devices}
     for spec in directive(case, "inputs", INPUTS):
         arguments = [] if spec == "none" else [spec]
         want = execute([serial, *arguments])
-        for device, variables in DEVICES.items():
+        for device, variables in devices.items():
             report.unlink(missing_ok=True)
             got = execute(
                 [spwave, *arguments],
@@ -106,7 +107,7 @@ def check(case, folder, options):
                 # The CPU has made up for it, but the kernel is faulty.
                 if re.search("failed|cannot load", loop.get("device_reason", "")):
                     raise Failure(f"{loop['device_reason']}\n{got.stderr}")
-                if loop.get("device_calls") and loop["device"] == device:
+                if loop.get("device_calls") and device in loop["device"]:
                     offloaded[device].append(loop)
     for name in directive(case, "scheduled") if options.require else []:
         for device, loops in offloaded.items():
@@ -121,6 +122,7 @@ def main():
     parser.add_argument("paths", type=Path, nargs="+", help="cases, or folders of them")
     parser.add_argument("--flags", default="", help="more flags for both builds")
     parser.add_argument("--require", action="store_true")
+    parser.add_argument("--gpu", help="part of the name of a real GPU, to use instead")
     options = parser.parse_args()
     files = (f for p in options.paths for f in sorted([p, *p.rglob("*")]))
     cases = [file for file in files if file.suffix in COMPILERS]

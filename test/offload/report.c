@@ -10,7 +10,7 @@
 // CHECK-DAG: sweep parallel {{.*}} 3 of 3 calls on the device 'Simulated GPU', with 0.6 MB to it and 0.1 MB back
 // CHECK-DAG: decay parallel {{.*}} as independent iterations{{$}}
 //
-// RUN: env SPWAVE_DEVICE_MEMORY=1K SPWAVE_SCHEDULE=device SPWAVE_REPORT=run.json ./program
+// RUN: env %no-gpu SPWAVE_DEVICE_MEMORY=1K SPWAVE_SCHEDULE=device SPWAVE_REPORT=run.json ./program
 // RUN: %report --all run.json | FileCheck %s --check-prefix=SMALL
 // SMALL: sweep parallel {{.*}} not offloaded: the loop's arrays do not fit
 

@@ -21,9 +21,9 @@
 enum { Count = 3000, Odd = 1234 };
 
 // CHECK: choose: calls=1 device=1
-KERNEL void choose(int N, const double *X, double *Y) {
+KERNEL void choose(int N, const float *X, float *Y) {
   for (int I = 0; I < N; ++I)
-    Y[I] = X[I] > -0.0 ? X[I] : -0.0;
+    Y[I] = fmaxf(X[I], -0.0f);
 }
 
 // CHECK: convert: calls=2 device=1 {{.*}} why="[[GAVE_UP:an iteration left the loop early, or met a value such as a NaN that the device might treat otherwise]]"
@@ -93,7 +93,7 @@ int main(void) {
   double *X = numbers(Count), *Y = numbers(Count), *Z = numbers(Count);
   float *Floats = NEW(float, Count);
   int *Integers = NEW(int, Count), *From = keys(Count, Count);
-  RUN(choose(Count, NEW(double, Count), Z), Z, Count);
+  RUN(choose(Count, NEW(float, Count), Floats), Floats, Count);
   RUN(denormals(Count, X, Floats, Z), Floats, Count);
   SHOW(Z, Count);
   RUN(modes(Count, X, Y), Y, Count);

@@ -1,9 +1,9 @@
 """Checks that a program prints the same on both stand-ins for a GPU as without SpWave.
 
-    on_devices.py DRIVER SERIAL SPWAVE [--only DEVICE] [--schedule NAME] [ARGUMENT...]
+    on_devices.py DRIVERS SERIAL SPWAVE [--only DEVICE] [--schedule NAME] [ARGUMENT...]
 
-DRIVER is the directory of the simulated one. For FileCheck this then prints the
-program's output, and a line for each loop, on which the devices have to agree:
+DRIVERS has a folder for each, with its libcuda.so. For FileCheck this then prints
+the program's output, and a line for each loop, on which the devices have to agree:
 
     sweep: calls=3 device=3 levels=23 launches=5 in=10240 out=4096 why=""
 """
@@ -19,6 +19,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "Inputs"))
 from compare import require_equal, run  # noqa: E402
 
 NAMES = {"host": "host", "gpu": "Simulated GPU"}
+FOLDERS = {"host": "no-driver", "gpu": "driver"}
 
 
 def describe(loop, device, with_bytes):
@@ -34,13 +35,13 @@ def describe(loop, device, with_bytes):
     )
 
 
-def main(driver, serial, spwave, only, schedule, arguments):
+def main(drivers, serial, spwave, only, schedule, arguments):
     expected = run([serial, *arguments])
     report = Path(f"{spwave}.json")
     summaries = []
     for device in [only] if only else NAMES:
         report.unlink(missing_ok=True)
-        folders = [os.environ.get("LD_LIBRARY_PATH"), device == "gpu" and driver]
+        folders = [os.environ.get("LD_LIBRARY_PATH"), f"{drivers}/{FOLDERS[device]}"]
         actual = run(
             [spwave, *arguments],
             SPWAVE_SCHEDULE=schedule,
@@ -59,7 +60,7 @@ def main(driver, serial, spwave, only, schedule, arguments):
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser()
-    for name in "driver", "serial", "spwave":
+    for name in "drivers", "serial", "spwave":
         parser.add_argument(name)
     parser.add_argument("--only", choices=NAMES)
     parser.add_argument("--schedule", default="device")
