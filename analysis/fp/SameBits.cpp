@@ -30,6 +30,12 @@ static constexpr std::array Rules = {settleMultiplyAdd, settleLibraryCall,
                                      settleRecurrence};
 
 bool spwave::isRelaxed(const Instruction &I) {
+  // It has no flags. The back end may merge it with a conversion to the
+  // integer, and then gives -0 for -0.5.
+  if (isa<SIToFPInst, UIToFPInst>(I))
+    return I.getFunction()
+        ->getFnAttribute("no-signed-zeros-fp-math")
+        .getValueAsBool();
   // An intrinsic such as _mm512_reduce_add_pd has flags, and one fixed order.
   const auto *Call = dyn_cast<IntrinsicInst>(&I);
   if (!isa<FPMathOperator>(I) ||
@@ -122,8 +128,11 @@ Error SameBits::Walk::settle(Instruction &I, const Surroundings &Here) {
       return E;
   if (Here.Target.WidensHalvesInGroups && widensHalf(I))
     return refuse(Reason::HalfPrecision, &I);
-  if (!isa<FPMathOperator>(I))
+  if (!isa<FPMathOperator>(I)) {
+    if (isRelaxed(I))
+      Result.ByFunction[I.getFunction()][&I] = {.InOriginal = true};
     return Error::success();
+  }
   Pin Chosen = {.InOriginal = isRelaxed(I)};
   for (Rule *Settle : Rules)
     if (Error E = Settle(I, Here, Chosen))

@@ -37,15 +37,24 @@ static bool isExact(const IntrinsicInst &Call, const FloatTarget &Host) {
   case Intrinsic::fabs:
   case Intrinsic::floor:
   case Intrinsic::fma:
+  case Intrinsic::fptosi_sat:
+  case Intrinsic::fptoui_sat:
   case Intrinsic::fshl:
   case Intrinsic::fshr:
   case Intrinsic::is_fpclass:
+  case Intrinsic::llround:
+  case Intrinsic::lround:
   case Intrinsic::maxnum:
   case Intrinsic::minnum:
   case Intrinsic::nearbyint:
+  case Intrinsic::prefetch:
   case Intrinsic::rint:
+  case Intrinsic::round:
+  case Intrinsic::roundeven:
+  case Intrinsic::scmp:
   case Intrinsic::sqrt:
   case Intrinsic::trunc:
+  case Intrinsic::ucmp:
     return true;
   default:
     return isa<MinMaxIntrinsic, BinaryOpIntrinsic, MemIntrinsic,
@@ -71,7 +80,7 @@ Error spwave::checkOperation(const Instruction &I, const FloatTarget &Host) {
   const auto *Builtin = dyn_cast<IntrinsicInst>(&I);
   if (Builtin && !isExact(*Builtin, Host))
     return Refuse(
-        Intrinsic::getBaseName(Builtin->getIntrinsicID()).rsplit('.').second);
+        Intrinsic::getBaseName(Builtin->getIntrinsicID()).split('.').second);
   if (const auto *Call = dyn_cast<CallBase>(&I);
       Call && !Builtin && !isLibraryRoot(I))
     return Refuse(demangle(Call->getCalledOperand()->getName()));
@@ -86,8 +95,12 @@ Error spwave::checkOperation(const Instruction &I, const FloatTarget &Host) {
 }
 
 bool spwave::readsFloatFlags(const Module &M) {
-  constexpr std::array Readers = {
-      "fegetenv",     "fegetexceptflag",      "feholdexcept",
-      "fetestexcept", "llvm.x86.sse.stmxcsr", "llvm.aarch64.get.fpsr"};
+  constexpr std::array Readers = {"fegetenv",
+                                  "fegetexceptflag",
+                                  "feholdexcept",
+                                  "fetestexcept",
+                                  "_FortranAfetestexcept",
+                                  "llvm.x86.sse.stmxcsr",
+                                  "llvm.aarch64.get.fpsr"};
   return any_of(Readers, [&](StringRef Name) { return M.getFunction(Name); });
 }

@@ -30,13 +30,23 @@ static char *onHost(int64_t Address) {
   return reinterpret_cast<char *>(Address);
 }
 
-Mirror::Mirror(DeviceMemory &Memory, Range Extent)
-    : Memory(Memory), Extent(Extent),
-      Copy(Memory.allocate(Extent.size() + Alignment)),
-      Digests(piecesIn(Extent)) {}
+Mirror::Mirror(DeviceMemory &Memory, Range Extent, Range Room)
+    : Memory(Memory), Extent(Extent), Room(Room),
+      Copy(Memory.allocate(Room.size() + Alignment)), Digests(piecesIn(Room)) {}
+
+// The pieces at its ends get longer, and so hash otherwise.
+bool Mirror::grow(Range Wider) {
+  if (hullOf(Room, Wider) != Room)
+    return false;
+  Range Inner = {(Extent.Low + PieceSize - 1) & -PieceSize,
+                 Extent.High & -PieceSize};
+  Watched = Inner.size() > 0 ? intersect(Watched, {Inner}) : RangeList();
+  Extent = Wider;
+  return true;
+}
 
 int64_t Mirror::shift() const {
-  int64_t Least = reinterpret_cast<intptr_t>(Copy.get()) - Extent.Low;
+  int64_t Least = reinterpret_cast<intptr_t>(Copy.get()) - Room.Low;
   return (Least + Alignment - 1) & -Alignment;
 }
 
@@ -57,7 +67,7 @@ void Mirror::forEachPiece(Range Whole, Visitor Visit) {
     int64_t Begin = First + static_cast<int64_t>(Number) * Batch;
     for (int64_t P = Begin; P <= std::min(Begin + Batch - 1, Last); ++P)
       Visit(widen({P * PieceSize, P * PieceSize + PieceSize}),
-            Digests[P - pieceOf(Extent.Low)]);
+            Digests[P - pieceOf(Room.Low)]);
   });
 }
 
@@ -123,7 +133,7 @@ void Mirror::beginWriting(Range Written, char *Before) {
   copyIn(Written, Before);
   if (intersects(Watched, {Written}, 0))
     Watched = subtract(Watched, {Written});
-  std::fill_n(&Digests[pieceOf(Written.Low) - pieceOf(Extent.Low)],
+  std::fill_n(&Digests[pieceOf(Written.Low) - pieceOf(Room.Low)],
               piecesIn(Written), Digest());
 }
 
@@ -151,13 +161,22 @@ void Mirror::commit(Range Written, const char *Before, const char *After,
 }
 
 void MirrorSet::cover(DeviceMemory &Memory, Range Addresses) {
-  auto Next = ByEnd.upper_bound(Addresses.Low);
-  if (Next != ByEnd.end() &&
-      hullOf(Next->second.extent(), Addresses) == Next->second.extent())
+  auto First = ByEnd.upper_bound(Addresses.Low), End = First;
+  Range Old = {};
+  for (; End != ByEnd.end() && End->second.extent().Low < Addresses.High; ++End)
+    Old = hullOf(Old, End->second.extent());
+  Range New = hullOf(Old, Addresses);
+  if (std::distance(First, End) == 1 &&
+      (New == Old || First->second.grow(New))) {
+    auto Entry = ByEnd.extract(First);
+    Entry.key() = New.High;
+    ByEnd.insert(std::move(Entry));
     return;
-  while (Next != ByEnd.end() && Next->second.extent().Low < Addresses.High) {
-    Addresses = hullOf(Addresses, Next->second.extent());
-    Next = ByEnd.erase(Next);
   }
-  ByEnd.try_emplace(Addresses.High, Memory, Addresses);
+  // What has grown once may go on, as the basis of a Krylov method does.
+  int64_t Spare = Old.size() ? New.size() / 2 : 0;
+  Range Room = {New.Low - (New.Low < Old.Low ? std::min(Spare, New.Low) : 0),
+                New.High + (New.High > Old.High ? Spare : 0)};
+  ByEnd.erase(First, End);
+  ByEnd.try_emplace(New.High, Memory, New, Room);
 }

@@ -32,10 +32,12 @@ public:
   /// What refresh needs of a stage.
   static constexpr int64_t StageBytes = int64_t{1} << 22;
 
-  /// Throws OutOfDeviceMemory.
-  Mirror(DeviceMemory &Memory, Range Extent);
+  /// It can grow to all of \p Room. Throws OutOfDeviceMemory.
+  Mirror(DeviceMemory &Memory, Range Extent, Range Room);
 
   Range extent() const { return Extent; }
+  /// Makes that \p Wider, and returns true, if it has the room.
+  bool grow(Range Wider);
   /// What takes an address on the host to the device.
   int64_t shift() const;
   /// The pieces that \p Addresses touch.
@@ -63,7 +65,8 @@ private:
   char *onDevice(int64_t Address) const;
 
   DeviceMemory &Memory;
-  const Range Extent;
+  Range Extent;
+  const Range Room;
   const DeviceBuffer Copy;
   /// Of each piece as the device has it, or all zeros if that is unknown.
   std::vector<Digest> Digests;
@@ -77,7 +80,7 @@ private:
 class MirrorSet {
 public:
   /// Makes one mirror have all of \p Addresses. That replaces any others that
-  /// have some. Throws OutOfDeviceMemory.
+  /// have some, unless there is one and it can grow. Throws OutOfDeviceMemory.
   void cover(DeviceMemory &Memory, Range Addresses);
   /// \p Address must be covered.
   Mirror &at(int64_t Address) { return ByEnd.upper_bound(Address)->second; }

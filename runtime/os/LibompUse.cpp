@@ -46,6 +46,7 @@ struct Engine {
   /// The program is to start libomp, and has not yet.
   std::atomic<bool> AwaitsProgram = false;
   std::atomic<bool> HasStarted = false, IsRunning = false, IsStopped = false;
+  std::atomic<bool> IsExiting = false; ///< The process is.
   /// libomp is shutting down, on a thread that is ending.
   std::atomic<bool> IsEnding = false;
   /// The main thread, and the other live ones that libomp knows.
@@ -218,6 +219,7 @@ static bool start(Engine &E) {
     on_exit(
         [](int Status, void *) {
           TheEngine.ExitStatus = Status;
+          TheEngine.IsExiting = true;
           stopTeams();
         },
         nullptr);
@@ -279,6 +281,8 @@ LibompUse::LibompUse() {
 }
 
 SerialReason LibompUse::obstacle() {
+  if (ThisUser.IsEnding || TheEngine.IsExiting)
+    return SerialReason::ThreadEnding;
   return TheEngine.AwaitsProgram ? SerialReason::OwnOpenMP
                                  : SerialReason::NoThreads;
 }

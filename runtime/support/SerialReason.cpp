@@ -58,6 +58,8 @@ const char *spwave::rt::describe(SerialReason Reason) {
     return "memory ran out";
   case SerialReason::NoThreads:
     return "the limits on the process leave no room for threads";
+  case SerialReason::ThreadEnding:
+    return "its thread or the process was ending";
   case SerialReason::TrapsEnabled:
     return "floating-point traps are enabled";
   case SerialReason::Overflow:

@@ -38,6 +38,7 @@ enum class SerialReason : uint8_t {
   WildIndices,
   OutOfMemory,
   NoThreads,
+  ThreadEnding,
   TrapsEnabled,
   Overflow,
   ScratchInUse,

@@ -70,6 +70,7 @@ SETUP void *sweepOwn(void *Own) {
 //
 // RUN: %on-devices exit | FileCheck %s --check-prefix=EXIT
 // EXIT: sweep: calls=2 device=1 {{.*}} why="the process is exiting"
+// RUN: grep '"serial_reason": "its thread or the process was ending"' %t.spwave.json
 static void sweepOnce(void) { RUN(sweep(A, B, X), X, A.n); }
 
 // Pages are tracked beside the driver, unless the program has had it pin them.

@@ -75,6 +75,16 @@ KERNEL void root(int N, const double *X, double *Y) {
     Y[I] = sqrt(X[I]) > 1;
 }
 
+// CHECK: rounded: calls=1 device=1
+KERNEL void rounded(int N, const double *X, double *Y) {
+  for (int I = 0; I < N; ++I) {
+    double Half = I / 2.0 - 700, Near = Half + (X[I] - 1) * 1e-13;
+    __builtin_prefetch(X + I + 64);
+    Y[I] = round(Half) + 3 * round(Near) + 7 * rint(Half) + roundf((float)Near) +
+           floor(Near) * ceil(Half) + ((I > 9) - (I < 9));
+  }
+}
+
 // The second call repeats the first's input, of which the device has by then
 // overwritten some.
 // CHECK: shrink: calls=2 device=1 {{.*}} why="[[GAVE_UP]]"
@@ -94,6 +104,7 @@ int main(void) {
   float *Floats = NEW(float, Count);
   int *Integers = NEW(int, Count), *From = keys(Count, Count);
   RUN(choose(Count, NEW(float, Count), Floats), Floats, Count);
+  RUN(rounded(Count, X, Z), Z, Count);
   RUN(denormals(Count, X, Floats, Z), Floats, Count);
   SHOW(Z, Count);
   RUN(modes(Count, X, Y), Y, Count);

@@ -20,6 +20,11 @@
 // RUN: %on-devices replaced | FileCheck %s --check-prefix=REPLACED
 // REPLACED: sweep: calls=12 device=12
 //
+// A range that grows with each call is not moved by each: 100 times would be 25 MB.
+//
+// RUN: %on-devices growing | FileCheck %s --check-prefix=GROWING
+// GROWING: project: calls=100 device=100 levels=1 launches=100 in={{1?[0-9]{6}[ ]}}
+//
 // CHECK:      one sweep moves the matrix 1 times
 // CHECK-NEXT: 99 more move it 0 times, with no new tape
 // CHECK-NEXT: an edited value moves 1 of its pages, and makes a new tape
@@ -34,9 +39,24 @@ SETUP void scale(Matrix A, double Factor) {
     A.val[J] *= Factor;
 }
 
+KERNEL void project(int Count, int Length, const double Basis[Count][Length],
+                    const double *X, double *Y) {
+  for (int I = 0; I < Count; ++I) {
+    double Sum = 0;
+    for (int J = 0; J < Length; ++J)
+      Sum += Basis[I][J] * X[J];
+    Y[I] = Sum;
+  }
+}
+
 int main(int argc, char **argv) {
   Matrix A = largeGrid(64);
   double *B = numbers(A.n), *X = numbers(A.n);
+  if (CASE("growing")) {
+    for (int Count = 260; Count < 360; ++Count)
+      RUN(project(Count, 100, (void *)A.val, X, B), B, Count);
+    return 0;
+  }
   int Sweeps = CASE("once") || CASE("shared") ? 1 : CASE("replaced") ? 12 : 100;
   for (int Done = 0; Done < Sweeps; ++Done) {
     if (Done == 50 && CASE("edited"))

@@ -118,7 +118,8 @@ static void applyPins(PinList Chosen, bool Relaxed) {
   // A sum must find its product before anything comes between them.
   SmallVector<WeakTrackingVH> Replaced;
   for (auto &[I, How] : Chosen) {
-    I->copyFastMathFlags(FastMathFlags());
+    if (isa<FPMathOperator>(I))
+      I->copyFastMathFlags(FastMathFlags());
     if (Relaxed)
       dropFastMathAttributes(*I->getFunction());
     if (Value *New = emitPinned(*I, How.How); New != I) {

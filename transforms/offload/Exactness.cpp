@@ -36,20 +36,23 @@ static void requireOrder(IRBuilderBase &B, Value *X, Value *Y) {
                                          B.CreateBitCast(Y, Bits))));
 }
 
-static void requireFit(IRBuilderBase &B, Instruction &Conversion) {
-  Value *X = Conversion.getOperand(0);
-  bool IsSigned = isa<FPToSIInst>(Conversion);
-  int Bits = static_cast<int>(Conversion.getType()->getScalarSizeInBits());
+static void requireFit(IRBuilderBase &B, Value *X, Type *Integer,
+                       bool IsSigned) {
+  int Bits = static_cast<int>(Integer->getScalarSizeInBits());
   double High = std::ldexp(1, Bits - IsSigned), Low = IsSigned ? -High : -1;
   giveUpIf(B,
            B.CreateOr(B.CreateFCmpULE(X, ConstantFP::get(X->getType(), Low)),
                       B.CreateFCmpUGE(X, ConstantFP::get(X->getType(), High))));
 }
 
+static Intrinsic::ID intrinsicOf(const Instruction &I) {
+  const auto *Call = dyn_cast<IntrinsicInst>(&I);
+  return Call ? Call->getIntrinsicID() : Intrinsic::not_intrinsic;
+}
+
 static void guard(Instruction &I) {
   IRBuilder<> B(&I);
-  const auto *Call = dyn_cast<IntrinsicInst>(&I);
-  Intrinsic::ID Which = Call ? Call->getIntrinsicID() : 0;
+  Intrinsic::ID Which = intrinsicOf(I);
   if (isa<StoreInst, BitCastInst>(I) || Which == Intrinsic::is_fpclass)
     requireNumber(B, I.getOperand(0));
   else if (Which == Intrinsic::copysign)
@@ -57,7 +60,7 @@ static void guard(Instruction &I) {
   else if (Which == Intrinsic::minnum || Which == Intrinsic::maxnum)
     requireOrder(B, I.getOperand(0), I.getOperand(1));
   else if (isa<FPToSIInst, FPToUIInst>(I))
-    requireFit(B, I);
+    requireFit(B, I.getOperand(0), I.getType(), isa<FPToSIInst>(I));
   else if (I.isIntDivRem() && !isSafeToSpeculativelyExecute(&I))
     giveUpIf(B, emitTrapTest(B, I));
   else if (isLibraryRoot(I))
@@ -70,8 +73,14 @@ static Value *spellOut(Instruction &I, const FloatTarget &Host) {
   IRBuilder<> B(&I);
   if (isLibraryRoot(I))
     return B.CreateUnaryIntrinsic(Intrinsic::sqrt, I.getOperand(0));
-  const auto *Call = dyn_cast<IntrinsicInst>(&I);
-  if (!Call || Call->getIntrinsicID() != Intrinsic::fmuladd)
+  Intrinsic::ID Which = intrinsicOf(I);
+  // A GPU has no library to call for these.
+  if (Which == Intrinsic::lround || Which == Intrinsic::llround) {
+    Value *Whole = B.CreateUnaryIntrinsic(Intrinsic::round, I.getOperand(0));
+    requireFit(B, Whole, I.getType(), /*IsSigned=*/true);
+    return B.CreateFPToSI(Whole, I.getType());
+  }
+  if (Which != Intrinsic::fmuladd)
     return nullptr;
   Value *X = I.getOperand(0), *Y = I.getOperand(1), *Z = I.getOperand(2);
   return Host.fusing(I.getType()) == FloatTarget::Fusing::Always
@@ -87,6 +96,8 @@ void spwave::matchHost(Function &F, const FloatTarget &Host) {
     guard(*I);
     if (Value *Exact = spellOut(*I, Host)) {
       I->replaceAllUsesWith(Exact);
+      I->eraseFromParent();
+    } else if (intrinsicOf(*I) == Intrinsic::prefetch) {
       I->eraseFromParent();
     }
   }
