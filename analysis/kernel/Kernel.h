@@ -125,6 +125,9 @@ struct Kernel {
   llvm::Value *Rounds = nullptr;
   /// Nothing after the loop needs a value from it, and it leaves at its end.
   bool SelfContained = false;
+  /// The loop has loads that serve only the code after it. They are not in the
+  /// kernel, so the last iteration may read memory that no analysis knows of.
+  bool HasHiddenReads = false;
   /// In a dense kernel, the cost of one unit of spwave_call::size.
   uint64_t UnitCost = 0;
   /// The inputs by which loops count that may run either way, as

@@ -104,6 +104,9 @@ void spwave::findWorkArrays(Plan &P) {
   // The last iteration might leave before it has filled them.
   if (P.What != Plan::Affine && P.Analysis.hasSpeculatedExit())
     return;
+  // Or it might read what the others have left only in their copies.
+  if (P.K.HasHiddenReads)
+    return;
   std::vector<ArrayPlan> Found;
   for (ArrayPlan &Array : P.Arrays) {
     if (Array.How != ArrayPlan::Traced)

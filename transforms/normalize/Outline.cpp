@@ -209,6 +209,31 @@ static bool isSelfContained(const Loop &L) {
                 [&](BasicBlock *Block) { return all_of(*Block, StaysInside); });
 }
 
+static bool hasHiddenReads(const Loop &L) {
+  SmallSetVector<Value *, 32> Needed;
+  auto NeedOperands = [&](Instruction &I) {
+    Needed.insert(I.value_op_begin(), I.value_op_end());
+  };
+  for (BasicBlock *Block : L.blocks())
+    for (Instruction &I : *Block)
+      if (I.isTerminator() || I.mayHaveSideEffects() ||
+          (Block == L.getHeader() && isa<PHINode>(I)))
+        NeedOperands(I);
+  for (size_t Done = 0; Done < Needed.size(); ++Done)
+    if (auto *I = dyn_cast<Instruction>(Needed[Done]); I && L.contains(I))
+      NeedOperands(*I);
+
+  // A helper may load for just one member of its result.
+  auto IsHidden = [&](Instruction &I) {
+    auto *Source =
+        isa<ExtractValueInst>(I) ? dyn_cast<Instruction>(I.getOperand(0)) : &I;
+    return Source && Source->mayReadFromMemory() && !I.use_empty() &&
+           !Needed.contains(&I);
+  };
+  return any_of(L.blocks(),
+                [&](BasicBlock *Block) { return any_of(*Block, IsHidden); });
+}
+
 /// Refuses what would mean something else in another function or thread.
 static Error checkPortable(const Kernel &K) {
   for (Instruction &I : instructions(*K.Body))
@@ -273,6 +298,7 @@ spwave::outlineLoop(const Loop &Original,
   auto [K, Inputs] =
       Extractor(*Copy, *L, *Iteration, Dense).run(Count.Rounds, Found);
   K.SelfContained = HasOneExit && !NumPromoted && isSelfContained(Original);
+  K.HasHiddenReads = hasHiddenReads(Original);
   K.NumPromoted = NumPromoted;
   K.UnitCost = Count.UnitCost;
   for (auto [Index, Input] : enumerate(Inputs))
