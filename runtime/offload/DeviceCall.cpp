@@ -189,7 +189,7 @@ void spwave::rt::runOnDevice(const Call &C, const DeviceJob &Job,
                              DeviceState &State, Caller &From) {
   if (Job.Ranges.touches(C, &errno, sizeof errno))
     throw GiveUp(SerialReason::TouchesErrno);
-  // They hash and copy.
+  // The threads of the CPU hash and copy the arrays.
   requireTeam();
   PageAliases Used;
   Used.add(C, Job.Ranges);
