@@ -24,6 +24,15 @@ static constexpr uint64_t MaxLocalBytes = uint64_t{64} * 1024;
 /// The runtime aligns a temporary to so much.
 static constexpr uint64_t MaxAlignment = 64;
 
+uint32_t Access::granule() const {
+  auto *Fill = dyn_cast<MemIntrinsic>(At);
+  Align Start = Fill                ? Fill->getDestAlign().valueOrOne()
+                : isa<CallInst>(At) ? Align(1)
+                                    : getLoadStoreAlignment(At);
+  auto *Size = dyn_cast<ConstantInt>(Bytes);
+  return commonAlignment(Start, Size ? Size->getZExtValue() : 0).value();
+}
+
 bool spwave::isTemporary(const AllocaInst &Local) {
   std::optional<TypeSize> Size = Local.getAllocationSize(Local.getDataLayout());
   return !Size || Size->getFixedValue() > MaxLocalBytes / 4;

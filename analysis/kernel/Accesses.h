@@ -16,6 +16,9 @@ namespace spwave {
 struct Access {
   /// See FixedTag.
   bool isFixed() const { return At->hasMetadata(FixedTag); }
+  /// A power of two that should divide its address, and its size if that is
+  /// constant.
+  uint32_t granule() const;
 
   llvm::Instruction *At;
   llvm::Value *Pointer;

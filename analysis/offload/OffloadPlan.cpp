@@ -125,14 +125,6 @@ static void chooseLoads(OffloadPlan &Device) {
   }
 }
 
-static Align granuleOf(const Access &Store) {
-  const auto *Bytes = dyn_cast<ConstantInt>(Store.Bytes);
-  const auto *Fill = dyn_cast<MemIntrinsic>(Store.At);
-  return commonAlignment(Fill ? Fill->getDestAlign().valueOrOne()
-                              : getLoadStoreAlignment(Store.At),
-                         Bytes ? Bytes->getZExtValue() : 1);
-}
-
 Expected<OffloadPlan> spwave::planOffload(const Plan &P, FloatTarget Rounding) {
   if (StringRef Missing = findMissingMethod(P); !Missing.empty())
     return refuse(Reason::DeviceMethod, nullptr, Missing.str());
@@ -149,7 +141,8 @@ Expected<OffloadPlan> spwave::planOffload(const Plan &P, FloatTarget Rounding) {
   chooseItems(Device);
   for (const Access &A : P.Analysis.Accesses)
     if (A.Writes)
-      Device.StoreBytes = std::min(Device.StoreBytes, granuleOf(A).value());
+      Device.StoreBytes = std::min<uint64_t>(
+          Device.StoreBytes, isa<ConstantInt>(A.Bytes) ? A.granule() : 1);
   chooseLoads(Device);
   return Device;
 }

@@ -5,17 +5,12 @@
 //===----------------------------------------------------------------------===//
 
 #include "runtime/driver/DeviceDriver.h"
-#include <xxhash.h>
+#include "runtime/driver/Shape.h"
 
 using namespace spwave::rt;
 
 /// A loop with ever new sizes forgets them all once it has seen this many.
 static constexpr size_t MaxSizes = 256;
-
-static uint64_t sizeOf(const Call &C) {
-  return XXH3_64bits_withSeed(C.Args.scalars, C.scalars().size_bytes(),
-                              C.size());
-}
 
 DeviceDriver::DeviceDriver(Context &Shared, std::mutex &Lock,
                            std::optional<LoopStats> &Stats)
@@ -67,7 +62,7 @@ DeviceTicket DeviceDriver::offer(const Call &C, Caller &From) {
   DeviceTicket Receipt = {.Start = now()};
   Nanoseconds Room = Shared.Experiments.room(Receipt.Start);
   std::unique_lock Held(Lock);
-  auto Found = Tuners.find(sizeOf(C));
+  auto Found = Tuners.find(shapeOf(C));
   DeviceTuner Fresh, &Own = Found == Tuners.end() ? Fresh : Found->second;
   Receipt.Chosen = Own.choose(hasTriedDevice(), Room);
   if (!Receipt.Chosen.usesDevice()) {
@@ -85,14 +80,14 @@ void DeviceDriver::finish(const Call &C, const DeviceTicket &Receipt,
                           Nanoseconds End, unsigned Calls) {
   if (!Receipt.Start)
     return;
-  uint64_t Size = sizeOf(C);
+  uint64_t Shape = shapeOf(C);
   std::lock_guard Held(Lock);
-  if (!Tuners.contains(Size)) {
+  if (!Tuners.contains(Shape)) {
     if (End - Receipt.Start < DeviceTuner::ShortCall)
       return;
     if (Tuners.size() == MaxSizes)
       Tuners.clear();
   }
-  Shared.Experiments.charge(Tuners[Size].observe(Receipt.Chosen, Receipt.Ran,
-                                                 {Receipt.Start, End, Calls}));
+  Shared.Experiments.charge(Tuners[Shape].observe(Receipt.Chosen, Receipt.Ran,
+                                                  {Receipt.Start, End, Calls}));
 }

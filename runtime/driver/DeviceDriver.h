@@ -44,7 +44,7 @@ private:
   std::mutex &Lock;
   std::optional<LoopStats> &Stats;
   std::atomic<bool> IsRuledOut = false;
-  std::unordered_map<uint64_t, DeviceTuner> Tuners; ///< By size and scalars.
+  std::unordered_map<uint64_t, DeviceTuner> Tuners; ///< By shape.
 };
 
 } // namespace spwave::rt

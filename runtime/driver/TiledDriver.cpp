@@ -99,7 +99,7 @@ Assignment TiledDriver::assignTiles(const Call &C, unsigned Threads) {
   ScheduleSetting Setting = Shared.Options.Schedule;
   const spwave_tiling &Info = C.tiling();
   bool Auto = Setting.Kind == Mode::Auto;
-  LoopShape Shape = {C.Args.trips - (C.Info.resume != nullptr), 1, cyclesOf(C)};
+  LoopShape Shape = {C.executorTrips(), 1, cyclesOf(C)};
   if (Shape.Rows == 0)
     throw GiveUp(SerialReason::TooNarrow);
 

@@ -13,6 +13,7 @@
 #include "runtime/driver/Candidates.h"
 #include "runtime/driver/HiddenInspection.h"
 #include "runtime/driver/LoopDriver.h"
+#include "runtime/driver/Shape.h"
 #include "runtime/driver/Tapes.h"
 #include "runtime/os/Host.h"
 #include <unordered_map>
@@ -27,11 +28,6 @@ static constexpr size_t MaxShapes = 4096;
 /// A forced schedule is made anew once libomp has granted another team this
 /// often.
 static constexpr unsigned MaxCallsWithOtherTeam = 16;
-
-static uint64_t shapeOf(const Call &C) {
-  return XXH3_64bits_withSeed(C.Args.scalars, C.scalars().size_bytes(),
-                              C.Args.trips);
-}
 
 static uint64_t hintOf(const Call &C) {
   uint64_t Hint = shapeOf(C);

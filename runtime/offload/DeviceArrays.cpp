@@ -18,7 +18,7 @@ static Range placed(Range Offsets, uintptr_t Base) {
 DeviceArrays::DeviceArrays(const Call &C, const Footprint &Ranges, bool Packs,
                            DeviceMemory &Memory, MirrorSet &Mirrors)
     : C(C) {
-  const uint32_t *IsUsed = C.executor(SPWAVE_DEVICE)->kernels->uses;
+  const uint32_t *IsUsed = C.kernels().uses;
   std::vector<const Footprint::Array *> Taken;
   std::map<uintptr_t, Range> Hulls;
   for (const Footprint::Array &A : Ranges.arrays())

@@ -15,8 +15,8 @@ namespace {
 class DeviceCall {
 public:
   DeviceCall(const Call &C, const DeviceJob &Job, DeviceState &State)
-      : C(C), Kernels(*C.executor(SPWAVE_DEVICE)->kernels), Job(Job),
-        State(State), Memory(State.Memory),
+      : C(C), Kernels(C.kernels()), Job(Job), State(State),
+        Memory(State.Memory),
         Packs(Kernels.pack &&
               !(Job.Resident.Source &&
                 Job.Resident.Source->matches(C, State.TrackPages))),
@@ -109,7 +109,7 @@ void DeviceCall::sendArguments() {
 void DeviceCall::launch(void *Kernel, std::span<const Launch> Launches) const {
   for (auto [First, End, Blocks] : Launches)
     Memory.Target.launch(Kernel, Blocks, State.Scratch.get(), First, End);
-  Memory.Moved.Launches += Launches.size();
+  Memory.Moved->Launches += Launches.size();
   Memory.Target.wait();
 }
 

@@ -12,15 +12,6 @@ using namespace spwave::rt;
 /// Enough for the levels of a multigrid hierarchy that a device could gain on.
 static constexpr size_t MaxEntries = 8;
 
-static const spwave_kernels &kernelsOf(const Call &C) {
-  return *C.executor(SPWAVE_DEVICE)->kernels;
-}
-
-/// The iterations that the original loop does not run.
-static uint64_t rowsOf(const Call &C) {
-  return C.Args.trips - (C.Info.resume != nullptr);
-}
-
 template <typename Predicate> bool DeviceLoop::find(Predicate Matches) {
   auto Found = std::ranges::find_if(Entries, Matches);
   if (Found == Entries.end())
@@ -47,7 +38,7 @@ Footprint DeviceLoop::prepareTiled(const Call &C) {
   if (!find([&](const Entry &E) {
         return E.Trips == C.Args.trips && E.Plan.Steps == Steps;
       }))
-    add(scheduleForDevice(kernelsOf(C), rowsOf(C), Steps), C.Args.trips,
+    add(scheduleForDevice(C.kernels(), C.executorTrips(), Steps), C.Args.trips,
         std::nullopt);
   return Ranges;
 }
@@ -61,8 +52,7 @@ void DeviceLoop::prepareSparse(const Call &C, Deadline Due, bool TrackPages,
     return;
   Nanoseconds Start = now();
   Inspection Found = inspect(C, Due);
-  add(scheduleForDevice(Found.Dependences, rowsOf(C)), C.Args.trips,
-      std::move(Found.Key));
+  add(scheduleForDevice(Found.Dependences), C.Args.trips, std::move(Found.Key));
   ++Stats.Inspections;
   Stats.InspectTime += now() - Start;
 }
@@ -78,7 +68,7 @@ static bool mayBeat(const DeviceSchedule &Plan, Nanoseconds Time) {
 void DeviceLoop::run(const Call &C, DeviceState &State,
                      const std::optional<Rival> &Other, Caller &From,
                      DeviceStats &Stats) {
-  if (!rowsOf(C))
+  if (!C.executorTrips())
     throw GiveUp(SerialReason::TooNarrow);
   std::optional<Footprint> Tiled;
   if (C.has(SPWAVE_TILED))
@@ -91,13 +81,13 @@ void DeviceLoop::run(const Call &C, DeviceState &State,
     throw DeviceError(DeviceError::ThisCall,
                       "too few of its iterations are independent for a GPU");
   if (Own.Key) {
-    if (kernelsOf(C).pack && Own.Key->Ranges.writesAny(C, Own.Key->Values))
+    if (C.kernels().pack && Own.Key->Ranges.writesAny(C, Own.Key->Values))
       throw DeviceError(DeviceError::ThisCall,
                         "the loop may write the matrix that it reads");
     Own.Key->lendTables(C);
   }
   if (!Code)
-    Code = State.Memory.Target.load(kernelsOf(C));
+    Code = State.Memory.Target.load(C.kernels());
   runOnDevice(C,
               {*Code, Tiled ? *Tiled : Own.Key->Ranges, Own.Plan,
                Tiled ? nullptr : &*Own.Key, Own.Resident},

@@ -58,15 +58,15 @@ public:
 
   void upload(char *To, const void *From, size_t Bytes) {
     Target.upload(To, From, Bytes);
-    Moved.BytesIn += Bytes;
+    Moved->BytesIn += Bytes;
   }
   void download(void *To, const char *From, size_t Bytes) {
     Target.download(To, From, Bytes);
-    Moved.BytesOut += Bytes;
+    Moved->BytesOut += Bytes;
   }
 
   Device &Target;
-  Traffic Moved;
+  Traffic *Moved = nullptr; ///< That of the call under way.
 
 private:
   size_t Capacity, Used = 0;

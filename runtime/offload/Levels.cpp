@@ -6,6 +6,7 @@
 
 #include "runtime/offload/Levels.h"
 #include "runtime/device/Device.h"
+#include "runtime/scheduler/Scheduler.h"
 #include "runtime/support/Limits.h"
 #include "runtime/support/SerialReason.h"
 #include <utility>
@@ -57,20 +58,15 @@ static void sortByWork(DeviceSchedule &S, const Graph &G) {
     }
 }
 
-DeviceSchedule spwave::rt::scheduleForDevice(const Graph &G, uint32_t Rows) {
-  std::vector<uint32_t> LevelOf = G.levels();
-  LevelOf.resize(Rows);
+DeviceSchedule spwave::rt::scheduleForDevice(const Graph &G) {
+  // One thread gets a task for each level.
+  Schedule Sets = scheduleLevelSets(G, /*Threads=*/1);
+  Sets.dropLastIteration();
   DeviceSchedule S;
-  S.Levels.resize(std::ranges::max(LevelOf) + 1);
-  for (uint32_t Level : LevelOf)
-    ++S.Levels[Level].count;
-  for (uint64_t Next = 0; spwave_level &Level : S.Levels)
-    Level = {std::exchange(Next, Next + Level.count), 0};
-  S.Order.resize(Rows);
-  for (uint32_t Row = 0; Row < Rows; ++Row) {
-    spwave_level &Level = S.Levels[LevelOf[Row]];
-    S.Order[Level.first + Level.count++] = Row;
-  }
+  S.Order.assign(Sets.Order.get(), Sets.Order.get() + Sets.Size);
+  for (const Schedule::Task &Level : Sets.TasksByThread.front())
+    if (Level.Begin < Level.End)
+      S.Levels.push_back({Level.Begin, Level.End - Level.Begin});
   sortByWork(S, G);
   groupLevels(S);
   return S;

@@ -37,8 +37,8 @@ struct DeviceSchedule {
   std::vector<uint32_t> Order = {}; ///< The same.
 };
 
-/// The level sets of the first \p Rows iterations of \p G.
-DeviceSchedule scheduleForDevice(const Graph &G, uint32_t Rows);
+/// The level sets of all iterations of \p G but the last.
+DeviceSchedule scheduleForDevice(const Graph &G);
 
 /// For a tiled loop with at most \p Steps in a row. Throws GiveUp if it is too
 /// large.

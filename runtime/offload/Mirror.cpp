@@ -166,8 +166,10 @@ void MirrorSet::cover(DeviceMemory &Memory, Range Addresses) {
   for (; End != ByEnd.end() && End->second.extent().Low < Addresses.High; ++End)
     Old = hullOf(Old, End->second.extent());
   Range New = hullOf(Old, Addresses);
-  if (std::distance(First, End) == 1 &&
-      (New == Old || First->second.grow(New))) {
+  bool HasOne = std::distance(First, End) == 1;
+  if (HasOne && New == Old)
+    return;
+  if (HasOne && First->second.grow(New)) {
     auto Entry = ByEnd.extract(First);
     Entry.key() = New.High;
     ByEnd.insert(std::move(Entry));

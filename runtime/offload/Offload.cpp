@@ -91,27 +91,19 @@ void spwave::rt::offload(const Call &C, const void *Loop,
   if (!S.Failure.empty())
     throw DeviceError(DeviceError::AllLoops, S.Failure);
 
-  auto Account = [&] {
-    if (S.State)
-      Stats.Moved = std::exchange(S.State->Memory.Moved, {});
-  };
   try {
     if (!S.State)
       S.open(Options);
     Stats.Name = S.State->Memory.Target.Name;
+    S.State->Memory.Moved = &Stats.Moved;
     run(S, C, S.Loops[Loop], Other, From, Stats);
   } catch (const DeviceError &Error) {
-    Account();
     if (Error.Affects == DeviceError::AllLoops) {
       S.evict();
       S.Failure = Error.what();
     }
     throw;
-  } catch (...) {
-    Account();
-    throw;
   }
-  Account();
 }
 
 bool spwave::rt::hasTriedDevice() { return Owner; }

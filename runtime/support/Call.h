@@ -48,6 +48,14 @@ struct Call {
     assert(has(SPWAVE_TILED));
     return *Info.tiling;
   }
+  const spwave_kernels &kernels() const {
+    assert(executor(SPWAVE_DEVICE));
+    return *executor(SPWAVE_DEVICE)->kernels;
+  }
+  /// The iterations that the original loop does not run.
+  uint64_t executorTrips() const {
+    return Args.trips - (Info.resume != nullptr);
+  }
   /// What the time of the call is taken to be proportional to.
   uint64_t size() const { return has(SPWAVE_TILED) ? Args.size : Args.trips; }
   uintptr_t base(uint32_t Array) const {

@@ -71,21 +71,12 @@ uint32_t InspectorSlice::arrayOf(Value *Base) const {
   return Base ? find(Bases, Base) - Bases.begin() : SPWAVE_NO_ARRAY;
 }
 
-static uint32_t granuleOf(const Access &A) {
-  auto *Fill = dyn_cast<MemIntrinsic>(A.At);
-  Align Start = Fill                  ? Fill->getDestAlign().valueOrOne()
-                : isa<CallInst>(A.At) ? Align(1)
-                                      : getLoadStoreAlignment(A.At);
-  auto *Bytes = dyn_cast<ConstantInt>(A.Bytes);
-  return commonAlignment(Start, Bytes ? Bytes->getZExtValue() : 0).value();
-}
-
 /// Estimates how often the access behind \p R runs.
 static Value *emitWork(IRBuilderBase &B, const Region &R, Expander &Values,
                        IndexModel &Model) {
   if (R.LoopsCovered == 0)
     return B.getInt64(1);
-  uint64_t Pitch = std::max<uint64_t>(granuleOf(*R.Of), pitchOf(R, Model));
+  uint64_t Pitch = std::max<uint64_t>(R.Of->granule(), pitchOf(R, Model));
   Value *Bytes = B.CreateBinaryIntrinsic(
       Intrinsic::smax, Values.integer(R.High - R.Low), B.getInt64(0));
   bool Searches = Model.dataflow().isInUnavailableLoop(R.Of->At->getParent());
@@ -181,7 +172,7 @@ void Slicer::numberRegions() {
     if (Of->At->hasMetadata(PromotedTag))
       Entry.role = SPWAVE_PROMOTED;
     Entry.array = S.arrayOf(Array->Base);
-    Entry.granule = granuleOf(*Of);
+    Entry.granule = Of->granule();
     Entry.flags = (Array->How == ArrayPlan::Direct ? SPWAVE_DIRECT : 0) |
                   (Array->How == ArrayPlan::Segmented ? SPWAVE_SEGMENTED : 0) |
                   (P.Inspector->Apart.contains(Of->At) ? SPWAVE_APART : 0);

@@ -46,8 +46,7 @@ static Value *emitBetter(IRBuilderBase &B, const Instruction &Extremum,
                         Winner, Loser);
 }
 
-/// Returns what stands for \p I, which may be \p I itself.
-static Value *emitPinned(Instruction &I, Pin::Kind How) {
+Value *spwave::emitPinned(Instruction &I, Pin::Kind How) {
   if (How == Pin::Plain)
     return &I;
   IRBuilder<> B(&I);

@@ -34,6 +34,9 @@ void hideConstantArguments(llvm::CallBase &Call);
 /// copy may have sums that the original keeps in memory or in a helper.
 void dropReorderingHints(llvm::Function &F);
 
+/// Returns what stands for \p I under that pin, which may be \p I itself.
+llvm::Value *emitPinned(llvm::Instruction &I, Pin::Kind How);
+
 } // namespace spwave
 
 #endif // SPWAVE_TRANSFORMS_NORMALIZE_PINNING_H

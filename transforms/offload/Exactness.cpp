@@ -8,6 +8,7 @@
 #include "analysis/offload/Operations.h"
 #include "transforms/ir/Emit.h"
 #include "transforms/ir/Generated.h"
+#include "transforms/normalize/Pinning.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
 #include <cmath>
@@ -82,10 +83,8 @@ static Value *spellOut(Instruction &I, const FloatTarget &Host) {
   }
   if (Which != Intrinsic::fmuladd)
     return nullptr;
-  Value *X = I.getOperand(0), *Y = I.getOperand(1), *Z = I.getOperand(2);
-  return Host.fusing(I.getType()) == FloatTarget::Fusing::Always
-             ? B.CreateIntrinsic(Intrinsic::fma, {I.getType()}, {X, Y, Z})
-             : B.CreateFAdd(B.CreateFMul(X, Y), Z);
+  bool Fuses = Host.fusing(I.getType()) == FloatTarget::Fusing::Always;
+  return emitPinned(I, Fuses ? Pin::Fused : Pin::Unfused);
 }
 
 void spwave::matchHost(Function &F, const FloatTarget &Host) {
