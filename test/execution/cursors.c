@@ -18,7 +18,7 @@
 // OVERLAP: upwards: calls=1 scheduled=0 {{.*}} serial="two cursors run over the same places, or one is negative"
 //
 // RUN: %compare keys | %{says}=KEYS
-// KEYS: upwards: calls=1 scheduled=0 {{.*}} serial="an array that the loop writes may overlap another"
+// KEYS: sort: calls=1 scheduled=0 {{.*}} serial="an array that the loop writes may overlap another"
 
 #include "../Inputs/harness.h"
 
@@ -55,6 +55,14 @@ KERNEL void upwards(int n, const int *key, int *next, int *out) {
 KERNEL void downwards(int n, const int *key, int *end, int *out) {
   for (int i = n - 1; i >= 0; i--)
     out[--end[key[i]]] = i;
+}
+
+// All that it writes is a valid key, so an overlap in any order stays in bounds.
+KERNEL void sort(int n, const int *key, int *next, int *out) {
+  for (int i = 0; i < n; i++) {
+    int k = key[i];
+    out[next[k]++] = k;
+  }
 }
 
 /// Lays out a slice for each key, taking the keys `stride` apart, and lets each
@@ -97,9 +105,10 @@ int main(int argc, char **argv) {
   } else {
     // The last slice ends on the first key.
     int *both = NEW(int, 2 * Length);
+    memset(both, -1, Length * sizeof *both);
     memcpy(both + Length - 1, key, Length * sizeof *key);
     next = slices(key, 1, 0);
-    RUN(upwards(Length, both + Length - 1, next, both), both, 2 * Length);
+    RUN(sort(Length, both + Length - 1, next, both), both, 2 * Length);
   }
   SHOW(next, Rows);
   SHOW(out, Length);

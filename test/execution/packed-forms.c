@@ -156,9 +156,10 @@ SETUP void assemble(void) {
 
 int main(void) {
   assemble();
-  double *val = numbers(2 * Most), *x = numbers(2 * Far) + Far;
+  // The vectors have room for an offset that has wrapped around.
+  double *val = numbers(2 * Most), *x = numbers(3 * Far) + Far;
   double *terms = numbers(Most);
-  float *y = NEW(float, 2 * Far) + Far;
+  float *y = NEW(float, 3 * Far) + Far;
   for (int call = 0; call < CALLS; call++) {
     far(Rows, Ptr, Col, val, x);
     SHOW(x, Rows);

@@ -187,7 +187,12 @@ class Build:
         """Returns whether a lit test passes, and what it prints."""
         # lit hands on few variables, so these come from a configuration of its own.
         site = str(self.directory / "test/lit.site.cfg.py")
-        variables = {"OMP_THREAD_LIMIT": str(threads), "KMP_WARNINGS": "0"}
+        variables = {
+            "OMP_THREAD_LIMIT": str(threads),
+            "KMP_WARNINGS": "0",
+            # A catch must not rest on the zeros that a heap happens to hold.
+            "MALLOC_PERTURB_": "85",
+        }
         (prefix / "lit.site.cfg.py").write_text(
             f"lit_config.load_config(config, {site!r})\n"
             f"config.environment.update({variables!r})\n"
