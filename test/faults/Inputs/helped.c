@@ -4,8 +4,8 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// Sweeps over a scattered matrix. The first time that the process has a third
-// thread between two sweeps, it does what its argument names.
+// Sweeps over a scattered matrix. The first time that a third thread is at work
+// between two sweeps, it does what its argument names.
 //
 //===----------------------------------------------------------------------===//
 
@@ -24,7 +24,7 @@ enum { Rows = 200000, Length = 4, Calls = 600 };
 
 static int Ptr[Rows + 1], Col[Rows * Length];
 static double Val[Rows * Length], X[Rows];
-static atomic_int InLoop, Strays, Seen;
+static atomic_int InLoop, Strays, AtWork, Seen;
 
 static int countThreads(void) {
   struct stat Tasks;
@@ -38,9 +38,12 @@ void *__libc_malloc(size_t Bytes);
 void *malloc(size_t Bytes) {
   if (gettid() != getpid()) {
     Strays += !InLoop;
-    // On a busy machine the helper could otherwise be done within one sweep.
-    if (!Seen && countThreads() > 2)
+    // On a busy machine the helper could otherwise be done within one sweep, or
+    // be seen before it has begun.
+    if (!Seen && countThreads() > 2) {
+      AtWork = 1;
       usleep(2000);
+    }
   }
   return __libc_malloc(Bytes);
 }
@@ -91,7 +94,7 @@ int main(int Count, char **Arguments) {
     InLoop = 1;
     sweep(Rows, Ptr, Col, Val, X);
     InLoop = 0;
-    if (Count > 1 && countThreads() > 2)
+    if (Count > 1 && AtWork && countThreads() > 2)
       act(Arguments[--Count]);
   }
   double Sum = 0;
