@@ -28,7 +28,11 @@ DeviceArrays::DeviceArrays(const Call &C, const Footprint &Ranges, bool Packs,
       Range &Hull = Hulls[C.base(A.Id)];
       Hull = hullOf(Hull, placed(Own, C.base(A.Id)));
     }
-  for (auto [Base, Hull] : Hulls) {
+  // Arrays that overlap are covered together, or they would seem to grow.
+  RangeSet Joined;
+  for (auto [Base, Hull] : Hulls)
+    Joined.insert(Hull);
+  for (Range Hull : Joined.list()) {
     if (Hull.Low < 0)
       throw GiveUp(SerialReason::Unreadable);
     // That is no reason to evict the arrays of other loops.

@@ -162,9 +162,12 @@ void Mirror::commit(Range Written, const char *Before, const char *After,
 
 void MirrorSet::cover(DeviceMemory &Memory, Range Addresses) {
   auto First = ByEnd.upper_bound(Addresses.Low), End = First;
-  Range Old = {};
-  for (; End != ByEnd.end() && End->second.extent().Low < Addresses.High; ++End)
+  Range Old = {}, OldRoom = {};
+  while (End != ByEnd.end() && End->second.extent().Low < Addresses.High) {
     Old = hullOf(Old, End->second.extent());
+    OldRoom = hullOf(OldRoom, End->second.room());
+    ++End;
+  }
   Range New = hullOf(Old, Addresses);
   bool HasOne = std::distance(First, End) == 1;
   if (HasOne && New == Old)
@@ -180,5 +183,5 @@ void MirrorSet::cover(DeviceMemory &Memory, Range Addresses) {
   Range Room = {New.Low - (New.Low < Old.Low ? std::min(Spare, New.Low) : 0),
                 New.High + (New.High > Old.High ? Spare : 0)};
   ByEnd.erase(First, End);
-  ByEnd.try_emplace(New.High, Memory, New, Room);
+  ByEnd.try_emplace(New.High, Memory, New, hullOf(Room, OldRoom));
 }

@@ -36,7 +36,8 @@ public:
   Mirror(DeviceMemory &Memory, Range Extent, Range Room);
 
   Range extent() const { return Extent; }
-  /// Makes that \p Wider, and returns true, if it has the room.
+  Range room() const { return Room; }
+  /// Makes the extent \p Wider, and returns true, if it has the room.
   bool grow(Range Wider);
   /// What takes an address on the host to the device.
   int64_t shift() const;
