@@ -43,7 +43,7 @@ extern "C" {
 
 #define SPWAVE_EXPORT __attribute__((visibility("default")))
 
-enum { SPWAVE_ABI_VERSION = 11 };
+enum { SPWAVE_ABI_VERSION = 12 };
 
 //===-- Memory ------------------------------------------------------------===//
 
@@ -472,6 +472,9 @@ typedef struct spwave_loop_info {
   uint32_t line;
   uint32_t copy; ///< Tells apart the loops of one function that share a line.
   uint64_t id;   ///< What a profile knows it by.
+  /// Null, or a word that a module's loops share, and that it passes to
+  /// spwave_unload_module. Initially null. The runtime's own.
+  void **module;
 
   // What it touches.
   const spwave_access *accesses;
@@ -479,8 +482,7 @@ typedef struct spwave_loop_info {
   uint32_t num_accesses, num_in_place, num_scalars, num_recurrences;
   uint32_t num_carried, num_bases;
   /// Zero, or the size of spwave_call::env. Then `trace` and `audit` also work
-  /// on copies of the index data, which they find through spwave_call::bases,
-  /// and the module calls spwave_unload before its code goes.
+  /// on copies of the index data, which they find through spwave_call::bases.
   uint64_t env_bytes;
 
   // How it is inspected.
@@ -560,8 +562,9 @@ SPWAVE_EXPORT void spwave_begin_promise(const void *start, uint64_t bytes,
 SPWAVE_EXPORT void spwave_end_promise(const void *start);
 SPWAVE_EXPORT void spwave_clear_cache(void);
 
-/// Returns once the runtime is running none of the inspectors on its own.
-SPWAVE_EXPORT void spwave_unload(void);
+/// A module calls it before its code goes. Returns once the runtime is running
+/// none of the inspectors on its own.
+SPWAVE_EXPORT void spwave_unload_module(void **module);
 
 /// The functions by which a program may confine itself.
 enum spwave_request {

@@ -8,7 +8,7 @@
 #include "runtime/memory/PageTracker.h"
 #include "runtime/os/Host.h"
 #include <array>
-#include <cstring>
+#include <map>
 #include <span>
 
 using namespace spwave::rt;
@@ -70,6 +70,9 @@ private:
 
   const Offload Api;
   Offload::Handle Own = nullptr, Host = nullptr, Queue = nullptr;
+  /// By their PTX, so that a module that is loaded again adds none. liboffload
+  /// can unload only ELF images.
+  std::map<std::string, Program> Programs;
 };
 } // namespace
 
@@ -160,13 +163,15 @@ void Gpu::download(void *To, const char *From, size_t Bytes) {
 }
 
 Device::Program Gpu::load(const spwave_kernels &Kernels) {
+  std::string Ptx = Kernels.ptx;
+  if (auto Known = Programs.find(Ptx); Known != Programs.end())
+    return Known->second;
   Program Loaded = {};
   // The driver has a whole compiler in it.
   onLargeStack([&] {
     constexpr const char *What = "the GPU cannot load the loop's kernel";
     Offload::Handle Image = nullptr;
-    check(Api.call("olCreateProgram", Own, Kernels.ptx,
-                   std::strlen(Kernels.ptx) + 1, &Image),
+    check(Api.call("olCreateProgram", Own, Kernels.ptx, Ptx.size() + 1, &Image),
           What, DeviceError::ThisLoop);
     auto Find = [&](const char *Name) {
       Offload::Handle Kernel = nullptr;
@@ -178,7 +183,7 @@ Device::Program Gpu::load(const spwave_kernels &Kernels) {
     Loaded = {Find(SPWAVE_RUN_KERNEL),
               Kernels.pack ? Find(SPWAVE_PACK_KERNEL) : nullptr};
   });
-  return Loaded;
+  return Programs[std::move(Ptx)] = Loaded;
 }
 
 void Gpu::launch(void *Kernel, uint32_t Blocks, char *Arguments, uint64_t First,

@@ -38,7 +38,7 @@ struct CachedCall {
   const Call &C;
   CacheEntry &Entry;
   std::unique_lock<std::mutex> &Held;
-  std::optional<LoopStats> &Stats;
+  LoopStats *Stats; ///< Null without a report.
 };
 
 } // namespace spwave::rt

@@ -12,8 +12,7 @@ using namespace spwave::rt;
 /// A loop with ever new sizes forgets them all once it has seen this many.
 static constexpr size_t MaxSizes = 256;
 
-DeviceDriver::DeviceDriver(Context &Shared, std::mutex &Lock,
-                           std::optional<LoopStats> &Stats)
+DeviceDriver::DeviceDriver(Context &Shared, std::mutex &Lock, LoopStats *Stats)
     : Shared(Shared), Lock(Lock), Stats(Stats) {
   Mode Kind = Shared.Options.Schedule.Kind;
   IsRuledOut = Kind != Mode::Auto && Kind != Mode::Device;

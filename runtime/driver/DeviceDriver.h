@@ -25,9 +25,8 @@ struct DeviceTicket {
 /// Is offered each call of a loop before the CPU's driver is. Thread-safe.
 class DeviceDriver {
 public:
-  /// \p Lock is the loop's, and guards \p Stats.
-  DeviceDriver(Context &Shared, std::mutex &Lock,
-               std::optional<LoopStats> &Stats);
+  /// \p Lock is the loop's, and guards \p Stats, which may be null.
+  DeviceDriver(Context &Shared, std::mutex &Lock, LoopStats *Stats);
 
   /// If the device has not run the call, nothing has changed. Throws
   /// std::bad_alloc only then.
@@ -36,13 +35,15 @@ public:
   /// is as in Timing.
   void finish(const Call &C, const DeviceTicket &Receipt, Nanoseconds End,
               unsigned Calls);
+  /// See LoopDriver::forget.
+  bool forget() const { return forgetOnDevice(this); }
 
 private:
   bool attempt(const Call &C, const std::optional<Rival> &Other, Caller &From);
 
   Context &Shared;
   std::mutex &Lock;
-  std::optional<LoopStats> &Stats;
+  LoopStats *Stats;
   std::atomic<bool> IsRuledOut = false;
   std::unordered_map<uint64_t, DeviceTuner> Tuners; ///< By shape.
 };

@@ -4,6 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "runtime/driver/Modules.h"
 #include "runtime/driver/Process.h"
 #include "runtime/measuring/Measurement.h"
 #include "runtime/memory/MemoryProbe.h"
@@ -61,8 +62,11 @@ static LoopDriver *driverOf(spwave_loop *Loop) {
     std::lock_guard Guard(P.Lock);
     auto *Make = Loop->info->flags & SPWAVE_TILED ? makeTiledDriver
                                                   : makeWavefrontDriver;
-    if (!Driver.load())
-      Driver = P.Loops.emplace_back(Make(P, *Loop->info)).get();
+    if (!Driver.load()) {
+      LoopDriver &New = *P.Loops.emplace_back(Make(P, *Loop->info));
+      Driver = &New;
+      addToModule(New, Loop->info->module);
+    }
   }
   return static_cast<LoopDriver *>(Driver.load());
 }
@@ -124,6 +128,7 @@ static void begin(spwave_loop *Loop, spwave_call *Args, Caller &From) {
     if (!State.Loop)
       return;
     beginLoop();
+    forgetUnloaded(process());
     State.Descriptor = Loop;
     State.Entered = stamp();
     State.Before = ThreadTotals;

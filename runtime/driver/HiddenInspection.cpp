@@ -56,7 +56,7 @@ void HiddenInspection::finish(Nanoseconds Allowance) noexcept {
   IsDone = true;
 }
 
-void spwave_unload() {
+void spwave::rt::cancelHiddenInspection() {
   if (!NumHidden)
     return;
   ++NumUnloading;

@@ -24,6 +24,10 @@ namespace spwave::rt {
 /// Whether the inspections of this loop may be finished by the helper.
 bool mayHideInspection(const Call &C);
 
+/// Returns once the helper is running no module's code. It is safe outside a
+/// visit.
+void cancelHiddenInspection();
+
 class HiddenInspection {
 public:
   /// Takes over \p Known, unless its second half is cheap or the helper cannot

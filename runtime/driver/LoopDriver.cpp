@@ -37,10 +37,11 @@ LoopDriver::LoopDriver(Context &Shared, const spwave_loop_info &Info)
       HasOwnHelpers(std::ranges::all_of(
           std::span(Info.helpers, Info.num_helpers), bearsStamp)) {
   if (Shared.Options.reports())
-    Stats = {Info.function, Info.file, Info.line, Info.copy, Info.id};
+    Stats = std::make_unique<LoopStats>(Info.function, Info.file, Info.line,
+                                        Info.copy, Info.id);
   if (std::ranges::count(std::span(Info.executors, Info.num_executors),
                          SPWAVE_DEVICE, &spwave_executor::kind))
-    Offloader = std::make_unique<DeviceDriver>(Shared, Lock, Stats);
+    Offloader = std::make_unique<DeviceDriver>(Shared, Lock, Stats.get());
 }
 
 bool LoopDriver::skips(const Call &C) {
@@ -65,9 +66,10 @@ std::optional<LoopStats> LoopDriver::takeStats() {
   Guard Held(Lock);
   for (Pause &P : Pauses)
     endPause(P);
-  if (Stats)
-    Stats->countShortCalls(now());
-  return Stats;
+  if (!Stats)
+    return std::nullopt;
+  Stats->countShortCalls(now());
+  return *Stats;
 }
 
 Decision LoopDriver::decide(const Call &C) {

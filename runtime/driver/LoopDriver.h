@@ -59,6 +59,12 @@ public:
   /// the executor has run it.
   void finish(const Call &C, const Ticket &Receipt, Nanoseconds End,
               unsigned TeamSize);
+  /// Frees what its inspections have left. It needs Context::Lock, and returns
+  /// false if it must be asked again because the device is busy.
+  bool forget() {
+    clearCache();
+    return !Offloader || Offloader->forget();
+  }
 
   /// Null unless the loop has an executor for a device, and may use executors.
   DeviceDriver *device() {
@@ -90,12 +96,14 @@ protected:
                      unsigned TeamSize, Guard &Held) = 0;
   /// Calls of one kind are taken to be alike. It must be safe outside a visit.
   virtual uint64_t kindOf(const Call &C) const = 0;
+  /// It gets Context::Lock, and not the loop's.
+  virtual void clearCache() = 0;
 
   bool isAuto() const { return Shared.Options.Schedule.Kind == Mode::Auto; }
 
   Context &Shared;
   std::mutex &Lock;
-  std::optional<LoopStats> Stats; ///< Only if there is to be a report.
+  std::unique_ptr<LoopStats> Stats; ///< Only if there is to be a report.
 
 private:
   const bool HasOwnHelpers; ///< See spwave_helper.

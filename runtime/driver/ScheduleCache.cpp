@@ -92,10 +92,13 @@ void ScheduleCache::setCapacity(size_t NewCapacity) {
     erase(oldestOf(Loops));
 }
 
+void ScheduleCache::clear(LoopCache &Loop) {
+  while (!Loop.Entries.empty())
+    erase(oldestOf(std::array{&Loop}));
+  Loops.erase(&Loop);
+}
+
 void ScheduleCache::clear() {
-  for (LoopCache *Loop : Loops) {
-    std::lock_guard Held(Loop->Lock);
-    Loop->Entries.clear();
-  }
-  Bytes = 0;
+  while (!Loops.empty())
+    clear(**Loops.begin());
 }

@@ -79,6 +79,7 @@ public:
   /// does not fit beside the other entries.
   bool chargeForTape(CacheEntry &Entry);
   void erase(const CacheEntry &Entry);
+  void clear(LoopCache &Loop);
   void clear();
   /// Evicts what no longer fits.
   void setCapacity(size_t NewCapacity);

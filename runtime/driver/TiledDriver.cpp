@@ -82,6 +82,10 @@ private:
   uint64_t kindOf(const Call &C) const override {
     return std::bit_width(C.size());
   }
+  void clearCache() override {
+    Guard Held(Lock);
+    Rows = {};
+  }
 
   std::map<uint64_t, TeamTuner> Tuners;
   RowCache Rows;

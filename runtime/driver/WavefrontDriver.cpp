@@ -55,6 +55,11 @@ private:
   void learn(const Call &C, const Ticket &Receipt, Timing T, unsigned TeamSize,
              Guard &Held) override;
   uint64_t kindOf(const Call &C) const override { return hintOf(C); }
+  void clearCache() override {
+    Shared.Cache.clear(Own);
+    Guard Held(Lock);
+    Hidden.reset();
+  }
 
   Decision chooseForced(const Call &C, Guard &Held);
   Decision chooseByMeasuring(const Call &C, Guard &Held);
@@ -211,7 +216,7 @@ Decision WavefrontDriver::schedule(const Call &C, const EntryPtr &Entry,
                     .MaxCopiedBytes =
                         Serial ? bytesCopiedIn(Serial) : SIZE_MAX};
   auto [Data, PackingTime] =
-      How.Packed ? findTape({Shared, C, *Entry, Held, Stats}, *How.Packed)
+      How.Packed ? findTape({Shared, C, *Entry, Held, Stats.get()}, *How.Packed)
                  : FoundTape();
   if (Data) {
     Receipt.IsPacked = true;
@@ -359,7 +364,7 @@ Decision WavefrontDriver::chooseByMeasuring(const Call &C, Guard &Held) {
   policy(Shape).noteHit();
 
   Machine M = Shared.machineFor();
-  proposeIfDue({Shared, C, *Entry, Held, Stats}, M);
+  proposeIfDue({Shared, C, *Entry, Held, Stats.get()}, M);
   M.HelperTime = helperTime();
   Tuner::Choice Chosen =
       Entry->Choices.choose(M, Shared.Experiments.room(now()));

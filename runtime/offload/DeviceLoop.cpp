@@ -9,52 +9,38 @@
 
 using namespace spwave::rt;
 
-/// Enough for the levels of a multigrid hierarchy that a device could gain on.
-static constexpr size_t MaxEntries = 8;
-
-template <typename Predicate> bool DeviceLoop::find(Predicate Matches) {
-  auto Found = std::ranges::find_if(Entries, Matches);
-  if (Found == Entries.end())
-    return false;
-  Entries.splice(Entries.begin(), Entries, Found);
-  return true;
-}
-
-void DeviceLoop::add(DeviceSchedule Plan, uint64_t Trips,
-                     std::optional<Pattern> Key) {
-  if (Entries.size() == MaxEntries)
-    Entries.pop_back();
-  Entries.emplace_front(std::move(Plan), Trips, std::move(Key));
-}
-
-Footprint DeviceLoop::prepareTiled(const Call &C) {
+DeviceCache::Entry &DeviceLoop::prepareTiled(const Call &C,
+                                             std::optional<Footprint> &Ranges) {
   NestBounds Sizes = C.tiling().bound
                          ? boundNest(C)
                          : NestBounds{findExtents(C, mostThreads()).Touched};
-  Footprint Ranges(C, Sizes.Touched);
-  if (Ranges.layout(C) != Layout())
+  if (Ranges.emplace(C, Sizes.Touched).layout(C) != Layout())
     throw GiveUp(SerialReason::Overlap);
   uint64_t Steps = std::max<uint64_t>(Sizes.Steps, 1);
-  if (!find([&](const Entry &E) {
+  if (Entry *Known = Cache.find(this, [&](const Entry &E) {
         return E.Trips == C.Args.trips && E.Plan.Steps == Steps;
       }))
-    add(scheduleForDevice(C.kernels(), C.executorTrips(), Steps), C.Args.trips,
-        std::nullopt);
-  return Ranges;
+    return *Known;
+  return Cache.add(this,
+                   scheduleForDevice(C.kernels(), C.executorTrips(), Steps),
+                   C.Args.trips);
 }
 
-void DeviceLoop::prepareSparse(const Call &C, Deadline Due, bool TrackPages,
-                               DeviceStats &Stats) {
-  if (find([&](Entry &E) {
+DeviceCache::Entry &DeviceLoop::prepareSparse(const Call &C, Deadline Due,
+                                              bool TrackPages,
+                                              DeviceStats &Stats) {
+  if (Entry *Known = Cache.find(this, [&](Entry &E) {
         return E.Key && E.Key->mayMatch(C) &&
                E.Guard.matches(E.Key->IndexData, C, {}, TrackPages);
       }))
-    return;
+    return *Known;
   Nanoseconds Start = now();
   Inspection Found = inspect(C, Due);
-  add(scheduleForDevice(Found.Dependences), C.Args.trips, std::move(Found.Key));
+  Entry &New = Cache.add(this, scheduleForDevice(Found.Dependences),
+                         C.Args.trips, std::move(Found.Key));
   ++Stats.Inspections;
   Stats.InspectTime += now() - Start;
+  return New;
 }
 
 /// One thread of a GPU is dozens of times slower than a core, and a level takes
@@ -71,11 +57,10 @@ void DeviceLoop::run(const Call &C, DeviceState &State,
   if (!C.executorTrips())
     throw GiveUp(SerialReason::TooNarrow);
   std::optional<Footprint> Tiled;
-  if (C.has(SPWAVE_TILED))
-    Tiled = prepareTiled(C);
-  else
-    prepareSparse(C, Other ? Other->Due : Deadline(), State.TrackPages, Stats);
-  Entry &Own = Entries.front();
+  Entry &Own = C.has(SPWAVE_TILED)
+                   ? prepareTiled(C, Tiled)
+                   : prepareSparse(C, Other ? Other->Due : Deadline(),
+                                   State.TrackPages, Stats);
   Stats.Levels = Own.Plan.numLevels();
   if (Other && !mayBeat(Own.Plan, Other->Time))
     throw DeviceError(DeviceError::ThisCall,
@@ -92,9 +77,4 @@ void DeviceLoop::run(const Call &C, DeviceState &State,
               {*Code, Tiled ? *Tiled : Own.Key->Ranges, Own.Plan,
                Tiled ? nullptr : &*Own.Key, Own.Resident},
               State, From);
-}
-
-void DeviceLoop::evict() {
-  for (Entry &Each : Entries)
-    Each.Resident = {};
 }

@@ -7,11 +7,8 @@
 #ifndef SPWAVE_RUNTIME_OFFLOAD_DEVICELOOP_H
 #define SPWAVE_RUNTIME_OFFLOAD_DEVICELOOP_H
 
-#include "runtime/inspector/Pattern.h"
-#include "runtime/offload/DeviceCall.h"
+#include "runtime/offload/DeviceCache.h"
 #include "runtime/stats/DeviceStats.h"
-#include "runtime/validation/Validator.h"
-#include <list>
 
 namespace spwave::rt {
 
@@ -25,35 +22,26 @@ struct Rival {
 /// CPU, which keep no graph. So neither side disturbs the other.
 class DeviceLoop {
 public:
+  explicit DeviceLoop(DeviceCache &Cache) : Cache(Cache) {}
+  DeviceLoop(const DeviceLoop &) = delete;
+  DeviceLoop &operator=(const DeviceLoop &) = delete;
+  ~DeviceLoop() { Cache.erase(this); }
+
   /// Like runOnDevice. If there is an \p Other, it refuses a schedule that has
   /// no hope against that.
   void run(const Call &C, DeviceState &State, const std::optional<Rival> &Other,
            Caller &From, DeviceStats &Stats);
 
-  /// Frees all that it has on the device.
-  void evict();
-  /// Frees its schedules too.
-  void clear() { Entries.clear(); }
-
 private:
-  struct Entry {
-    DeviceSchedule Plan;
-    uint64_t Trips;
-    std::optional<Pattern> Key = std::nullopt; ///< None for a tiled loop.
-    Validator Guard = {};
-    ResidentSchedule Resident = {};
-  };
+  using Entry = DeviceCache::Entry;
 
-  /// Finds the first entry that \p Matches, and moves it to the front.
-  template <typename Predicate> bool find(Predicate Matches);
-  void add(DeviceSchedule Plan, uint64_t Trips, std::optional<Pattern> Key);
-  /// These two bring the entry for \p C to the front.
-  Footprint prepareTiled(const Call &C);
-  void prepareSparse(const Call &C, Deadline Due, bool TrackPages,
-                     DeviceStats &Stats);
+  /// This one also finds \p Ranges, which a tiled loop's entry does not keep.
+  Entry &prepareTiled(const Call &C, std::optional<Footprint> &Ranges);
+  Entry &prepareSparse(const Call &C, Deadline Due, bool TrackPages,
+                       DeviceStats &Stats);
 
+  DeviceCache &Cache;
   std::optional<Device::Program> Code;
-  std::list<Entry> Entries; ///< The most recently used come first.
 };
 
 } // namespace spwave::rt

@@ -16,6 +16,7 @@
 
 #include "runtime/graph/Graph.h"
 #include "runtime/kernels.h"
+#include <span>
 
 namespace spwave::rt {
 
@@ -29,6 +30,10 @@ struct DeviceSchedule {
   /// Runs all items at once, by an entry that follows the real levels.
   Launch whole() const;
   uint64_t numLevels() const { return Levels.size() - 1; }
+  size_t bytes() const {
+    return std::span(Levels).size_bytes() + std::span(Launches).size_bytes() +
+           std::span(Order).size_bytes();
+  }
 
   std::vector<spwave_level> Levels = {};
   std::vector<Launch> Launches = {};

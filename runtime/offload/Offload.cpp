@@ -18,6 +18,7 @@ struct Session {
   void evict();
 
   std::optional<DeviceState> State;
+  DeviceCache Cache;
   std::map<const void *, DeviceLoop> Loops;
   std::string Failure; ///< Why the device cannot be used, once it cannot.
 };
@@ -50,8 +51,7 @@ void Session::open(const Settings &Options) {
 void Session::evict() {
   if (!State)
     return;
-  for (auto &[Key, Loop] : Loops)
-    Loop.evict();
+  Cache.evict();
   State->Mirrors = {};
   State->Scratch.reset();
   State->Stage = {};
@@ -96,7 +96,8 @@ void spwave::rt::offload(const Call &C, const void *Loop,
       S.open(Options);
     Stats.Name = S.State->Memory.Target.Name;
     S.State->Memory.Moved = &Stats.Moved;
-    run(S, C, S.Loops[Loop], Other, From, Stats);
+    run(S, C, S.Loops.try_emplace(Loop, S.Cache).first->second, Other, From,
+        Stats);
   } catch (const DeviceError &Error) {
     if (Error.Affects == DeviceError::AllLoops) {
       S.evict();
@@ -108,13 +109,24 @@ void spwave::rt::offload(const Call &C, const void *Loop,
 
 bool spwave::rt::hasTriedDevice() { return Owner; }
 
-void spwave::rt::releaseDevice() {
+/// Passes \p Use the session, if this process can still use one. Returns false
+/// if another thread has it.
+template <typename Callable> static bool tryWithSession(Callable Use) {
   if (Owner != getpid())
-    return;
+    return true;
   std::unique_lock Held(SessionLock, std::try_to_lock);
-  if (!Held || IsExiting || !TheSession)
-    return;
-  TheSession->evict();
-  for (auto &[Key, Loop] : TheSession->Loops)
-    Loop.clear();
+  if (Held && !IsExiting && TheSession)
+    Use(*TheSession);
+  return Held.owns_lock();
+}
+
+void spwave::rt::releaseDevice() {
+  tryWithSession([](Session &S) {
+    S.evict();
+    S.Cache.clear();
+  });
+}
+
+bool spwave::rt::forgetOnDevice(const void *Loop) {
+  return tryWithSession([&](Session &S) { S.Loops.erase(Loop); });
 }

@@ -30,6 +30,10 @@ bool hasTriedDevice();
 /// Frees all memory on the device, and the schedules for it, unless it is busy.
 void releaseDevice();
 
+/// Frees the schedules and tapes of \p Loop. Returns false if the
+/// device is busy.
+bool forgetOnDevice(const void *Loop);
+
 } // namespace spwave::rt
 
 #endif // SPWAVE_RUNTIME_OFFLOAD_OFFLOAD_H

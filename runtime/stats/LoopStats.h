@@ -7,6 +7,7 @@
 #ifndef SPWAVE_RUNTIME_STATS_LOOPSTATS_H
 #define SPWAVE_RUNTIME_STATS_LOOPSTATS_H
 
+#include "runtime/os/Host.h"
 #include "runtime/stats/DeviceStats.h"
 #include "runtime/stats/LoopTimes.h"
 #include "runtime/stats/ScheduleProfile.h"
@@ -19,8 +20,9 @@
 namespace spwave::rt {
 
 /// docs/reference.md describes the keys. Names are copies, because the library
-/// that holds a loop may be unloaded before the end.
-struct LoopStats {
+/// that holds a loop may be unloaded before the end. Its alignment keeps it out
+/// of the memory budget, like a LoopDriver.
+struct alignas(FalseSharingBytes) LoopStats {
   /// Counts a call. \p Cause is None if it is scheduled.
   void count(SerialReason Cause) {
     ++Calls;

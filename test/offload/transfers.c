@@ -25,6 +25,21 @@
 // RUN: %on-devices growing | FileCheck %s --check-prefix=GROWING
 // GROWING: project: calls=100 device=100 levels=1 launches=100 in={{1?[0-9]{6}[ ]}}
 //
+// Nor is one that grows at either end in turn.
+//
+// RUN: %on-devices widening | FileCheck %s --check-prefix=GROWING
+//
+// Arrays that overlap take no more room than they span, which is 282 KiB.
+//
+// RUN: env SPWAVE_DEVICE_MEMORY=320K %on-devices overlapping \
+// RUN:   | FileCheck %s --check-prefix=OVERLAPPING
+// OVERLAPPING: project: calls=2 device=2
+//
+// Matrices that take turns keep their tapes, each of which takes two launches.
+//
+// RUN: %on-devices turns | FileCheck %s --check-prefix=TURNS
+// TURNS: sweep: calls=36 device=36 {{.*}} launches=60{{[ ]}}
+//
 // CHECK:      one sweep moves the matrix 1 times
 // CHECK-NEXT: 99 more move it 0 times, with no new tape
 // CHECK-NEXT: an edited value moves 1 of its pages, and makes a new tape
@@ -55,6 +70,25 @@ int main(int argc, char **argv) {
   if (CASE("growing")) {
     for (int Count = 260; Count < 360; ++Count)
       RUN(project(Count, 100, (void *)A.val, X, B), B, Count);
+    return 0;
+  }
+  if (CASE("widening")) {
+    for (int Step = 0; Step < 100; ++Step)
+      RUN(project(260 + Step, 100, (void *)(A.val + (50 - Step / 2) * 100), X, B),
+          B, 260 + Step);
+    return 0;
+  }
+  if (CASE("overlapping")) {
+    for (int Done = 0; Done < 2; ++Done)
+      RUN(project(360, 100, (void *)(A.val + 1), A.val, B), B, 360);
+    return 0;
+  }
+  if (CASE("turns")) {
+    Matrix Grids[12];
+    for (int K = 0; K < 12; ++K)
+      Grids[K] = largeGrid(10 + K);
+    for (int Done = 0; Done < 36; ++Done)
+      RUN(sweep(Grids[Done % 12], B, X), X, A.n);
     return 0;
   }
   int Sweeps = CASE("once") || CASE("shared") ? 1 : CASE("replaced") ? 12 : 100;

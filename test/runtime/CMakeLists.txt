@@ -12,6 +12,7 @@ add_executable(RuntimeUnitTests
   unit/AllocationsTest.cpp
   unit/ControlGroupsTest.cpp
   unit/DependencesTest.cpp
+  unit/DeviceCacheTest.cpp
   unit/DeviceLevelsTest.cpp
   unit/DeviceTunerTest.cpp
   unit/DispatcherTest.cpp

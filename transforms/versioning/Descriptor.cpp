@@ -5,11 +5,12 @@
 //===----------------------------------------------------------------------===//
 
 #include "transforms/versioning/Descriptor.h"
-#include "transforms/ir/Tables.h"
 
 #include "transforms/executor/Executor.h"
 #include "transforms/inspector/InspectorPool.h"
 #include "transforms/inspector/Inspectors.h"
+#include "transforms/ir/Generated.h"
+#include "transforms/ir/Tables.h"
 #include "transforms/lowering/Frame.h"
 #include "transforms/lowering/HistogramLowering.h"
 #include "transforms/lowering/Record.h"
@@ -130,16 +131,25 @@ static Constant *emitProperties(Module &M, const Plan &P) {
   return ConstantArray::get(Ty, Texts);
 }
 
-/// The program's own destructors come first, since they may have loops.
-static void announceUnloading(Module &M) {
-  constexpr StringLiteral Name = "spwave_unload";
-  if (!M.getFunction(Name))
-    appendToGlobalDtors(
-        M,
-        Function::Create(
-            Signature<decltype(&spwave_unload)>::get(M.getContext()),
-            GlobalValue::ExternalLinkage, Name, M),
-        /*Priority=*/101);
+/// Returns spwave_loop_info::module, which the first loop emits.
+static GlobalVariable *moduleState(Function &Parent) {
+  constexpr StringLiteral Name = "spwave.loaded";
+  Module &M = *Parent.getParent();
+  if (GlobalVariable *Known = M.getNamedGlobal(Name))
+    return Known;
+  IRBuilder<> B(M.getContext());
+  auto *State = new GlobalVariable(
+      M, B.getPtrTy(), /*isConstant=*/false, GlobalValue::InternalLinkage,
+      ConstantPointerNull::get(B.getPtrTy()), Name);
+  Function *Destructor = createFunction(
+      Parent, FunctionType::get(B.getVoidTy(), /*isVarArg=*/false),
+      "spwave.unload");
+  B.SetInsertPoint(BasicBlock::Create(M.getContext(), "entry", Destructor));
+  SPWAVE_CALL(B, spwave_unload_module, State);
+  B.CreateRetVoid();
+  // The program's own destructors come first, since they may have loops.
+  appendToGlobalDtors(M, Destructor, /*Priority=*/101);
+  return State;
 }
 
 static GlobalVariable *emitLoopState(Module &M, Constant *Info) {
@@ -174,19 +184,18 @@ GlobalVariable *spwave::emitDescriptor(Function &Parent, const LoopName &Name,
   SPWAVE_SET(line, Name.Line);
   SPWAVE_SET(copy, Name.Copy);
   SPWAVE_SET(id, Name.Id);
+  SPWAVE_SET(module, moduleState(Parent));
   SPWAVE_SET(num_accesses, S.Accesses.size());
   SPWAVE_SET(num_in_place, InPlace.size());
   SPWAVE_SET(num_scalars, S.Scalars.size());
   SPWAVE_SET(num_recurrences, P.Carried.Recurrences.size());
   SPWAVE_SET(num_carried, P.K.numCarried());
   SPWAVE_SET(num_bases, S.Bases.size());
-  bool MayCopy = worksOnCopies(P, S);
-  SPWAVE_SET(env_bytes, MayCopy ? M.getDataLayout()
-                                      .getTypeAllocSize(environmentType(P.K))
-                                      .getFixedValue()
-                                : 0);
-  if (MayCopy)
-    announceUnloading(M);
+  SPWAVE_SET(env_bytes, worksOnCopies(P, S)
+                            ? M.getDataLayout()
+                                  .getTypeAllocSize(environmentType(P.K))
+                                  .getFixedValue()
+                            : 0);
   SPWAVE_SET(record_bytes,
              M.getDataLayout().getTypeAllocSize(Record(P).type()));
   SPWAVE_SET(function, emitString(M, Name.Function));
