@@ -11,7 +11,7 @@
 // RUN: llvm-dwarfdump --verify %t.o
 
 // CHECK: c"{{.*}}debug-info.c\00"
-// CHECK: @spwave.info = {{.*}} { i32 11, i32 {{[0-9]+}}, ptr {{[^,]+}}, ptr {{[^,]+}}, i32 [[#LOOP:@LINE+2]],
+// CHECK: @spwave.info = {{.*}} { i32 12, i32 {{[0-9]+}}, ptr {{[^,]+}}, ptr {{[^,]+}}, i32 [[#LOOP:@LINE+2]],
 void sweep(int n, const int *from, double *x) {
   for (int i = 0; i < n; i++)
     x[i] += x[from[i]];

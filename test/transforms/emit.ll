@@ -18,7 +18,7 @@
 ; DUMP: define internal void @follow.spwave.resume(
 ; DUMP: define void @follow(
 
-; CHECK: @spwave.info = {{.*}} { i32 11, {{.*}} ptr @follow.spwave.inspect, ptr @follow.spwave.trace, ptr null, ptr null, ptr null, ptr @spwave.executors, {{.*}} ptr @follow.spwave.resume }
+; CHECK: @spwave.info = {{.*}} { i32 12, {{.*}} ptr @follow.spwave.inspect, ptr @follow.spwave.trace, ptr null, ptr null, ptr null, ptr @spwave.executors, {{.*}} ptr @follow.spwave.resume }
 ; CHECK: @spwave.loop = internal global {{.*}} { i64 1, ptr @spwave.info, i64 0, ptr null, ptr null }
 
 ; A short loop pays one comparison.

@@ -3,12 +3,13 @@
 // RUN: %clang -O1 -S -emit-llvm %s -o %t.ll
 // RUN: %opt -passes=spwave -S %t.ll | FileCheck %s --implicit-check-not=define
 
+// CHECK: @llvm.global_dtors = appending global [1 x {{.*}} i32 101, ptr @spwave.unload,
 // CHECK: @spwave.info = {{.*}} ptr @add.spwave.inspect, ptr @add.spwave.trace, {{.*}} ptr @add.spwave.resume }
 // CHECK: @spwave.info.{{.*}} ptr @add.spwave.inspect, ptr @add.spwave.trace, {{.*}} ptr @subtract.spwave.resume }
 // CHECK: @spwave.info.{{.*}} ptr @shifted.spwave.inspect, ptr @shifted.spwave.trace,
 // CHECK: @spwave.info.{{.*}} ptr @wide.spwave.inspect, ptr @wide.spwave.trace,
 // CHECK: @spwave.info.{{.*}} ptr @for_avx.spwave.inspect, ptr @for_avx.spwave.trace,
-// CHECK-COUNT-23: define
+// CHECK-COUNT-24: define
 
 void add(int n, const int *from, double *x) {
   for (int i = 0; i < n; i++)
