@@ -71,6 +71,20 @@ SETUP void fill(double *Vector, int Seed) {
   for (int I = 0; I < N; ++I)
     Vector[I] = noise(Seed + I);
 }
+
+/// A nine-point matrix. For a Width of 64, its values take 288,800 bytes, its
+/// indices 160,788, and a vector 32,768.
+SETUP Matrix largeGrid(int Width) {
+  int Rows = Width * Width;
+  Matrix A = {0,
+              0,
+              NEW(int, Rows + 1),
+              NEW(int, 9 * Rows),
+              NEW(int, Rows),
+              NEW(double, 9 * Rows)};
+  assemble(&A, Width, 9, All);
+  return A;
+}
 // NOLINTEND
 
 #endif // SPWAVE_TEST_INPUTS_GRID_H

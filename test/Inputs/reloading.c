@@ -23,7 +23,7 @@ void sweep(Matrix A, double *X) {
 #include <dlfcn.h>
 #include <malloc.h>
 
-enum { Width = 64, Rows = Width * Width, Warming = 4, Reloads = 32 };
+enum { Warming = 4, Reloads = 32 };
 
 static long heapBytes(void) {
   struct mallinfo2 Heap = mallinfo2();
@@ -31,14 +31,8 @@ static long heapBytes(void) {
 }
 
 int main(int argc, char **argv) {
-  Matrix A = {0,
-              0,
-              NEW(int, Rows + 1),
-              NEW(int, 9 * Rows),
-              NEW(int, Rows),
-              NEW(double, 9 * Rows)};
-  assemble(&A, Width, 9, All);
-  double *X = numbers(Rows);
+  Matrix A = largeGrid(64);
+  double *X = numbers(A.n);
   long Before = 0;
   for (int Round = -Warming; Round < Reloads; ++Round) {
     if (Round == 0)
